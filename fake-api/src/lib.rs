@@ -1,0 +1,22 @@
+//! A stateful stand-in for the agentcloud API of `schema/openapi.yaml`.
+//!
+//! It shares no code with the provider, so the two cannot agree on a mistake unseen.
+
+mod activity;
+mod controls;
+mod credentials;
+mod deployments;
+mod exchange;
+mod faults;
+mod kinds;
+mod objects;
+mod platform;
+mod refusal;
+mod routes;
+mod server;
+mod store;
+mod validation;
+
+pub use exchange::Exchange;
+pub use platform::Options;
+pub use server::FakeApi;

@@ -1,0 +1,112 @@
+//! All that the fake remembers.
+
+use std::collections::BTreeMap;
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+
+use axum::http::StatusCode;
+use serde::{Deserialize, Serialize};
+
+use crate::credentials::{Credential, CredentialKind, Credentials};
+use crate::deployments::{Outcome, Rollout};
+use crate::exchange::Exchange;
+use crate::faults::Faults;
+use crate::refusal::{Refusal, Result};
+use crate::store::Store;
+
+/// How the fake starts. The command's `--help` explains each.
+#[derive(Default)]
+pub struct Options {
+    pub port: u16,
+    pub projects: Vec<String>,
+    pub token: String,
+    pub bootstrap_token: Option<String>,
+    pub session_cookie: Option<String>,
+    pub backend_url: Option<String>,
+    pub latency_ms: u64,
+}
+
+#[derive(Clone, Copy, Deserialize, Serialize)]
+#[serde(rename_all = "snake_case")]
+pub enum RegistryRefs {
+    Echo,
+    Omit,
+    Pin,
+}
+
+/// What `/_fake/settings` changes. `docs/fake-api.md` explains each.
+#[derive(Deserialize, Serialize)]
+#[serde(deny_unknown_fields)]
+pub struct Settings {
+    pub latency_ms: u64,
+    pub page_size: std::num::NonZeroUsize,
+    pub deploy_ms: u64,
+    pub deploy_outcome: Outcome,
+    pub token_seconds: u64,
+    pub registry_refs: RegistryRefs,
+    pub path_prefix: String,
+    pub rename_fields: BTreeMap<String, String>,
+    pub backend_url: Option<String>,
+}
+
+pub struct Projects(BTreeMap<String, Store>);
+
+impl Projects {
+    pub fn get(&mut self, id: &str) -> Result<&mut Store> {
+        let missing = || Refusal::new(StatusCode::NOT_FOUND, "project_not_found", format!("there is no project {id}"));
+        self.0.get_mut(id).ok_or_else(missing)
+    }
+
+    pub fn dump(&self) -> serde_json::Value {
+        self.0.iter().map(|(id, store)| (id, store.dump())).collect()
+    }
+}
+
+pub struct Platform {
+    pub projects: Projects,
+    pub credentials: Credentials,
+    pub settings: Settings,
+    pub faults: Faults,
+    pub rollouts: Vec<Rollout>,
+    pub log: Vec<Exchange>,
+}
+
+#[derive(Clone)]
+pub struct SharedPlatform(Arc<Mutex<Platform>>);
+
+impl SharedPlatform {
+    pub fn new(options: Options) -> Self {
+        let mut credentials = Credentials::default();
+        for (name, kind, value) in [
+            ("token", CredentialKind::Token, Some(options.token)),
+            ("bootstrap", CredentialKind::Bootstrap, options.bootstrap_token),
+            ("cookie", CredentialKind::Cookie, options.session_cookie),
+        ] {
+            if let Some(value) = value {
+                credentials.add(Credential { name: name.into(), kind, value, expires: None });
+            }
+        }
+        let settings = Settings {
+            latency_ms: options.latency_ms,
+            page_size: std::num::NonZeroUsize::MAX,
+            deploy_ms: 200,
+            deploy_outcome: Outcome::Healthy,
+            token_seconds: 3600,
+            registry_refs: RegistryRefs::Echo,
+            path_prefix: String::new(),
+            rename_fields: BTreeMap::new(),
+            backend_url: options.backend_url,
+        };
+        let projects = Projects(options.projects.into_iter().map(|id| (id, Store::new())).collect());
+        let platform =
+            Platform { projects, credentials, settings, faults: Faults::default(), rollouts: vec![], log: vec![] };
+        Self(Arc::new(Mutex::new(platform)))
+    }
+
+    /// The platform as of now: deployments have moved on since the last look.
+    pub fn lock(&self) -> MutexGuard<'_, Platform> {
+        let mut guard = self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        let Platform { projects, rollouts, .. } = &mut *guard;
+        rollouts.retain(|rollout| projects.get(&rollout.project).is_ok_and(|store| rollout.advance(store)));
+        guard
+    }
+}

@@ -1,0 +1,105 @@
+//! One project's objects, in the order they were made.
+
+use std::collections::BTreeMap;
+
+use serde_json::{Map, Value, json};
+
+use crate::kinds::{Kind, SELECTOR_TYPES};
+
+pub type Object = Map<String, Value>;
+
+pub fn text<'a>(object: &'a Object, field: &str) -> &'a str {
+    object.get(field).and_then(Value::as_str).unwrap_or_default()
+}
+
+pub fn object(value: Value) -> Object {
+    match value {
+        Value::Object(object) => object,
+        _ => Object::new(),
+    }
+}
+
+pub fn new_id(prefix: &str) -> String {
+    format!("{prefix}_{:016x}", fastrand::u64(1..))
+}
+
+pub fn now() -> String {
+    format!("{:.3}", jiff::Timestamp::now())
+}
+
+pub struct Store {
+    /// Keyed by position, which is also the cursor: a delete between pages skips nothing.
+    collections: BTreeMap<&'static str, BTreeMap<u64, Object>>,
+    last_position: u64,
+}
+
+impl Store {
+    pub fn new() -> Self {
+        let mut store = Self { collections: BTreeMap::new(), last_position: 0 };
+        for resource_type in SELECTOR_TYPES {
+            for (verb, right) in [("read", "See"), ("write", "Change")] {
+                let permission = json!({
+                    "name": format!("{resource_type}.{verb}"),
+                    "description": format!("{right} objects of the type {resource_type}."),
+                    "resource_type": resource_type,
+                });
+                store.push("permissions", object(permission));
+            }
+        }
+        store
+    }
+
+    /// Stores an object, giving it what the platform sets unless it has that already.
+    pub fn insert(&mut self, kind: &'static Kind, mut object: Object) -> Object {
+        object.entry("id").or_insert_with(|| new_id(kind.id_prefix).into());
+        object.entry("created_at").or_insert_with(|| now().into());
+        for (field, value) in kind.initial {
+            object.entry(*field).or_insert_with(|| (*value).into());
+        }
+        self.push(kind.collection, object.clone());
+        object
+    }
+
+    fn push(&mut self, collection: &'static str, object: Object) {
+        self.last_position += 1;
+        self.collections.entry(collection).or_default().insert(self.last_position, object);
+    }
+
+    /// Newest first, from just before a position.
+    pub fn before(&self, collection: &str, position: u64) -> impl Iterator<Item = (&u64, &Object)> {
+        self.collections.get(collection).into_iter().flat_map(move |objects| objects.range(..position).rev())
+    }
+
+    /// Newest first.
+    pub fn all(&self, collection: &str) -> impl Iterator<Item = &Object> {
+        self.before(collection, u64::MAX).map(|(_, object)| object)
+    }
+
+    /// Newest first.
+    pub fn all_mut(&mut self, collection: &str) -> impl Iterator<Item = &mut Object> {
+        self.collections.get_mut(collection).into_iter().flat_map(|objects| objects.values_mut().rev())
+    }
+
+    pub fn get(&self, collection: &str, id: &str) -> Option<&Object> {
+        self.all(collection).find(|object| text(object, "id") == id)
+    }
+
+    pub fn get_mut(&mut self, collection: &str, id: &str) -> Option<&mut Object> {
+        self.all_mut(collection).find(|object| text(object, "id") == id)
+    }
+
+    /// Removes the objects whose field has the value, and returns their IDs.
+    pub fn remove_where(&mut self, collection: &str, field: &str, value: &str) -> Vec<String> {
+        let objects = self.collections.get_mut(collection).into_iter();
+        objects
+            .flat_map(|objects| objects.extract_if(.., |_, object| text(object, field) == value))
+            .map(|(_, object)| text(&object, "id").to_owned())
+            .collect()
+    }
+
+    /// Everything but the permission catalog, write-only values included.
+    pub fn dump(&self) -> Value {
+        let names = self.collections.keys().filter(|name| **name != "permissions");
+        names.map(|name| (*name, self.all(name).cloned().collect::<Value>())).collect()
+    }
+}
