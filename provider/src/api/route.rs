@@ -1,0 +1,74 @@
+//! URLs, built so that no name or ID can change the route.
+
+use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
+use reqwest::Url;
+use serde_json::Value;
+
+use super::{Error, Object, Result};
+
+const ALL_BUT_UNRESERVED: &AsciiSet = &NON_ALPHANUMERIC.remove(b'-').remove(b'.').remove(b'_').remove(b'~');
+
+pub(super) fn encode(text: &str) -> String {
+    utf8_percent_encode(text, ALL_BUT_UNRESERVED).to_string()
+}
+
+/// An encoded path below the API's base URL.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Route(String);
+
+impl Route {
+    pub(super) fn exchange() -> Self {
+        Self("/v1/runtime-auth/exchange".into())
+    }
+
+    pub fn project(id: &str) -> Result<Self> {
+        Self("/v1/projects".into()).id(id)
+    }
+
+    /// Adds a part of the route that is written in the source.
+    pub fn fixed(&self, part: &'static str) -> Self {
+        Self(format!("{}/{part}", self.0))
+    }
+
+    /// Adds text from a user or the API, as exactly one segment.
+    pub fn id(&self, id: &str) -> Result<Self> {
+        // Clients and servers resolve dots even when they are encoded.
+        if matches!(id, "" | "." | "..") {
+            return Err(Error::invalid(format!("\"{id}\" cannot be used as a key or an ID")));
+        }
+        Ok(Self(format!("{}/{}", self.0, encode(id))))
+    }
+
+    pub fn as_str(&self) -> &str {
+        &self.0
+    }
+
+    /// Nulls are left out of the query.
+    pub(super) fn url(&self, base: &str, query: &Object) -> String {
+        let mut url = format!("{base}{}", self.0);
+        for (index, (name, value)) in query.iter().filter(|(_, value)| !value.is_null()).enumerate() {
+            let value = match value {
+                Value::String(text) => encode(text),
+                other => encode(&other.to_string()),
+            };
+            url.extend([if index == 0 { "?" } else { "&" }, name, "=", &value]);
+        }
+        url
+    }
+}
+
+/// `origin` says where the text came from. Errors never repeat the text, which may hold a password.
+pub fn parse_base_url(text: &str, origin: &str) -> Result<Url> {
+    let refuse = |problem: &str| {
+        Error::invalid(format!("{origin} {problem}")).hint("it looks like https://HOST or https://HOST/PREFIX")
+    };
+    let url = Url::parse(text.trim()).ok().filter(|url| matches!(url.scheme(), "http" | "https"));
+    let url = url.ok_or_else(|| refuse("is not an http or https URL"))?;
+    if !url.username().is_empty() || url.password().is_some() {
+        return Err(refuse("must not hold a user or a password"));
+    }
+    if url.query().is_some() || url.fragment().is_some() {
+        return Err(refuse("must not have a query or a fragment"));
+    }
+    Ok(url)
+}

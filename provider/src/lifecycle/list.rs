@@ -1,0 +1,42 @@
+//! List: what a project holds of one type.
+
+use super::{Managed, read, state, validation};
+use crate::api::{Error, Result, id_of};
+use crate::model::{Context, Field, Properties, Value};
+
+pub struct Listed {
+    pub id: String,
+    /// Empty for a type whose objects have no name.
+    pub name: String,
+}
+
+/// The query may give the fields that identify an object. One that is null must not be set.
+/// `None` means that the query is not known yet.
+pub async fn list(resource: &dyn Managed, mut context: Context, query: &Properties) -> Result<Option<Vec<Listed>>> {
+    let spec = resource.spec();
+    let identity: Vec<Field> = spec.identity().cloned().collect();
+    let mut given = query.clone();
+    validation::drop_nulls(&mut given);
+    let project_problem = validation::settle_project(&context, &mut given);
+    if let Some(problem) = project_problem.or(validation::given_problems(&identity, &given).pop()) {
+        return Err(Error::invalid(problem.reason));
+    }
+    let is_placeholder =
+        |field: &Field| given.get(&field.name).is_some_and(|value| validation::is_placeholder(field, value.revealed()));
+    if given.values().any(Value::has_unknown) || identity.iter().any(is_placeholder) {
+        return Ok(None);
+    }
+    context.project = read::project(&context, &[&given], None)?;
+
+    let mut fields = state::to_wire(&identity, &given)?;
+    for field in identity.iter().filter(|field| query.contains_key(&field.name)) {
+        fields.entry(field.wire_name).or_insert(serde_json::Value::Null);
+    }
+    let failed = |error: Error| error.context(format!("cannot list {} objects in {}", spec.name, context.project));
+    let name_field = if let [only] = &identity[..] { only.wire_name } else { "" };
+    let describe = |object| Listed {
+        id: spec.canonical_id(&context.project, id_of(object)),
+        name: object.get(name_field).and_then(|name| name.as_str()).unwrap_or_default().to_owned(),
+    };
+    Ok(Some(resource.list(&context, fields).await.map_err(failed)?.iter().map(describe).collect()))
+}

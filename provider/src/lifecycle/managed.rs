@@ -1,0 +1,95 @@
+//! Hides a resource's types behind one interface, so that the lifecycle is compiled once.
+
+use std::marker::PhantomData;
+
+use futures::future::BoxFuture;
+use serde_json::Value as Json;
+
+use crate::api::{Error, Object, Result};
+use crate::model::{Context, Failure, Live, Problem, Properties, Resource, Spec, Written, standard};
+
+type Write<'a> = BoxFuture<'a, std::result::Result<Object, Failure<Object>>>;
+
+/// A `Resource` that takes and gives objects under their wire names.
+pub trait Managed: Sync {
+    fn spec(&self) -> &'static Spec;
+    fn check(&self, inputs: &Properties) -> Option<Problem>;
+    fn unfinished(&self, state: &Properties) -> Option<&'static str>;
+    fn create<'a>(&self, context: &'a Context, inputs: Object) -> Write<'a>;
+    fn read<'a>(&self, context: &'a Context, id: &'a str, prior: Object) -> BoxFuture<'a, Result<Option<Object>>>;
+    fn update<'a>(&self, context: &'a Context, inputs: Object, prior: Object, changes: Object) -> Write<'a>;
+    fn delete<'a>(&self, context: &'a Context, id: &'a str, prior: Object) -> BoxFuture<'a, Result<()>>;
+    fn list<'a>(&self, context: &'a Context, fields: Object) -> BoxFuture<'a, Result<Vec<Object>>>;
+}
+
+pub const fn managed<R: Resource>() -> &'static dyn Managed {
+    &Typed::<R>(PhantomData)
+}
+
+struct Typed<R>(PhantomData<R>);
+
+impl<R: Resource> Managed for Typed<R> {
+    fn spec(&self) -> &'static Spec {
+        R::spec()
+    }
+
+    fn check(&self, inputs: &Properties) -> Option<Problem> {
+        R::check(inputs)
+    }
+
+    fn unfinished(&self, state: &Properties) -> Option<&'static str> {
+        R::unfinished(state)
+    }
+
+    fn create<'a>(&self, context: &'a Context, inputs: Object) -> Write<'a> {
+        Box::pin(async {
+            let inputs = decode_inputs::<R>(inputs)?;
+            encode_written(&inputs, inputs.create(context).await)
+        })
+    }
+
+    fn read<'a>(&self, context: &'a Context, id: &'a str, prior: Object) -> BoxFuture<'a, Result<Option<Object>>> {
+        Box::pin(async {
+            let prior = Live::<R>::decode(prior).ok();
+            let live = R::read(context, id, prior.as_ref()).await?.filter(|live| !R::is_absent(live));
+            Ok(live.map(|live| encode(prior.as_ref().map(|prior| &prior.inputs), live)))
+        })
+    }
+
+    fn update<'a>(&self, context: &'a Context, inputs: Object, prior: Object, changes: Object) -> Write<'a> {
+        Box::pin(async {
+            let inputs = decode_inputs::<R>(inputs)?;
+            let damaged = |_| Error::invalid("its state lacks a property").hint("run `pulumi refresh`");
+            let prior = Live::decode(prior).map_err(damaged)?;
+            encode_written(&inputs, inputs.update(context, &prior, changes).await)
+        })
+    }
+
+    fn delete<'a>(&self, context: &'a Context, id: &'a str, prior: Object) -> BoxFuture<'a, Result<()>> {
+        Box::pin(async { R::delete(context, id, Live::decode(prior).ok().as_ref()).await })
+    }
+
+    fn list<'a>(&self, context: &'a Context, fields: Object) -> BoxFuture<'a, Result<Vec<Object>>> {
+        Box::pin(async { Ok(R::list(context, fields).await?.into_iter().filter(standard::exists::<R>).collect()) })
+    }
+}
+
+fn decode_inputs<R: Resource>(inputs: Object) -> Result<R> {
+    // The decoder's own message could quote a secret.
+    serde_json::from_value(inputs.into()).map_err(|_| Error::invalid("an input is missing or of the wrong type"))
+}
+
+fn encode<R: Resource>(wanted: Option<&R>, mut live: Live<R>) -> Object {
+    if let Some(wanted) = wanted {
+        wanted.reconcile(&mut live);
+    }
+    match serde_json::to_value(live) {
+        Ok(Json::Object(object)) => object,
+        _ => Object::new(),
+    }
+}
+
+fn encode_written<R: Resource>(wanted: &R, written: Written<R>) -> std::result::Result<Object, Failure<Object>> {
+    let encode = |live| encode(Some(wanted), live);
+    written.map(encode).map_err(|Failure { error, partial }| Failure { error, partial: partial.map(encode) })
+}

@@ -1,0 +1,24 @@
+//! Check, diff, preview, import and secrets, written once for every resource.
+//! Nothing here asks which resource it serves.
+
+mod check;
+pub mod config;
+mod diff;
+mod invoke;
+mod list;
+mod managed;
+mod naming;
+mod read;
+mod state;
+mod validation;
+mod write;
+
+pub use check::{Checked, check};
+pub use diff::{Change, ChangeKind, Comparison, Diff, diff};
+pub use invoke::invoke;
+pub use list::{Listed, list};
+pub use managed::{Managed, managed};
+pub use naming::Naming;
+pub use read::read;
+pub use state::State;
+pub use write::{create, delete, preview_create, preview_update, update};

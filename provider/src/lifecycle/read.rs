@@ -1,0 +1,73 @@
+//! Read, which serves refresh, import and `.get`.
+
+use super::{Managed, State, state, validation};
+use crate::api::{Error, Result, id_of};
+use crate::model::{Context, Field, Id, PLACEHOLDER, PROJECT_ID, Properties, Spec, Value};
+
+pub struct Found {
+    pub state: State,
+    pub inputs: Properties,
+}
+
+/// An explicit `projectId`, else the one in the ID, else the configured one.
+pub fn project(context: &Context, sources: &[&Properties], in_id: Option<&str>) -> Result<String> {
+    let explicit =
+        sources.iter().find_map(|properties| properties.get(PROJECT_ID).filter(|value| **value != Value::Null));
+    if let Some(problem) = explicit.and_then(validation::project_problem) {
+        return Err(Error::invalid(problem.reason));
+    }
+    let project = match explicit {
+        Some(value) => Some(value.text().ok_or_else(|| Error::invalid("projectId is not known yet"))?),
+        None => in_id.or(context.session.default_project.as_deref()),
+    };
+    project.map(str::to_owned).ok_or_else(|| Error::invalid(validation::missing_project().reason))
+}
+
+/// Points the context at the object's project, and returns the bare ID.
+pub fn locate<'a>(spec: &Spec, context: &mut Context, id: &'a str, sources: &[&Properties]) -> Result<&'a str> {
+    let (in_id, bare_id) = Id::parse(id, spec.id_type)?;
+    context.project = project(context, sources, in_id)?;
+    Ok(bare_id)
+}
+
+/// `old_inputs` is empty on an import. `None` means that the object is gone.
+pub async fn read(
+    resource: &dyn Managed,
+    mut context: Context,
+    old: State,
+    old_inputs: Properties,
+) -> Result<Option<Found>> {
+    let spec = resource.spec();
+    let bare_id = locate(spec, &mut context, &old.id, &[&old_inputs, &old.outputs])?;
+    if bare_id == PLACEHOLDER {
+        return Ok(Some(Found { state: old, inputs: old_inputs }));
+    }
+    context.use_snapshots = true;
+    let (live_id, prior) = state::prior(spec, bare_id, &old.outputs);
+    let failed = |error: Error| error.context(format!("cannot read {}", state::describe(spec, &context, &old.id)));
+    let Some(object) = resource.read(&context, &live_id, prior).await.map_err(failed)? else { return Ok(None) };
+
+    let id = spec.canonical_id(&context.project, id_of(&object));
+    let live = state::from_wire(spec, object).map_err(failed)?;
+    let mut outputs = state::outputs(spec, &context, &live, &old.outputs);
+    for (name, value) in &mut outputs {
+        *value = value.clone().with_secrets_of(old_inputs.get(name));
+    }
+
+    let importing = old_inputs.is_empty();
+    let input = |field: &Field| {
+        let as_last_seen = field.bare_value(&old.outputs).as_ref() == live.get(&field.name);
+        match old_inputs.get(&field.name) {
+            old if field.write_only => old.cloned(),
+            // The API's own spelling of a name is no drift.
+            Some(old) if field.replaces && as_last_seen => Some(old.clone()),
+            None if field.platform_default && !importing => None,
+            _ => state::spelled_like(field, &context, &live, &old_inputs),
+        }
+    };
+    let mut inputs: Properties =
+        spec.inputs.iter().filter_map(|field| Some((field.name.clone(), input(field)?))).collect();
+    inputs.insert(PROJECT_ID.into(), context.project.as_str().into());
+    inputs.extend(old_inputs.into_iter().filter(|(name, _)| validation::is_internal(name)));
+    Ok(Some(Found { state: State { id, outputs }, inputs }))
+}

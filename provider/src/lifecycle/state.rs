@@ -1,0 +1,83 @@
+//! Between Pulumi's properties and the API's objects: names, references and secrets.
+
+use crate::api::{Error, Object, Result, Secrets};
+use crate::model::{Context, Field, Id, PROJECT_ID, Properties, Spec, Value};
+
+/// What Pulumi records of a resource.
+pub struct State {
+    /// Empty in a preview that does not know it.
+    pub id: String,
+    pub outputs: Properties,
+}
+
+pub fn to_wire<'a>(fields: impl IntoIterator<Item = &'a Field>, properties: &Properties) -> Result<Object> {
+    let convert = |field: &Field| {
+        let json = field.bare_value(properties)?.to_json();
+        let unknown = |error: Error| {
+            Error::invalid(format!("{} {}, or holds a preview's placeholder ID", field.name, error.message))
+        };
+        Some(json.map(|json| (field.wire_name.to_owned(), json)).map_err(unknown))
+    };
+    fields.into_iter().filter_map(convert).collect()
+}
+
+/// State as the API would give it. An update can move the ID in state ahead of the Pulumi ID.
+pub fn prior(spec: &Spec, bare_id: &str, state: &Properties) -> (String, Object) {
+    let id = spec.id_output().and_then(|field| state.get(&field.name)?.text()).unwrap_or(bare_id);
+    let mut object = to_wire(spec.inputs.iter().chain(&spec.outputs), state).unwrap_or_default();
+    object.insert("id".into(), id.into());
+    (id.to_owned(), object)
+}
+
+/// What the platform has, under the properties' names, with references as bare IDs.
+pub fn from_wire(spec: &Spec, mut object: Object) -> Result<Properties> {
+    let readable = spec.inputs.iter().chain(&spec.outputs).filter(|field| !field.write_only);
+    let convert = |field: &Field| {
+        Some((field.name.clone(), object.remove(field.wire_name).filter(|json| !json.is_null())?.into()))
+    };
+    let live: Properties = readable.filter_map(convert).collect();
+    match live.iter().find(|(_, value)| value.depth() > Value::MAX_DEPTH) {
+        Some((name, _)) => Err(Error::odd_reply(format!("nests {name} deeper than {} levels", Value::MAX_DEPTH))),
+        None => Ok(live),
+    }
+}
+
+/// A live value in the spelling and with the secrets of `given`. A reference that is new comes
+/// as a canonical ID, which is what `pulumi import` links resources by.
+pub fn spelled_like(field: &Field, context: &Context, live: &Properties, given: &Properties) -> Option<Value> {
+    let value = live.get(&field.name)?;
+    if field.bare_value(given).as_ref() == Some(value) {
+        return given.get(&field.name).cloned();
+    }
+    let value = match (field.target_type(live), value.text()) {
+        (Some(id_type), Some(bare)) => Value::Text(Id { project: &context.project, id_type, bare }.to_string()),
+        _ => value.clone(),
+    };
+    Some(value.with_secrets_of(given.get(&field.name)))
+}
+
+/// The outputs for what the platform has. Write-only values come from `given`.
+pub fn outputs(spec: &Spec, context: &Context, live: &Properties, given: &Properties) -> Properties {
+    let input = |field: &Field| match field.write_only {
+        true => given.get(&field.name).cloned().map(Value::into_secret),
+        false => spelled_like(field, context, live, given),
+    };
+    let mut outputs = Properties::from([(PROJECT_ID.to_owned(), context.project.as_str().into())]);
+    outputs.extend(spec.inputs.iter().filter_map(|field| Some((field.name.clone(), input(field)?))));
+
+    // The platform may build a URL out of a secret name, or echo a secret in a status.
+    let mut secrets = Secrets::default();
+    outputs.values().for_each(|value| value.each_secret_text(&mut |text| secrets.add(text)));
+    for field in &spec.outputs {
+        let Some(value) = live.get(&field.name).cloned() else { continue };
+        let echoes = field.wire_name != "id" && value.text().is_some_and(|text| secrets.scrub(text) != text);
+        outputs.insert(field.name.clone(), if echoes { value.into_secret() } else { value });
+    }
+    outputs
+}
+
+/// How messages name the object.
+pub fn describe(spec: &Spec, context: &Context, id: &str) -> String {
+    let place = if id.is_empty() { format!("in {}", context.project) } else { format!("({id})") };
+    format!("{} \"{}\" {place}", spec.name, context.name)
+}

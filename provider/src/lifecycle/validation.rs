@@ -1,0 +1,111 @@
+//! Holds values against their fields. Resources, functions and listings all use it.
+
+use crate::model::{
+    Context, Field, Id, PLACEHOLDER, PROJECT_ID, Problem, Properties, Shape, Target, Value, contains_placeholder,
+};
+
+/// The engine and this provider keep notes of their own under such names.
+pub fn is_internal(name: &str) -> bool {
+    name.starts_with("__")
+}
+
+/// Null means left out.
+pub fn drop_nulls(properties: &mut Properties) {
+    properties.retain(|_, value| *value.revealed() != Value::Null);
+}
+
+pub fn is_placeholder(field: &Field, value: &Value) -> bool {
+    matches!(value, Value::Text(text) if contains_placeholder(text) || (field.target.is_some() && text == PLACEHOLDER))
+}
+
+/// Writes the effective project into the properties, so that a change of config shows as a change of input.
+pub fn settle_project(context: &Context, properties: &mut Properties) -> Option<Problem> {
+    match (properties.get(PROJECT_ID), &context.session.default_project) {
+        (Some(value), _) => return project_problem(value),
+        (None, Some(project)) => drop(properties.insert(PROJECT_ID.into(), project.as_str().into())),
+        (None, None) => return Some(missing_project()),
+    }
+    None
+}
+
+pub fn missing_project() -> Problem {
+    Problem::new(PROJECT_ID, "is not set: give `projectId` here, or run `pulumi config set agentcloud:projectId ID`")
+}
+
+pub fn project_problem(value: &Value) -> Option<Problem> {
+    let slash = value.text().is_some_and(|project| project.contains('/')).then(|| "cannot hold a slash".to_owned());
+    complaint(&Field::project_id(), value).or(slash).map(|complaint| Problem::new(PROJECT_ID, complaint))
+}
+
+/// Everything wrong with the properties that are given.
+pub fn given_problems(fields: &[Field], properties: &Properties) -> Vec<Problem> {
+    let judge = |(name, value): (&String, &Value)| {
+        let complaint = match fields.iter().find(|field| field.name == *name) {
+            Some(field) => complaint(field, value).or_else(|| reference_complaint(field, value, properties))?,
+            None if name == PROJECT_ID || is_internal(name) => return None,
+            None => {
+                let known: Vec<_> = fields.iter().map(|field| field.name.as_str()).chain([PROJECT_ID]).collect();
+                format!("is not a known property; those are {}", known.join(", "))
+            }
+        };
+        Some(Problem::new(name, complaint))
+    };
+    properties.iter().filter_map(judge).collect()
+}
+
+pub fn missing_problems(fields: &[Field], properties: &Properties) -> impl Iterator<Item = Problem> {
+    let missing = fields.iter().filter(|field| field.required && !properties.contains_key(&field.name));
+    missing.map(|field| Problem::new(&field.name, format!("is required: {}", allowed(field))))
+}
+
+fn may_be_empty(field: &Field) -> bool {
+    !(field.required || field.write_only || field.identifies || field.platform_default || field.target.is_some())
+}
+
+fn allowed(field: &Field) -> String {
+    match field.shape {
+        Shape::Text if !field.choices.is_empty() => return format!("one of {}", field.choices.join(", ")),
+        Shape::Text if may_be_empty(field) => "a string",
+        Shape::Text => "a string that is not empty",
+        Shape::Integer => "an integer",
+        Shape::Number => "a number",
+        Shape::TextList => "a list of at least one string",
+        Shape::AnyObject => "an object",
+    }
+    .to_owned()
+}
+
+fn complaint(field: &Field, value: &Value) -> Option<String> {
+    let is_text = |item: &Value| matches!(item.revealed(), Value::Text(_) | Value::Unknown);
+    let is_finite = |value: &Value| !value.any(&|part| matches!(part, Value::Number(number) if !number.is_finite()));
+    let fits = match (field.shape, value.revealed()) {
+        (_, Value::Unknown) => true,
+        (Shape::Text, Value::Text(text)) if field.choices.is_empty() => may_be_empty(field) || !text.is_empty(),
+        (Shape::Text, Value::Text(text)) => field.choices.contains(&text.as_str()),
+        (Shape::Integer, number) => number.integer().is_some(),
+        (Shape::Number, Value::Number(_)) | (Shape::AnyObject, Value::Object(_)) => is_finite(value),
+        (Shape::TextList, Value::List(items)) => !items.is_empty() && items.iter().all(is_text),
+        _ => false,
+    };
+    match value.text() {
+        _ if !fits => Some(format!("must be {}", allowed(field))),
+        _ if field.in_id && value.has_secret() => {
+            Some("cannot be secret: it is part of the ID, and IDs are never secret".into())
+        }
+        Some(text @ ("." | ".." | PLACEHOLDER)) if field.in_id => Some(format!("cannot be \"{text}\"")),
+        _ => None,
+    }
+}
+
+fn reference_complaint(field: &Field, value: &Value, siblings: &Properties) -> Option<String> {
+    let id = Id::split(value.text()?)?;
+    if let Some(Target::Other(wanted)) = field.target {
+        return Some(format!("must be {wanted}, not a resource's id"));
+    }
+    let wanted = field.target_type(siblings)?;
+    if id.id_type != wanted {
+        return Some(format!("names another type of resource; expected a bare ID or <projectId>/{wanted}/<id>"));
+    }
+    let project = siblings.get(PROJECT_ID)?.text()?;
+    (id.project != project).then(|| format!("names a resource of another project than {project}"))
+}

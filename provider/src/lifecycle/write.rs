@@ -1,0 +1,115 @@
+//! Create, update and delete, and the previews of the first two.
+
+use super::{Comparison, Managed, State, read, state};
+use crate::api::{Error, Object, Result, id_of};
+use crate::model::{Context, Failure, PLACEHOLDER, PROJECT_ID, Properties, Spec, Value};
+
+type Outcome = std::result::Result<State, Failure<State>>;
+
+fn declared_inputs(spec: &Spec, inputs: &Properties) -> Properties {
+    let names = spec.inputs.iter().map(|field| field.name.as_str()).chain([PROJECT_ID]);
+    names.filter_map(|name| Some((name.to_owned(), inputs.get(name)?.clone()))).collect()
+}
+
+pub fn preview_create(resource: &dyn Managed, context: &Context, inputs: &Properties) -> Result<State> {
+    let spec = resource.spec();
+    let mut outputs = declared_inputs(spec, inputs);
+    for field in spec.inputs.iter().filter(|field| field.platform_default).chain(&spec.outputs) {
+        outputs.entry(field.name.clone()).or_insert(Value::Unknown);
+    }
+    let known = |name: &str| inputs.get(name).and_then(Value::text);
+    let bare_id = spec.inputs.iter().find(|field| field.in_id).map_or(Some(PLACEHOLDER), |field| known(&field.name));
+    let id = match context.session.environment.get("AC_PREVIEW_IDS") {
+        None | Some("placeholder") => {
+            known(PROJECT_ID).zip(bare_id).map(|(project, bare)| spec.canonical_id(project, bare))
+        }
+        Some("unknown") => None,
+        Some(_) => return Err(Error::invalid("AC_PREVIEW_IDS must be `placeholder` or `unknown`")),
+    };
+    Ok(State { id: id.unwrap_or_default(), outputs })
+}
+
+pub fn preview_update(resource: &dyn Managed, comparison: &Comparison) -> Properties {
+    let mut outputs = expected_outputs(resource.spec(), comparison);
+    if reaches_the_platform(resource, comparison) {
+        let changing = resource.spec().outputs.iter().filter(|field| field.changes_on_update);
+        outputs.extend(changing.map(|field| (field.name.clone(), Value::Unknown)));
+    }
+    outputs
+}
+
+/// An update may also be about no more than a value that became secret.
+fn reaches_the_platform(resource: &dyn Managed, comparison: &Comparison) -> bool {
+    resource.unfinished(&comparison.state).is_some()
+        || resource.spec().inputs.iter().any(|field| comparison.change_of(field).is_some())
+}
+
+/// The state with the changes made.
+fn expected_outputs(spec: &Spec, comparison: &Comparison) -> Properties {
+    let mut outputs = comparison.state.clone();
+    for field in &spec.inputs {
+        let (old, new) = (outputs.remove(&field.name), comparison.inputs.get(&field.name));
+        let value = match comparison.change_of(field) {
+            Some(_) => new.cloned(),
+            None if field.bare_value(&comparison.state) == field.bare_value(&comparison.inputs) => new.cloned(),
+            None => old.map(|old| old.with_secrets_of(new)),
+        };
+        outputs.extend(value.map(|value| (field.name.clone(), value)));
+    }
+    outputs
+}
+
+pub async fn create(resource: &dyn Managed, mut context: Context, inputs: &Properties) -> Outcome {
+    let spec = resource.spec();
+    context.project = read::project(&context, &[inputs], None)?;
+    let written = async { resource.create(&context, state::to_wire(&spec.inputs, inputs)?).await }.await;
+    record(spec, &context, inputs, written, &format!("cannot create {}", state::describe(spec, &context, "")))
+}
+
+pub async fn update(resource: &dyn Managed, mut context: Context, id: &str, comparison: &Comparison) -> Outcome {
+    let spec = resource.spec();
+    let bare_id = read::locate(spec, &mut context, id, &[&comparison.state])?;
+    let expected = expected_outputs(spec, comparison);
+    if !reaches_the_platform(resource, comparison) {
+        return Ok(State { id: id.to_owned(), outputs: expected });
+    }
+    let written = async {
+        let inputs = state::to_wire(&spec.inputs, &expected)?;
+        let changed = spec.inputs.iter().filter(|field| comparison.change_of(field).is_some());
+        let changes =
+            changed.map(|field| (field.wire_name.to_owned(), inputs.get(field.wire_name).cloned().into())).collect();
+        resource.update(&context, inputs, state::prior(spec, bare_id, &comparison.state).1, changes).await
+    };
+    let doing = format!("cannot update {}", state::describe(spec, &context, id));
+    // An update cannot change the Pulumi ID. The next refresh does.
+    let same_id = |state: State| State { id: id.to_owned(), ..state };
+    record(spec, &context, &expected, written.await, &doing)
+        .map(same_id)
+        .map_err(|Failure { error, partial }| Failure { error, partial: partial.map(same_id) })
+}
+
+pub async fn delete(resource: &dyn Managed, mut context: Context, id: &str, outputs: &Properties) -> Result<()> {
+    let spec = resource.spec();
+    let (live_id, prior) = state::prior(spec, read::locate(spec, &mut context, id, &[outputs])?, outputs);
+    let deleted = resource.delete(&context, &live_id, prior).await;
+    deleted.map_err(|error| error.context(format!("cannot delete {}", state::describe(spec, &context, id))))
+}
+
+fn record(
+    spec: &Spec,
+    context: &Context,
+    given: &Properties,
+    written: std::result::Result<Object, Failure<Object>>,
+    doing: &str,
+) -> Outcome {
+    let state_of = |object: Object| {
+        let id = spec.canonical_id(&context.project, id_of(&object));
+        Ok(State { id, outputs: state::outputs(spec, context, &state::from_wire(spec, object)?, given) })
+    };
+    match written {
+        Ok(object) => Ok(state_of(object).map_err(|error: Error| error.context(doing))?),
+        Err(Failure { error, partial }) => {
+            Err(Failure { error: error.context(doing), partial: partial.and_then(|object| state_of(object).ok()) })
+        }
+    }
+}

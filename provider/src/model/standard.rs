@@ -1,0 +1,58 @@
+//! The steps of an ordinary create, for the default and for resources that rearrange them.
+
+use serde_json::Value as Json;
+
+use super::{Context, Declared, Live, Resource};
+use crate::api::{Creation, Error, Kind, Object, Result, id_of};
+
+/// The inputs that are set, under their wire names.
+pub fn body<R: Declared>(inputs: &R) -> Object {
+    let Ok(Json::Object(mut body)) = serde_json::to_value(inputs) else { return Object::new() };
+    body.retain(|_, value| !value.is_null());
+    body
+}
+
+/// The inputs that tell this object from all others, with null for one that is not set.
+pub fn identity<R: Declared>(inputs: &R) -> Object {
+    let mut body = body(inputs);
+    R::spec()
+        .identity()
+        .map(|field| (field.wire_name.to_owned(), body.remove(field.wire_name).unwrap_or_default()))
+        .collect()
+}
+
+/// An object that cannot be decoded counts as there.
+pub fn exists<R: Resource>(object: &Object) -> bool {
+    !Live::<R>::decode(object.clone()).is_ok_and(|live| R::is_absent(&live))
+}
+
+pub async fn create<R: Resource>(inputs: &R, context: &Context) -> Result<Live<R>> {
+    let creation = context.collection::<R>()?.create(None, body(inputs), &identity(inputs), &exists::<R>).await?;
+    only_if_new(creation, context)
+}
+
+pub fn only_if_new<R: Declared>(creation: Creation, context: &Context) -> Result<Live<R>> {
+    match creation {
+        Creation::Made(object) => Live::decode(object),
+        Creation::Existed(object) => Err(already_exists::<R>(&object, context)),
+    }
+}
+
+/// Aliases come first: importing after a rename makes the next `up` delete the object.
+pub fn already_exists<R: Declared>(object: &Object, context: &Context) -> Error {
+    let id = R::spec().canonical_id(&context.project, id_of(object));
+    let import = format!("pulumi import {} {} {}", R::spec().token(), shell_word(&context.name), shell_word(&id));
+    Error::new(Kind::FailedPrecondition, format!("it already exists, as {id}")).hint(format!(
+        "if the resource was renamed in the program, give its old name in the `aliases` option.\n  \
+         If you are using --replace, set the `deleteBeforeReplace` option.\n  \
+         Only if this stack does not hold the object, run: {import}"
+    ))
+}
+
+fn shell_word(text: &str) -> String {
+    if text.chars().all(|c| c.is_ascii_alphanumeric() || "_-./".contains(c)) {
+        text.to_owned()
+    } else {
+        format!("'{}'", text.replace('\'', r"'\''"))
+    }
+}

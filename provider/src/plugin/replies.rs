@@ -1,0 +1,108 @@
+//! The lifecycle's results, as protobuf messages and gRPC statuses.
+
+use prost::Message;
+use tonic::{Code, Status};
+
+use super::codec;
+use super::proto::diff_response::DiffChanges;
+use super::proto::list_response::{Continuation, Response, Result as ListResult};
+use super::proto::{CheckFailure, DiffResponse, ErrorResourceInitFailed, ListRequest, PropertyDiff, property_diff};
+use crate::api::{Error, Kind, Result, Secrets};
+use crate::lifecycle::{Change, ChangeKind, Diff, Listed, State};
+use crate::model::{Failure, Problem, Properties};
+
+mod rpc {
+    tonic::include_proto!("google.rpc");
+}
+
+/// The message travels in a header, twice if there are details, and headers have a limit.
+const LONGEST_MESSAGE: usize = 3000;
+
+/// A write's partial state, with the inputs that led to it.
+pub type Partial = Box<(State, Properties)>;
+
+pub fn with_inputs(failure: Failure<State>, inputs: &Properties) -> Failure<Partial> {
+    Failure { error: failure.error, partial: failure.partial.map(|state| Box::new((state, inputs.clone()))) }
+}
+
+pub fn status(Failure { error, partial }: Failure<Partial>, secrets: &Secrets) -> Status {
+    let code = match error.kind {
+        Kind::InvalidArgument => Code::InvalidArgument,
+        Kind::PermissionDenied => Code::PermissionDenied,
+        Kind::NotFound => Code::NotFound,
+        Kind::FailedPrecondition => Code::FailedPrecondition,
+        Kind::ResourceExhausted => Code::ResourceExhausted,
+        Kind::Unavailable => Code::Unavailable,
+        Kind::DeadlineExceeded => Code::DeadlineExceeded,
+        Kind::Cancelled => Code::Cancelled,
+        Kind::Unexpected => Code::Unknown,
+    };
+    let mut message = secrets.scrub(&error.to_string());
+    message.truncate(message.floor_char_boundary(LONGEST_MESSAGE));
+    let Some((State { id, outputs }, inputs)) = partial.map(|partial| *partial) else {
+        return Status::new(code, message);
+    };
+    // The engine shows the reasons in place of the message.
+    let failed = ErrorResourceInitFailed {
+        id,
+        properties: Some(codec::encode(outputs)),
+        inputs: Some(codec::encode(inputs)),
+        reasons: vec![message.clone()],
+    };
+    let type_url = "type.googleapis.com/pulumirpc.ErrorResourceInitFailed".to_owned();
+    let details = vec![prost_types::Any { type_url, value: failed.encode_to_vec() }];
+    Status::with_details(
+        code,
+        &message,
+        rpc::Status { code: code.into(), message: message.clone(), details }.encode_to_vec().into(),
+    )
+}
+
+/// The engine prints the value of a failure's `property` unredacted, so that is set only where it `may_show`.
+pub fn failures(problems: Vec<Problem>, may_show: impl Fn(&str) -> bool) -> Vec<CheckFailure> {
+    let failure = |Problem { property, reason }| CheckFailure {
+        property: if may_show(&property) { property } else { String::new() },
+        reason,
+    };
+    problems.into_iter().map(failure).collect()
+}
+
+pub fn diff(Diff { changes, deletes_first }: Diff) -> DiffResponse {
+    use property_diff::Kind as Wire;
+    let detail = |change: &Change| {
+        let kind = match (change.kind, change.replaces) {
+            (ChangeKind::Add, false) => Wire::Add,
+            (ChangeKind::Add, true) => Wire::AddReplace,
+            (ChangeKind::Update, false) => Wire::Update,
+            (ChangeKind::Update, true) => Wire::UpdateReplace,
+            (ChangeKind::Delete, false) => Wire::Delete,
+            (ChangeKind::Delete, true) => Wire::DeleteReplace,
+        };
+        (change.property.clone(), PropertyDiff { kind: kind.into() })
+    };
+    DiffResponse {
+        changes: if changes.is_empty() { DiffChanges::DiffNone } else { DiffChanges::DiffSome }.into(),
+        replaces: changes.iter().filter(|change| change.replaces).map(|change| change.property.clone()).collect(),
+        diffs: changes.iter().map(|change| change.property.clone()).collect(),
+        detailed_diff: changes.iter().map(detail).collect(),
+        has_detailed_diff: true,
+        delete_before_replace: deletes_first,
+    }
+}
+
+/// The continuation token is the number of results that were sent before.
+pub fn list_page(request: &ListRequest, listed: Vec<Listed>) -> Result<Vec<Response>> {
+    let or_all = |count: i64| usize::try_from(count).ok().filter(|count| *count > 0).unwrap_or(usize::MAX);
+    let start = match request.continuation_token.as_str() {
+        "" => 0,
+        token => token
+            .parse::<usize>()
+            .map_err(|_| Error::invalid("the continuation token is not one of this provider's"))?,
+    };
+    let total = listed.len().min(or_all(request.limit));
+    let end = total.min(start.saturating_add(or_all(request.page_size)));
+    let results =
+        listed.into_iter().take(end).skip(start).map(|Listed { id, name }| Response::Result(ListResult { id, name }));
+    let more = (end < total).then(|| Response::Continuation(Continuation { continuation_token: end.to_string() }));
+    Ok(results.chain(more).collect())
+}

@@ -1,0 +1,134 @@
+//! The Pulumi schema, which follows from the declarations.
+
+use serde_json::{Value as Json, json};
+
+use super::registry::{FUNCTIONS, RESOURCES};
+use crate::functions::{Function, Item};
+use crate::lifecycle::config;
+use crate::model::{Field, Shape, Spec, Target};
+
+/// It has no version: `GetSchema` and packaging add one.
+pub fn schema() -> Json {
+    let settings = properties(&config::variables(), output);
+    json!({
+        "name": "agentcloud",
+        "displayName": "agentcloud",
+        "description": "Manage an agentcloud project as code: its agents, jobs, services, data and access.",
+        "keywords": ["pulumi", "agentcloud", "category/cloud", "kind/native"],
+        "license": "Apache-2.0",
+        "config": {"variables": settings},
+        "provider": {"description": "Settings for a group of resources. Credentials come from the environment.", "inputProperties": settings},
+        "resources": RESOURCES.iter().map(|managed| (managed.spec().token(), resource(managed.spec()))).collect::<Json>(),
+        "functions": FUNCTIONS.iter().map(|listing| (listing.token(), function(listing))).collect::<Json>(),
+        "types": FUNCTIONS.iter().map(|listing| (item_token(&listing.item), item(&listing.item))).collect::<Json>(),
+        "language": {
+            "nodejs": {"packageName": "@sl-testing/ac-pulumi", "respectSchemaVersion": true},
+            "python": {"respectSchemaVersion": true, "pyproject": {"enabled": true}},
+        },
+    })
+}
+
+fn resource(spec: &Spec) -> Json {
+    let project = [Field::project_id()];
+    let inputs = || spec.inputs.iter().chain(&project);
+    let is_filled_in = |field: &Field| field.auto_named || field.default.is_some();
+    let filter = |field: &Field| typed(field, field.description);
+    json!({
+        "description": format!(
+            "{}\n\n## Import\n\n```sh\npulumi import {} NAME {}\n```",
+            spec.description, spec.token(), spec.canonical_id("<projectId>", "<id>"),
+        ),
+        "inputProperties": properties(inputs(), input),
+        "requiredInputs": names(spec.inputs.iter().filter(|field| field.required && !is_filled_in(field))),
+        "properties": properties(inputs().chain(&spec.outputs), output),
+        "required": names(inputs().chain(&spec.outputs).filter(|field| field.required)),
+        "listInputs": {"type": "object", "properties": properties(spec.identity().chain(&project), filter)},
+    })
+}
+
+fn function(function: &Function) -> Json {
+    let project = [Field::project_id()];
+    let argument = |field: &Field| typed(field, &format!("{}{}", field.description, reference_note(field)));
+    json!({
+        "description": function.description,
+        "inputs": {
+            "properties": properties(function.arguments.iter().chain(&project), argument),
+            "required": names(function.arguments.iter().filter(|field| field.required)),
+        },
+        "outputs": {
+            "properties": {
+                "items": {"type": "array", "items": {"$ref": format!("#/types/{}", item_token(&function.item))}, "description": "What was found."},
+                "truncated": {"type": "boolean", "description": "Whether there is more than `items` holds."},
+            },
+            "required": ["items", "truncated"],
+        },
+    })
+}
+
+fn item_token(item: &Item) -> String {
+    format!("agentcloud:index:{}", item.name)
+}
+
+fn item(item: &Item) -> Json {
+    json!({
+        "type": "object",
+        "description": item.description,
+        "properties": properties(&item.fields, output),
+        "required": names(item.fields.iter().filter(|field| field.required)),
+    })
+}
+
+fn names<'a>(fields: impl Iterator<Item = &'a Field>) -> Json {
+    fields.map(|field| field.name.as_str()).collect()
+}
+
+fn properties<'a>(fields: impl IntoIterator<Item = &'a Field>, describe: impl Fn(&Field) -> Json) -> Json {
+    fields.into_iter().map(|field| (&field.name, describe(field))).collect()
+}
+
+fn typed(field: &Field, description: &str) -> Json {
+    let mut property = match field.shape {
+        Shape::Text => json!({"type": "string"}),
+        Shape::Integer => json!({"type": "integer"}),
+        Shape::Number => json!({"type": "number"}),
+        Shape::TextList => json!({"type": "array", "items": {"type": "string"}}),
+        Shape::AnyObject => json!({"type": "object", "additionalProperties": {"$ref": "pulumi.json#/Any"}}),
+    };
+    let assumed = if field.assumed { " Assumed: the platform's specification does not name it." } else { "" };
+    property["description"] = format!("{description}{assumed}").into();
+    if field.write_only {
+        property["secret"] = true.into();
+    }
+    property
+}
+
+fn output(field: &Field) -> Json {
+    typed(field, field.description)
+}
+
+fn reference_note(field: &Field) -> &'static str {
+    if matches!(field.target, Some(Target::Resource(_) | Target::TypedBy(..))) {
+        " It takes a bare or a canonical ID."
+    } else {
+        ""
+    }
+}
+
+fn input(field: &Field) -> Json {
+    let choices = format!(" One of `{}`.", field.choices.join("`, `"));
+    let default = format!(" The default is `{}`.", field.default.unwrap_or_default());
+    let notes = [
+        (!field.choices.is_empty(), choices.as_str()),
+        (field.default.is_some(), &default),
+        (field.auto_named, " If it is left out, it is made from the resource's logical name."),
+        (field.platform_default, " If it is left out, the platform's value stands."),
+        (field.write_only, " It is write-only, so a change made outside Pulumi does not show."),
+        (field.needed_to_create, " It is needed to create, and may be left out after an import."),
+    ];
+    let notes: String = notes.into_iter().filter_map(|(applies, note)| applies.then_some(note)).collect();
+    let mut property = typed(field, &format!("{}{}{notes}", field.description, reference_note(field)));
+    if field.replaces {
+        property["willReplaceOnChanges"] = true.into();
+    }
+    property
+}

@@ -1,0 +1,225 @@
+//! The `ResourceProvider` service: decodes each call and hands it to the lifecycle.
+
+use std::sync::atomic::Ordering;
+
+use futures::stream::{self, BoxStream};
+use prost_types::Struct;
+use tonic::{Request, Response, Status};
+
+use super::host::{Envelope, Host};
+use super::proto::check_request::AutonamingOptions;
+use super::proto::check_request::autonaming_options::Mode;
+use super::proto::resource_provider_server::ResourceProvider;
+use super::proto::*;
+use super::{codec, registry, replies};
+use crate::api::{Error, Secrets};
+use crate::lifecycle::{self, Checked, Comparison, Managed, Naming, State, config};
+use crate::model::{PROJECT_ID, Properties};
+
+type Reply<T> = Result<Response<T>, Status>;
+
+impl From<Error> for Status {
+    fn from(error: Error) -> Self {
+        replies::status(error.into(), &Secrets::default())
+    }
+}
+
+fn resource_of(urn: &str) -> Result<&'static dyn Managed, Error> {
+    registry::resource(registry::split_urn(urn).0)
+}
+
+fn encoded(properties: Properties) -> Option<Struct> {
+    Some(codec::encode(properties))
+}
+
+fn comparison([state, old_inputs, inputs]: [Option<Struct>; 3], ignored: Vec<String>) -> Result<Comparison, Error> {
+    Ok(Comparison {
+        state: codec::decode(state)?,
+        old_inputs: codec::decode(old_inputs)?,
+        inputs: codec::decode(inputs)?,
+        ignored,
+    })
+}
+
+fn naming(options: Option<AutonamingOptions>, seed: Vec<u8>) -> Naming {
+    match options {
+        Some(options) if options.mode() == Mode::Disable => Naming::Disabled,
+        Some(options) if !options.proposed_name.is_empty() => Naming::Proposed(options.proposed_name),
+        _ => Naming::Random(seed),
+    }
+}
+
+#[tonic::async_trait]
+impl ResourceProvider for Host {
+    async fn handshake(&self, request: Request<ProviderHandshakeRequest>) -> Reply<ProviderHandshakeResponse> {
+        let request = request.into_inner();
+        self.set_engine(&request.engine_address);
+        // No flag says so, but this one came after Pulumi 3.174, which does.
+        self.engine_updates_after_import.store(request.supports_refresh_before_update, Ordering::Relaxed);
+        Ok(Response::new(ProviderHandshakeResponse { accept_secrets: true, supports_autonaming_configuration: true }))
+    }
+
+    async fn attach(&self, request: Request<PluginAttach>) -> Reply<()> {
+        self.set_engine(&request.get_ref().address);
+        Ok(Response::new(()))
+    }
+
+    async fn get_plugin_info(&self, _: Request<()>) -> Reply<PluginInfo> {
+        Ok(Response::new(PluginInfo { version: self.version.into() }))
+    }
+
+    async fn get_schema(&self, _: Request<GetSchemaRequest>) -> Reply<GetSchemaResponse> {
+        let mut schema = super::schema();
+        schema["version"] = self.version.into();
+        Ok(Response::new(GetSchemaResponse { schema: schema.to_string() }))
+    }
+
+    async fn check_config(&self, request: Request<CheckRequest>) -> Reply<CheckResponse> {
+        let (metadata, _, CheckRequest { urn, news, .. }) = request.into_parts();
+        let config = codec::decode(news)?;
+        self.serve(Envelope::new("CheckConfig", &metadata, &urn, &[&config]), async |context| {
+            let failures = replies::failures(config::check(&context, &config), |_| false);
+            Ok(CheckResponse { failures, inputs: encoded(config) })
+        })
+        .await
+    }
+
+    async fn diff_config(&self, request: Request<DiffRequest>) -> Reply<DiffResponse> {
+        let (metadata, _, DiffRequest { urn, olds, news, old_inputs, .. }) = request.into_parts();
+        let (old, new) = (codec::decode(old_inputs.or(olds))?, codec::decode(news)?);
+        self.serve(Envelope::new("DiffConfig", &metadata, &urn, &[]), async |_| {
+            Ok(replies::diff(config::diff(&old, &new)))
+        })
+        .await
+    }
+
+    async fn configure(&self, request: Request<ConfigureRequest>) -> Reply<ConfigureResponse> {
+        let (metadata, _, ConfigureRequest { args }) = request.into_parts();
+        let config = codec::decode(args)?;
+        self.serve(Envelope::new("Configure", &metadata, "", &[&config]), async |_| {
+            self.set_session(config::session(&config, self.version)?);
+            Ok(ConfigureResponse {
+                accept_secrets: true,
+                supports_preview: true,
+                supports_autonaming_configuration: true,
+            })
+        })
+        .await
+    }
+
+    async fn check(&self, request: Request<CheckRequest>) -> Reply<CheckResponse> {
+        let (metadata, _, CheckRequest { urn, olds, news, random_seed, autonaming }) = request.into_parts();
+        let (resource, old_inputs, inputs) = (resource_of(&urn)?, codec::decode(olds)?, codec::decode(news)?);
+        self.serve(Envelope::new("Check", &metadata, &urn, &[&inputs]), async |context| {
+            let Checked { inputs, problems } =
+                lifecycle::check(resource, &context, &old_inputs, inputs, &naming(autonaming, random_seed));
+            // A misspelt property may hold a secret that nobody marked.
+            let is_declared =
+                |name: &str| name == PROJECT_ID || resource.spec().inputs.iter().any(|field| field.name == name);
+            let may_show = |name: &str| is_declared(name) && inputs.get(name).is_some_and(|value| !value.has_secret());
+            Ok(CheckResponse { failures: replies::failures(problems, may_show), inputs: encoded(inputs) })
+        })
+        .await
+    }
+
+    async fn diff(&self, request: Request<DiffRequest>) -> Reply<DiffResponse> {
+        let (metadata, _, DiffRequest { urn, olds, old_inputs, news, ignore_changes, .. }) = request.into_parts();
+        let (resource, comparison) = (resource_of(&urn)?, comparison([olds, old_inputs, news], ignore_changes)?);
+        self.serve(Envelope::new("Diff", &metadata, &urn, &[&comparison.state, &comparison.inputs]), async |context| {
+            Ok(replies::diff(lifecycle::diff(resource, &context, &comparison)))
+        })
+        .await
+    }
+
+    async fn create(&self, request: Request<CreateRequest>) -> Reply<CreateResponse> {
+        let (metadata, _, CreateRequest { urn, properties, timeout, preview }) = request.into_parts();
+        let (resource, inputs) = (resource_of(&urn)?, codec::decode(properties)?);
+        self.serve(Envelope::new("Create", &metadata, &urn, &[&inputs]).timeout(timeout), async |context| {
+            let State { id, outputs } = match preview {
+                true => lifecycle::preview_create(resource, &context, &inputs)?,
+                false => lifecycle::create(resource, context, &inputs)
+                    .await
+                    .map_err(|failure| replies::with_inputs(failure, &inputs))?,
+            };
+            Ok(CreateResponse { id, properties: encoded(outputs) })
+        })
+        .await
+    }
+
+    async fn read(&self, request: Request<ReadRequest>) -> Reply<ReadResponse> {
+        let (metadata, _, ReadRequest { id, urn, properties, inputs, timeout }) = request.into_parts();
+        let (resource, outputs, inputs) = (resource_of(&urn)?, codec::decode(properties)?, codec::decode(inputs)?);
+        self.serve(Envelope::new("Read", &metadata, &urn, &[&outputs, &inputs]).timeout(timeout), async |context| {
+            if inputs.is_empty() && !self.engine_updates_after_import.load(Ordering::Relaxed) {
+                context.session.imported_strictly.insert(urn.clone());
+            }
+            Ok(match lifecycle::read(resource, context, State { id, outputs }, inputs).await? {
+                Some(found) => ReadResponse {
+                    id: found.state.id,
+                    properties: encoded(found.state.outputs),
+                    inputs: encoded(found.inputs),
+                },
+                None => ReadResponse::default(),
+            })
+        })
+        .await
+    }
+
+    async fn update(&self, request: Request<UpdateRequest>) -> Reply<UpdateResponse> {
+        let (metadata, _, UpdateRequest { id, urn, olds, old_inputs, news, timeout, ignore_changes, preview }) =
+            request.into_parts();
+        let (resource, comparison) = (resource_of(&urn)?, comparison([olds, old_inputs, news], ignore_changes)?);
+        let envelope = Envelope::new("Update", &metadata, &urn, &[&comparison.state, &comparison.inputs]);
+        self.serve(envelope.timeout(timeout), async |context| {
+            let with_inputs = |failure| replies::with_inputs(failure, &comparison.inputs);
+            let outputs = match preview {
+                true => lifecycle::preview_update(resource, &comparison),
+                false => lifecycle::update(resource, context, &id, &comparison).await.map_err(with_inputs)?.outputs,
+            };
+            Ok(UpdateResponse { properties: encoded(outputs) })
+        })
+        .await
+    }
+
+    async fn delete(&self, request: Request<DeleteRequest>) -> Reply<()> {
+        let (metadata, _, DeleteRequest { id, urn, properties, timeout }) = request.into_parts();
+        let (resource, outputs) = (resource_of(&urn)?, codec::decode(properties)?);
+        self.serve(Envelope::new("Delete", &metadata, &urn, &[&outputs]).timeout(timeout), async |context| {
+            Ok(lifecycle::delete(resource, context, &id, &outputs).await?)
+        })
+        .await
+    }
+
+    type ListStream = BoxStream<'static, Result<ListResponse, Status>>;
+
+    async fn list(&self, request: Request<ListRequest>) -> Reply<Self::ListStream> {
+        let (metadata, _, mut request) = request.into_parts();
+        let (resource, query) = (registry::resource(&request.token)?, codec::decode(request.query.take())?);
+        self.serve(Envelope::new("List", &metadata, "", &[&query]), async |context| {
+            let responses = match lifecycle::list(resource, context, &query).await? {
+                Some(listed) => replies::list_page(&request, listed)?,
+                None => vec![list_response::Response::Computed(list_response::Computed {})],
+            };
+            let messages = responses.into_iter().map(|response| Ok(ListResponse { response: Some(response) }));
+            Ok(Box::pin(stream::iter(messages)) as Self::ListStream)
+        })
+        .await
+    }
+
+    async fn invoke(&self, request: Request<InvokeRequest>) -> Reply<InvokeResponse> {
+        let (metadata, _, InvokeRequest { tok, args }) = request.into_parts();
+        let (function, arguments) = (registry::function(&tok)?, codec::decode(args)?);
+        self.serve(Envelope::new("Invoke", &metadata, "", &[&arguments]), async |context| {
+            Ok(match lifecycle::invoke(function, context, arguments).await? {
+                Ok(result) => InvokeResponse { r#return: encoded(result), failures: vec![] },
+                Err(problems) => InvokeResponse { r#return: None, failures: replies::failures(problems, |_| false) },
+            })
+        })
+        .await
+    }
+
+    async fn cancel(&self, _: Request<()>) -> Reply<()> {
+        self.cancellation.cancel();
+        Ok(Response::new(()))
+    }
+}
