@@ -1,0 +1,117 @@
+Feature: Configuration
+
+  Background:
+    Given a program:
+      """
+      db: {Database: {name: orders}}
+      """
+
+  @api-url
+  Rule: The API's URL comes from config, else from the environment
+
+    Scenario: With neither, the error names both
+      Given the environment has {AC_API_URL: null}
+      When I run pulumi up, which fails
+      Then the output says "the API's URL is not set*agentcloud:apiUrl*AC_API_URL"
+
+    Scenario: Config wins, and may have a path prefix and a trailing slash
+      Given another server is listening
+      And the environment has {AC_API_URL: "{{elsewhere}}"}
+      And the platform is set to {path_prefix: /platform/api}
+      And the config has {apiUrl: "{{api}}/platform/api/"}
+      When I run pulumi up
+      Then the platform holds 1 of its databases
+      And the other server has had no request
+
+    Scenario: The environment's URL is not copied into state
+      When I run pulumi up
+      Then the file "../backend/.pulumi/stacks/shop/dev.json" does not say "{{api}}"
+
+    @grpc
+    Scenario Outline: A URL that cannot work
+      Given the <place> has {<name>: "<url>"}
+      When I call up over gRPC, which fails with InvalidArgument
+      Then the output says "<name> <problem>"
+
+      Examples:
+        | place       | name       | url                            | problem                            |
+        | config      | apiUrl     | localhost:80                   | is not an http or https URL        |
+        | config      | apiUrl     | http://127.0.0.1/?a=b          | must not have a query              |
+        | environment | AC_API_URL | ftp://127.0.0.1                | is not an http or https URL        |
+        | environment | AC_API_URL | http://:hush-pass@127.0.0.1    | must not hold a user or a password |
+
+    @grpc
+    Scenario: An empty setting counts as not set
+      Given the config has {apiUrl: ""}
+      When I call up over gRPC
+      Then the platform holds 1 of its databases
+
+  @project-id
+  Rule: The project comes from the resource, else from config
+
+    Scenario: The resource's own project wins
+      Given the program also has:
+        """
+        elsewhere: {Database: {name: orders, projectId: prj_other}}
+        """
+      When I run pulumi up
+      Then the stack's "db" has {projectId: prj_demo}
+      And the stack's "elsewhere" has {projectId: prj_other, id: prj_other/database/*}
+      And the platform holds 1 of its databases in prj_other
+
+    Scenario: With neither, the error names both, whatever the environment says
+      Given the config has {projectId: null}
+      And the environment has {AC_PROJECT_ID: prj_demo, AGENTCLOUD_PROJECT_ID: prj_demo}
+      When I run pulumi preview, which fails
+      Then the output says "give `projectId` here, or run `pulumi config set agentcloud:projectId ID`"
+
+    @grpc
+    Scenario: A project in config that is secret is refused
+      Given the config has {projectId: hush-project}
+      When I call preview over gRPC, which fails
+      Then the output says "projectId cannot be secret"
+
+  @config-change
+  Rule: A resource is replaced exactly when its project changes
+
+    @both-engines
+    Scenario: Other settings change nothing, and a new project moves only what follows it
+      Given a program with all twelve resources
+      And the program also has:
+        """
+        pinned: {Database: {name: pinned, projectId: prj_demo}}
+        """
+      And it is deployed
+      When I change the config to have {environment: prod, apiUrl: "{{api}}/"}
+      And I run pulumi up
+      Then nothing changes
+      And no request is sent
+      When I change the config to have {projectId: prj_other}
+      And I run pulumi up
+      Then the platform holds exactly what the stack does
+      And the platform holds 1 of its databases in prj_demo
+      And the platform holds 1 of its rules in prj_other
+      And the stack's "slack" has {projectId: prj_other}
+      And no request has {method: DELETE, path: "*/{{pinned}}"}
+
+    Scenario: An explicit provider's new URL takes effect, and replaces nothing
+      Given the program also has:
+        """
+        cloud: {Provider: {projectId: prj_demo, apiUrl: "{{api}}"}}
+        """
+      And "db.options.provider" is "${cloud}"
+      And it is deployed
+      When the platform is set to {path_prefix: /moved}
+      And I put into the program:
+        """
+        cloud: {Provider: {projectId: prj_demo, apiUrl: "{{api}}/moved"}}
+        """
+      And I run pulumi up
+      Then nothing changes
+
+    @grpc
+    Scenario: A setting that does not exist gets a warning
+      Given the config has {token: oops, version: 1.0.0, __internal: {}, environment: prod}
+      When I call preview over gRPC
+      Then the output says "warning: agentcloud:token is ignored"
+      And the output has "warning" once

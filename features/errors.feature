@@ -1,0 +1,90 @@
+Feature: Errors
+
+  Background:
+    Given a program:
+      """
+      db: {Database: {name: orders}}
+      """
+
+  @error-mapping
+  Rule: Each HTTP status has its gRPC code
+
+    @grpc
+    Scenario Outline: <status> is <code>
+      Given the environment has {AC_WAIT_SCALE: 0.001}
+      And the API has the fault {method: POST, status: <status>, forever: true}
+      When I call up over gRPC, which fails with <code>
+      Then the output says "the API answered <status> injected_<status>: an injected fault*<hint>"
+
+      Examples:
+        | status | code               | hint                          |
+        | 400    | InvalidArgument    |                               |
+        | 401    | PermissionDenied   | hint: check the credential    |
+        | 403    | PermissionDenied   | hint: check that the credential's roles |
+        | 404    | NotFound           | hint: check projectId         |
+        | 409    | FailedPrecondition |                               |
+        | 422    | InvalidArgument    |                               |
+        | 429    | ResourceExhausted  | lower --parallel              |
+        | 500    | Unavailable        | hint: try again later         |
+        | 503    | Unavailable        | (after 7 attempts)            |
+
+    @grpc
+    Scenario: No connection is Unavailable
+      Given the environment has {AC_API_URL: "{{closed}}", AC_WAIT_SCALE: 0.001}
+      When I call up over gRPC, which fails with Unavailable
+      Then the output says "cannot connect to {{closed}}*(after 7 attempts)"
+
+    @grpc
+    Scenario: A time-out is DeadlineExceeded
+      Given the environment has {AC_REQUEST_TIMEOUT_SECONDS: 0.2}
+      And the API has the fault {delay_ms: 600000}
+      When I call up over gRPC, which fails with DeadlineExceeded
+      Then the output says "timed out*hint: AC_REQUEST_TIMEOUT_SECONDS"
+
+  @error-code
+  Rule: A message has the operation, the object, the status, the API's words and a hint
+
+    @both-engines
+    Scenario: As the user sees it
+      Given the API has the fault {method: POST, status: 403, body: {error_code: quota_exceeded, message: No more databases.}}
+      When I run pulumi up, which fails
+      Then the output says "cannot create Database "db" in prj_demo: the API answered 403 quota_exceeded: No more databases.*hint: check"
+
+    @grpc
+    Scenario Outline: For <operation>
+      Given a deployed program:
+        """
+        db: {ProjectRole: {name: role}}
+        """
+      And the API has the fault {status: 400, body: {error_code: nope, message: "No.\e[2J"}}
+      When I set "db.description" to changed
+      And I call <command> over gRPC, which fails
+      Then the error is:
+        """
+        cannot <operation> ProjectRole "db" ({{db.id}}): the API answered 400 nope: No. [2J
+        """
+
+      Examples:
+        | operation | command |
+        | read      | refresh |
+        | update    | up      |
+        | delete    | destroy |
+
+    Scenario: With --debug, each request is logged
+      Given the API has the fault {method: POST, status: 503}
+      When I run pulumi up --debug
+      Then the output says "POST /v1/projects/prj_demo/databases: 503 in * ms (attempt 1)*POST /v1/projects/prj_demo/databases: 201 in * ms (attempt 2)"
+      And every request has {user_agent: pulumi-resource-agentcloud/*.*.*}
+      When I run pulumi refresh
+      Then the output does not say "attempt"
+
+  @delete-not-found
+  Rule: Deleting what is not there succeeds
+
+    Scenario: Destroy after everything was deleted outside
+      Given a program with all twelve resources
+      And it is deployed
+      When someone deletes everything
+      And I run pulumi destroy
+      Then the stack holds 0 resources
+      And every request has {method: DELETE, status: 404}

@@ -1,0 +1,87 @@
+Feature: Functions, and the surface as a whole
+
+  @functions
+  Rule: The functions read one project, up to a limit
+
+    @both-engines
+    Scenario: The example that calls all eight
+      Given the platform has one object of each type, made outside the stack
+      And the platform has "foreign" among the images of prj_other: {name: foreign, source_type: registry}
+      And the example "functions"
+      And the config has {"functions:serviceId": "{{service.id}}", "functions:imageId": "{{image}}"}
+      When I run pulumi up
+      Then no write is sent
+      And every request has {path: /v1/projects/prj_demo/*}
+      And the stack's outputs have {aPermission: "*.write", newestReadyVersion: "{{image.latestVersionId}}", allVersions: [{imageId: "{{image}}"}]}
+      And the stack's outputs have {completedRuns: [{runId: run_*, agentId: agent_*, agentConfigurationId: "{{agent}}", createdAt: 2*}]}
+      And the stack's outputs have {lastMessage: {truncated: true, items: [{messageId: msg_*, role: assistant, content: Ready.}]}}
+      And the stack's outputs have {recentJobRuns: [{runId: jrun_*, jobId: "{{job}}"}], deployments: [{deploymentId: "{{deployment}}", status: healthy}]}
+      And the stack's outputs have {serviceLog: [{message: "* is healthy", timestamp: 2*}, {message: created}]}
+
+    @grpc
+    Scenario Outline: With 205 runs and <arguments>
+      Given the platform has 205 more job-runs: {job_id: "job_{{n}}", status: completed}
+      When I call Invoke on jobRuns with <arguments>
+      Then the result has {count: <count>, truncated: <truncated>}
+
+      Examples:
+        | arguments                   | count | truncated |
+        | {}                          | 100   | true      |
+        | {limit: 204}                | 204   | true      |
+        | {limit: 205}                | 205   | false     |
+        | {limit: 10000}              | 205   | false     |
+        | {jobId: prj_demo/job/job_7} | 1     | false     |
+        | {status: failed}            | 0     | false     |
+        | {projectId: prj_other}      | 0     | false     |
+
+    @grpc
+    Scenario Outline: <function> passes its filters on
+      When I call Invoke on <function> with {<arguments>}
+      Then every request has {query: "<query>"}
+
+      Examples:
+        | function             | arguments                                            | query                                                   |
+        | agentRuns            | agentConfigurationId: c, agentId: a, status: s       | agent_configuration_id=c&agent_id=a&limit=100&status=s  |
+        | messages             | agentId: a, runId: r, limit: 5                       | agent_id=a&limit=6&run_id=r                             |
+        | imageVersionsByImage | imageId: i, status: ready                            | image_id=i&limit=100&status=ready                       |
+        | logs                 | resourceType: job, resourceId: prj_demo/job/j, since: "2030-01-01T00:00:00+01:00" | *resource_id=j&resource_type=job&since=2030-01-01T00%3A00%3A00%2B01%3A00 |
+
+    @grpc @portable
+    Scenario: The catalog comes whole
+      When I call Invoke on permissionCatalog with {}
+      Then the result has {truncated: false}
+
+    @grpc
+    Scenario Outline: Bad arguments
+      When I call Invoke on <function> with {<arguments>}, which fails with InvalidArgument
+      Then the output says "<message>"
+      And no request is sent
+
+      Examples:
+        | function           | arguments                        | message                                       |
+        | jobRuns            | limit: 0                         | limit must be from 1 to 10000                 |
+        | jobRuns            | limit: 10001                     | limit must be from 1 to 10000                 |
+        | permissionCatalog  | limit: 1                         | limit is not a known property                 |
+        | serviceDeployments |                                  | serviceId is required                         |
+        | serviceDeployments | serviceId: prj_other/service/s   | serviceId names a resource of another project |
+        | projects           |                                  | agentcloud has no function                    |
+
+  @product-level
+  Rule: The provider knows the product, and no particular project
+
+    Scenario: The schema, as the CLI gets it
+      When I run `pulumi package get-schema "$(command -v pulumi-resource-agentcloud)"`
+      Then the schema's resources are exactly [AgentConfiguration, Database, Image, Job, Machine, ProjectRole, ProjectRoleBinding, ProjectRoleRule, Secret, Service, ServiceDeploymentResource, SlackConnection]
+      And the schema's functions are exactly [agentRuns, imageVersions, imageVersionsByImage, jobRuns, logs, messages, permissionCatalog, serviceDeployments]
+      And the output does not say "orkspace"
+      And the output does not say "mainAgent"
+      And the output does not say "prj_"
+
+    @grpc
+    Scenario: The requests
+      Given a program with all twelve resources
+      And the config has {projectId: prj_other}
+      When I call up and refresh and destroy over gRPC
+      Then every request has {path: /v1/projects/prj_other/*}
+      And no request mentions "workspace"
+      And no request mentions "main_agent"

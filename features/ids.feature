@@ -1,0 +1,197 @@
+Feature: IDs, references and names
+
+  @canonical-id
+  Rule: A Pulumi ID is project, type and ID
+
+    Scenario: An ID of another type is refused with the expected form
+      When I run pulumi import agentcloud:index:Database db prj_demo/machine/mach_1, which fails
+      Then the output says "is of the type machine; expected <projectId>/database/<id>"
+      And no request is sent
+
+    @grpc @portable
+    Scenario: Each type has its own
+      Given a program with all twelve resources
+      When I call up over gRPC
+      Then every resource has a canonical ID, and every output that its schema promises
+      When I call destroy over gRPC
+
+    @grpc
+    Scenario Outline: A malformed ID
+      When I call Read on Job with {id: "<text>"}, which fails with InvalidArgument
+      Then the output says "is malformed; expected */job/"
+
+      Examples:
+        | text           |
+        |                |
+        | prj_demo/job_1 |
+        | prj_demo/job/  |
+        | /job/job_1     |
+
+  @preview-id
+  Rule: A preview has placeholder IDs, which never reach the API
+
+    Background:
+      Given a program:
+        """
+        role: {ProjectRole: {}}
+        key: {Secret: {key: API_KEY, value: hush-value}}
+        rule: {ProjectRoleRule: {roleId: "${role.id}", permission: job.read}}
+        """
+
+    Scenario: The ID is a placeholder, a secret's is real, and typed IDs are unknown
+      Given the program also has:
+        """
+        outputs: {role: "${role.id}", key: "${key.id}", typed: "${role.roleId}"}
+        """
+      When I run pulumi preview
+      Then the output says "prj_demo/project_role/{{zeros}}"
+      And the output says "prj_demo/secret/API_KEY"
+      And the output says "typed*[unknown]"
+      When I change the environment to have {AC_PREVIEW_IDS: unknown}
+      And I run pulumi preview
+      Then the output does not say "prj_demo/"
+
+    @grpc
+    Scenario: As an input it is unknown, even inside other text
+      When I call preview over gRPC
+      Then the preview of "role" has {id: "prj_demo/project_role/{{zeros}}", roleId: (unknown)}
+      And the preview of "rule" has {roleId: (unknown)}
+      When I call Check on Job with {news: {imageVersionId: "{{zeros}}", command: [a, "--db=p/database/{{zeros}}", "{{zeros}}"]}}
+      Then the result has {imageVersionId: (unknown), command: [a, (unknown), "{{zeros}}"]}
+
+    @grpc
+    Scenario: One that was pasted into a program is not sent
+      Given "rule.roleId" is "prj_demo/project_role/{{zeros}}"
+      When I call up over gRPC, which fails with InvalidArgument
+      Then the output says "roleId is not known yet, or holds a preview's placeholder ID"
+      And no request mentions "{{zeros}}"
+
+    @grpc
+    Scenario: A read returns it as it is, and a function refuses it
+      When I call Read on Database with {id: "prj_demo/database/{{zeros}}"}
+      Then the result has {id: "prj_demo/database/{{zeros}}"}
+      And no request is sent
+      When I call Invoke on imageVersionsByImage with {imageId: "prj_demo/image/{{zeros}}"}, which fails
+      Then the output says "imageId is a preview's placeholder*pass the resource's typed ID"
+      And no request is sent
+
+    @grpc
+    Scenario: A misspelt AC_PREVIEW_IDS
+      Given the environment has {AC_PREVIEW_IDS: unkown}
+      When I call preview over gRPC, which fails with InvalidArgument
+      Then the output says "AC_PREVIEW_IDS must be `placeholder` or `unknown`"
+
+  @saved-plan
+  Rule: A saved plan can be applied
+
+    Background:
+      Given the environment has {PULUMI_EXPERIMENTAL: "true"}
+
+    @both-engines
+    Scenario: New resources that refer to each other, one with a generated name
+      Given a program with all twelve resources
+      And "db.name" has been left out
+      When I run pulumi preview --save-plan plan.json
+      And I run pulumi up --plan plan.json
+      Then all 12 resources have the step "create"
+
+    Scenario: An exported ID, and one handed to another provider
+      Given the environment has {AC_PREVIEW_IDS: unknown}
+      And a program:
+        """
+        db: {Database: {name: orders}}
+        other: {Provider: {projectId: prj_other, environment: "${db.id}"}}
+        outputs: {db: "${db.id}"}
+        """
+      When I run pulumi preview --save-plan plan.json
+      And I run pulumi up --plan plan.json
+      Then the stack's outputs have {db: "prj_demo/database/{{db}}"}
+
+  @references
+  Rule: A reference is a bare or a canonical ID
+
+    @portable
+    Scenario: Swapping one for the other is no change, before or after a refresh
+      Given a program with all twelve resources
+      And it is deployed
+      When I set "rule.roleId" to "${role.roleId}"
+      And I set "rule.resourceId" to "${db.id}"
+      And I set "binding.roleId" to "${role.roleId}"
+      And I set "binding.subjectId" to "${job.id}"
+      And I set "deployment.serviceId" to "${service.serviceId}"
+      And I set "slack.agentConfigurationId" to "${agent.agentConfigurationId}"
+      And I run pulumi up
+      Then nothing changes
+      And no request is sent
+      When I run pulumi refresh
+      Then the stack's "rule" has the inputs {roleId: "{{role}}", resourceId: "{{db.id}}"}
+      When I set "rule.roleId" to "${role.id}"
+      And I run pulumi preview
+      Then nothing changes
+
+    @grpc
+    Scenario Outline: One of another project or type
+      When I call Check on <type> with {news: {<inputs>}}, which fails
+      Then the output says "<message>"
+
+      Examples:
+        | type                      | inputs                                                                  | message                                                      |
+        | ProjectRoleRule           | permission: p, roleId: prj_other/project_role/r                         | roleId names a resource of another project than prj_demo     |
+        | ProjectRoleRule           | permission: p, roleId: "prj_demo/job/{{zeros}}"                         | roleId names another type of resource*/project_role/         |
+        | ProjectRoleRule           | permission: p, roleId: r, resourceType: job, resourceId: prj_demo/image/i | resourceId names another type of resource*/job/            |
+        | ProjectRoleBinding        | roleId: r, subjectType: service, subjectId: prj_demo/job/j              | subjectId names another type of resource*/service/           |
+        | SlackConnection           | botToken: hush, agentConfigurationId: prj_other/agent_configuration/a   | agentConfigurationId names a resource of another project     |
+        | ServiceDeploymentResource | serviceId: s, imageVersionId: prj_demo/image/i                          | imageVersionId must be an image version's ID*latestVersionId |
+
+    @grpc
+    Scenario: A user's ID is never parsed
+      Given a deployed program:
+        """
+        role: {ProjectRole: {}}
+        binding: {ProjectRoleBinding: {roleId: "${role.id}", subjectType: user, subjectId: sso/user/42}}
+        """
+      Then the platform's "binding" has {subject_id: sso/user/42}
+
+  @auto-name
+  Rule: A name that is left out is generated, and stays
+
+    Background:
+      Given a program:
+        """
+        orders: {Database: {}}
+        """
+
+    Scenario: From the logical name and a random suffix
+      When I run pulumi up
+      Then the platform's "orders" has {name: orders-*}
+      When I run pulumi up --refresh
+      Then nothing changes
+
+    Scenario: As the engine's autonaming says
+      Given the config has {"pulumi:autonaming": {pattern: "${stack}-${name}"}}
+      And the program also has:
+        """
+        web: {Service: {type: web}}
+        """
+      When I run pulumi up
+      Then the platform's "orders" has {name: dev-orders}
+      When I set "web.type" to function
+      And I run pulumi up
+      Then the changes are {web: delete-first replace type}
+      When I change the config to have {"pulumi:autonaming": {mode: disabled}}
+      And I put into the program:
+        """
+        unnamed: {Database: {}}
+        """
+      And I run pulumi preview, which fails
+      Then the output says "unnamed*name is required"
+
+    @grpc
+    Scenario: The same seed gives the same name, and an old name is kept
+      When I call Check on Database with {seed: abcd}
+      Then the result has {name: example-6162636}
+      When I call Check on Database with {olds: {name: kept}, autonaming: ENFORCE, proposed: new}
+      Then the result has {name: kept}
+      When I call Check on Database with {autonaming: ENFORCE, proposed: new}
+      Then the result has {name: new}
+      When I call Check on Database with {autonaming: DISABLE}, which fails

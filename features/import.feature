@@ -1,0 +1,117 @@
+Feature: Import
+
+  @import
+  Rule: All twelve import from the ID alone
+
+    Background:
+      Given the platform has one object of each type, made outside the stack
+
+    @both-engines @portable
+    Scenario: The program that pulumi import prints has no change
+      When I import all twelve with pulumi import, and take the program that it prints
+      Then all 12 resources have the step "import"
+      And no write is sent
+      And the stack's "machine" has the inputs {size: large}
+      And the stack's "rule" has the inputs {roleId: "{{role.id}}", resourceId: "{{db.id}}"}
+      When I run pulumi preview
+      Then nothing changes
+      When I run pulumi destroy
+
+    @both-engines @waive-empty-preview:the-oldest-engine-writes-secrets-in-the-next-update
+    Scenario: The import option, with write-only values in the program
+      Given a program with all twelve resources
+      And "secret.value" is hush-from-the-program
+      And every resource has the import option
+      When I run pulumi up --preview
+      Then the platform holds exactly what the stack does
+      When I remove the import options
+      And I run pulumi up
+      Then the platform's "secret" has {value: hush-from-the-program}
+      When I run pulumi preview --refresh
+      Then nothing changes
+
+    @both-engines @waive-leftovers:what-is-only-read-is-never-deleted
+    Scenario: Getting each by its ID
+      Given a program that gets each of them by its ID
+      When I run pulumi up
+      Then all 12 resources have the step "read"
+      And the stack's "binding" has {subjectType: job, subjectId: "{{job.id}}"}
+      When I run pulumi destroy
+      Then no write is sent
+
+    Scenario: What does not exist
+      When I run pulumi import agentcloud:index:ProjectRoleRule rule prj_demo/project_role_rule/rule_1, which fails
+      Then the output says "does not exist"
+
+  @read-project
+  Rule: A read's project is the explicit one, else the ID's, else the configured one
+
+    Background:
+      Given the platform has "here" among the databases: {name: here}
+      And the platform has "there" among the databases of prj_other: {name: there}
+
+    @grpc
+    Scenario Outline: <source>
+      When I call Read on Database with {id: "<given>", state: {<state>}}
+      Then the result has {id: "<canonical>"}
+
+      Examples:
+        | source                   | given                        | state                | canonical                    |
+        | Config, for a bare ID    | {{here}}                     |                      | prj_demo/database/{{here}}   |
+        | The ID, over config      | prj_other/database/{{there}} |                      | prj_other/database/{{there}} |
+        | projectId, over config   | {{there}}                    | projectId: prj_other | prj_other/database/{{there}} |
+        | projectId, over the ID   | prj_demo/database/{{there}}  | projectId: prj_other | prj_other/database/{{there}} |
+
+    @grpc
+    Scenario: With no project anywhere
+      Given the config has {projectId: null}
+      When I call Read on Database with {id: "{{here}}"}, which fails with InvalidArgument
+      Then the output says "projectId is not set"
+
+    Scenario: Importing a bare ID, and one from another project
+      Given a program:
+        """
+        here: {Database: {name: here}, options: {import: "{{here}}"}}
+        there: {Database: {name: there, projectId: prj_other}, options: {import: "prj_other/database/{{there}}"}}
+        """
+      When I run pulumi up
+      Then the stack's "here" has {id: "prj_demo/database/{{here}}"}
+      And the stack's "there" has {projectId: prj_other}
+      And no write is sent
+
+  @list
+  Rule: The provider lists what a project holds
+
+    Background:
+      Given a program with all twelve resources
+      And it is deployed
+
+    @grpc
+    Scenario: Each type, with no deleted machine and no old deployment
+      Given the platform has "gone" among the machines: {name: gone}
+      And someone has changed "gone" to have {status: deleted}
+      And the platform has "foreign" among the databases of prj_other: {name: foreign}
+      When I set "image.contextPath" to changed
+      And I call up over gRPC
+      Then the platform holds 2 of its service-deployments
+      And List gives one ID for each type, and that ID imports
+
+    @grpc
+    Scenario: Pages, limits and queries
+      Given the platform has 6 more databases: {name: "extra{{n}}"}
+      When I call List on Database with {pageSize: 3}
+      Then the result has {count: 7, pages: 3}
+      When I call List on Database with {pageSize: 2, limit: 4}
+      Then the result has {count: 4, pages: 2}
+      When I call List on Database with {query: {name: extra2}}
+      Then the result has {results: [{name: extra2}]}
+      When I call List on ProjectRoleRule with {query: {roleId: "{{role.id}}", resourceId: null}}
+      Then the result has {count: 0}
+      When I call List on Database with {query: {name: (unknown)}}
+      Then the result has {count: 0, computed: true}
+      When I call List on Database with {query: {colour: red}}, which fails with InvalidArgument
+
+    Scenario: Through the CLI
+      Given the environment has {PULUMI_EXPERIMENTAL: "true"}
+      When I run `pulumi do agentcloud:index:Database list --project-id prj_demo`
+      Then the output says "{{db.id}}"

@@ -1,0 +1,356 @@
+Feature: The life of a resource
+
+  @create-update-delete
+  Rule: Each resource previews, creates, refreshes, changes and deletes
+
+    @both-engines @portable
+    Scenario: All twelve, from the first preview to destroy
+      Given a program with all twelve resources
+      When I run pulumi preview
+      Then all 12 resources have the step "create"
+      When I run pulumi up
+      Then every resource has a canonical ID, and every output that its schema promises
+      And the platform's "job" has {command: [report, --daily], input_schema: {required: [days]}, max_parallel_runs: 2}
+      And the platform's "service" has {cpu: 0.5, memory_mb: 256, port: 3000, healthcheck_path: /health}
+      And the platform's "rule" has {role_id: "{{role}}", resource_type: database, resource_id: "{{db}}"}
+      When I run pulumi refresh
+      Then the stack holds 12 resources
+      When I run pulumi destroy
+      Then the stack holds 0 resources
+
+    @both-engines
+    Scenario: A change of any one input replaces or updates, and the preview names it
+      Given the environment has {PULUMI_SKIP_CHECKPOINTS: "true"}
+      And a program:
+        """
+        role2: {ProjectRole: {name: other}}
+        db2: {Database: {name: other}}
+        image2: {Image: {name: other, sourceType: dockerfile}}
+        service2: {Service: {name: other, type: web}}
+        agent2: {AgentConfiguration: {name: other, provider: claude}}
+        """
+      Then each input, changed alone, has its effect:
+        | input                      | new value                     | effect               |
+        | secret.key                 | OTHER_KEY                     | replace              |
+        | secret.value               | hush-rotated                  | update               |
+        | role.name                  | renamed                       | replace              |
+        | role.description           | Something else                | update               |
+        | rule.roleId                | "${role2.id}"                 | replace              |
+        | rule.permission            | database.write                | replace              |
+        | rule.scope                 | project                       | update               |
+        | rule.resourceType          | job                           | update               |
+        | rule.resourceId            | "${db2.id}"                   | update               |
+        | binding.subjectType        | user                          | delete-first replace |
+        | binding.subjectId          | job_0123456789abcdef          | delete-first replace |
+        | binding.roleId             | "${role2.id}"                 | delete-first replace |
+        | db.name                    | renamed                       | replace              |
+        | image.name                 | renamed                       | replace              |
+        | image.sourceType           | registry                      | delete-first replace |
+        | image.dockerfilePath       | Other.Dockerfile              | update               |
+        | image.contextPath          | other                         | update               |
+        | image.registryRef          | registry.test/app:2           | update               |
+        | machine.name               | renamed                       | replace              |
+        | machine.imageVersionId     | "${image2.latestVersionId}"   | update               |
+        | machine.size               | small                         | update               |
+        | machine.workingDir         | /other                        | update               |
+        | agent.name                 | renamed                       | replace              |
+        | agent.provider             | claude                        | delete-first replace |
+        | agent.imageVersionId       | "${image2.latestVersionId}"   | update               |
+        | agent.size                 | small                         | update               |
+        | agent.workingDir           | /other                        | update               |
+        | agent.model                | small                         | update               |
+        | agent.codexThinking        | low                           | update               |
+        | agent.instructions         | Be thorough.                  | update               |
+        | agent.idleStopSeconds      | 0                             | update               |
+        | agent.idleDeleteSeconds    | 1200                          | update               |
+        | job.name                   | renamed                       | replace              |
+        | job.imageVersionId         | "${image2.latestVersionId}"   | update               |
+        | job.command                | [report, --weekly]            | update               |
+        | job.inputSchema            | {type: object, maximum: 1.5}  | update               |
+        | job.timeoutSeconds         | 120                           | update               |
+        | job.maxParallelRuns        | 3                             | update               |
+        | service.name               | renamed                       | replace              |
+        | service.type               | function                      | delete-first replace |
+        | service.cpu                | 2                             | update               |
+        | service.memoryMb           | 2048                          | update               |
+        | service.port               | 8000                          | update               |
+        | service.healthcheckPath    | /ready                        | update               |
+        | deployment.serviceId       | "${service2.id}"              | replace              |
+        | deployment.imageVersionId  | "${image2.latestVersionId}"   | replace              |
+        | slack.name                 | renamed                       | replace              |
+        | slack.agentConfigurationId | "${agent2.id}"                | update               |
+        | slack.botToken             | hush-other-token              | update               |
+        | slack.signingSecret        | hush-other-signing            | update               |
+
+    @grpc
+    Scenario: Removing an input clears it, or leaves the platform's value
+      Given a program with all twelve resources
+      And it is deployed
+      Then each optional input, removed alone, has its effect:
+        | input                      | effect          |
+        | secret.value               | stands          |
+        | role.name                  | stands          |
+        | role.description           | clears          |
+        | rule.scope                 | becomes project |
+        | rule.resourceType          | is refused      |
+        | rule.resourceId            | clears          |
+        | binding.subjectId          | is refused      |
+        | db.name                    | stands          |
+        | image.name                 | stands          |
+        | image.dockerfilePath       | clears          |
+        | image.contextPath          | clears          |
+        | image.registryRef          | clears          |
+        | machine.name               | stands          |
+        | machine.imageVersionId     | stands          |
+        | machine.size               | stands          |
+        | machine.workingDir         | stands          |
+        | agent.name                 | stands          |
+        | agent.imageVersionId       | stands          |
+        | agent.size                 | stands          |
+        | agent.workingDir           | stands          |
+        | agent.model                | stands          |
+        | agent.codexThinking        | stands          |
+        | agent.instructions         | clears          |
+        | agent.idleStopSeconds      | stands          |
+        | agent.idleDeleteSeconds    | stands          |
+        | job.name                   | stands          |
+        | job.inputSchema            | clears          |
+        | job.timeoutSeconds         | stands          |
+        | job.maxParallelRuns        | stands          |
+        | service.name               | stands          |
+        | service.cpu                | stands          |
+        | service.memoryMb           | stands          |
+        | service.port               | stands          |
+        | service.healthcheckPath    | clears          |
+        | slack.name                 | stands          |
+        | slack.agentConfigurationId | clears          |
+        | slack.botToken             | stands          |
+        | slack.signingSecret        | clears          |
+
+    @grpc @portable
+    Scenario: An ignored property is neither a change nor part of an update
+      Given a deployed program:
+        """
+        box: {Machine: {name: "{{unique}}", size: small, workingDir: /a}, options: {ignoreChanges: [size]}}
+        """
+      When I set "box.size" to large
+      And I set "box.workingDir" to /b
+      And I call up over gRPC
+      Then the changes are {box: update workingDir}
+      And the body of "PATCH machines/*" is exactly {working_dir: /b}
+
+  @preview-writes-nothing
+  Rule: A preview sends no request and needs no credential
+
+    Scenario: Creating, updating, replacing and deleting, previewed with no credential
+      Given a program with all twelve resources
+      And it is deployed
+      And the environment has {AC_TOKEN: null}
+      When I set "machine.size" to small
+      And I set "secret.key" to OTHER
+      And I remove "slack"
+      And I put into the program:
+        """
+        extra: {Database: {name: extra}}
+        """
+      And I run pulumi preview
+      Then the changes are {machine: update size, secret: replace key, slack: delete, extra: create}
+      And no request is sent
+
+  @converges
+  Rule: After an update, the next preview is empty
+
+    @portable
+    Scenario: With only the required inputs, the platform's defaults are no change
+      Given a deployed program:
+        """
+        box: {Machine: {}}
+        agent: {AgentConfiguration: {provider: claude}}
+        web: {Service: {type: web}}
+        """
+      When I run pulumi preview
+      Then nothing changes
+      When I run pulumi refresh
+      Then the stack's "web" has {port: 8080, healthcheckPath: null}
+      And the stack's "web" has the inputs {port: null}
+      When I run pulumi preview
+      Then nothing changes
+      When I run pulumi destroy
+
+    @grpc
+    Scenario: A name that the API respells replaces nothing
+      Given the platform has "orders" among the databases: {name: orders}
+      And the API has the fault {method: POST, status: 201, body: {id: "{{orders}}", name: orders, status: ready}}
+      And a program:
+        """
+        db: {Database: {name: Orders}}
+        """
+      When I call up over gRPC
+      And I call preview over gRPC
+      Then nothing changes
+
+  @drift
+  Rule: A change made outside Pulumi shows on refresh, and the next update puts it right
+
+    @both-engines
+    Scenario: Changed outside
+      Given a program with all twelve resources
+      And it is deployed
+      When someone changes "role" to have {description: null}
+      And someone changes "machine" to have {size: small}
+      And someone changes "job" to have {command: [other], input_schema: {type: string}}
+      And someone changes "service" to have {port: 1}
+      And someone changes "slack" to have {agent_configuration_id: null}
+      And I run pulumi refresh
+      Then the stack's "machine" has the inputs {size: small}
+      And no write is sent
+      When I run pulumi up
+      Then the changes are:
+        """
+        role: update description
+        machine: update size
+        job: update command inputSchema
+        service: update port
+        slack: update agentConfigurationId
+        """
+      And the platform's "machine" has {size: large}
+
+    Scenario: Deleted outside
+      Given a program with all twelve resources
+      And it is deployed
+      When someone deletes everything
+      And I run pulumi refresh
+      Then the stack holds 0 resources
+      When I run pulumi up
+      Then all 12 resources have the step "create"
+
+    @grpc
+    Scenario: A value that was added outside is cleared, but a platform default that was never set stands
+      Given a deployed program:
+        """
+        web: {Service: {name: web, type: web}}
+        """
+      When someone changes "web" to have {healthcheck_path: /x, port: 1}
+      And I call refresh and up over gRPC
+      Then the body of "PATCH services/*" is exactly {healthcheck_path: null}
+      And the stack's "web" has {port: 1}
+
+    @grpc
+    Scenario: A write-only value cannot be compared
+      Given a program with the sample "secret"
+      And it is deployed
+      When someone changes "secret" to have {value: hush-changed}
+      And I call refresh and preview over gRPC
+      Then nothing changes
+
+  @replace-order
+  Rule: A replacement deletes first only if it must
+
+    Scenario: One that keeps its name deletes first, and one with a new or generated name creates first
+      Given a deployed program:
+        """
+        kept: {Service: {name: kept, type: web}}
+        renamed: {Service: {name: old, type: web}}
+        moved: {Service: {name: moved, type: web}}
+        generated: {Service: {type: web}}
+        """
+      And I note "{{generated.name}}" as "first"
+      When I set "kept.type" to function
+      And I set "renamed.name" to new
+      And I set "moved.projectId" to prj_other
+      And I set "generated.type" to function
+      And I run pulumi up
+      Then the changes are {kept: delete-first replace type, renamed: replace name, moved: replace projectId, generated: replace type}
+      And "{{generated.name}}" differs from "{{first}}"
+      And the platform holds exactly what the stack does
+
+    Scenario: --replace on a named object needs deleteBeforeReplace
+      Given a deployed program:
+        """
+        box: {Machine: {name: box}}
+        """
+      When I run pulumi up --replace '**::box', which fails
+      Then the output says "already exists*`deleteBeforeReplace`"
+      And no write is sent
+      When I set "box.options.deleteBeforeReplace" to true
+      And I run pulumi up --replace '**::box'
+      Then the writes are [DELETE machines/*, POST machines]
+
+  @check
+  Rule: Bad input fails in the preview, naming each property and what is allowed
+
+    Scenario: Several mistakes at once
+      Given a program:
+        """
+        job: {Job: {name: "", imageVersionId: v, command: [], timeoutSeconds: 1.5}}
+        """
+      When I run pulumi preview, which fails
+      Then the output says "name must be a string that is not empty"
+      And the output says "command must be a list of at least one string"
+      And the output says "timeoutSeconds must be an integer"
+      And no request is sent
+
+    @grpc
+    Scenario: Every input of every resource
+      Given a program with all twelve resources
+      Then every input refuses a value of another type, and every required one its absence, by name
+
+    @grpc
+    Scenario: A property that does not exist, whose value the engine must not print
+      When I call Check on Secret with {news: {key: K, valeu: {unmarked: hush-oops}}}, which fails
+      Then the error is:
+        """
+        [] valeu is not a known property; those are key, value, projectId
+        [] value is required to create the object: a string that is not empty
+        """
+
+    @grpc
+    Scenario: A failure points at a plain property, but not at a secret one
+      When I call Check on Service with {news: {type: web, cpu: hush-1, port: "80", memoryMb: null}}, which fails
+      Then the error is:
+        """
+        [] cpu must be a number
+        [port] port must be an integer
+        """
+
+  @unknown-inputs
+  Rule: Any input may be unknown in a preview
+
+    @grpc
+    Scenario: Every input, before and after the resource exists
+      Given a program with all twelve resources
+      Then every input may be unknown in a preview, plain or secret
+      Given it is deployed
+      Then every input may be unknown in a preview, plain or secret
+
+    Scenario: An update shows no false replacement in its dependents
+      Given a program with all twelve resources
+      And it is deployed
+      When I set "role.description" to Changed
+      And I set "service.port" to 81
+      And I set "job.timeoutSeconds" to 5
+      And I set "rule.scope" to project
+      And I run pulumi preview
+      Then the changes are {role: update description, service: update port, job: update timeoutSeconds, rule: update scope}
+      When I set "image.contextPath" to other
+      And I run pulumi preview
+      Then the changes are:
+        """
+        role: update description
+        service: update port
+        rule: update scope
+        image: update contextPath
+        machine: update imageVersionId
+        agent: update imageVersionId
+        job: update imageVersionId timeoutSeconds
+        deployment: replace imageVersionId
+        """
+
+    @grpc
+    Scenario: An unknown deep inside a value, and an unknown project
+      Given a program:
+        """
+        job: {Job: {projectId: (unknown), imageVersionId: v, command: [run, (unknown)], inputSchema: {a: {b: (unknown)}}}}
+        """
+      When I call preview over gRPC
+      Then the preview of "job" has {id: "", jobId: (unknown), command: [run, (unknown)], timeoutSeconds: (unknown)}

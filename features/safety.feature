@@ -1,0 +1,148 @@
+Feature: Nothing is overwritten or forgotten by mistake
+
+  @no-silent-overwrite
+  Rule: Creating what exists already fails, and says what to do
+
+    Scenario: A secret that was renamed in the program keeps its value
+      Given a deployed program:
+        """
+        key: {Secret: {key: API_KEY, value: hush-original}}
+        """
+      When I rename "key" to "apiKey" in the program
+      And I set "apiKey.value" to hush-other
+      And I run pulumi up, which fails
+      Then the output says "renamed in the program*`aliases`*pulumi import agentcloud:index:Secret apiKey prj_demo/secret/API_KEY"
+      And the platform's "key" has {value: hush-original}
+
+    @grpc
+    Scenario Outline: A <type> whose name is taken
+      Given the platform has "theirs" among the <collection>: {name: taken<wire>}
+      And a program:
+        """
+        my own: {<type>: {name: taken<inputs>}}
+        """
+      When I call up over gRPC, which fails with FailedPrecondition
+      Then no write is sent
+      And the error is:
+        """
+        cannot create <type> "my own" in prj_demo: it already exists, as prj_demo/*/{{theirs}}
+        hint: if the resource was renamed in the program, give its old name in the `aliases` option.
+          If you are using --replace, set the `deleteBeforeReplace` option.
+          Only if this stack does not hold the object, run: pulumi import agentcloud:index:<type> 'my own' prj_demo/*/{{theirs}}
+        """
+
+      Examples:
+        | type               | collection           | wire                                                    | inputs                            |
+        | ProjectRole        | roles                |                                                         |                                   |
+        | Database           | databases            |                                                         |                                   |
+        | Machine            | machines             |                                                         |                                   |
+        | Image              | images               | , source_type: registry                                 | , sourceType: dockerfile          |
+        | AgentConfiguration | agent-configurations | , provider: codex                                       | , provider: codex                 |
+        | Job                | jobs                 | , image_version_id: imgv_ba5eba5eba5eba5e, command: [a] | , imageVersionId: v, command: [a] |
+        | Service            | services             | , type: web                                             | , type: web                       |
+        | SlackConnection    | slack-connections    | , bot_token: hush-theirs                                | , botToken: hush-ours             |
+
+    @grpc
+    Scenario: Two resources with one key, created at the same moment
+      Given the platform is set to {latency_ms: 30}
+      And a program:
+        """
+        one: {Secret: {key: SAME, value: hush-one}}
+        two: {Secret: {key: SAME, value: hush-two}}
+        """
+      When I call up over gRPC, which fails with FailedPrecondition
+      Then the writes are [PUT secrets/SAME]
+
+  @partial-state
+  Rule: A rule that was deleted and not granted again is recorded, and the next update grants it
+
+    Background:
+      Given a program with the sample "rule"
+      And it is deployed
+      When I set "rule.scope" to project
+
+    Scenario Outline: Then <command>
+      Given the API has the fault {method: POST, status: 403}
+      When I run pulumi up, which fails
+      Then the output says "the old rule is deleted, but the new one is not granted: the API answered 403 injected_403"
+      And the stack's "rule" has {ruleId: ""}
+      When I run pulumi <command>
+      Then the writes are [POST roles/*/rules]
+      And the platform's "rule" has {scope: project}
+
+      Examples:
+        | command      |
+        | up           |
+        | up --refresh |
+
+    @grpc
+    Scenario Outline: The grant went through unseen, then <command>
+      Given the API has the fault {method: POST, status: 500, after_write: true}
+      And the API has the fault {method: GET, skip: 2, status: 500}
+      When I call up over gRPC, which fails
+      Then the stack's "rule" has {ruleId: ""}
+      When I call <command> over gRPC
+      Then the platform holds exactly what the stack does
+
+      Examples:
+        | command |
+        | up      |
+        | refresh |
+        | destroy |
+
+    @grpc
+    Scenario: Going back to the old selectors grants them again
+      Given the API has the fault {method: POST, status: 403}
+      When I call up over gRPC, which fails
+      And I set "rule.scope" to resource
+      And I call up over gRPC
+      Then the platform's "rule" has {scope: resource}
+
+  @gone-means-gone
+  Rule: Only the API's own word makes an object gone
+
+    Background:
+      Given a program with all twelve resources
+      And it is deployed
+
+    @waive-empty-preview:the-api-url-is-wrong-on-purpose
+    Scenario: A wrong apiUrl is an error, and state keeps everything
+      Given the config has {apiUrl: "{{api}}/wrong"}
+      And I have run pulumi up
+      When I run pulumi refresh, which fails
+      Then the output says "404 route_not_found"
+      And the stack holds 12 resources
+
+    @grpc
+    Scenario Outline: <what>
+      Then with {forever: true, <fault>}, refresh fails for each resource alone, and keeps it
+      And with {forever: true, <fault>}, destroy fails for each resource alone, and keeps it
+
+      Examples:
+        | what                     | fault                                               |
+        | A proxy's 404 page       | status: 404, body: "Not Found"                      |
+        | A gateway's 404 in JSON  | status: 404, body: {message: Not Found}             |
+        | A login page             | status: 200, body: "Please sign in"                 |
+        | A redirect to a login    | status: 302, body: "", headers: {location: /login}  |
+
+    @grpc
+    Scenario Outline: <what>
+      Then with {forever: true, <fault>}, refresh fails for each resource alone, and keeps it
+
+      Examples:
+        | what                                     | fault                 |
+        | The API's 404 for the collection as well | status: 404           |
+        | A reply with nothing in it               | status: 200, body: {} |
+
+    @grpc
+    Scenario: A rule is gone when its role is
+      When someone deletes "role"
+      And I call refresh over gRPC
+      Then the stack no longer holds "rule"
+      And the stack holds 9 resources
+
+    @grpc
+    Scenario: A rule is not gone when only its list is missing
+      Given the API has the fault {path: /rules, status: 404, forever: true}
+      When I call refresh over gRPC, which fails with NotFound
+      Then the stack holds 12 resources

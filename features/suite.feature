@@ -1,0 +1,22 @@
+Feature: The suite's own footing
+
+  @protocol
+  Rule: Our protocol files agree with Pulumi's
+
+    @descriptors
+    Scenario: Field by field
+      Then every field number and type of our protocol files is the same in Pulumi's SDK
+
+  @real-platform
+  Rule: The portable scenarios can meet an API that the suite does not control
+
+    Scenario: One that fits the description
+      When I run the scenario "All twelve, from the first preview to destroy" against a separately started API that is set to {deploy_ms: 20}
+      Then the output says "No route or field differs from openapi.yaml"
+      And the result has {wasWrittenTo: true, objectsLeft: 0}
+
+    Scenario: One with a field renamed, where the scenario stops halfway
+      When I run the scenario "Each type has its own" against a separately started API that is set to {rename_fields: {service_url: url}}, which fails
+      Then the output says "| POST /v1/projects/{projectId}/services | reply service_url | is missing |"
+      And the output says "| POST /v1/projects/{projectId}/services | reply url | is not described |"
+      And the result has {wasWrittenTo: true, objectsLeft: 0}

@@ -1,0 +1,25 @@
+Feature: Upgrades
+
+  @upgrade
+  Rule: State from any release previews with no change, and destroys
+
+    @both-engines
+    Scenario Outline: State from <release>
+      Given the state and the platform that release "<release>" left
+      When I run pulumi preview
+      Then all 12 resources have the step "same"
+      When I run pulumi preview --refresh
+      Then nothing changes
+      When I run pulumi destroy
+      Then the platform holds exactly what the stack does
+
+      Examples:
+        | release |
+        | 0.1.0   |
+
+    @record-release
+    Scenario: The state of this build
+      Given a program with all twelve resources
+      And "db.name" has been left out
+      And it is deployed
+      Then the stack can be kept as a release's fixture

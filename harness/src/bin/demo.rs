@@ -1,0 +1,132 @@
+//! Shows the provider at work: real Pulumi, the fake API, and `examples/all-resources`.
+
+use std::io::{BufRead, BufReader};
+use std::path::Path;
+use std::process::{Child, Command, Stdio};
+
+use agentcloud_harness::platform::http_client;
+use agentcloud_harness::suite::build_binaries;
+use agentcloud_harness::{Json, Variables, items, text};
+use agentcloud_toolbox::{Run, cargo, copy_tree, pulumi, repository, search_path};
+use anyhow::{Context, Result};
+use clap::Parser;
+use serde_json::json;
+
+const PROJECT: &str = "prj_demo";
+const TOKEN: &str = "demo-token";
+
+/// Runs an example with all twelve resources through preview, up, drift, import and destroy.
+#[derive(Parser)]
+#[command(name = "cargo demo")]
+struct Arguments {
+    /// Leave the stack and the fake API up, and say how to go on by hand
+    #[arg(long)]
+    keep: bool,
+}
+
+/// Stops the fake however the demo ends, unless it was taken out.
+struct Fake(Option<Child>);
+
+impl Drop for Fake {
+    fn drop(&mut self) {
+        if let Some(process) = &mut self.0 {
+            let _ = process.kill().and_then(|()| process.wait());
+        }
+    }
+}
+
+struct Demo<'a> {
+    project: &'a Path,
+    environment: &'a Variables,
+}
+
+impl Demo<'_> {
+    fn pulumi(&self, arguments: &str) -> Result<()> {
+        println!("$ pulumi {arguments}");
+        let mut command = Command::new("pulumi");
+        command.args(arguments.split(' ')).current_dir(self.project).env_clear();
+        command.envs(std::env::var("TERM").map(|terminal| ("TERM", terminal))).envs(self.environment).run_visibly()
+    }
+}
+
+fn heading(title: &str) {
+    println!("\n━━ {title}\n");
+}
+
+#[tokio::main]
+async fn main() -> Result<()> {
+    let arguments = Arguments::parse();
+    let tools = [pulumi::engine()?, pulumi::yaml_host()?];
+    let folder = tempfile::Builder::new().prefix("agentcloud-demo-").tempdir()?;
+    let (binaries, project) =
+        (build_binaries(folder.path(), &[cargo::PROVIDER, cargo::FAKE_API])?, folder.path().join("project"));
+    copy_tree(&repository().join("examples/all-resources"), &project)?;
+
+    let mut command = Command::new(binaries.join(cargo::FAKE_API));
+    let mut process =
+        command.args(["--project", PROJECT, "--token", TOKEN]).stdout(Stdio::piped()).stderr(Stdio::null()).spawn()?;
+    let (stdout, pid) = (process.stdout.take(), process.id());
+    let mut fake = Fake(Some(process));
+    let url = BufReader::new(stdout.context("no stdout")?).lines().next().context("the fake API did not start")??;
+
+    let mut environment: Variables = pulumi::isolation(folder.path())?.into_iter().collect();
+    let path = search_path([binaries].into_iter().chain(tools))?.to_string_lossy().into_owned();
+    environment.extend([("PATH".into(), path), ("AC_API_URL".into(), url.clone()), ("AC_TOKEN".into(), TOKEN.into())]);
+    environment.insert("USER".into(), std::env::var("USER").unwrap_or_else(|_| "demo".into()));
+    let demo = Demo { project: &project, environment: &environment };
+    show(&demo, &url).await?;
+
+    if !arguments.keep {
+        heading("Destroy. The databases are protected, so that takes a step first.");
+        demo.pulumi("state unprotect --all --yes")?;
+        return demo.pulumi("destroy --yes --skip-preview");
+    }
+    let quoted = |(name, value): (&String, &String)| Ok(format!("export {name}={}\n", shlex::try_quote(value)?));
+    let folder = folder.keep();
+    std::fs::write(folder.join("env.sh"), environment.iter().map(quoted).collect::<Result<String>>()?)?;
+    fake.0.take();
+    heading("The stack and the fake API are still up. To go on, in a new shell:");
+    println!("  . {0}/env.sh && cd {0}/project\n  pulumi preview\n  curl {url}/_fake/objects\n", folder.display());
+    println!("To end it:\n\n  kill {pid} && rm -r {}", folder.display());
+    Ok(())
+}
+
+async fn show(demo: &Demo<'_>, url: &str) -> Result<()> {
+    heading(&format!("A new stack, against a fake agentcloud API at {url}"));
+    demo.pulumi("stack init demo")?;
+    demo.pulumi(&format!("config set agentcloud:projectId {PROJECT}"))?;
+    demo.pulumi("config set-all --secret paymentKey=pk-demo-1234 --secret slackBotToken=xoxb-demo-5678")?;
+    heading("Preview, then create all twelve kinds of resource");
+    demo.pulumi("preview")?;
+    demo.pulumi("up --yes --skip-preview")?;
+
+    heading("Someone resizes the machine by hand. A refresh sees it, and up puts it right.");
+    let (http, objects) = (http_client().no_proxy().build()?, format!("{url}/_fake/objects"));
+    let all: Json = http.get(&objects).send().await?.json().await?;
+    let machine = text(&items(&all[PROJECT]["machines"]).first().context("no machine was made")?["id"]);
+    http.patch(format!("{objects}/{PROJECT}/machines/{machine}"))
+        .json(&json!({"size": "large"}))
+        .send()
+        .await?
+        .error_for_status()?;
+    demo.pulumi("refresh --yes --skip-preview --diff")?;
+    demo.pulumi("up --yes --skip-preview")?;
+
+    heading("Someone made a database by hand. Import it, and add the printed code to the program.");
+    let made: Json = http
+        .post(format!("{objects}/{PROJECT}/databases"))
+        .json(&json!({"name": "legacy"}))
+        .send()
+        .await?
+        .json()
+        .await?;
+    demo.pulumi(&format!(
+        "import agentcloud:index:Database legacy {PROJECT}/database/{} --yes --skip-preview --out legacy.yaml",
+        text(&made["id"])
+    ))?;
+    let code = std::fs::read_to_string(demo.project.join("legacy.yaml"))?;
+    println!("{code}");
+    let program = std::fs::read_to_string(demo.project.join("Pulumi.yaml"))?;
+    std::fs::write(demo.project.join("Pulumi.yaml"), program.replacen("resources:\n", &code, 1))?;
+    demo.pulumi("preview --expect-no-changes")
+}

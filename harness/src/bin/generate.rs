@@ -1,0 +1,31 @@
+//! Writes the files that follow from the provider's declarations.
+
+use agentcloud_harness::grpc::Plugin;
+use agentcloud_harness::grpc::proto::GetSchemaRequest;
+use agentcloud_harness::{Json, Variables, reference};
+use agentcloud_toolbox::{Run, cargo, repository};
+use anyhow::{Context, Result};
+use clap::Parser;
+
+/// Writes schema/schema.json, docs/reference/ and npm/dist/. Tests fail while any of them is stale.
+#[derive(Parser)]
+#[command(name = "cargo generate")]
+struct Arguments {}
+
+#[tokio::main]
+async fn main() -> Result<()> {
+    Arguments::parse();
+    let binaries = cargo::executables(&mut cargo::debug_build(&[cargo::PROVIDER]))?;
+    let plugin = Plugin::start(&binaries[cargo::PROVIDER], &Variables::new()).await?;
+    let mut schema: Json =
+        serde_json::from_str(&plugin.client().get_schema(GetSchemaRequest {}).await?.into_inner().schema)?;
+    schema.as_object_mut().context("the schema is an object")?.remove("version");
+
+    let mut files = reference::pages(&schema)?;
+    files.insert("schema/schema.json".into(), format!("{schema:#}\n"));
+    for (path, content) in files {
+        std::fs::write(repository().join(&path), content)?;
+        println!("Wrote {}", path.display());
+    }
+    cargo::command().args(["run", "--quiet", "--package", "agentcloud-packaging", "--", "sdk"]).run_visibly()
+}

@@ -1,0 +1,118 @@
+//! The real Pulumi CLI: its stack, its events and its state.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use agentcloud_toolbox::{copy_tree, pulumi::isolation, read_tree};
+use anyhow::{Result, ensure};
+use serde_json::json;
+use tokio::sync::OnceCell;
+
+use crate::catalog::ResourceType;
+use crate::outcome::{Resource, Step};
+use crate::program::{Program, parse_yaml};
+use crate::suite::Suite;
+use crate::{Json, Object, Variables, items, members, shell, text};
+
+const STACK_FILE: &str = "Pulumi.dev.yaml";
+
+/// Gives a scenario the stack `dev`. Copying one that each engine made once saves a call of the CLI.
+pub async fn copy_new_stack(folder: &Path, environment: &Variables, oldest_engine: bool) -> Result<()> {
+    static TEMPLATES: [OnceCell<PathBuf>; 2] = [OnceCell::const_new(), OnceCell::const_new()];
+    let make = async || {
+        let template = tempfile::tempdir_in(Suite::get().folder())?.keep();
+        let mut variables = environment.clone();
+        variables.extend(isolation(&template)?);
+        Program::default().write(&template)?;
+        let finished = shell::start(&template, &variables, "pulumi stack init dev")?.finish().await?;
+        ensure!(finished.status == "0", "pulumi stack init failed: {}", finished.stderr);
+        Ok(template)
+    };
+    let template = TEMPLATES[usize::from(oldest_engine)].get_or_try_init(make).await?;
+    copy_tree(&template.join("backend"), &folder.join("backend"))?;
+    fs::copy(template.join(STACK_FILE), folder.join("project").join(STACK_FILE))?;
+    Ok(())
+}
+
+/// Null removes a key.
+pub fn write_config(project: &Path, config: &Object) -> Result<()> {
+    let mut stack = parse_yaml(&fs::read_to_string(project.join(STACK_FILE))?)?;
+    let mut merged = stack["config"].as_object().cloned().unwrap_or_default();
+    merged.extend(config.clone());
+    merged.retain(|_, value| !value.is_null());
+    stack["config"] = merged.into();
+    Ok(fs::write(project.join(STACK_FILE), serde_norway::to_string(&stack)?)?)
+}
+
+/// Adds the flags that every scenario wants. `up --preview` is ours, for an `up` with its own preview.
+pub fn command_line(arguments: &str, event_log: &Path) -> String {
+    let (command, rest) = arguments.split_once(' ').unwrap_or((arguments, ""));
+    let events = format!("--stack dev --non-interactive --color never --event-log {}", event_log.display());
+    let flags = match command {
+        "preview" => events,
+        "up" if rest.contains("--preview") => format!("--yes {events}"),
+        "up" | "refresh" | "destroy" | "import" => format!("--yes --skip-preview {events}"),
+        _ => return format!("exec pulumi {arguments} --non-interactive"),
+    };
+    format!("exec pulumi {command} {flags} {}", rest.replace("--preview", ""))
+}
+
+fn kind_and_name(resource: &Json) -> Option<(&'static ResourceType, String)> {
+    let kind = ResourceType::named(text(&resource["type"]).strip_prefix("agentcloud:index:")?).ok()?;
+    Some((kind, text(&resource["urn"]).splitn(4, "::").last()?.to_owned()))
+}
+
+/// One step per resource, from the engine's events.
+pub fn steps(event_log: &str) -> Vec<Step> {
+    let mut steps: Vec<Step> = Vec::new();
+    for event in event_log.lines().filter_map(|line| serde_json::from_str::<Json>(line).ok()) {
+        let (before, after) = (&event["resourcePreEvent"]["metadata"], &event["resOutputsEvent"]["metadata"]);
+        let Some((_, name)) = kind_and_name(before).or_else(|| kind_and_name(after)) else { continue };
+        let index = steps.iter().position(|step| step.name == name).unwrap_or_else(|| {
+            steps.push(Step { name, operation: "same".into(), ..Step::default() });
+            steps.len() - 1
+        });
+        let step = &mut steps[index];
+        if after["new"]["outputs"].is_object() && after["op"] != "replace" {
+            step.outputs = after["new"]["outputs"].clone();
+            step.outputs["id"] = after["new"]["id"].clone();
+        }
+        step.operation = match (step.operation.as_str(), text(&before["op"])) {
+            (_, "" | "refresh" | "same") => continue,
+            ("same", "delete-replaced") | ("delete-first replace", _) => "delete-first replace",
+            (_, "create-replacement" | "replace" | "delete-replaced") => "replace",
+            (_, operation) => operation,
+        }
+        .to_owned();
+        step.properties.extend(members(&before["detailedDiff"]).map(|(property, _)| property.clone()));
+        step.properties.sort();
+        step.properties.dedup();
+    }
+    steps
+}
+
+/// The deployment of the one stack in a file backend.
+pub fn deployment(backend: &Path) -> Result<Json> {
+    let stacks = read_tree(&backend.join(".pulumi/stacks")).unwrap_or_default();
+    match stacks.iter().find(|(path, _)| path.extension().is_some_and(|extension| extension == "json")) {
+        Some((_, content)) => Ok(serde_json::from_slice::<Json>(content)?["checkpoint"]["latest"].take()),
+        None => Ok(json!({})),
+    }
+}
+
+pub fn resources(deployment: &Json) -> Vec<Resource> {
+    let resource = |found: &Json| {
+        let (kind, name) = kind_and_name(found)?;
+        let (id, inputs, outputs) = (text(&found["id"]).to_owned(), found["inputs"].clone(), found["outputs"].clone());
+        Some(Resource {
+            name,
+            kind,
+            id,
+            inputs,
+            outputs,
+            doomed: found["delete"] == true,
+            unfinished: found["initErrors"].is_array(),
+        })
+    };
+    items(&deployment["resources"]).iter().filter_map(resource).collect()
+}

@@ -1,0 +1,187 @@
+//! Checks that go through every input of every resource. They draw the inputs from the schema, so none is missed.
+
+use std::collections::BTreeSet;
+
+use anyhow::{Context, Result, ensure};
+use cucumber::gherkin::Step;
+use cucumber::then;
+use heck::ToSnakeCase;
+use serde_json::json;
+
+use super::commands::{run_over_grpc, run_pulumi};
+use super::results::output_says;
+use super::rows;
+use crate::catalog::{ResourceType, TYPES};
+use crate::pattern::{expect, is_secret};
+use crate::program::Program;
+use crate::world::{World, ensure_ending};
+use crate::{Json, items, members, text};
+
+struct Input {
+    sample: String,
+    kind: &'static ResourceType,
+    name: &'static str,
+    schema: &'static Json,
+}
+
+impl Input {
+    fn path(&self) -> String {
+        format!("{}.{}", self.sample, self.name)
+    }
+
+    fn is_required(&self) -> bool {
+        items(&self.kind.schema()["requiredInputs"]).contains(&self.name.into())
+    }
+}
+
+/// All but `projectId`, which has rules of its own.
+fn all_inputs() -> Result<Vec<Input>> {
+    let (samples, mut inputs) = (Program::samples("")?, Vec::new());
+    for kind in &TYPES {
+        let sample = samples.resources().find(|found| found.kind.name == kind.name).context("a sample of each type")?;
+        for (name, schema) in members(&kind.schema()["inputProperties"]).filter(|(name, _)| *name != "projectId") {
+            ensure!(!sample.properties[name].is_null(), "samples.yaml does not set {}.{name}", sample.name);
+            inputs.push(Input { sample: sample.name.to_owned(), kind, name, schema });
+        }
+    }
+    Ok(inputs)
+}
+
+fn ensure_covered(step: &Step, wanted: impl Iterator<Item = String>) -> Result<()> {
+    let listed: BTreeSet<String> = rows(step)?.iter().map(|row| row[0].clone()).collect();
+    let difference: Vec<String> = listed.symmetric_difference(&wanted.collect()).cloned().collect();
+    ensure!(difference.is_empty(), "the table and the schema differ in {difference:?}");
+    Ok(())
+}
+
+/// Each row gets a copy of its sample, so that one `up` tries them all.
+#[then("each input, changed alone, has its effect:")]
+async fn changes(world: &mut World, step: &Step) -> Result<()> {
+    ensure_covered(step, all_inputs()?.iter().map(Input::path))?;
+    let (mut edits, mut expected) = (Vec::new(), json!({}));
+    for (index, row) in rows(step)?.iter().enumerate() {
+        let (sample, property) = row[0].split_once('.').context("resource.property")?;
+        world.program.0.extend(Program::samples(&format!("r{index}"))?.extract(sample, &format!("r{index}-"))?.0);
+        edits.push((format!("r{index}-{}", row[0]), world.yaml(&row[1])?));
+        expected[format!("r{index}-{sample}")] = format!("{} {property}", row[2]).into();
+    }
+    ensure_ending(&world.pulumi("up").await?, "")?;
+    edits.into_iter().try_for_each(|(path, value)| world.program.set(&path, Some(value)))?;
+    for command in ["preview", "up"] {
+        run_pulumi(world, command.into(), String::new()).await?;
+        ensure!(world.last.changes() == expected, "{command} has the changes {:#}", world.last.changes());
+    }
+    Ok(())
+}
+
+#[then("each optional input, removed alone, has its effect:")]
+async fn removals(world: &mut World, step: &Step) -> Result<()> {
+    ensure_covered(step, all_inputs()?.iter().filter(|input| !input.is_required()).map(Input::path))?;
+    let full = world.program.clone();
+    for row in rows(step)? {
+        let ((sample, property), effect) = (row[0].split_once('.').context("resource.property")?, row[1].as_str());
+        let on_platform = async |world: &World| {
+            Ok::<_, anyhow::Error>(
+                world.platform.find(world.variable(sample)?).await?.object[property.to_snake_case()].clone(),
+            )
+        };
+        let before = on_platform(world).await?;
+        world.program.set(&row[0], None)?;
+        run_over_grpc(world, "up".into(), if effect == "is refused" { ", which fails" } else { "" }.into()).await?;
+        let wanted = match effect {
+            "stands" | "is refused" => before,
+            "clears" => Json::Null,
+            other => other.strip_prefix("becomes ").context("an effect")?.into(),
+        };
+        expect(&wanted, &on_platform(world).await?).map_err(|error| anyhow::anyhow!("{}: {error}", row[0]))?;
+        ensure!(effect != "stands" || world.last.requests.is_empty(), "removing {} sent a request", row[0]);
+        world.program = full.clone();
+        run_over_grpc(world, "up".into(), String::new()).await?;
+    }
+    Ok(())
+}
+
+async fn preview_with(world: &mut World, input: &Input, value: Option<Json>, ending: &str) -> Result<()> {
+    let full = world.program.clone();
+    world.program.set(&input.path(), value)?;
+    run_over_grpc(world, "preview".into(), ending.into())
+        .await
+        .map_err(|error| anyhow::anyhow!("{}: {error}", input.path()))?;
+    world.program = full;
+    ensure!(world.last.requests.is_empty(), "{} sent a request", input.path());
+    Ok(())
+}
+
+#[then("every input refuses a value of another type, and every required one its absence, by name")]
+async fn bad_values(world: &mut World) -> Result<()> {
+    for input in all_inputs()? {
+        let (wrong, allowed) = match text(&input.schema["type"]) {
+            "string" if input.name.ends_with("Type") && input.name != "sourceType" => (json!([7, "other"]), "one of"),
+            "string" => (json!([7, ["a"]]), "a string"),
+            "integer" => (json!(["7", 1.5, 1e30]), "an integer"),
+            "number" => (json!(["7", true]), "a number"),
+            "array" => (json!(["a", [7], []]), "a list of at least one string"),
+            _ => (json!(["{}", []]), "an object"),
+        };
+        let empty =
+            (input.schema["type"] == "string" && (input.is_required() || input.name == "name")).then(|| json!(""));
+        for value in items(&wrong).iter().cloned().chain(empty) {
+            preview_with(world, &input, Some(value), ", which fails").await?;
+            output_says(world, "says".into(), format!("{} must be {allowed}", input.name))?;
+        }
+        if input.is_required() {
+            preview_with(world, &input, None, ", which fails").await?;
+            output_says(world, "says".into(), format!("{} is required: {allowed}", input.name))?;
+        }
+    }
+    Ok(())
+}
+
+#[then("every input may be unknown in a preview, plain or secret")]
+async fn unknown_values(world: &mut World) -> Result<()> {
+    for input in all_inputs()? {
+        let secret = (input.name != "key").then(|| json!({"fn::secret": "(unknown)"}));
+        for value in [json!("(unknown)")].into_iter().chain(secret) {
+            preview_with(world, &input, Some(value), "").await?;
+            let step = world.last.steps.iter().find(|step| step.name == input.sample).context("a step")?;
+            let operation = match input.schema["willReplaceOnChanges"] == true {
+                _ if world.state.is_empty() => "create",
+                true => "*replace",
+                false => "update",
+            };
+            let previewed =
+                json!({"step": step.operation, "value": crate::pattern::revealed(&step.outputs[input.name])});
+            expect(&json!({"step": operation, "value": "(unknown)"}), &previewed)
+                .map_err(|error| anyhow::anyhow!("{}: {error}", input.path()))?;
+            let id_output = input.kind.id_output;
+            if operation == "update" {
+                let id = if id_output == "ruleId" { "(unknown)" } else { world.variable(&input.sample)? };
+                expect(&json!({id_output: id}), &step.outputs)?;
+            }
+        }
+    }
+    Ok(())
+}
+
+#[cucumber::given("every input but the secret's key is marked secret")]
+#[cucumber::when("every input but the secret's key is marked secret")]
+fn mark_all_secret(world: &mut World) -> Result<()> {
+    for input in all_inputs()?.iter().filter(|input| input.name != "key") {
+        let value = &mut world.program.0[&input.sample][input.kind.name][input.name];
+        *value = json!({"fn::secret": value.take()});
+    }
+    Ok(())
+}
+
+#[then("every input but the secret's key is secret in state, as input and as output")]
+fn all_are_secret(world: &mut World) -> Result<()> {
+    for input in all_inputs()?.iter().filter(|input| input.name != "key") {
+        let resource = world.resource(&input.sample)?;
+        ensure!(
+            is_secret(&resource.inputs[input.name]) && is_secret(&resource.outputs[input.name]),
+            "{} is plain",
+            input.path()
+        );
+    }
+    Ok(())
+}

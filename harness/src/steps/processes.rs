@@ -1,0 +1,143 @@
+//! Commands and providers that are interrupted while they run.
+
+use std::os::unix::fs::PermissionsExt;
+use std::time::Duration;
+
+use agentcloud_toolbox::cargo::PROVIDER;
+use anyhow::{Context, Result, bail, ensure};
+use cucumber::{then, when};
+use rustix::process::{Pid, Signal, kill_process};
+use serde_json::json;
+
+use super::commands::conclude;
+use crate::outcome::request_line;
+use crate::pattern::glob;
+use crate::shell::{self, eventually};
+use crate::suite::Suite;
+use crate::world::{World, ensure_ending};
+
+/// What the contract of cancellation allows. The waits that it cuts short would last minutes.
+const CANCELLATION_LIMIT: Duration = Duration::from_secs(2);
+
+#[when(regex = r"^I start pulumi (.+)$")]
+async fn start_pulumi(world: &mut World, arguments: String) -> Result<()> {
+    // A wrapper notes the provider's process ID, for the step that kills it.
+    let wrappers = world.folder.join("wrappers");
+    std::fs::create_dir_all(&wrappers)?;
+    let script = format!(
+        "#!/bin/sh\necho $$ >{}/provider.pid\nexec {} \"$@\"\n",
+        world.folder.display(),
+        Suite::get().binary(PROVIDER).display()
+    );
+    std::fs::write(wrappers.join(PROVIDER), script)?;
+    std::fs::set_permissions(wrappers.join(PROVIDER), std::fs::Permissions::from_mode(0o755))?;
+    let line = world.prepare_pulumi(&arguments).await?;
+    world.running = Some(world.start_command(&format!("PATH={}:$PATH; {line}", wrappers.display()))?);
+    Ok(())
+}
+
+#[when(regex = r"^I start `(.+)`$")]
+fn start_command(world: &mut World, line: String) -> Result<()> {
+    world.running = Some(world.start_command(&format!("exec {}", world.expand(&line)?))?);
+    Ok(())
+}
+
+async fn until_received(platform: &crate::platform::Platform, pattern: &str) -> Result<()> {
+    eventually(pattern, async || {
+        Ok(platform.peek_requests().await?.iter().any(|request| glob(pattern, &request_line(request))))
+    })
+    .await
+}
+
+#[when(regex = r#"^the API has received "(.+)"$"#)]
+async fn received(world: &mut World, pattern: String) -> Result<()> {
+    until_received(&world.platform, &pattern).await
+}
+
+#[when("I press Ctrl-C")]
+async fn interrupt(world: &mut World) -> Result<()> {
+    world.running.as_ref().context("nothing is running")?.signal("INT").await
+}
+
+#[when("the provider is killed")]
+async fn kill_provider(world: &mut World) -> Result<()> {
+    shell::signal("KILL", &world.folder.join("provider.pid")).await
+}
+
+#[then(regex = r"^the command ends(, which fails(?: with \d+)?)?$")]
+async fn ends(world: &mut World, ending: String) -> Result<()> {
+    let running = world.running.take().context("nothing is running")?;
+    world.last = world.finish_command(running).await?;
+    conclude(world, "", &ending, false).await
+}
+
+#[when(regex = r#"^I call (\w+) over gRPC and cancel once the API has received "(.+)"(, which fails(?: with \w+)?)?$"#)]
+async fn cancel(world: &mut World, command: String, pattern: String, ending: String) -> Result<()> {
+    let (plugin, platform) = (world.start_plugin().await?, world.platform.clone());
+    let mut late = false;
+    let outcome = world.with_plugin(&plugin, &command, async |driver, program| {
+        let cancelling = async {
+            until_received(&platform, &pattern).await?;
+            plugin.client().cancel(()).await?;
+            tokio::time::sleep(CANCELLATION_LIMIT).await;
+            anyhow::Ok(())
+        };
+        tokio::select! {
+            biased;
+            result = driver.run(&command, program) => result.map(|()| json!({})),
+            _ = cancelling => {
+                late = true;
+                Ok(json!({}))
+            }
+        }
+    });
+    world.last = outcome.await?;
+    ensure!(!late, "it still ran {CANCELLATION_LIMIT:?} after Cancel");
+    ensure_ending(&world.last, &ending)
+}
+
+#[then(regex = r"^a running provider exits when (it gets SIGTERM|it gets SIGINT|the engine dies)$")]
+async fn exits(world: &mut World, cause: String) -> Result<()> {
+    let mut plugin = world.start_plugin().await?;
+    plugin.client().cancel(()).await?;
+    plugin.client().get_plugin_info(()).await.context("it has to stay alive after Cancel")?;
+    let pid = plugin.process.id().and_then(|id| Pid::from_raw(id as i32)).context("it has no ID")?;
+    // Waiting would close stdin by itself.
+    let mut stdin = plugin.process.stdin.take();
+    match cause.as_str() {
+        "it gets SIGTERM" => kill_process(pid, Signal::TERM)?,
+        "it gets SIGINT" => kill_process(pid, Signal::INT)?,
+        _ => drop(stdin.take()),
+    }
+    match tokio::time::timeout(Duration::from_secs(30), plugin.process.wait()).await {
+        Ok(status) => ensure!(status?.success(), "it did not exit by itself"),
+        Err(_) => bail!("it is still running"),
+    }
+    Ok(())
+}
+
+#[when(regex = r#"^I call refresh over gRPC twice in one process, and in between (.+)$"#)]
+async fn refresh_twice(world: &mut World, between: String) -> Result<()> {
+    let plugin = world.start_plugin().await?;
+    let mut driver = crate::grpc::Driver::new(&plugin, world.state.clone());
+    plugin.configure(&json!({"projectId": world.variable("project")?})).await?;
+    driver.refresh().await?;
+    match between.as_str() {
+        "the token file changes" => {
+            std::fs::write(&world.environment["AC_TOKEN_FILE"], "hush-second")?;
+            world.platform.control(reqwest::Method::DELETE, "credentials/first", json!({})).await?;
+        }
+        "the access token is revoked" => {
+            drop(world.platform.control(reqwest::Method::DELETE, "credentials/exchanged", json!({})).await?)
+        }
+        "a second passes" => tokio::time::sleep(Duration::from_secs(1)).await,
+        other => bail!("unknown: {other}"),
+    }
+    // Configuring again would start a new session, with no credential or snapshot.
+    let refreshed = driver.refresh().await;
+    world.state = driver.state;
+    world.last = world
+        .conclude("two refreshes over gRPC", crate::outcome::Outcome { text: plugin.log(), ..Default::default() })
+        .await?;
+    Ok(refreshed?)
+}

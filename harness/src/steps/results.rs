@@ -1,0 +1,68 @@
+//! What the last command said and did.
+
+use anyhow::{Context, Result, ensure};
+use cucumber::gherkin::Step;
+use cucumber::then;
+
+use super::docstring;
+use crate::pattern::{expect, glob};
+use crate::world::World;
+
+#[then(regex = r#"^the output (says|does not say) "(.+)"$"#)]
+pub fn output_says(world: &mut World, verb: String, pattern: String) -> Result<()> {
+    let says = glob(&format!("*{}*", world.expand(&pattern)?), &world.last.text);
+    ensure!(says == (verb == "says"), "the output {}", if says { "says that" } else { "does not say that" });
+    Ok(())
+}
+
+#[then(regex = r#"^the output has "(.+)" once$"#)]
+fn output_says_once(world: &mut World, words: String) -> Result<()> {
+    expect(&1.into(), &world.last.text.matches(&words).count().into())
+}
+
+/// For gRPC, where the whole message can be seen apart from the log.
+#[then("the error is:")]
+fn error_is(world: &mut World, step: &Step) -> Result<()> {
+    let lines: Vec<_> =
+        world.last.text.lines().filter(|line| !line.contains("(attempt ") && !line.starts_with("progress: ")).collect();
+    expect(&world.expand(docstring(step)?)?.into(), &lines.join("\n").into())
+}
+
+#[then(regex = r"^the result has (.+)$")]
+fn result_has(world: &mut World, expected: String) -> Result<()> {
+    expect(&world.yaml(&expected)?, &world.last.result)
+}
+
+#[then(regex = r"^the changes are (\{.*\})$")]
+fn changes_are(world: &mut World, expected: String) -> Result<()> {
+    let (expected, actual) = (world.yaml(&expected)?, world.last.changes());
+    ensure!(crate::members(&expected).count() == crate::members(&actual).count(), "they are {actual}");
+    expect(&expected, &actual)
+}
+
+#[then("the changes are:")]
+fn long_changes_are(world: &mut World, step: &Step) -> Result<()> {
+    changes_are(world, docstring(step)?.into())
+}
+
+#[then("nothing changes")]
+fn nothing_changes(world: &mut World) -> Result<()> {
+    ensure!(!world.last.steps.is_empty(), "there were no steps at all");
+    changes_are(world, "{}".into())
+}
+
+#[then(regex = r#"^all (\d+) resources have the step "(.+)"$"#)]
+fn all_have_step(world: &mut World, count: usize, operation: String) -> Result<()> {
+    let operations: Vec<_> = world.last.steps.iter().map(|step| &step.operation).collect();
+    ensure!(
+        operations.len() == count && operations.iter().all(|own| glob(&operation, own)),
+        "the steps are {operations:?}"
+    );
+    Ok(())
+}
+
+#[then(regex = r#"^the preview of "(\w+)" has (.+)$"#)]
+fn preview_has(world: &mut World, name: String, expected: String) -> Result<()> {
+    let step = world.last.steps.iter().find(|step| step.name == name).context("it had no step")?;
+    expect(&world.yaml(&expected)?, &step.outputs)
+}

@@ -1,0 +1,112 @@
+//! The provider's surface: its schema, its protocol, its traces, and what earlier releases wrote.
+
+use std::collections::BTreeSet;
+
+use agentcloud_toolbox::{read_tree, repository};
+use anyhow::{Context, Result, ensure};
+use cucumber::{given, then};
+use reqwest::Method;
+use serde_json::json;
+
+use super::calls::dispatch;
+use super::commands::run_pulumi;
+use crate::catalog::TYPES;
+use crate::grpc::protocol_differences;
+use crate::pattern::expect;
+use crate::program::Program;
+use crate::world::{World, ensure_ending};
+use crate::{Json, items, members, text};
+
+#[then(regex = r"^the schema's (resources|functions) are exactly (\[.+\])$")]
+fn schema_has(world: &mut World, section: String, names: String) -> Result<()> {
+    let tokens = members(&world.last.result[&section]).map(|(token, _)| token.trim_start_matches("agentcloud:index:"));
+    expect(&world.yaml(&names)?, &tokens.collect())
+}
+
+#[then("every field number and type of our protocol files is the same in Pulumi's SDK")]
+async fn protocol(world: &mut World) -> Result<()> {
+    ensure_ending(&world.command("descriptors >descriptors.bin").await?, "")?;
+    expect(&json!([]), &protocol_differences(&std::fs::read(world.project.join("descriptors.bin"))?)?.into())
+}
+
+#[then("List gives one ID for each type, and that ID imports")]
+async fn list_each(world: &mut World) -> Result<()> {
+    let plugin = world.start_plugin().await?;
+    plugin.configure(&json!({"projectId": world.variable("project")?})).await?;
+    for kind in &TYPES {
+        let held = world.state.iter().find(|resource| resource.kind.name == kind.name).context("one of each")?;
+        expect(&json!({"results": [{"id": held.id}]}), &dispatch(&plugin, "List", kind.name, &json!({})).await?)?;
+        expect(&json!({"id": held.id}), &dispatch(&plugin, "Read", kind.name, &json!({"id": held.id})).await?)?;
+    }
+    Ok(())
+}
+
+fn spans(node: &Json) -> Vec<&Json> {
+    let below = items(node).iter().chain(members(node).map(|(_, value)| value));
+    if node["spanId"].is_string() { vec![node] } else { below.flat_map(spans).collect() }
+}
+
+#[then(regex = r#"^in the trace "(.+)", each call and each API request is a span below one of the engine's$"#)]
+fn trace(world: &mut World, file: String) -> Result<()> {
+    let content = std::fs::read_to_string(world.project.join(file))?;
+    let batches: Json = serde_json::Deserializer::from_str(&content).into_iter::<Json>().collect::<Result<_, _>>()?;
+    let all = spans(&batches);
+    let is_call = |span: &Json| text(&span["name"]).starts_with("agentcloud.");
+    let parent_of = |span: &Json| {
+        all.iter().find(|other| other["spanId"] == span["parentSpanId"] && other["traceId"] == span["traceId"])
+    };
+    let calls: Vec<_> = all.iter().filter(|span| is_call(span)).collect();
+    let requests: Vec<_> = all.iter().filter(|span| parent_of(span).is_some_and(|parent| is_call(parent))).collect();
+
+    ensure!(calls.iter().all(|call| parent_of(call).is_some()), "a call has no parent in the engine's trace");
+    for method in ["agentcloud.Check", "agentcloud.Create"] {
+        expect(&world.state.len().into(), &calls.iter().filter(|call| call["name"] == method).count().into())?;
+    }
+    expect(&world.last.requests.len().into(), &requests.len().into())?;
+    world.check_no_secret_in("our spans", &json!([calls, requests]).to_string())
+}
+
+#[given(regex = r#"^the state and the platform that release "(.+)" left$"#)]
+async fn released_state(world: &mut World, release: String) -> Result<()> {
+    let releases = repository().join("features/releases");
+    let kept: BTreeSet<_> =
+        read_tree(&releases)?.into_keys().filter_map(|path| Some(path.iter().next()?.to_owned())).collect();
+    let scenarios = std::fs::read_to_string(repository().join("features/upgrades.feature"))?;
+    ensure!(
+        kept.iter().all(|name| scenarios.contains(&format!("| {} ", name.display()))),
+        "upgrades.feature lacks one of {kept:?}"
+    );
+
+    let read = |name: &str| std::fs::read_to_string(releases.join(&release).join(name));
+    world.program = Program::parse(&read("program.yaml")?)?;
+    let (state, objects) = (read("state.json")?, serde_json::from_str::<Json>(&read("platform.json")?)?);
+    for (collection, objects) in members(&objects) {
+        for object in items(objects).iter().rev() {
+            world
+                .platform
+                .control(Method::PUT, &format!("objects/{}/{collection}", world.variable("project")?), object.clone())
+                .await?;
+        }
+    }
+    std::fs::write(world.project.join("state.json"), &state)?;
+    run_pulumi(world, "stack import --stack dev --file state.json".into(), String::new()).await?;
+    // The stack's secrets are under the salt of the run that wrote them.
+    let salt = serde_json::from_str::<Json>(&state)?["deployment"]["secrets_providers"]["state"]["salt"].take();
+    Ok(std::fs::write(world.project.join("Pulumi.dev.yaml"), json!({"encryptionsalt": salt}).to_string())?)
+}
+
+/// With `AC_RECORD_RELEASE=NAME`, this is how a release's fixture is made.
+#[then("the stack can be kept as a release's fixture")]
+async fn record_release(world: &mut World) -> Result<()> {
+    let exported = world.pulumi("stack export --stack dev").await?;
+    ensure!(crate::cli::resources(&exported.result["deployment"]).len() == TYPES.len(), "the export lacks a type");
+    let Ok(release) = std::env::var("AC_RECORD_RELEASE") else { return Ok(()) };
+    let folder = repository().join("features/releases").join(release);
+    std::fs::create_dir(&folder).context("a release's fixture is written once")?;
+    let objects = world.platform.control(Method::GET, "objects", Json::Null).await?[world.variable("project")?].take();
+    std::fs::write(folder.join("state.json"), format!("{:#}\n", exported.result))?;
+    std::fs::write(folder.join("platform.json"), format!("{objects:#}\n"))?;
+    std::fs::write(folder.join("program.yaml"), serde_norway::to_string(&world.program.0)?)?;
+    std::fs::copy(repository().join("schema/schema.json"), folder.join("schema.json"))?;
+    Ok(())
+}

@@ -1,0 +1,59 @@
+//! The suite, run from inside itself against an API that it does not control.
+
+use std::process::Stdio;
+
+use agentcloud_toolbox::cargo::FAKE_API;
+use anyhow::{Context, Result};
+use cucumber::when;
+use serde_json::json;
+use tokio::io::{AsyncBufReadExt, BufReader};
+use tokio::process::Command;
+
+use crate::Json;
+use crate::outcome::Outcome;
+use crate::platform::http_client;
+use crate::suite::Suite;
+use crate::world::{World, ensure_ending};
+
+#[when(
+    regex = r#"^I run the scenario "(.+)" against a separately started API that is set to (\{.*\})(, which fails)?$"#
+)]
+async fn run_remotely(world: &mut World, scenario: String, settings: String, ending: String) -> Result<()> {
+    let mut fake = Command::new(Suite::get().binary(FAKE_API));
+    fake.args(["--port", "0", "--project", "prj_remote", "--token", "hush-remote"])
+        .stdout(Stdio::piped())
+        .kill_on_drop(true);
+    let mut fake = fake.spawn()?;
+    let url = BufReader::new(fake.stdout.take().context("no stdout")?)
+        .lines()
+        .next_line()
+        .await?
+        .context("it printed no URL")?;
+    let http = http_client().no_proxy().build()?;
+    http.patch(format!("{url}/_fake/settings")).json(&world.yaml(&settings)?).send().await?.error_for_status()?;
+
+    let output = Command::new(std::env::current_exe()?)
+        .args(["--name", &format!("^{scenario}$")])
+        .env_remove("CUCUMBER_FILTER_TAGS")
+        .env_remove("AC_BOOTSTRAP_TOKEN")
+        .envs([
+            ("AC_CONFORMANCE_API_URL", url.as_str()),
+            ("AC_CONFORMANCE_PROJECT_ID", "prj_remote"),
+            ("AC_TOKEN", "hush-remote"),
+        ])
+        .env("AC_CONFORMANCE_BINARIES", Suite::get().binaries())
+        .output()
+        .await?;
+    let objects: Json = http.get(format!("{url}/_fake/objects")).send().await?.json().await?;
+    let requests: Json = http.get(format!("{url}/_fake/requests")).send().await?.json().await?;
+    let left = crate::members(&objects["prj_remote"]).map(|(_, objects)| crate::items(objects).len()).sum::<usize>();
+    let writes = crate::items(&requests).iter().filter(|request| request["method"] != "GET").count();
+    world.last = Outcome {
+        failure: (!output.status.success()).then(|| output.status.to_string()),
+        text: String::from_utf8_lossy(&[output.stdout, output.stderr].concat()).into_owned(),
+        result: json!({"objectsLeft": left, "wasWrittenTo": writes > 0}),
+        ..Outcome::default()
+    };
+    world.transcript += &world.last.text;
+    ensure_ending(&world.last, &ending)
+}

@@ -1,0 +1,132 @@
+//! Which scenarios run, on which engine, and which are left out.
+
+use agentcloud_toolbox::{read_tree, repository};
+use anyhow::{Context, Result, ensure};
+use cucumber::cli::{Args, Empty, Opts};
+use cucumber::feature::Ext as _;
+use cucumber::gherkin::{Feature, GherkinEnv, Rule, Scenario};
+use cucumber::tag::Ext as _;
+
+use crate::checks::is_malformed_waiver;
+
+pub struct Selection {
+    features: Vec<Feature>,
+    is_full_run: bool,
+    left_out: Vec<String>,
+    /// Rules that lost a scenario to a missing tool.
+    excused_rules: Vec<String>,
+}
+
+pub fn tags_of(feature: &Feature, rule: Option<&Rule>, scenario: &Scenario) -> Vec<String> {
+    [&feature.tags[..], rule.map_or(&[], |rule| &rule.tags), &scenario.tags].concat()
+}
+
+fn on_oldest_engine(scenario: &Scenario) -> Scenario {
+    let mut copy = scenario.clone();
+    copy.name += " (oldest engine)";
+    copy.tags.push("oldest-engine".into());
+    copy
+}
+
+impl Selection {
+    /// Takes the filters out of the options, since they have to apply before tools are installed.
+    pub fn load<P: Args, R: Args, W: Args>(options: &mut Opts<P, R, W, Empty>, remote: bool) -> Result<Self> {
+        let (names, tags) = (options.re_filter.take(), options.tags_filter.take());
+        let folder = repository().join("features");
+        let mut features = Vec::new();
+        for path in read_tree(&folder)?.into_keys().filter(|path| path.extension().is_some_and(|end| end == "feature"))
+        {
+            let feature = Feature::parse_path(folder.join(&path), GherkinEnv::default())
+                .with_context(|| path.display().to_string())?;
+            let mut feature = feature.expand_examples()?;
+            ensure!(feature.scenarios.is_empty(), "{}: every scenario belongs to a Rule", path.display());
+            // A feature can be picked by its file's name, as in `--tags @lifecycle`.
+            feature.tags.extend(path.iter().map(|part| part.to_string_lossy().trim_end_matches(".feature").to_owned()));
+            for rule in &mut feature.rules {
+                let twins =
+                    rule.scenarios.iter().filter(|scenario| scenario.tags.iter().any(|tag| tag == "both-engines"));
+                rule.scenarios.extend(twins.map(on_oldest_engine).collect::<Vec<_>>());
+            }
+            features.push(feature);
+        }
+        let is_full_run = names.is_none() && tags.is_none() && !remote;
+        let mut selection = Self { features, is_full_run, left_out: vec![], excused_rules: vec![] };
+        let malformed = selection.all_tags().flatten().find(|tag| is_malformed_waiver(tag));
+        ensure!(malformed.is_none(), "@{} is no waiver with a reason", malformed.unwrap_or_default());
+        selection.retain(|_, scenario, own| {
+            names.as_ref().is_none_or(|names| names.is_match(&scenario.name))
+                && tags.as_ref().is_none_or(|tags| tags.eval(own))
+                && (!remote || own.iter().any(|tag| tag == "portable"))
+        });
+        ensure!(selection.all_tags().next().is_some(), "no scenario matches");
+        Ok(selection)
+    }
+
+    fn retain(&mut self, mut keep: impl FnMut(&str, &Scenario, &[String]) -> bool) {
+        for feature in &mut self.features {
+            for rule in &mut feature.rules {
+                let inherited = [&feature.tags[..], &rule.tags].concat();
+                rule.scenarios
+                    .retain(|scenario| keep(&rule.name, scenario, &[&inherited[..], &scenario.tags].concat()));
+            }
+        }
+    }
+
+    /// Each selected scenario's tags.
+    fn all_tags(&self) -> impl Iterator<Item = Vec<String>> {
+        let rules = self.features.iter().flat_map(|feature| feature.rules.iter().map(move |rule| (feature, rule)));
+        rules.flat_map(|(feature, rule)| {
+            rule.scenarios.iter().map(move |scenario| tags_of(feature, Some(rule), scenario))
+        })
+    }
+
+    pub fn has_tag(&self, wanted: &str) -> bool {
+        self.all_tags().flatten().any(|tag| tag == wanted)
+    }
+
+    pub fn needs_cli(&self) -> bool {
+        self.all_tags().any(|tags| !tags.iter().any(|tag| tag == "grpc"))
+    }
+
+    pub fn leave_out(&mut self, tag: &str, why: &str) {
+        let (mut scenarios, mut rules) = (Vec::new(), Vec::new());
+        self.retain(|rule, scenario, tags| {
+            let affected = tags.iter().any(|own| own == tag);
+            if affected {
+                scenarios.push(format!("Left out: \"{}\", because {why}.", scenario.name));
+                rules.push(rule.to_owned());
+            }
+            !affected
+        });
+        self.left_out.extend(scenarios);
+        self.excused_rules.extend(rules);
+    }
+
+    pub fn parser(&self) -> Parsed {
+        let mut features = self.features.clone();
+        features.iter_mut().for_each(|feature| feature.rules.retain(|rule| !rule.scenarios.is_empty()));
+        features.retain(|feature| !feature.rules.is_empty());
+        Parsed(features)
+    }
+
+    /// Says what did not run, and whether that is acceptable.
+    pub fn report(&self) -> bool {
+        self.left_out.iter().for_each(|line| println!("{line}"));
+        let rules = self.features.iter().flat_map(|feature| &feature.rules);
+        let unproved = rules
+            .filter(|rule| self.is_full_run && rule.scenarios.is_empty() && !self.excused_rules.contains(&rule.name));
+        unproved.inspect(|rule| println!("No scenario ran for the rule \"{}\".", rule.name)).count() == 0
+    }
+}
+
+/// Hands features that are parsed already to cucumber.
+pub struct Parsed(Vec<Feature>);
+
+impl cucumber::Parser<()> for Parsed {
+    type Cli = Empty;
+    type Output = futures::stream::Iter<std::vec::IntoIter<cucumber::parser::Result<Feature>>>;
+
+    fn parse(self, (): (), _: Empty) -> Self::Output {
+        futures::stream::iter(self.0.into_iter().map(Ok).collect::<Vec<_>>())
+    }
+}

@@ -1,0 +1,3 @@
+fn main() -> anyhow::Result<std::process::ExitCode> {
+    agentcloud_harness::suite::main()
+}

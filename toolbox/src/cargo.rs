@@ -1,0 +1,48 @@
+//! Builds this workspace's binaries. `cargo test` does not build a sibling crate's.
+
+use std::collections::BTreeMap;
+use std::path::PathBuf;
+use std::process::{Command, Stdio};
+
+use anyhow::Result;
+
+use crate::{Run, repository};
+
+pub const PROVIDER: &str = "pulumi-resource-agentcloud";
+pub const INFRA: &str = "agentcloud-infra";
+pub const FAKE_API: &str = "agentcloud-fake-api";
+
+/// Cargo, in the checkout.
+pub fn command() -> Command {
+    command_of(std::env::var_os("CARGO").map_or_else(|| "cargo".into(), PathBuf::from))
+}
+
+pub fn command_of(cargo: PathBuf) -> Command {
+    let mut command = Command::new(cargo);
+    // Some build scripts watch what Cargo tells a running crate, and would rebuild on every change of caller.
+    let about_the_caller =
+        |name: &str| name.starts_with("CARGO_PKG_") || name.starts_with("CARGO_MANIFEST_") || name == "OUT_DIR";
+    for (name, _) in std::env::vars_os().filter(|(name, _)| name.to_str().is_some_and(about_the_caller)) {
+        command.env_remove(name);
+    }
+    command.current_dir(repository());
+    command
+}
+
+/// Runs a build command, and returns the executables by name.
+pub fn executables(build: &mut Command) -> Result<BTreeMap<String, PathBuf>> {
+    let messages =
+        build.args(["--locked", "--message-format=json-render-diagnostics"]).stderr(Stdio::inherit()).run()?;
+    let executable = |line: &str| {
+        let message: serde_json::Value = serde_json::from_str(line).ok()?;
+        Some((message["target"]["name"].as_str()?.to_owned(), message["executable"].as_str()?.into()))
+    };
+    Ok(messages.lines().filter_map(executable).collect())
+}
+
+/// A debug build of these binaries. Selecting the whole workspace reuses the dependencies that tests built.
+pub fn debug_build(names: &[&str]) -> Command {
+    let mut build = command();
+    build.args(["build", "--quiet", "--workspace"]).args(names.iter().flat_map(|name| ["--bin", name]));
+    build
+}
