@@ -10,6 +10,7 @@ use crate::{Run, repository};
 
 pub const PROVIDER: &str = "pulumi-resource-agentcloud";
 pub const INFRA: &str = "agentcloud-infra";
+pub const PACKAGING: &str = "agentcloud-packaging";
 pub const FAKE_API: &str = "agentcloud-fake-api";
 
 /// Cargo, in the checkout.

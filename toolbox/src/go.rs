@@ -26,7 +26,7 @@ pub fn build(name: &str, module: &str, package: &str, linker_flags: &str) -> Res
     })
 }
 
-/// One of our own programs on Pulumi's Go modules.
-pub fn program(name: &str) -> Result<PathBuf> {
-    Ok(build(name, "pulumi", &format!("./{name}"), "")?.join(name))
+/// One of our own programs, which is a folder in the module.
+pub fn program(module: &str, name: &str) -> Result<PathBuf> {
+    Ok(build(name, module, &format!("./{name}"), "")?.join(name))
 }

@@ -1,0 +1,3 @@
+name: typescript
+description: Every agentcloud resource and function, in strict TypeScript.
+runtime: nodejs

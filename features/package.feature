@@ -1,0 +1,216 @@
+@npm
+Feature: The npm package is all that a user needs
+
+  Background:
+    Given the first release is packed
+
+  @postinstall
+  Rule: Installing the package installs the plugin
+
+    @release-gate
+    Scenario: From an empty folder to a destroyed stack, with no plugin on PATH
+      Given the example "typescript"
+      When I install it with npm
+      And I run `! command -v pulumi-resource-agentcloud && pulumi plugin ls --json`
+      Then the result has [{name: agentcloud, kind: resource, version: "{{version}}"}]
+      When I run `tsc --noEmit`
+      And I run pulumi config set-all --secret paymentKey=hush-key --secret slackBotToken=hush-token
+      And I run pulumi preview
+      Then all 12 resources have the step "create"
+      When I run pulumi up
+      Then the stack's outputs have {permissionCount: 16, hasManyVersions: false, deployments: [{status: healthy}], versions: [{status: ready}]}
+      And the stack's outputs have {lastMessages: {items: [{role: assistant}, {role: user}]}, reportRuns: [{status: completed}]}
+      And some request has {path: "*/logs"}
+      When I run pulumi state unprotect --all --yes
+      And I run pulumi destroy
+
+    Scenario: The exact command
+      Given `pulumi` is a script that runs `echo "$@" >{{folder}}/project/called`
+      When I install it with npm
+      Then the file "called" says "plugin install resource agentcloud {{version}} --file {{bundled}}/pulumi-resource-agentcloud --reinstall"
+
+  @package-root
+  Rule: Everything comes from the package's root, typed
+
+    Background:
+      Given it is installed with npm --ignore-scripts
+
+    Scenario: CommonJS and ES modules see the same twelve resources and eight functions, and nothing deeper
+      Given the file "check.mjs" holds:
+        """
+        import { createRequire } from "node:module";
+        import * as imported from "@sl-testing/ac-pulumi";
+        const require = createRequire(import.meta.url);
+        const required = require("@sl-testing/ac-pulumi");
+        const schema = require("./node_modules/@sl-testing/ac-pulumi/schema.json");
+        const names = Object.keys({ ...schema.resources, ...schema.functions }).map((token) => token.split(":")[2]);
+        const exported = names.filter((name) => typeof imported[name] === "function" && imported[name] === required[name]);
+        const deep = await import("@sl-testing/ac-pulumi/dist/job.js").catch((error) => error.code);
+        console.log(JSON.stringify({ exported: exported.length, deep }));
+        """
+      When I run `node check.mjs`
+      Then the result has {exported: 20, deep: ERR_PACKAGE_PATH_NOT_EXPORTED}
+
+    Scenario: A wrong property name or type is a compile error
+      Given the file "wrong.ts" holds:
+        """
+        import { Service } from "@sl-testing/ac-pulumi";
+        new Service("a", { type: "web", memory: 512 });
+        new Service("b", { type: "web", port: "80" });
+        """
+      When I run `tsc --noEmit --strict --skipLibCheck --module nodenext --types node wrong.ts`, which fails
+      Then the output says "wrong.ts(2,*'memory' does not exist in type 'ServiceArgs'*wrong.ts(3,*is not assignable"
+
+    @release-gate
+    Scenario: publint and arethetypeswrong find nothing
+      When I run `publint run --strict {{tarball}}`
+      Then the output does not say "Errors"
+      When I run `attw --no-definitely-typed {{tarball}}`
+      Then the output says "No problems found"
+
+    Scenario: A unit test with mocks needs no plugin
+      Given `pulumi` is missing
+      And the file "mocked.js" holds:
+        """
+        const pulumi = require("@pulumi/pulumi");
+        pulumi.runtime.setMocks({ newResource: ({ inputs }) => ({ id: "1", state: inputs }), call: () => ({}) }).then(() => {
+          new (require("@sl-testing/ac-pulumi").Database)("db", { name: "orders" }).name.apply(console.log);
+        });
+        """
+      When I run `node mocked.js`
+      Then the output says "orders"
+      And the output does not say "plugin"
+
+  @generated-sdk
+  Rule: The SDK is generated, and packaging fails if the checked-in one is stale
+
+    Scenario: What was packed
+      Given it is installed with npm --ignore-scripts
+      Then the package's dist is the checked-in one, and holds no version
+
+  @one-version
+  Rule: All parts report the version given at packaging
+
+    @release-gate
+    Scenario: The manifest, the schema and the binaries
+      Given it is installed with npm --ignore-scripts
+      Then the file "node_modules/@sl-testing/ac-pulumi/package.json" has {version: "{{version}}", pulumi: {resource: true, name: agentcloud, version: "{{version}}"}}
+      And the file "node_modules/@sl-testing/ac-pulumi/package.json" has {dependencies: null, peerDependencies: {"@pulumi/pulumi": ^3*}}
+      And the file "node_modules/@sl-testing/ac-pulumi/schema.json" has {version: "{{version}}"}
+      When I run `cp {{bundled}}/pulumi-resource-agentcloud . && pulumi package get-schema ./pulumi-resource-agentcloud`
+      Then the result has {version: "{{version}}"}
+      When I run `test "$({{bundled}}/pulumi-resource-agentcloud --version) $(npx agentcloud-infra --version)" = "{{version}} {{version}}"`
+
+    Scenario Outline: Packaging refuses <arguments>
+      When I run the packaging with package --host-only --out {{folder}}/out <arguments>, which fails
+      Then the output says "<message>"
+
+      Examples:
+        | arguments                                     | message                     |
+        | --version v1.2                                | a version looks like 1.2.3  |
+        | --version 1.2.3+build                         | npm drops what follows a +  |
+        | --version 1.2.3 --plugin-download-url file:/x | Pulumi downloads only from  |
+
+  @bundled-binaries
+  Rule: The package carries the plugin for each platform, unless it is marked private
+
+    @release-gate
+    Scenario: What the tarball holds
+      Given it is installed with npm --ignore-scripts
+      And the file "platforms.js" holds:
+        """
+        const { private: hostOnly } = require("@sl-testing/ac-pulumi/package.json");
+        const wanted = hostOnly ? [`${process.platform}-${process.arch}`] : ["darwin-arm64", "linux-x64"];
+        const folder = "node_modules/@sl-testing/ac-pulumi/bin";
+        require("node:assert").deepStrictEqual(require("node:fs").readdirSync(folder), wanted);
+        for (const name of wanted) require("node:fs").accessSync(`${folder}/${name}/pulumi-resource-agentcloud`, 1);
+        """
+      When I run `node platforms.js`
+
+    Scenario: A host-only release is private, fails the gate, and has an archive that Pulumi installs
+      Given it is installed with npm --ignore-scripts
+      Then the file "node_modules/@sl-testing/ac-pulumi/package.json" has {private: true, pulumi: {server: "https://downloads.agentcloud.test"}}
+      When I run `cd {{release}} && shasum -a 256 --check SHA256SUMS`
+      Then the output says "pulumi-resource-agentcloud-v{{version}}-*64.tar.gz: OK*.tgz: OK"
+      When I run `pulumi plugin install resource agentcloud {{version}} --file {{release}}/pulumi-resource-*.tar.gz`
+      And I run `"$PULUMI_HOME"/plugins/resource-agentcloud-v{{version}}/pulumi-resource-agentcloud --version`
+      And I run the packaging with gate --no-build --version {{version}} --out {{release}}, which fails
+
+  @postinstall-soft
+  Rule: The install succeeds whatever happens to the plugin's
+
+    Scenario Outline: <situation>
+      Given `pulumi` is <pulumi>
+      And the environment has {AC_INSTALL_TIMEOUT_SECONDS: <seconds>}
+      When I install it with npm
+      Then the output says "<reason>*To install it later, run: npx ac-pulumi-install"
+
+      Examples:
+        | situation        | pulumi                                       | seconds | reason                 |
+        | No Pulumi        | missing                                      | 60      | is not on PATH         |
+        | A failing Pulumi | a script that runs `echo broken >&2; exit 9` | 60      | failed: broken         |
+        | A hanging Pulumi | a script that runs `exec sleep 600`          | 1       | did not finish in time |
+
+    Scenario: A home that cannot be written
+      Given the environment has {PULUMI_HOME: /dev/null/pulumi}
+      When I install it with npm
+      Then the output says "failed: *To install it later, run: npx ac-pulumi-install"
+
+    Scenario: An unsupported platform
+      Given it is installed with npm --ignore-scripts
+      And the file "other-platform.js" holds "Object.defineProperty(process, 'platform', { value: 'sunos' });"
+      When I run `node --require ./other-platform.js node_modules/@sl-testing/ac-pulumi/postinstall.js`
+      Then the output says "has no pulumi-resource-agentcloud for sunos-*`cargo install`"
+
+    Scenario: Binaries that lost their run bit
+      Given it is installed with npm --ignore-scripts
+      When I run `chmod a-x {{bundled}}/* && npm rebuild --foreground-scripts && npx agentcloud-infra --version`
+      And I run `pulumi plugin ls --json`
+      Then the result has [{name: agentcloud}]
+
+  @install-without-scripts
+  Rule: Where install scripts are skipped, the plugin is installed on first use, or by hand
+
+    Background:
+      Given a Node program that makes a database
+
+    Scenario Outline: With <manager>
+      When I install it with <manager>
+      And I run `pulumi plugin ls --json`
+      Then the result has []
+      When I run pulumi up
+      Then the platform holds 1 of its databases
+
+      Examples:
+        | manager              |
+        | npm --ignore-scripts |
+        | pnpm                 |
+        | Bun                  |
+
+    Scenario: By hand
+      Given it is installed with npm --ignore-scripts
+      When I run `npx ac-pulumi-install`
+      And I run `pulumi plugin ls --json`
+      Then the result has [{name: agentcloud, version: "{{version}}"}]
+      Given `pulumi` is missing
+      When I run `npx ac-pulumi-install`, which fails
+      Then the output says "`pulumi` is not on PATH"
+
+  @package-upgrade
+  Rule: A stack outlives the plugin version that wrote it
+
+    Scenario: On a machine with an empty plugin cache, after one command
+      Given a Node program that makes a database
+      And it is installed with npm
+      And I have run pulumi up
+      And I have run `rm -r "$PULUMI_HOME/plugins" && cp -r ../backend ../before`
+      When the next release is packed
+      And I install it with npm
+      And I run pulumi refresh, which fails
+      And I run `npx ac-pulumi-install --for-state`
+      And I run pulumi refresh
+      And I run pulumi up
+      Then nothing changes
+      And the file "../backend/.pulumi/stacks/app/dev.json" says "{{version}}"
+      When I run `rm -r ../backend && mv ../before ../backend`
+      And I run pulumi destroy

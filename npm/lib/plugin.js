@@ -1,0 +1,89 @@
+// Puts the bundled plugin into Pulumi's plugin cache.
+const { spawnSync } = require("node:child_process");
+const fs = require("node:fs");
+const os = require("node:os");
+const path = require("node:path");
+const { version: packageVersion } = require("../package.json");
+const { isRunnable, locate } = require("./bundle.js");
+
+const PLUGIN = "pulumi-resource-agentcloud";
+const DEFAULT_TIMEOUT_SECONDS = 60;
+
+/**
+ * @param {string[]} args
+ * @returns {string} what Pulumi printed
+ */
+function pulumi(args) {
+  const seconds = Number(process.env.AC_INSTALL_TIMEOUT_SECONDS);
+  const result = spawnSync("pulumi", args, {
+    encoding: "utf8",
+    env: { ...process.env, PULUMI_SKIP_UPDATE_CHECK: "true" },
+    killSignal: "SIGKILL",
+    maxBuffer: Number.POSITIVE_INFINITY,
+    timeout: Math.ceil((seconds > 0 && Number.isFinite(seconds) ? seconds : DEFAULT_TIMEOUT_SECONDS) * 1000),
+  });
+  const code = /** @type {NodeJS.ErrnoException | undefined} */ (result.error)?.code;
+  if (code === "ENOENT") throw new Error("`pulumi` is not on PATH");
+  if (code === "ETIMEDOUT") throw new Error("`pulumi` did not finish in time");
+  if (result.error) throw result.error;
+  if (result.status !== 0) throw new Error(`\`pulumi ${args[0]} ${args[1]}\` failed: ${result.stderr.trim()}`);
+  return result.stdout;
+}
+
+/** @param {string} [version] the version to file it under */
+function install(version = packageVersion) {
+  const bundled = locate(PLUGIN);
+  /** @param {string} file */
+  const installFile = (file) =>
+    pulumi(["plugin", "install", "resource", "agentcloud", version, "--file", file, "--reinstall"]);
+  if (isRunnable(bundled)) {
+    installFile(bundled);
+    return;
+  }
+  // Pulumi refuses a file without its run bit, and the package's own folder may be read-only.
+  const folder = fs.mkdtempSync(path.join(os.tmpdir(), "ac-pulumi-"));
+  try {
+    const copy = path.join(folder, PLUGIN);
+    fs.copyFileSync(bundled, copy);
+    fs.chmodSync(copy, 0o755);
+    installFile(copy);
+  } finally {
+    fs.rmSync(folder, { recursive: true, force: true });
+  }
+}
+
+/** @returns {boolean} */
+function isInstalled() {
+  const home = process.env.PULUMI_HOME || path.join(os.homedir(), ".pulumi");
+  const cached = path.join(home, "plugins", `resource-agentcloud-v${packageVersion}`);
+  const folders = [cached, ...(process.env.PATH ?? "").split(path.delimiter)];
+  return folders.some((folder) => isRunnable(path.join(folder, PLUGIN)));
+}
+
+let ensured = false;
+
+/** The SDK calls this on first use, as many package managers skip install scripts. */
+function ensureInstalled() {
+  if (ensured) return;
+  ensured = true;
+  try {
+    if (!isInstalled()) install();
+  } catch (error) {
+    // The engine may find the plugin elsewhere, and says so if it does not.
+    console.warn(`@sl-testing/ac-pulumi: cannot install the Pulumi plugin: ${/** @type {Error} */ (error).message}`);
+  }
+}
+
+/**
+ * The plugin versions that a stack's state names.
+ * @param {string | undefined} stack the selected stack, if undefined
+ * @returns {string[]}
+ */
+function versionsInState(stack) {
+  /** @type {{type: string, inputs?: {version?: string}}[]} */
+  const resources =
+    JSON.parse(pulumi(["stack", "export", ...(stack ? ["--stack", stack] : [])])).deployment.resources ?? [];
+  return resources.flatMap(({ type, inputs }) => (type === "pulumi:providers:agentcloud" && inputs?.version) || []);
+}
+
+module.exports = { ensureInstalled, install, packageVersion, versionsInState };

@@ -1,0 +1,9 @@
+// Nothing that goes wrong here may fail `npm install`.
+try {
+  require("./lib/plugin.js").install();
+} catch (error) {
+  console.warn(
+    `@sl-testing/ac-pulumi: the Pulumi plugin is not installed yet: ${/** @type {Error} */ (error).message}`,
+  );
+  console.warn("To install it later, run: npx ac-pulumi-install");
+}
