@@ -1,1 +1,50 @@
-fn main() {}
+//! `agentcloud-infra`: runs Pulumi on a project's remote backend, with a plugin that was verified.
+
+mod adopt;
+mod arguments;
+mod backend;
+mod commands;
+mod events;
+mod interrupts;
+mod ownership;
+mod plugin;
+mod project;
+mod prompt;
+mod pulumi;
+mod report;
+mod stack;
+mod verification;
+
+use clap::Parser;
+
+use crate::arguments::Arguments;
+use crate::report::Report;
+use crate::verification::Release;
+
+/// Packaging compiles both in.
+fn this_release() -> Release {
+    let signer = option_env!("AC_RELEASE_SIGNER").filter(|signer| !signer.is_empty());
+    Release { version: agentcloud_provider::release_version!(), signer }
+}
+
+#[tokio::main(flavor = "current_thread")]
+async fn main() {
+    let version = this_release().version;
+    let arguments = Arguments::try_parse().unwrap_or_else(|error| {
+        if error.kind() == clap::error::ErrorKind::DisplayVersion {
+            println!("{version}");
+        } else {
+            let _ = error.print();
+        }
+        // clap would exit with 2, which means drift here.
+        std::process::exit(error.use_stderr().into())
+    });
+    let mut report = Report::new(arguments.command.name());
+    let result = tokio::select! {
+        biased;
+        stopped = interrupts::watch() => stopped,
+        result = commands::run(&arguments, this_release(), &mut report) => result,
+    };
+    // Exits at once, since a prompt may still be waiting for input.
+    std::process::exit(report.finish(result, arguments.json));
+}

@@ -1,0 +1,107 @@
+//! Imported resources as declarations that refer to each other.
+//!
+//! `pulumi import` can print code, but it protects all resources or none, links by equal names as well as by IDs,
+//! and does not link an image version to its image.
+
+use std::collections::{BTreeSet, HashMap, HashSet};
+
+use serde_json::Value;
+
+use crate::events::{members, name_in, text};
+
+pub enum Expression<'a> {
+    Literal(&'a Value),
+    /// A resource and one of its outputs.
+    Reference(&'a str, &'a str),
+}
+
+pub struct Declaration<'a> {
+    pub name: &'a str,
+    pub type_name: &'a str,
+    pub inputs: Vec<(&'a str, Expression<'a>)>,
+    pub protect: bool,
+    pub depends_on: BTreeSet<&'a str>,
+}
+
+impl<'a> Declaration<'a> {
+    fn references(&self) -> impl Iterator<Item = (&'a str, &'a str)> {
+        self.inputs.iter().filter_map(|(_, input)| {
+            if let Expression::Reference(name, output) = input { Some((*name, *output)) } else { None }
+        })
+    }
+}
+
+/// In an order in which each comes after those it refers to.
+pub fn declare(resources: &[Value]) -> Vec<Declaration<'_>> {
+    let mut sources = HashMap::new();
+    for resource in resources {
+        let name = name_in(text(&resource["urn"]));
+        sources.insert(text(&resource["id"]), (name, "id"));
+        let ids = members(&resource["outputs"])
+            .filter(|(output, _)| output.ends_with("Id") && resource["inputs"][output].is_null());
+        sources.extend(ids.filter_map(|(output, value)| Some((value.as_str()?, (name, output.as_str())))));
+    }
+    let mut waiting: Vec<Declaration> = resources.iter().map(|resource| declaration(resource, &sources)).collect();
+    waiting.sort_by_key(|declared| (declared.type_name, declared.name));
+    order_deletes(&mut waiting);
+
+    let (mut ordered, mut done) = (Vec::new(), HashSet::new());
+    while !waiting.is_empty() {
+        let is_ready = |declared: &Declaration| {
+            declared
+                .references()
+                .map(|(name, _)| name)
+                .chain(declared.depends_on.iter().copied())
+                .all(|name| done.contains(name))
+        };
+        let mut ready: Vec<_> = waiting.extract_if(.., |declared| is_ready(declared)).collect();
+        if ready.is_empty() {
+            // No real project has a cycle. If one does, the language reports it, and no resource goes missing.
+            ready.append(&mut waiting);
+        }
+        done.extend(ready.iter().map(|declared| declared.name));
+        ordered.extend(ready);
+    }
+    ordered
+}
+
+fn declaration<'a>(resource: &'a Value, sources: &HashMap<&str, (&'a str, &'a str)>) -> Declaration<'a> {
+    let type_name = text(&resource["type"]).rsplit(':').next().unwrap_or_default();
+    let expression =
+        |(input, value): (&'a String, &'a Value)| match sources.get(text(value)).filter(|_| input.ends_with("Id")) {
+            Some((name, output)) => (input.as_str(), Expression::Reference(name, output)),
+            None => (input.as_str(), Expression::Literal(value)),
+        };
+    // The stack's config names the project.
+    let inputs = members(&resource["inputs"])
+        .filter(|(input, _)| *input != "projectId" && !input.starts_with("__"))
+        .map(expression)
+        .collect();
+    Declaration {
+        name: name_in(text(&resource["urn"])),
+        type_name,
+        inputs,
+        protect: type_name == "Database",
+        depends_on: BTreeSet::new(),
+    }
+}
+
+/// An image cannot be deleted while a service runs it, and deleting a deployment stops nothing.
+fn order_deletes(declarations: &mut [Declaration]) {
+    let runs = |deployment: &Declaration<'_>| -> Option<(usize, usize)> {
+        let source = |wanted: &str| {
+            let (name, _) = deployment.references().find(|(_, output)| *output == wanted)?;
+            declarations.iter().position(|declared| declared.name == name)
+        };
+        source("id").zip(source("latestVersionId"))
+    };
+    let pairs: Vec<_> = declarations
+        .iter()
+        .filter(|declared| declared.type_name == "ServiceDeploymentResource")
+        .filter_map(runs)
+        .collect();
+    for (service, image) in pairs {
+        let image = declarations[image].name;
+        declarations[service].depends_on.insert(image);
+    }
+}

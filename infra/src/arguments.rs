@@ -1,0 +1,92 @@
+//! The command line.
+
+use std::path::PathBuf;
+
+use clap::builder::FalseyValueParser;
+use clap::{Parser, Subcommand};
+
+/// Plans, applies and adopts an agentcloud project, on the Pulumi backend that the platform names.
+#[derive(Parser)]
+#[command(name = "agentcloud-infra", version, after_help = "Exit status: 0 success, 1 error, 2 drift, 3 conflicts.")]
+pub struct Arguments {
+    #[command(subcommand)]
+    pub command: Command,
+    /// The stack [default: the folder's only one; for init, prod]
+    #[arg(long, short, global = true)]
+    pub stack: Option<String>,
+    /// The folder of the Pulumi project
+    #[arg(long, short = 'C', global = true, value_name = "FOLDER", default_value = ".")]
+    pub cwd: PathBuf,
+    /// Print one JSON result on stdout; progress goes to stderr
+    #[arg(long, global = true)]
+    pub json: bool,
+    /// Do not ask before apply, destroy or adopt
+    #[arg(long, short, global = true)]
+    pub yes: bool,
+    /// Let a build with no signer compiled in run its plugin unverified
+    #[arg(long, global = true, env = "AC_ALLOW_UNSIGNED", value_parser = FalseyValueParser::new())]
+    pub allow_unsigned: bool,
+}
+
+#[derive(Subcommand)]
+pub enum Command {
+    /// Make the stack, and tie it to a project
+    Init {
+        /// The agentcloud project
+        #[arg(long, value_name = "ID")]
+        project_id: String,
+        /// How secrets in state are encrypted, as `pulumi stack init` takes it
+        #[arg(long, value_name = "PROVIDER", default_value = "passphrase")]
+        secrets_provider: String,
+    },
+    /// Show what apply would change
+    Plan {
+        /// Save the plan here
+        #[arg(long, value_name = "FILE")]
+        plan_file: Option<PathBuf>,
+    },
+    /// Make the changes
+    Apply {
+        /// Make only the changes of this saved plan
+        #[arg(long, value_name = "FILE")]
+        plan_file: Option<PathBuf>,
+    },
+    /// List what was changed outside Pulumi, and change nothing
+    Drift,
+    /// Delete all that the stack holds
+    Destroy,
+    /// Print the stack's outputs
+    Outputs {
+        /// Print secrets as plain text
+        #[arg(long)]
+        show_secrets: bool,
+    },
+    /// Check the config, the credentials, the backend and the plugin, and change nothing
+    Validate,
+    /// Show the plugin's version, digest and mode
+    Status,
+    /// Import what the project has and the stack does not hold, and write the program for it
+    Adopt,
+    /// Run any Pulumi command on the stack's backend
+    Pulumi {
+        #[arg(last = true, required = true, value_name = "ARGS")]
+        arguments: Vec<String>,
+    },
+}
+
+impl Command {
+    pub fn name(&self) -> &'static str {
+        match self {
+            Self::Init { .. } => "init",
+            Self::Plan { .. } => "plan",
+            Self::Apply { .. } => "apply",
+            Self::Drift => "drift",
+            Self::Destroy => "destroy",
+            Self::Outputs { .. } => "outputs",
+            Self::Validate => "validate",
+            Self::Status => "status",
+            Self::Adopt => "adopt",
+            Self::Pulumi { .. } => "pulumi",
+        }
+    }
+}

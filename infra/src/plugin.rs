@@ -1,0 +1,103 @@
+//! The running plugin, which this command asks about resources so as to know none of them itself.
+
+use std::process::Stdio;
+use std::time::Duration;
+
+use agentcloud_provider::model::Value as PulumiValue;
+use agentcloud_provider::plugin::codec;
+use agentcloud_provider::plugin::proto::resource_provider_client::ResourceProviderClient;
+use agentcloud_provider::plugin::proto::{ConfigureRequest, GetSchemaRequest, ListRequest, ReadRequest, list_response};
+use anyhow::{Context, Result, anyhow, ensure};
+use serde_json::{Map, Value};
+use tokio::io::{AsyncBufReadExt, BufReader};
+use tokio::process::{Child, Command};
+use tonic::transport::{Channel, Endpoint};
+
+use crate::verification::Checked;
+
+const START_TIMEOUT: Duration = Duration::from_secs(30);
+pub const CALLS_AT_ONCE: usize = 8;
+
+pub struct Plugin {
+    client: ResourceProviderClient<Channel>,
+    _process: Child,
+}
+
+fn said(status: tonic::Status) -> anyhow::Error {
+    anyhow!("{}", status.message())
+}
+
+fn properties(object: Map<String, Value>) -> agentcloud_provider::model::Properties {
+    object.into_iter().map(|(name, value)| (name, value.into())).collect()
+}
+
+impl Plugin {
+    /// Fails unless the plugin reports the version that it was checked for.
+    pub async fn start(checked: &Checked) -> Result<Self> {
+        let mut command = Command::new(checked.binary());
+        command.stdin(Stdio::null()).stdout(Stdio::piped()).process_group(0).kill_on_drop(true);
+        let mut process =
+            command.spawn().context("cannot start the plugin\nhint: TMPDIR has to allow running programs")?;
+        let mut lines = BufReader::new(process.stdout.take().context("the plugin has no output")?).lines();
+        let greeting = async {
+            let port = lines
+                .next_line()
+                .await?
+                .and_then(|line| line.parse::<u16>().ok())
+                .context("the plugin printed no port")?;
+            let mut client = ResourceProviderClient::new(
+                Endpoint::from_shared(format!("http://127.0.0.1:{port}"))?.connect().await?,
+            );
+            let version = client.get_plugin_info(()).await.map_err(said)?.into_inner().version;
+            anyhow::Ok((client, version))
+        };
+        let (client, version) =
+            tokio::time::timeout(START_TIMEOUT, greeting).await.context("the plugin does not answer")??;
+        ensure!(
+            version == checked.facts.version,
+            "the plugin reports the version {version}, and {} is expected",
+            checked.facts.version
+        );
+        Ok(Self { client, _process: process })
+    }
+
+    pub async fn configure(&self, project: &str, api_url: Option<&str>) -> Result<()> {
+        let settings = Map::from_iter([("projectId".into(), project.into()), ("apiUrl".into(), api_url.into())]);
+        self.client
+            .clone()
+            .configure(ConfigureRequest { args: Some(codec::encode(properties(settings))) })
+            .await
+            .map(drop)
+            .map_err(said)
+    }
+
+    /// The schema's resources, by token.
+    pub async fn resource_schemas(&self) -> Result<Map<String, Value>> {
+        let schema = self.client.clone().get_schema(GetSchemaRequest {}).await.map_err(said)?.into_inner().schema;
+        Ok(serde_json::from_value(serde_json::from_str::<Value>(&schema)?["resources"].take())?)
+    }
+
+    /// Nothing, if the query is not known yet.
+    pub async fn list(&self, token: &str, query: Map<String, Value>) -> Result<Vec<list_response::Result>> {
+        let request = ListRequest {
+            token: token.into(),
+            query: Some(codec::encode(properties(query))),
+            ..ListRequest::default()
+        };
+        let (mut stream, mut found) = (self.client.clone().list(request).await.map_err(said)?.into_inner(), Vec::new());
+        while let Some(message) = stream.message().await.map_err(said)? {
+            if let Some(list_response::Response::Result(result)) = message.response {
+                found.push(result);
+            }
+        }
+        Ok(found)
+    }
+
+    /// The inputs that an import would give.
+    pub async fn read_inputs(&self, token: &str, id: &str) -> Result<Value> {
+        let request =
+            ReadRequest { id: id.into(), urn: format!("urn:pulumi:s::p::{token}::{id}"), ..ReadRequest::default() };
+        let reply = self.client.clone().read(request).await.map_err(said)?.into_inner();
+        Ok(PulumiValue::Object(codec::decode(reply.inputs)?).to_json()?)
+    }
+}

@@ -1,0 +1,122 @@
+//! The Pulumi project's own files.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, bail, ensure};
+use serde_json::Value;
+
+const EXTENSIONS: [&str; 2] = ["yaml", "yml"];
+
+pub struct Project {
+    pub folder: PathBuf,
+    pub file: PathBuf,
+    pub settings: Value,
+}
+
+/// What a stack's file says.
+#[derive(Default)]
+pub struct StackConfig {
+    pub project_id: Option<String>,
+    pub api_url: Option<String>,
+    pub has_passphrase: bool,
+}
+
+fn read_yaml(path: &Path) -> Result<Value> {
+    let text = fs::read_to_string(path).with_context(|| format!("cannot read {}", path.display()))?;
+    serde_norway::from_str(text.trim_start_matches('\u{feff}'))
+        .with_context(|| format!("{} is not valid YAML", path.display()))
+}
+
+fn existing(folder: &Path, stem: &str) -> Option<PathBuf> {
+    EXTENSIONS.iter().map(|extension| folder.join(format!("{stem}.{extension}"))).find(|path| path.exists())
+}
+
+impl Project {
+    pub fn open(folder: &Path) -> Result<Self> {
+        let folder = folder.canonicalize().with_context(|| format!("cannot open the folder {}", folder.display()))?;
+        let Some(file) = existing(&folder, "Pulumi") else {
+            bail!(
+                "{} has no Pulumi.yaml\nhint: pass --cwd, or run `agentcloud-infra init --project-id ID`",
+                folder.display()
+            );
+        };
+        let project = Self { settings: read_yaml(&file)?, folder, file };
+        project.ensure_no_plugin_override()?;
+        Ok(project)
+    }
+
+    /// Starts an empty YAML program, if the folder has no project yet.
+    pub fn open_or_create(folder: &Path) -> Result<Self> {
+        if existing(folder, "Pulumi").is_none() {
+            fs::create_dir_all(folder)?;
+            let name = folder.canonicalize()?.file_name().unwrap_or("project".as_ref()).to_string_lossy().into_owned();
+            let name = name.replace(|c: char| !c.is_ascii_alphanumeric() && !"-_.".contains(c), "-");
+            fs::write(folder.join("Pulumi.yaml"), format!("name: {}\nruntime: yaml\n", Value::from(name)))?;
+        }
+        Self::open(folder)
+    }
+
+    /// Pulumi would prefer such a plugin to the one that was verified.
+    fn ensure_no_plugin_override(&self) -> Result<()> {
+        let mut providers = self.settings["plugins"]["providers"].as_array().into_iter().flatten();
+        let overridden = providers.any(|plugin| plugin["name"] == "agentcloud")
+            || !self.settings["packages"]["agentcloud"].is_null();
+        ensure!(
+            !overridden,
+            "{} names an agentcloud plugin of its own, which is not verified\nhint: remove that entry",
+            self.file.display()
+        );
+        Ok(())
+    }
+
+    pub fn runtime(&self) -> &str {
+        let runtime = &self.settings["runtime"];
+        runtime.as_str().or(runtime["name"].as_str()).unwrap_or_default()
+    }
+
+    fn stack_folder(&self) -> PathBuf {
+        self.folder.join(self.settings["stackConfigDir"].as_str().unwrap_or("."))
+    }
+
+    pub fn only_stack(&self) -> Result<String> {
+        let stack_of = |name: String| {
+            let (stack, extension) = name.strip_prefix("Pulumi.")?.rsplit_once('.')?;
+            (EXTENSIONS.contains(&extension) && !stack.ends_with(".deploy")).then(|| stack.to_owned())
+        };
+        let entries = fs::read_dir(self.stack_folder()).into_iter().flatten().flatten();
+        let mut stacks: Vec<String> =
+            entries.filter_map(|entry| stack_of(entry.file_name().into_string().ok()?)).collect();
+        stacks.sort();
+        match &stacks[..] {
+            [] => bail!("this folder has no stack\nhint: run `agentcloud-infra init --project-id ID`"),
+            [only] => Ok(only.clone()),
+            _ => bail!("this folder has several stacks: {}\nhint: pass --stack", stacks.join(", ")),
+        }
+    }
+
+    pub fn stack_file(&self, stack: &str) -> Option<PathBuf> {
+        // A stack's full name may have an organisation and a project in front.
+        existing(&self.stack_folder(), &format!("Pulumi.{}", stack.rsplit('/').next().unwrap_or(stack)))
+    }
+
+    pub fn config(&self, stack: &str) -> Result<StackConfig> {
+        let file = self.stack_file(stack).as_deref().map(read_yaml).transpose()?.unwrap_or_default();
+        let setting = |key: &str| {
+            let for_all_stacks = &self.settings["config"][key];
+            let for_all_stacks = for_all_stacks.get("value").unwrap_or(for_all_stacks);
+            match file["config"].get(key).unwrap_or(for_all_stacks) {
+                Value::Null => Ok(None),
+                Value::String(text) => Ok(Some(text.clone()).filter(|text| !text.is_empty())),
+                Value::Number(number) => Ok(Some(number.to_string())),
+                _ => bail!("{key} has to be plain text, since the backend is found through it"),
+            }
+        };
+        let has_passphrase = file["encryptionsalt"].is_string();
+        Ok(StackConfig {
+            project_id: setting("agentcloud:projectId")?,
+            api_url: setting("agentcloud:apiUrl")?,
+            has_passphrase,
+        })
+    }
+}
