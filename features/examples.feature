@@ -38,8 +38,7 @@ Feature: The examples work
     @python
     Scenario: An agent in Slack, in Python
       Given the example "slack-agent"
-      And I have run `pulumi package gen-sdk "$(command -v pulumi-resource-agentcloud)" --language python`
-      And the environment has {PYTHONPATH: "{{folder}}/project/sdk/python"}
+      And the Python SDK is generated from the plugin, and installed
       And the config has {"slack-agent:imageRef": "registry.test/tools:1"}
       And I have run pulumi config set --secret slackBotToken hush-one
       When I run pulumi preview --save-plan plan.json

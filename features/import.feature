@@ -113,5 +113,5 @@ Feature: Import
 
     Scenario: Through the CLI
       Given the environment has {PULUMI_EXPERIMENTAL: "true"}
-      When I run `pulumi do agentcloud:index:Database list --project-id prj_demo`
+      When I run `pulumi do --package "$(command -v pulumi-resource-agentcloud)" agentcloud:index:Database list --project-id prj_demo`
       Then the output says "{{db.id}}"

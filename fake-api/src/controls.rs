@@ -25,6 +25,7 @@ pub fn router() -> Router<SharedPlatform> {
         .route("/settings", get(async |platform: Shared| Json(json!(platform.lock().settings))).patch(change_settings))
         .route("/faults", post(async |platform: Shared, body: Bytes| platform.lock().faults.add(parse(&body)?)))
         .route("/faults", delete(async |platform: Shared| platform.lock().faults.clear()))
+        .route("/release", post(async |platform: Shared| platform.lock().release.notify_waiters()))
         .route("/credentials", post(add_credential))
         .route("/credentials/{name}", delete(revoke_credential))
         .fallback(async || Refusal::no_route())

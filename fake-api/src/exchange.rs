@@ -51,7 +51,7 @@ pub async fn serve(
         body: serde_json::from_slice(&body).ok(),
         ..Exchange::default()
     };
-    let (response, delay_ms) = {
+    let (response, delay_ms, released) = {
         let mut platform = platform.lock();
         let fault = platform.faults.strike(&exchange);
         let (status, reply) = if fault.as_ref().is_none_or(Fault::lets_through) {
@@ -69,10 +69,11 @@ pub async fn serve(
             (None, Some(reply)) => (status, Json(reply)).into_response(),
             (None, None) => status.into_response(),
         };
-        (response, platform.settings.latency_ms.saturating_add(fault.map_or(0, |fault| fault.delay_ms)))
+        let delay_ms = platform.settings.latency_ms.saturating_add(fault.map_or(0, |fault| fault.delay_ms));
+        (response, delay_ms, platform.release.clone().notified_owned())
     };
     if delay_ms > 0 {
-        tokio::time::sleep(Duration::from_millis(delay_ms)).await;
+        let _ = tokio::time::timeout(Duration::from_millis(delay_ms), released).await;
     }
     response
 }

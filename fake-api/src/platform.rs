@@ -68,6 +68,8 @@ pub struct Platform {
     pub faults: Faults,
     pub rollouts: Vec<Rollout>,
     pub log: Vec<Exchange>,
+    /// Wakes the replies that are being held back.
+    pub release: Arc<tokio::sync::Notify>,
 }
 
 #[derive(Clone)]
@@ -97,8 +99,15 @@ impl SharedPlatform {
             backend_url: options.backend_url,
         };
         let projects = Projects(options.projects.into_iter().map(|id| (id, Store::new())).collect());
-        let platform =
-            Platform { projects, credentials, settings, faults: Faults::default(), rollouts: vec![], log: vec![] };
+        let platform = Platform {
+            projects,
+            credentials,
+            settings,
+            faults: Faults::default(),
+            rollouts: vec![],
+            log: vec![],
+            release: Arc::default(),
+        };
         Self(Arc::new(Mutex::new(platform)))
     }
 

@@ -23,6 +23,10 @@ impl World {
         self.tags.iter().any(|tag| tag.starts_with(waiver))
     }
 
+    pub fn waives_empty_preview(&self) -> bool {
+        self.waives(WAIVERS[0])
+    }
+
     pub fn check_no_secret_in(&self, place: &str, content: &str) -> Result<()> {
         let leak = self.secrets.iter().find_map(|secret| content.lines().find(|line| line.contains(secret)));
         ensure!(leak.is_none(), "a secret is in {place}: {}", leak.unwrap_or_default());
@@ -58,7 +62,7 @@ impl World {
 
     /// After a successful `up`, a refreshed preview is empty. After `destroy`, nothing is left.
     pub async fn check_after(&mut self, command: &str, over_grpc: bool) -> Result<()> {
-        if command == "up" && !self.waives(WAIVERS[0]) {
+        if command == "up" && !self.waives_empty_preview() {
             let preview = if over_grpc {
                 self.grpc("refresh and preview").await
             } else {

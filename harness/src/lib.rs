@@ -8,6 +8,7 @@ mod openapi;
 pub mod outcome;
 pub mod pattern;
 pub mod platform;
+mod postgres;
 pub mod program;
 pub mod reference;
 mod shell;

@@ -41,6 +41,17 @@ impl Program {
         Self::parse(&include_str!("../../features/samples.yaml").replace("{{unique}}", tag))
     }
 
+    pub fn copies_of_samples(count: usize) -> Result<Self> {
+        let mut program = Self::default();
+        for copy in 1..=count {
+            let samples = Self::samples(&format!("c{copy}"))?;
+            for name in samples.0.keys() {
+                program.0.extend(samples.extract(name, &format!("c{copy}-"))?.0);
+            }
+        }
+        Ok(program)
+    }
+
     pub fn resources(&self) -> impl Iterator<Item = Declaration<'_>> {
         self.0.iter().filter_map(|(name, entry)| {
             let (kind, properties) =

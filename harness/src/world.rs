@@ -12,6 +12,7 @@ use crate::grpc::{Driver, Plugin, literal};
 use crate::outcome::{Outcome, Resource, request_line};
 use crate::platform::remote::Recorder;
 use crate::platform::{PROJECT, Platform, TOKEN};
+use crate::postgres::Postgres;
 use crate::program::{Program, SECRET_MARK, parse_yaml};
 use crate::shell::{self, Running};
 use crate::suite::Suite;
@@ -28,6 +29,7 @@ pub struct World {
     pub bystander: Option<Platform>,
     /// Bound but not listening, so `{{closed}}` refuses connections and is nobody else's.
     _closed_port: tokio::net::TcpSocket,
+    pub postgres: Option<Postgres>,
     pub tags: Vec<String>,
     pub environment: Variables,
     pub config: Object,
@@ -93,6 +95,8 @@ impl World {
             ("folder".into(), folder.display().to_string()),
             ("unique".into(), format!("t{:08x}", fastrand::u32(..))),
             ("closed".into(), format!("http://{}", closed_port.local_addr()?)),
+            ("closed_address".into(), closed_port.local_addr()?.to_string()),
+            ("closed_port".into(), closed_port.local_addr()?.port().to_string()),
             ("zeros".into(), "0".repeat(16)),
         ]);
         Ok(Self {
@@ -104,6 +108,7 @@ impl World {
             variables,
             secrets,
             bystander: None,
+            postgres: None,
             _closed_port: closed_port,
             tags: vec![],
             program: Program::default(),

@@ -56,10 +56,10 @@ fn heading(title: &str) {
 #[tokio::main]
 async fn main() -> Result<()> {
     let arguments = Arguments::parse();
-    let tools = [pulumi::engine()?, pulumi::yaml_host()?];
+    let engine = pulumi::engine()?;
     let folder = tempfile::Builder::new().prefix("agentcloud-demo-").tempdir()?;
-    let (binaries, project) =
-        (build_binaries(folder.path(), &[cargo::PROVIDER, cargo::FAKE_API])?, folder.path().join("project"));
+    let binaries = build_binaries(folder.path(), &[cargo::PROVIDER, cargo::FAKE_API])?;
+    let project = folder.path().join("project");
     copy_tree(&repository().join("examples/all-resources"), &project)?;
 
     let mut command = Command::new(binaries.join(cargo::FAKE_API));
@@ -70,10 +70,13 @@ async fn main() -> Result<()> {
     let url = BufReader::new(stdout.context("no stdout")?).lines().next().context("the fake API did not start")??;
 
     let mut environment: Variables = pulumi::isolation(folder.path())?.into_iter().collect();
-    let path = search_path([binaries].into_iter().chain(tools))?.to_string_lossy().into_owned();
+    let path = search_path([engine])?.to_string_lossy().into_owned();
     environment.extend([("PATH".into(), path), ("AC_API_URL".into(), url.clone()), ("AC_TOKEN".into(), TOKEN.into())]);
     environment.insert("USER".into(), std::env::var("USER").unwrap_or_else(|_| "demo".into()));
     let demo = Demo { project: &project, environment: &environment };
+    heading("Install the plugin, into a Pulumi home that belongs to this demo");
+    let version = Command::new(binaries.join(cargo::PROVIDER)).arg("--version").run()?;
+    demo.pulumi(&format!("plugin install resource agentcloud {} --file ../bin/{}", version.trim(), cargo::PROVIDER))?;
     show(&demo, &url).await?;
 
     if !arguments.keep {

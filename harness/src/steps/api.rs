@@ -195,3 +195,8 @@ fn no_request_mentions(world: &mut World, word: String) -> Result<()> {
     ensure!(found.is_none() && !world.last.requests.is_empty(), "this does: {found:?}");
     Ok(())
 }
+
+#[when("the API lets go of the requests that it holds")]
+async fn release_held(world: &mut World) -> Result<()> {
+    world.platform.control(Method::POST, "release", Json::Null).await.map(drop)
+}

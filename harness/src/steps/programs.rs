@@ -44,12 +44,7 @@ fn sample(world: &mut World, name: String) -> Result<()> {
 
 #[given(regex = r"^a program with (\d+) copies of all twelve resources$")]
 fn copies_of_samples(world: &mut World, count: usize) -> Result<()> {
-    for copy in 1..=count {
-        let samples = Program::samples(&format!("c{copy}"))?;
-        for name in samples.0.keys() {
-            world.program.0.extend(samples.extract(name, &format!("c{copy}-"))?.0);
-        }
-    }
+    world.program.0.extend(Program::copies_of_samples(count)?.0);
     Ok(())
 }
 
@@ -84,6 +79,26 @@ fn rename(world: &mut World, old: String, new: String) -> Result<()> {
 #[given(regex = r#"^the example "([^"]+)"$"#)]
 async fn example(world: &mut World, name: String) -> Result<()> {
     copy_tree(&repository().join("examples").join(name), &world.project)?;
+    world.has_own_stack = true;
+    ensure_ending(&world.command("pulumi stack init dev").await?, "")
+}
+
+#[given("the Python SDK is generated from the plugin, and installed")]
+async fn python_sdk(world: &mut World) -> Result<()> {
+    let generate = r#"pulumi package gen-sdk "$(command -v pulumi-resource-agentcloud)" --language python"#;
+    let install =
+        "python -m pip install --quiet --no-index --no-deps --no-build-isolation --target ../python ./sdk/python";
+    world.environment.insert("PYTHONPATH".into(), format!("{}/python", world.folder.display()));
+    ensure_ending(&world.command(&format!("{generate} && {install}")).await?, "")
+}
+
+#[given("a Node program that makes a database")]
+async fn node_program(world: &mut World) -> Result<()> {
+    std::fs::write(
+        world.project.join("Pulumi.yaml"),
+        "name: app\nruntime: {name: nodejs, options: {typescript: false}}\n",
+    )?;
+    std::fs::write(world.project.join("index.js"), r#"new (require("@sl-testing/ac-pulumi").Database)("db");"#)?;
     world.has_own_stack = true;
     ensure_ending(&world.command("pulumi stack init dev").await?, "")
 }

@@ -28,7 +28,7 @@ fn error_is(world: &mut World, step: &Step) -> Result<()> {
     expect(&world.expand(docstring(step)?)?.into(), &lines.join("\n").into())
 }
 
-#[then(regex = r"^the result has (.+)$")]
+#[then(regex = r"^the result has ([{\[].*)$")]
 fn result_has(world: &mut World, expected: String) -> Result<()> {
     expect(&world.yaml(&expected)?, &world.last.result)
 }

@@ -76,7 +76,7 @@ pub fn main() -> Result<ExitCode> {
     let tools = Tools::provide(&mut selection)?;
     let scratch = tempfile::Builder::new().prefix("agentcloud-suite-").tempdir()?;
     let folder = scratch.path().canonicalize()?;
-    let programs = [cargo::PROVIDER, cargo::FAKE_API, cargo::INFRA];
+    let programs = [cargo::PROVIDER, cargo::FAKE_API, cargo::INFRA, cargo::PACKAGING];
     let binaries = build_binaries(&folder, if selection.needs_cli() { &programs } else { &programs[..1] })?;
 
     tokio::runtime::Runtime::new()?.block_on(async {

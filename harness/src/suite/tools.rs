@@ -21,9 +21,9 @@ fn for_tag(tag: &str) -> Result<Vec<PathBuf>> {
     Ok(match tag {
         "oldest-engine" | "python" => vec![conda::oldest_pulumi()?],
         "cosign" => vec![conda::cosign()?],
-        "descriptors" => vec![folder_of(go::program("descriptors")?)?],
+        "descriptors" => vec![folder_of(go::program("pulumi", "descriptors")?)?],
         _ => {
-            go::program("gen-node-sdk")?;
+            go::program("node-sdk", "gen-node-sdk")?;
             vec![pulumi::node_host()?, node::modules()?.join(".bin"), folder_of(require("node", "run Node programs")?)?]
         }
     })
@@ -33,7 +33,7 @@ impl Tools {
     pub(super) fn provide(selection: &mut Selection) -> Result<Self> {
         let mut tools = Self::default();
         if selection.needs_cli() {
-            tools.0.insert("", vec![pulumi::engine()?, pulumi::yaml_host()?]);
+            tools.0.insert("", vec![pulumi::engine()?]);
         }
         for tag in ["oldest-engine", "python", "npm", "cosign", "descriptors"] {
             match selection.has_tag(tag).then(|| for_tag(tag)) {
@@ -46,6 +46,10 @@ impl Tools {
             }
         }
         Ok(tools)
+    }
+
+    pub fn has(&self, tag: &str) -> bool {
+        self.0.contains_key(tag)
     }
 
     pub fn folders(&self) -> impl Iterator<Item = &PathBuf> {

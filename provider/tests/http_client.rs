@@ -1,0 +1,202 @@
+//! The HTTP client alone, against replies that a scripted server gives.
+
+use std::time::{Duration, SystemTime};
+
+use agentcloud_provider::api::{Call, Client, Collection, Creation, Error, Event, Kind, Object};
+use serde_json::{Value, json};
+use wiremock::matchers::{any, body_json, header, method, path, query_param};
+use wiremock::{Mock, MockServer, ResponseTemplate};
+
+struct Api {
+    server: MockServer,
+    client: Client,
+    call: Call,
+}
+
+impl Api {
+    async fn with(variables: &[(&str, &str)]) -> Self {
+        let server = MockServer::builder().start().await;
+        let environment =
+            [("AC_TOKEN", "the-token"), ("AC_WAIT_SCALE", "0.001")].iter().chain(variables).copied().collect();
+        let client = Client::new(Some(&format!("{}/prefix/", server.uri())), &environment, "agent/1").unwrap();
+        Self { server, client, call: Call::default() }
+    }
+
+    /// Each reply is given once, and the last one for good.
+    async fn answering(replies: Vec<ResponseTemplate>) -> Self {
+        let api = Self::with(&[]).await;
+        let last = replies.len() - 1;
+        for (index, reply) in replies.into_iter().enumerate() {
+            let mock = Mock::given(any()).respond_with(reply);
+            if index == last { mock } else { mock.up_to_n_times(1) }.mount(&api.server).await;
+        }
+        api
+    }
+
+    fn jobs(&self) -> Collection<'_> {
+        Collection::new(&self.client, &self.call, "p", "jobs").unwrap()
+    }
+
+    async fn error(&self) -> Error {
+        self.jobs().get("j").await.unwrap_err()
+    }
+
+    async fn requests(&self) -> usize {
+        self.server.received_requests().await.unwrap().len()
+    }
+}
+
+fn reply(status: u16, body: Value) -> ResponseTemplate {
+    ResponseTemplate::new(status).set_body_json(body)
+}
+
+fn refusal(status: u16) -> ResponseTemplate {
+    reply(status, json!({"error_code": "code", "message": "words"}))
+}
+
+fn object(value: Value) -> Object {
+    serde_json::from_value(value).unwrap()
+}
+
+#[tokio::test]
+async fn a_request_has_its_route_headers_and_body() {
+    let api = Api::with(&[]).await;
+    Mock::given(method("PATCH"))
+        .and(path("/prefix/v1/projects/p/jobs/a%2Fb%20c"))
+        .and(header("authorization", "Bearer the-token"))
+        .and(header("user-agent", "agent/1"))
+        .and(header("content-type", "application/json"))
+        .and(body_json(json!({"note": null})))
+        .respond_with(reply(200, json!({"id": "a"})))
+        .mount(&api.server)
+        .await;
+    assert_eq!(api.jobs().patch("a/b c", object(json!({"note": null}))).await.unwrap()["id"], "a");
+}
+
+#[tokio::test]
+async fn each_attempt_is_reported() {
+    let mut api = Api::answering(vec![refusal(502), refusal(429), reply(200, json!({"id": "j"}))]).await;
+    let (sender, mut events) = tokio::sync::mpsc::unbounded_channel();
+    api.call.events = Some(sender);
+    assert!(api.jobs().get("j").await.unwrap().is_some());
+    let attempt =
+        |event| if let Event::Request(record) = event { Some((record.attempt, record.status.unwrap())) } else { None };
+    assert_eq!(Vec::from_iter(std::iter::from_fn(|| attempt(events.try_recv().ok()?))), [(1, 502), (2, 429), (3, 200)]);
+}
+
+#[tokio::test]
+async fn retry_after_is_waited_for_in_seconds_or_as_a_date() {
+    for wait in ["50".to_owned(), httpdate::fmt_http_date(SystemTime::now() + Duration::from_secs(50))] {
+        let mut api =
+            Api::answering(vec![refusal(503).insert_header("retry-after", wait), reply(200, json!({}))]).await;
+        api.call.deadline = Some(tokio::time::Instant::now() + Duration::from_millis(700));
+        assert_eq!((api.error().await.kind, api.requests().await), (Kind::DeadlineExceeded, 1));
+    }
+}
+
+#[tokio::test]
+async fn a_retry_after_that_makes_no_sense_is_ignored() {
+    let api = Api::answering(vec![refusal(503).insert_header("retry-after", "-1"), reply(200, json!({}))]).await;
+    assert!(api.jobs().get("j").await.is_ok());
+}
+
+#[tokio::test]
+async fn a_foreign_error_page_is_never_quoted() {
+    let api = Api::answering(vec![ResponseTemplate::new(502).set_body_string("<h1>the-token</h1>")]).await;
+    assert_eq!(
+        api.error().await.to_string(),
+        "the server answered 502, not the API's own error body (after 7 attempts)\nhint: try again later"
+    );
+}
+
+#[tokio::test]
+async fn a_long_message_is_shortened() {
+    let api = Api::answering(vec![reply(400, json!({"error_code": "code", "message": "é".repeat(100_000)}))]).await;
+    assert!((2000..2100).contains(&api.error().await.message.len()));
+}
+
+#[tokio::test]
+async fn a_reply_of_exactly_32_mib_is_taken() {
+    let padded = |size: usize| ResponseTemplate::new(200).set_body_string(format!("{{}}{}", " ".repeat(size - 2)));
+    let api = Api::answering(vec![padded(32 << 20), padded((32 << 20) + 1)]).await;
+    assert!(api.jobs().get("j").await.is_ok());
+    assert_eq!(api.error().await.message, "the API's reply is larger than 32 MiB");
+}
+
+#[tokio::test]
+async fn deep_nesting_in_a_reply_is_an_error() {
+    let api =
+        Api::answering(vec![ResponseTemplate::new(200).set_body_string(format!("{{\"a\":{}", "[".repeat(100_000)))])
+            .await;
+    assert_eq!(api.error().await.kind, Kind::Unexpected);
+}
+
+#[tokio::test]
+async fn what_is_not_a_page_is_an_error() {
+    for page in [json!({}), json!({"items": {}}), json!({"items": [1]}), json!({"items": [], "next_cursor": 2})] {
+        let api = Api::answering(vec![reply(200, page)]).await;
+        assert_eq!(
+            api.jobs().list(&Object::new(), 5).await.unwrap_err().message,
+            "the API's reply is not a page of objects"
+        );
+    }
+}
+
+#[tokio::test]
+async fn a_cursor_is_sent_back_intact_and_an_empty_one_ends_the_list() {
+    let api = Api::with(&[]).await;
+    let last = reply(200, json!({"items": [{"id": "2"}], "next_cursor": ""}));
+    Mock::given(query_param("cursor", "a+b&c=")).respond_with(last).mount(&api.server).await;
+    Mock::given(any())
+        .respond_with(reply(200, json!({"items": [{"id": "1"}], "next_cursor": "a+b&c="})))
+        .mount(&api.server)
+        .await;
+    assert_eq!(api.jobs().list(&Object::new(), 9).await.unwrap().len(), 2);
+}
+
+#[tokio::test]
+async fn a_redirect_loop_ends() {
+    let api = Api::answering(vec![ResponseTemplate::new(307).insert_header("location", "/again")]).await;
+    assert!(api.error().await.message.contains("a redirect that is not followed"));
+    assert_eq!(api.requests().await, 6);
+}
+
+#[tokio::test]
+async fn a_conflict_after_a_lost_reply_is_our_own_object() {
+    let none = || reply(200, json!({"items": []}));
+    let api = Api::answering(vec![
+        none(),
+        refusal(504),
+        none(),
+        refusal(409),
+        reply(200, json!({"items": [{"id": "j", "name": "a"}]})),
+    ])
+    .await;
+    let name = object(json!({"name": "a"}));
+    assert!(matches!(api.jobs().create(None, name.clone(), &name, &|_| true).await, Ok(Creation::Made(_))));
+}
+
+#[tokio::test]
+async fn an_exchange_is_retried_and_an_odd_one_is_not_quoted() {
+    let api = Api::with(&[("AC_BOOTSTRAP_TOKEN", "boot")]).await;
+    Mock::given(header("authorization", "Bearer boot"))
+        .respond_with(refusal(503))
+        .up_to_n_times(1)
+        .mount(&api.server)
+        .await;
+    Mock::given(any())
+        .respond_with(reply(200, json!({"access_token": "a", "expires_in": "canary"})))
+        .mount(&api.server)
+        .await;
+    let message = "cannot exchange AC_BOOTSTRAP_TOKEN: the API's reply has no usable access_token and expires_in";
+    assert_eq!((api.error().await.message.as_str(), api.requests().await), (message, 2));
+}
+
+#[test]
+fn a_setting_that_is_no_number_is_named() {
+    for (name, value) in [("AC_WAIT_SCALE", "0"), ("AC_WAIT_SCALE", "inf"), ("AC_REQUEST_TIMEOUT_SECONDS", "30s")] {
+        let environment = [("AC_TOKEN", "t"), (name, value)].into_iter().collect();
+        let error = Client::new(Some("http://127.0.0.1"), &environment, "").err().unwrap();
+        assert!(error.message.starts_with(&format!("{name} must be a number")), "{error}");
+    }
+}
