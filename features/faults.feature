@@ -90,6 +90,17 @@ Feature: An API, a network or a user that misbehaves
         | delay_ms: 600000        |
 
     @grpc
+    Scenario: A create whose reply has an ID and little else is recorded
+      Given the platform has "made" among the databases: {name: orders}
+      And the API has the fault {method: GET, status: 200, body: {items: []}}
+      And the API has the fault {method: POST, status: 201, body: {id: "{{made}}"}}
+      When I call up over gRPC, which fails
+      Then the output says "is not a Database: missing field"
+      And the platform holds exactly what the stack does
+      When I call up over gRPC
+      Then no write is sent
+
+    @grpc
     Scenario: It looks again before it posts again
       Given the API has the fault {method: POST, drop: true}
       When I call up over gRPC

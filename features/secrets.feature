@@ -117,7 +117,7 @@ Feature: Secrets
       Then the stack's "job" has {command: [run, (secret)], inputSchema: {a: [(secret)], open: 1}}
 
     @grpc
-    Scenario: An output or a failure that the platform builds from a secret
+    Scenario: An output that the platform builds from a secret
       Given a deployed program:
         """
         web: {Service: {name: hush-name, type: web}}
@@ -125,6 +125,14 @@ Feature: Secrets
       When someone changes "web" to have {service_url: "https://hush-name.test"}
       And I call refresh over gRPC
       Then the stack's "web" has {serviceUrl: (secret), status: idle}
+
+    @grpc
+    Scenario: A deployment that fails with another resource's secret, and the credential, in its reason
+      Given a program with the sample "secret"
+      And a program with the sample "deployment"
+      And the API has the fault {path: service-deployments/, status: 200, body: {id: dep_1, service_id: s, image_version_id: v, status: failed, failure_reason: "KEY=hush-payment-key TOKEN=hush-the-token"}}
+      When I call up over gRPC, which fails
+      Then the output says "is failed: KEY=[secret] TOKEN=[secret]"
 
     @grpc
     Scenario Outline: Every kind of credential is masked when the API echoes it

@@ -51,11 +51,14 @@ impl Identity {
         Ok((name, value))
     }
 
-    pub fn add_to(&self, secrets: &mut Secrets) {
+    pub fn add_to(&self, secrets: &Secrets) {
         let value = self.value.expose_secret();
-        secrets.add(value);
+        secrets.add_credential(value);
         if self.form == Form::Cookie {
-            value.split(';').filter_map(|cookie| cookie.split_once('=')).for_each(|(_, value)| secrets.add(value));
+            value
+                .split(';')
+                .filter_map(|cookie| cookie.split_once('='))
+                .for_each(|(_, value)| secrets.add_credential(value));
         }
     }
 }

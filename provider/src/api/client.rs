@@ -121,6 +121,7 @@ impl Client {
             )));
         }
         let url = request.route.url(self.base.as_str().trim_end_matches('/'), &request.query);
+        identity.add_to(&call.secrets);
         let (name, value) = identity.header()?;
         let mut builder =
             self.http.request(request.method.clone(), url).header(name, value).header(ACCEPT, "application/json");
@@ -132,12 +133,7 @@ impl Client {
         let round_trip = async {
             let response = builder.send().await.map_err(|error| transport::describe(error, &self.base))?;
             status = Some(response.status().as_u16());
-            let secrets = || {
-                let mut secrets = call.secrets.clone();
-                identity.add_to(&mut secrets);
-                secrets
-            };
-            reply::read(response, &self.base, secrets).await
+            reply::read(response, &self.base, &call.secrets).await
         };
         // A write in flight runs to its end, so that its result can be recorded.
         let reply = if request.method == Method::GET { call.interruptible(round_trip).await } else { round_trip.await };

@@ -1,6 +1,7 @@
 //! Keeps secrets out of text that users see.
 
 use std::collections::HashSet;
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use super::route::encode;
 
@@ -11,34 +12,61 @@ const FRAGMENT: usize = 8;
 /// Anything shorter would match all over our own words.
 const SHORTEST_IN_OWN_TEXT: usize = 4;
 
+/// Those of one call, and those that the whole process has met.
 #[derive(Clone, Default)]
-pub struct Secrets(Vec<String>);
+pub struct Secrets {
+    own: Vec<String>,
+    /// The API may echo one resource's secret about another, as in the reason why a deployment failed.
+    shared: Arc<Mutex<HashSet<String>>>,
+}
+
+/// As it is, and as JSON and a URL would spell it.
+fn spellings(secret: &str) -> [String; 3] {
+    let quoted = serde_json::Value::from(secret).to_string();
+    [secret.to_owned(), quoted[1..quoted.len() - 1].to_owned(), encode(secret)]
+}
 
 impl Secrets {
-    /// Remembers a secret as it is, and as JSON and a URL would spell it.
     pub fn add(&mut self, secret: &str) {
-        let quoted = serde_json::Value::from(secret).to_string();
-        for spelling in [secret, &quoted[1..quoted.len() - 1], &encode(secret)] {
-            if !spelling.is_empty() && !self.0.iter().any(|known| known == spelling) {
-                self.0.push(spelling.to_owned());
+        for spelling in spellings(secret) {
+            if !spelling.is_empty() && !self.own.contains(&spelling) {
+                self.own.push(spelling);
             }
         }
     }
 
-    /// Masks whole secrets in text that we wrote.
+    /// Tells the process's other calls about these secrets, and learns theirs.
+    pub fn joined_to(&self, process: &Secrets) -> Self {
+        // A short one, such as a secret port, would mask bits of every other resource's errors.
+        process.shared().extend(self.own.iter().filter(|secret| secret.len() >= FRAGMENT).cloned());
+        Self { own: self.own.clone(), shared: process.shared.clone() }
+    }
+
+    pub(super) fn add_credential(&self, credential: &str) {
+        let mut shared = self.shared();
+        if credential.len() >= SHORTEST_IN_OWN_TEXT && !shared.contains(credential) {
+            shared.extend(spellings(credential));
+        }
+    }
+
+    fn shared(&self) -> MutexGuard<'_, HashSet<String>> {
+        self.shared.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    /// Masks this call's whole secrets in text that we wrote.
     pub fn scrub(&self, text: &str) -> String {
-        let secrets = self.0.iter().filter(|secret| secret.len() >= SHORTEST_IN_OWN_TEXT);
+        let secrets = self.own.iter().filter(|secret| secret.len() >= SHORTEST_IN_OWN_TEXT);
         mask(text, secrets.flat_map(|secret| occurrences(text, secret)))
     }
 
-    /// Makes the API's words safe to show: no secret of any length, no fragment of one, no terminal controls.
+    /// Makes the API's words safe to show: no secret, no fragment of one, no terminal controls.
     pub fn quote(&self, text: &str) -> String {
-        let text = &text[..text.floor_char_boundary(LONGEST_QUOTE)];
-        let fragments: HashSet<&[u8]> = self.0.iter().flat_map(|secret| secret.as_bytes().windows(FRAGMENT)).collect();
+        let (text, shared) = (&text[..text.floor_char_boundary(LONGEST_QUOTE)], self.shared());
+        let secrets = || self.own.iter().chain(shared.iter());
+        let fragments: HashSet<&[u8]> = secrets().flat_map(|secret| secret.as_bytes().windows(FRAGMENT)).collect();
         let windows = text.as_bytes().windows(FRAGMENT).enumerate();
         let partial = windows.filter(|(_, window)| fragments.contains(window)).map(|(at, _)| at..at + FRAGMENT);
-        mask(text, partial.chain(self.0.iter().flat_map(|secret| occurrences(text, secret))))
-            .replace(char::is_control, " ")
+        mask(text, partial.chain(secrets().flat_map(|secret| occurrences(text, secret)))).replace(char::is_control, " ")
     }
 }
 

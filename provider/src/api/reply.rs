@@ -11,8 +11,8 @@ use super::{Error, Kind, Object, Result, Secrets, transport};
 
 const REPLY_LIMIT: usize = 32 * 1024 * 1024;
 
-/// An empty body gives an empty object. `secrets` is only asked for when the API's words are quoted.
-pub async fn read(mut response: Response, base: &Url, secrets: impl FnOnce() -> Secrets) -> Result<Object> {
+/// An empty body gives an empty object.
+pub async fn read(mut response: Response, base: &Url, secrets: &Secrets) -> Result<Object> {
     let status = response.status().as_u16();
     let retry_after = response.headers().get(RETRY_AFTER).and_then(|value| parse_retry_after(value.to_str().ok()?));
     let mut body = Vec::new();
@@ -23,7 +23,7 @@ pub async fn read(mut response: Response, base: &Url, secrets: impl FnOnce() -> 
         body.extend_from_slice(&chunk);
     }
     match serde_json::from_slice::<Object>(&body) {
-        object if !(200..300).contains(&status) => Err(refusal(status, retry_after, object.ok(), &secrets())),
+        object if !(200..300).contains(&status) => Err(refusal(status, retry_after, object.ok(), secrets)),
         Ok(object) => Ok(object),
         Err(_) if body.is_empty() => Ok(Object::new()),
         Err(error) if error.is_eof() => Err(Error::odd_reply(format!("({status}) was cut short"))),

@@ -25,7 +25,7 @@ macro_rules! resource {
         #[derive(Clone, serde::Serialize, serde::Deserialize)]
         pub struct $resource { $(pub $input: $input_type,)* }
 
-        #[derive(Clone, serde::Serialize, serde::Deserialize)]
+        #[derive(Clone, Default, serde::Serialize, serde::Deserialize)]
         pub struct Outputs { $(pub $output: $output_type,)* }
 
         impl $crate::model::Declared for $resource {

@@ -8,7 +8,7 @@ use crate::api::{Error, Object, Result};
 
 /// What `resource!` implements. `Self` holds the inputs.
 pub trait Declared: Clone + Serialize + DeserializeOwned + Send + Sync + 'static {
-    type Outputs: Clone + Serialize + DeserializeOwned + Send + Sync;
+    type Outputs: Clone + Default + Serialize + DeserializeOwned + Send + Sync;
 
     fn spec() -> &'static Spec;
 }
@@ -69,7 +69,7 @@ pub trait Resource: Declared {
     fn reconcile(&self, _live: &mut Live<Self>) {}
 
     fn create(&self, context: &Context) -> impl Future<Output = Written<Self>> + Send {
-        async { Ok(standard::create(self, context).await?) }
+        standard::create(self, context)
     }
 
     /// `prior` is missing on an import.

@@ -2,8 +2,8 @@
 
 use serde_json::Value as Json;
 
-use super::{Context, Declared, Live, Resource};
-use crate::api::{Creation, Error, Kind, Object, Result, id_of};
+use super::{Context, Declared, Failure, Live, Resource, Written};
+use crate::api::{Creation, Error, Kind, Object, id_of};
 
 /// The inputs that are set, under their wire names.
 pub fn body<R: Declared>(inputs: &R) -> Object {
@@ -26,16 +26,23 @@ pub fn exists<R: Resource>(object: &Object) -> bool {
     !Live::<R>::decode(object.clone()).is_ok_and(|live| R::is_absent(&live))
 }
 
-pub async fn create<R: Resource>(inputs: &R, context: &Context) -> Result<Live<R>> {
+pub async fn create<R: Resource>(inputs: &R, context: &Context) -> Written<R> {
     let creation = context.collection::<R>()?.create(None, body(inputs), &identity(inputs), &exists::<R>).await?;
-    only_if_new(creation, context)
+    only_if_new(inputs, creation, context)
 }
 
-pub fn only_if_new<R: Declared>(creation: Creation, context: &Context) -> Result<Live<R>> {
+pub fn only_if_new<R: Declared>(inputs: &R, creation: Creation, context: &Context) -> Written<R> {
     match creation {
-        Creation::Made(object) => Live::decode(object),
-        Creation::Existed(object) => Err(already_exists::<R>(&object, context)),
+        Creation::Made(object) => made(inputs, object),
+        Creation::Existed(object) => Err(already_exists::<R>(&object, context).into()),
     }
+}
+
+/// The object exists now, so state has to hold it even if the rest of the reply makes no sense.
+pub fn made<R: Declared>(inputs: &R, object: Object) -> Written<R> {
+    let id = id_of(&object).to_owned();
+    let partial = || Some(Live { id, inputs: inputs.clone(), outputs: Default::default() });
+    Live::decode(object).map_err(|error| Failure { error, partial: partial() })
 }
 
 /// Aliases come first: importing after a rename makes the next `up` delete the object.

@@ -26,6 +26,7 @@ pub struct Host {
     session: RwLock<Arc<Session>>,
     engine: RwLock<Option<Channel>>,
     tracer: Option<Tracer>,
+    secrets: Secrets,
 }
 
 /// What the host needs to know of a call.
@@ -63,6 +64,7 @@ impl Host {
             tracer: Tracer::from_environment(&session.environment),
             session: Arc::new(session).into(),
             engine: None.into(),
+            secrets: Secrets::default(),
         }
     }
 
@@ -98,7 +100,7 @@ impl Host {
         let call = Call {
             deadline: timeout.and_then(|timeout| Instant::now().checked_add(timeout)),
             cancellation: self.cancellation.clone(),
-            secrets: secrets.clone(),
+            secrets: secrets.joined_to(&self.secrets),
             events: Some(sender),
         };
         let context = Context {

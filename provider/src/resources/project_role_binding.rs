@@ -28,7 +28,7 @@ impl Resource for ProjectRoleBinding {
     async fn create(&self, context: &Context) -> Written<Self> {
         let bindings = context.collection::<Self>()?;
         match bindings.create(None, standard::body(self), &standard::identity(self), &|_| true).await? {
-            Creation::Made(binding) => Ok(Live::decode(binding)?),
+            Creation::Made(binding) => standard::made(self, binding),
             Creation::Existed(binding) => {
                 let binding = Live::<Self>::decode(binding)?;
                 context.session.adopted.insert(binding.id.clone());

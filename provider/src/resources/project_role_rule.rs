@@ -61,14 +61,6 @@ impl ProjectRoleRule {
         Ok(rules_of(context, &self.role_id)?.matching(&without_role(standard::identity(self))).await?.pop())
     }
 
-    async fn grant(&self, context: &Context) -> Result<Live<Self>> {
-        let (body, identity) = (without_role(standard::body(self)), without_role(standard::identity(self)));
-        standard::only_if_new(
-            rules_of(context, &self.role_id)?.create(None, body, &identity, &|_| true).await?,
-            context,
-        )
-    }
-
     /// The rule that state stands for. A grant that seemed to fail may have gone through.
     async fn locate(context: &Context, id: &str, prior: Option<&Live<Self>>) -> Result<Option<Object>> {
         match prior {
@@ -90,7 +82,9 @@ impl Resource for ProjectRoleRule {
     }
 
     async fn create(&self, context: &Context) -> Written<Self> {
-        Ok(self.grant(context).await?)
+        let (body, identity) = (without_role(standard::body(self)), without_role(standard::identity(self)));
+        let creation = rules_of(context, &self.role_id)?.create(None, body, &identity, &|_| true).await?;
+        standard::only_if_new(self, creation, context)
     }
 
     async fn read(context: &Context, id: &str, prior: Option<&Live<Self>>) -> Result<Option<Live<Self>>> {
@@ -108,9 +102,12 @@ impl Resource for ProjectRoleRule {
             }?);
         }
         Self::delete(context, &prior.id, Some(prior)).await?;
-        self.grant(context).await.map_err(|error| Failure {
-            error: error.context("the old rule is deleted, but the new one is not granted"),
-            partial: Some(Live { id: NOT_GRANTED.into(), inputs: self.clone(), outputs: Outputs {} }),
+        self.create(context).await.map_err(|failure| match failure.partial {
+            Some(_) => failure,
+            None => Failure {
+                error: failure.error.context("the old rule is deleted, but the new one is not granted"),
+                partial: Some(Live { id: NOT_GRANTED.into(), inputs: self.clone(), outputs: Outputs {} }),
+            },
         })
     }
 

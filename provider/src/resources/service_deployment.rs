@@ -41,7 +41,7 @@ impl ServiceDeploymentResource {
         body.remove("service_id");
         let action = context.collection::<Service>()?.child(&self.service_id, "deploy")?;
         let started = deployments.add_through(&action, body, &fields, &earlier).await?;
-        let mut live = Live::decode(started.clone())?;
+        let mut live = standard::made(self, started.clone())?;
         match wait_until_healthy(&context, &mut live, started).await {
             Ok(()) => Ok(live),
             Err(error) => {
