@@ -67,7 +67,9 @@ pub fn is_strict() -> bool {
 }
 
 pub fn main() -> Result<ExitCode> {
-    let mut options = cucumber::cli::Opts::<_, _, _, cucumber::cli::Empty>::parsed();
+    let mut options = cucumber::cli::Opts::<_, cucumber::runner::basic::Cli, _, cucumber::cli::Empty>::parsed();
+    // For runs beside libtest targets, which refuse the flag.
+    options.runner.fail_fast |= std::env::var_os("AC_CONFORMANCE_FAIL_FAST").is_some();
     let remote = Remote::from_environment()?;
     let mut selection = Selection::load(&mut options, remote.is_some())?;
     if let Some(exit) = container::rerun_with_podman(selection.needs_cli())? {
