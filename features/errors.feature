@@ -70,6 +70,15 @@ Feature: Errors
         | update    | up      |
         | delete    | destroy |
 
+    @grpc
+    Scenario: Calls that overlap lose no line of the request log
+      Given a program with 120 copies of:
+        """
+        db{{n}}: {Database: {}}
+        """
+      When I call up over gRPC
+      Then the output has "(attempt 1)" 242 times
+
     Scenario: With --debug, each request is logged
       Given the API has the fault {method: POST, status: 503}
       When I run pulumi up --debug

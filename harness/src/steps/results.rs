@@ -15,9 +15,9 @@ pub fn output_says(world: &mut World, verb: String, pattern: String) -> Result<(
     Ok(())
 }
 
-#[then(regex = r#"^the output has "(.+)" once$"#)]
-fn output_says_once(world: &mut World, words: String) -> Result<()> {
-    expect(&1.into(), &world.last.text.matches(&words).count().into())
+#[then(regex = r#"^the output has "(.+)" (?:once|(\d+) times)$"#)]
+fn output_repeats(world: &mut World, words: String, times: String) -> Result<()> {
+    expect(&times.parse().unwrap_or(1).into(), &world.last.text.matches(&words).count().into())
 }
 
 /// For gRPC, where the whole message can be seen apart from the log.

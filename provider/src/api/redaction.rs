@@ -75,6 +75,10 @@ fn occurrences(text: &str, secret: &str) -> impl Iterator<Item = std::ops::Range
 }
 
 fn mask(text: &str, ranges: impl Iterator<Item = std::ops::Range<usize>>) -> String {
+    let mut ranges = ranges.peekable();
+    if ranges.peek().is_none() {
+        return text.to_owned();
+    }
     let mut hidden = vec![false; text.len()];
     ranges.for_each(|range| hidden[range].fill(true));
     let mut masked = String::with_capacity(text.len());

@@ -14,7 +14,8 @@ use tonic::{Response, Status};
 use super::registry;
 use super::replies::{self, Partial};
 use super::reporter::{Reporter, channel_to};
-use super::trace::Tracer;
+use super::request_log::RequestLog;
+use super::trace::{CallTrace, Tracer};
 use crate::api::{Call, Secrets};
 use crate::model::{Context, Failure, Properties, Session};
 
@@ -25,6 +26,7 @@ pub struct Host {
     pub engine_updates_after_import: AtomicBool,
     session: RwLock<Arc<Session>>,
     engine: RwLock<Option<Channel>>,
+    requests: RequestLog,
     tracer: Option<Tracer>,
     secrets: Secrets,
 }
@@ -64,6 +66,7 @@ impl Host {
             tracer: Tracer::from_environment(&session.environment),
             session: Arc::new(session).into(),
             engine: None.into(),
+            requests: RequestLog::default(),
             secrets: Secrets::default(),
         }
     }
@@ -93,7 +96,7 @@ impl Host {
     }
 
     /// The reporting ends once the context, and every copy of it, is dropped.
-    fn begin<'a>(&self, envelope: &'a Envelope) -> (Context, BoxFuture<'a, Option<super::trace::CallTrace>>) {
+    fn begin<'a>(&'a self, envelope: &'a Envelope) -> (Context, BoxFuture<'a, Option<CallTrace>>) {
         let Envelope { method, metadata, urn, timeout, secrets } = envelope;
         let (sender, events) = tokio::sync::mpsc::unbounded_channel();
         let timeout = Duration::try_from_secs_f64(*timeout).ok().filter(|timeout| !timeout.is_zero());
@@ -113,8 +116,7 @@ impl Host {
         };
         let traceparent = || metadata.get("traceparent").and_then(|value| value.to_str().ok());
         let mut trace = self.tracer.as_ref().map(|tracer| tracer.start(method, urn, traceparent()));
-        let reporter =
-            Reporter { engine: self.engine.read().unwrap_or_else(PoisonError::into_inner).clone(), urn, secrets };
+        let reporter = Reporter { engine: &self.engine, requests: &self.requests, urn, secrets };
         let reporting = async move {
             reporter.relay(events, trace.as_mut()).await;
             trace

@@ -6,6 +6,7 @@ mod process;
 mod registry;
 mod replies;
 mod reporter;
+mod request_log;
 mod schema;
 mod service;
 mod trace;

@@ -1,5 +1,6 @@
 //! Tells the engine what a call is doing. From Pulumi 3.144 on, stdout and stderr are hidden.
 
+use std::sync::{PoisonError, RwLock};
 use std::time::Duration;
 
 use tokio::sync::mpsc::UnboundedReceiver;
@@ -8,10 +9,11 @@ use tonic::transport::{Channel, Endpoint};
 
 use super::proto::engine_client::EngineClient;
 use super::proto::{LogRequest, LogSeverity};
+use super::request_log::{self, RequestLog};
 use super::trace::CallTrace;
-use crate::api::{Event, RequestRecord, Secrets};
+use crate::api::{Event, Secrets};
 
-/// Request lines wait this long for company, which saves calls to the engine.
+/// The longest that a request's line waits for others.
 const BATCH_WINDOW: Duration = Duration::from_millis(500);
 /// An engine or collector that hangs must not hold up the work.
 pub const SIDE_CALL_TIMEOUT: Duration = Duration::from_secs(2);
@@ -23,7 +25,8 @@ pub fn channel_to(address: &str) -> Option<Channel> {
 }
 
 pub struct Reporter<'a> {
-    pub engine: Option<Channel>,
+    pub engine: &'a RwLock<Option<Channel>>,
+    pub requests: &'a RequestLog,
     pub urn: &'a str,
     pub secrets: &'a Secrets,
 }
@@ -31,8 +34,7 @@ pub struct Reporter<'a> {
 impl Reporter<'_> {
     /// Passes events on until the call has dropped its sender.
     pub async fn relay(&self, mut events: UnboundedReceiver<Event>, mut trace: Option<&mut CallTrace>) {
-        let mut lines: Vec<String> = Vec::new();
-        let mut send_at = None;
+        let (mut writer, mut send_at) = (None, None);
         loop {
             let next = match send_at {
                 Some(at) => timeout_at(at, events.recv()).await,
@@ -40,40 +42,47 @@ impl Reporter<'_> {
             };
             match next {
                 Ok(Some(Event::Request(request))) => {
-                    lines.push(line(&request));
+                    let line = self.secrets.scrub(&request_log::line(&request));
+                    writer.get_or_insert_with(|| self.requests.writer()).add(self.urn, line);
                     send_at.get_or_insert_with(|| Instant::now() + BATCH_WINDOW);
                     if let Some(trace) = &mut trace {
                         trace.add_request(&request, self.secrets);
                     }
                 }
-                Ok(Some(Event::Progress(message))) => self.log(LogSeverity::Info, &message, true).await,
-                Ok(Some(Event::Warning(message))) => self.log(LogSeverity::Warning, &message, false).await,
-                Ok(None) | Err(_) => {
-                    if send_at.take().is_some() {
-                        self.log(LogSeverity::Debug, &std::mem::take(&mut lines).join("\n"), false).await;
-                    }
-                    if next.is_ok() {
-                        return;
-                    }
+                Ok(Some(Event::Progress(message))) => self.log(LogSeverity::Info, self.urn, &message).await,
+                Ok(Some(Event::Warning(message))) => self.log(LogSeverity::Warning, self.urn, &message).await,
+                Ok(None) => break,
+                Err(_) => {
+                    send_at = Some(Instant::now() + BATCH_WINDOW);
+                    self.send_requests().await;
                 }
             }
         }
+        if writer.take().map(drop).is_some() && self.requests.is_due() {
+            self.send_requests().await;
+        }
     }
 
-    async fn log(&self, severity: LogSeverity, message: &str, ephemeral: bool) {
-        let message = self.secrets.scrub(message);
-        match &self.engine {
+    async fn send_requests(&self) {
+        if let Some((urn, lines)) = self.requests.take() {
+            self.log(LogSeverity::Debug, &urn, &lines).await;
+        }
+    }
+
+    async fn log(&self, severity: LogSeverity, urn: &str, message: &str) {
+        let (message, engine) =
+            (self.secrets.scrub(message), self.engine.read().unwrap_or_else(PoisonError::into_inner).clone());
+        match engine {
             Some(channel) => {
-                let request = LogRequest { severity: severity.into(), message, urn: self.urn.to_owned(), ephemeral };
-                let _ = timeout(SIDE_CALL_TIMEOUT, EngineClient::new(channel.clone()).log(request)).await;
+                // Progress is a status line, which the next one replaces.
+                let ephemeral = severity == LogSeverity::Info;
+                let request = LogRequest { severity: severity.into(), message, urn: urn.to_owned(), ephemeral };
+                // Boxed, so that calls that log nothing do not carry its size.
+                let _ =
+                    Box::pin(async { timeout(SIDE_CALL_TIMEOUT, EngineClient::new(channel).log(request)).await }).await;
             }
             None if severity == LogSeverity::Warning => eprintln!("warning: {message}"),
             None => {}
         }
     }
-}
-
-fn line(RequestRecord { method, route, status, duration, attempt, .. }: &RequestRecord) -> String {
-    let status = status.map_or_else(|| "no reply".to_owned(), |status| status.to_string());
-    format!("{method} {route}: {status} in {} ms (attempt {attempt})", duration.as_millis())
 }
