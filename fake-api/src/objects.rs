@@ -23,7 +23,8 @@ fn exists(object: &&Object) -> bool {
 pub fn create(store: &mut Store, kind: &'static Kind, body: Object) -> Result<Object> {
     let mut fields = validation::new_object(store, kind, body)?;
     let is_twin = |other: &&Object| kind.unique.iter().all(|field| other.get(*field) == fields.get(*field));
-    if let Some(twin) = store.all(kind.collection).filter(is_twin).find(exists) {
+    let namesakes = store.candidates(kind.collection, fields.get("name").and_then(Value::as_str), u64::MAX);
+    if let Some(twin) = namesakes.map(|(_, other)| other).filter(is_twin).find(exists) {
         let code = if kind.unique == ["name"] { "name_taken" } else { "already_exists" };
         return Err(Refusal::conflict(code, format!("{} has this {}", text(twin, "id"), kind.unique.join(", "))));
     }
@@ -52,9 +53,7 @@ pub fn update(store: &mut Store, kind: &'static Kind, id: &str, body: Object) ->
 
 /// Sets fields with no validation, as only the platform itself could.
 pub fn overwrite(store: &mut Store, kind: &Kind, id: &str, fields: Object) -> Result<Object> {
-    let stored = store.get_mut(kind.collection, id).ok_or_else(|| missing(kind, id))?;
-    stored.extend(fields);
-    Ok(stored.clone())
+    store.overwrite(kind.collection, id, fields).cloned().ok_or_else(|| missing(kind, id))
 }
 
 pub fn delete(store: &mut Store, kind: &Kind, id: &str) -> Result<()> {

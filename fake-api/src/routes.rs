@@ -118,10 +118,12 @@ fn page(store: &Store, settings: &Settings, kind: &Kind, mut query: BTreeMap<Str
     let since = query.remove("since").map(|since| since.parse::<jiff::Timestamp>()).transpose();
     let since = since.map_err(|_| Refusal::invalid("since must be an RFC 3339 time"))?;
 
-    let mut matching = store.before(kind.collection, cursor).filter(|(_, object)| {
-        query.iter().all(|(field, value)| text(object, field) == value)
-            && since.is_none_or(|since| text(object, "timestamp").parse().is_ok_and(|at: jiff::Timestamp| at >= since))
-    });
+    let mut matching =
+        store.candidates(kind.collection, query.get("name").map(String::as_str), cursor).filter(|(_, object)| {
+            query.iter().all(|(field, value)| text(object, field) == value)
+                && since
+                    .is_none_or(|since| text(object, "timestamp").parse().is_ok_and(|at: jiff::Timestamp| at >= since))
+        });
     let found: Vec<_> = matching.by_ref().take(limit).collect();
     let next_cursor = matching.next().and(found.last()).map(|(position, _)| format!("{position:x}"));
     let items: Vec<_> = found.into_iter().map(|(_, object)| present(store, settings, kind, object.clone())).collect();

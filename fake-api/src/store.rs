@@ -1,6 +1,6 @@
 //! One project's objects, in the order they were made.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 
 use serde_json::{Map, Value, json};
 
@@ -30,12 +30,14 @@ pub fn now() -> String {
 pub struct Store {
     /// Keyed by position, which is also the cursor: a delete between pages skips nothing.
     collections: BTreeMap<&'static str, BTreeMap<u64, Object>>,
+    /// Every position that has had each name. It keeps creates quick in a large project.
+    by_name: HashMap<String, BTreeSet<u64>>,
     last_position: u64,
 }
 
 impl Store {
     pub fn new() -> Self {
-        let mut store = Self { collections: BTreeMap::new(), last_position: 0 };
+        let mut store = Self { collections: BTreeMap::new(), by_name: HashMap::new(), last_position: 0 };
         for resource_type in SELECTOR_TYPES {
             for (verb, right) in [("read", "See"), ("write", "Change")] {
                 let permission = json!({
@@ -62,17 +64,34 @@ impl Store {
 
     fn push(&mut self, collection: &'static str, object: Object) {
         self.last_position += 1;
+        self.by_name.entry(text(&object, "name").to_owned()).or_default().insert(self.last_position);
         self.collections.entry(collection).or_default().insert(self.last_position, object);
     }
 
-    /// Newest first, from just before a position.
-    pub fn before(&self, collection: &str, position: u64) -> impl Iterator<Item = (&u64, &Object)> {
-        self.collections.get(collection).into_iter().flat_map(move |objects| objects.range(..position).rev())
+    /// Newest first, from just before a position. A `name` narrows the search, but the caller still has to compare.
+    pub fn candidates(
+        &self,
+        collection: &str,
+        name: Option<&str>,
+        before: u64,
+    ) -> Box<dyn Iterator<Item = (&u64, &Object)> + '_> {
+        let Some(objects) = self.collections.get(collection) else { return Box::new(std::iter::empty()) };
+        let Some(name) = name else { return Box::new(objects.range(..before).rev()) };
+        let positions = self.by_name.get(name).into_iter().flat_map(move |positions| positions.range(..before).rev());
+        Box::new(positions.filter_map(|position| objects.get_key_value(position)))
     }
 
     /// Newest first.
     pub fn all(&self, collection: &str) -> impl Iterator<Item = &Object> {
-        self.before(collection, u64::MAX).map(|(_, object)| object)
+        self.candidates(collection, None, u64::MAX).map(|(_, object)| object)
+    }
+
+    pub fn overwrite(&mut self, collection: &str, id: &str, fields: Object) -> Option<&Object> {
+        let (position, stored) =
+            self.collections.get_mut(collection)?.iter_mut().find(|(_, object)| text(object, "id") == id)?;
+        stored.extend(fields);
+        self.by_name.entry(text(stored, "name").to_owned()).or_default().insert(*position);
+        Some(stored)
     }
 
     /// Newest first.
