@@ -38,6 +38,17 @@ Feature: No needless requests, and time that can be traced
       When I call refresh over gRPC
       Then at most 20 requests are sent
 
+    @grpc
+    Scenario: Bindings, which can only be listed, share one listing from the first read on
+      Given the platform has "role" among the roles: {name: readers}
+      And a program with 3 copies of:
+        """
+        binding{{n}}: {ProjectRoleBinding: {roleId: "{{role}}", subjectType: user, subjectId: "usr_{{n}}"}}
+        """
+      And it is deployed
+      When I call refresh over gRPC
+      Then the requests are [GET role-bindings]
+
   @bulk-refresh
   Rule: A listing never gives a wrong answer
 
