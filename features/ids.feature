@@ -130,6 +130,15 @@ Feature: IDs, references and names
       Then nothing changes
 
     @grpc
+    Scenario: After an update, an output is spelled as the program now spells it
+      Given a program with the sample "slack"
+      And it is deployed
+      When I set "slack.agentConfigurationId" to "${agent.agentConfigurationId}"
+      And I set "slack.botToken" to hush-rotated
+      And I call up over gRPC
+      Then the stack's "slack" has {agentConfigurationId: "{{agent}}"}
+
+    @grpc
     Scenario Outline: One of another project or type
       When I call Check on <type> with {news: {<inputs>}}, which fails
       Then the output says "<message>"
