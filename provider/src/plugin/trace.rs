@@ -112,3 +112,17 @@ fn text(key: &str, value: &str) -> KeyValue {
 fn integer(key: &str, value: i64) -> KeyValue {
     KeyValue { key: key.into(), value: Some(AnyValue { value: Some(any_value::Value::IntValue(value)) }) }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::parse_traceparent;
+
+    #[test]
+    fn a_traceparent_gives_its_ids_unless_it_is_malformed() {
+        let header = format!("00-{}-{}-01", "ab".repeat(16), "cd".repeat(8));
+        assert_eq!(parse_traceparent(&header), Some((vec![0xab; 16], vec![0xcd; 8])));
+        for malformed in ["", "00-ab-cd-01", &header.replace('c', "x")] {
+            assert_eq!(parse_traceparent(malformed), None);
+        }
+    }
+}
