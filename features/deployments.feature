@@ -47,6 +47,14 @@ Feature: Services and their deployments
       And the output says "is deploying: the operation timed out*`customTimeouts`"
 
     @grpc
+    Scenario: Polls come ever more slowly
+      Given the platform is set to {deploy_outcome: stuck}
+      And the environment has {AC_WAIT_SCALE: 1}
+      And "release.options.timeout" is 2
+      When I call up over gRPC, which fails with DeadlineExceeded
+      Then at most 4 requests are sent as "GET service-deployments/*"
+
+    @grpc
     Scenario Outline: A poll that finds it <status>
       Given the API has the fault {path: service-deployments/, status: 200, body: {id: dep_1, service_id: s, image_version_id: v, status: <status>}}
       When I call up over gRPC, which fails with FailedPrecondition
