@@ -74,6 +74,7 @@ Feature: Databases, images and machines
       Given the API has the fault {method: DELETE, status: 409, times: 3}
       When I call destroy over gRPC
       Then exactly 4 requests are sent
+      And the output says "progress: waiting until*progress: the image is no longer in use"
 
     Scenario: It lasts
       Given the platform has "user" among the machines: {name: user, image_version_id: "{{image.latestVersionId}}"}

@@ -29,7 +29,7 @@ Feature: Services and their deployments
       Given the platform is set to {deploy_ms: 1000}
       When I run pulumi up
       Then the body of "POST services/{{web}}/deploy" is exactly {image_version_id: "{{v1}}"}
-      And the output says "deployment {{release}} is pending"
+      And the output says "deployment {{release}} is pending*created (*) deployment {{release}} is healthy"
       And the stack's "release" has {status: healthy}
 
     Scenario: One that fails ends the wait, with the API's reason

@@ -42,21 +42,24 @@ impl Resource for Image {
 
     async fn delete(context: &Context, id: &str, _prior: Option<&Live<Self>>) -> Result<()> {
         let images = context.collection::<Self>()?;
-        for _ in 0..DELETE_RETRIES {
-            match images.delete(id).await {
-                Err(error) if error.is_api_status(409) => {
-                    context.progress("waiting until the image is no longer in use")
-                }
-                done => return done,
+        let mut retries = 0;
+        while let Err(error) = images.delete(id).await {
+            if !error.is_api_status(409) {
+                return Err(error);
             }
+            if retries == DELETE_RETRIES {
+                let hint = "delete or change what uses the image first; a service that runs it needs `dependsOn` on it";
+                return Err(error.hint(hint));
+            }
+            retries += 1;
+            context.progress("waiting until the image is no longer in use");
             context.pause(DELETE_PAUSE).await?;
         }
-        images.delete(id).await.map_err(|error| match error.is_api_status(409) {
-            true => {
-                error.hint("delete or change what uses the image first; a service that runs it needs `dependsOn` on it")
-            }
-            false => error,
-        })
+        if retries > 0 {
+            // Pulumi leaves the last progress line on display.
+            context.progress("the image is no longer in use");
+        }
+        Ok(())
     }
 }
 

@@ -62,7 +62,11 @@ async fn wait_until_healthy(
     let (mut pause, mut shown) = (FIRST_POLL, String::new());
     loop {
         match live.outputs.status.as_str() {
-            HEALTHY => return Ok(()),
+            HEALTHY => {
+                // Pulumi leaves the last progress line on display.
+                context.progress(format!("deployment {} is healthy", live.id));
+                return Ok(());
+            }
             "failed" => {
                 let reason = reply.get("failure_reason").and_then(|reason| reason.as_str());
                 return Err(ended(&context.call.secrets.quote(reason.unwrap_or("the API gave no reason"))));
