@@ -49,6 +49,20 @@ Feature: No needless requests, and time that can be traced
       When I call refresh over gRPC
       Then the requests are [GET role-bindings]
 
+    @grpc
+    Scenario: Rules that are imported, and so name no role, share one listing of the roles
+      Given a program with 3 copies of:
+        """
+        role{{n}}: {ProjectRole: {}}
+        reads{{n}}: {ProjectRoleRule: {roleId: "${role{{n}}.id}", permission: job.read}}
+        writes{{n}}: {ProjectRoleRule: {roleId: "${role{{n}}.id}", permission: job.write}}
+        """
+      And it is deployed
+      When I call import over gRPC
+      Then the stack holds 9 resources
+      And exactly 1 request is sent as "GET roles"
+      And exactly 3 requests are sent as "GET roles/*/rules"
+
   @bulk-refresh
   Rule: A listing never gives a wrong answer
 
@@ -65,6 +79,14 @@ Feature: No needless requests, and time that can be traced
       Given the API has the fault {query: limit, status: 200, body: {items: [], next_cursor: null}}
       When I call refresh over gRPC
       Then the stack holds 20 resources
+
+    @grpc
+    Scenario: So are the roles, for an imported rule whose role it lacks
+      Given a program with the sample "rule"
+      And it is deployed
+      And the API has the fault {path: roles, query: limit, status: 200, body: {items: [], next_cursor: null}}
+      When I call Read on ProjectRoleRule with {id: "{{rule}}"}
+      Then the result has {inputs: {roleId: "{{role.id}}"}}
 
     @grpc
     Scenario: When it fails, single reads take over

@@ -229,7 +229,13 @@ impl<'a> Driver<'a> {
         results.into_iter().try_for_each(|read| read.map(drop))
     }
 
-    /// Runs `preview`, `up`, `refresh` and `destroy`, joined by ` and `, in this one process.
+    /// Reads each resource from its ID alone.
+    async fn import(&mut self) -> Result<(), Status> {
+        self.state.iter_mut().for_each(|resource| (resource.inputs, resource.outputs) = (json!({}), json!({})));
+        self.refresh().await
+    }
+
+    /// Runs `preview`, `up`, `refresh`, `import` and `destroy`, joined by ` and `, in this one process.
     pub async fn run(&mut self, commands: &str, program: &Program) -> Result<(), Status> {
         let before = self.state.clone();
         let mut result = Ok(());
@@ -238,6 +244,7 @@ impl<'a> Driver<'a> {
                 _ if result.is_err() => break,
                 "preview" | "up" => self.up(program, command == "preview").await,
                 "refresh" => self.refresh().await,
+                "import" => self.import().await,
                 "destroy" => self.destroy().await,
                 other => panic!("no such command: {}", json!(other)),
             };

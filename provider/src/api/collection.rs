@@ -66,6 +66,11 @@ impl<'a> Collection<'a> {
         if self.use_snapshots { self.client.snapshots.look_up(self, id).await } else { None }
     }
 
+    /// The IDs that a snapshot has, which may not be all.
+    pub async fn recent_ids(&self) -> Vec<String> {
+        if self.use_snapshots { self.client.snapshots.ids(self).await.unwrap_or_default() } else { Vec::new() }
+    }
+
     pub async fn get_afresh(&self, id: &str) -> Result<Option<Object>> {
         if self.list_only {
             return self.unless_parent_is_gone(self.find(&Object::new(), |object| id_of(object) == id).await).await;

@@ -1,6 +1,6 @@
 //! Answers many reads of one collection from one listing.
 
-use std::collections::HashMap;
+use std::collections::{BTreeMap, HashMap};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
@@ -23,7 +23,18 @@ struct Listing {
     reads: usize,
     pages: Pages,
     /// As JSON text, which takes a tenth of the memory.
-    objects: HashMap<String, Box<str>>,
+    objects: BTreeMap<String, Box<str>>,
+}
+
+impl Listing {
+    async fn add_page(&mut self, collection: &Collection<'_>) {
+        let entry = |object: Object| (id_of(&object).to_owned(), serde_json::Value::from(object).to_string().into());
+        match collection.next_page(&Object::new(), usize::MAX, &mut self.pages).await {
+            Ok(page) => self.objects.extend(page.into_iter().map(entry)),
+            // Single reads take over, and report the error if it lasts.
+            Err(_) => self.pages.done = true,
+        }
+    }
 }
 
 #[derive(Default)]
@@ -81,17 +92,17 @@ impl Snapshots {
             reads => FIRST_PAGES + reads / READS_PER_FURTHER_PAGE,
         };
         while !listing.objects.contains_key(id) && !listing.pages.done && listing.pages.fetched < page_budget {
-            match collection.next_page(&Object::new(), usize::MAX, &mut listing.pages).await {
-                Ok(page) => {
-                    let entry = |object: Object| {
-                        (id_of(&object).to_owned(), serde_json::Value::from(object).to_string().into())
-                    };
-                    listing.objects.extend(page.into_iter().map(entry));
-                }
-                // Single reads take over, and report the error if it lasts.
-                Err(_) => listing.pages.done = true,
-            }
+            listing.add_page(collection).await;
         }
         serde_json::from_str(listing.objects.get(id)?).ok()
+    }
+
+    pub async fn ids(&self, collection: &Collection<'_>) -> Option<Vec<String>> {
+        let listing = self.listing(collection)?;
+        let mut listing = listing.lock().await;
+        while !listing.pages.done {
+            listing.add_page(collection).await;
+        }
+        Some(listing.objects.keys().cloned().collect())
     }
 }

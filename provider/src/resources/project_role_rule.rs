@@ -42,14 +42,13 @@ async fn role_ids(context: &Context) -> Result<Vec<String>> {
 
 /// An ID alone does not say which role a rule belongs to.
 async fn search_all_roles(context: &Context, id: &str) -> Result<Option<Object>> {
-    let roles = role_ids(context).await?;
-    for role in &roles {
-        if let Some(rule) = rules_of(context, role)?.get_recent(id).await {
+    for role in context.collection::<ProjectRole>()?.recent_ids().await {
+        if let Some(rule) = rules_of(context, &role)?.get_recent(id).await {
             return Ok(Some(rule));
         }
     }
-    for role in &roles {
-        if let Some(rule) = rules_of(context, role)?.get_afresh(id).await? {
+    for role in role_ids(context).await? {
+        if let Some(rule) = rules_of(context, &role)?.get_afresh(id).await? {
             return Ok(Some(rule));
         }
     }
