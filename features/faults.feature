@@ -189,6 +189,10 @@ Feature: An API, a network or a user that misbehaves
         | it gets SIGINT  |
         | the engine dies |
 
+    @grpc
+    Scenario: It exits when the engine dies, even if it is stuck
+      Then a provider that is stuck reading its SSL_CERT_FILE exits when the engine dies
+
   @pagination
   Rule: Every list follows all pages
 

@@ -1,8 +1,10 @@
 //! Commands and providers that are interrupted while they run.
 
 use std::os::unix::fs::PermissionsExt;
+use std::process::Command;
 use std::time::Duration;
 
+use agentcloud_toolbox::Run;
 use agentcloud_toolbox::cargo::PROVIDER;
 use anyhow::{Context, Result, bail, ensure};
 use cucumber::{then, when};
@@ -10,6 +12,9 @@ use rustix::process::{Pid, Signal, kill_process};
 use serde_json::json;
 
 use super::commands::conclude;
+use crate::catalog::token;
+use crate::grpc::Plugin;
+use crate::grpc::proto::InvokeRequest;
 use crate::outcome::request_line;
 use crate::pattern::glob;
 use crate::shell::{self, eventually};
@@ -109,6 +114,26 @@ async fn exits(world: &mut World, cause: String) -> Result<()> {
         "it gets SIGINT" => kill_process(pid, Signal::INT)?,
         _ => drop(stdin.take()),
     }
+    exit_of(&mut plugin).await
+}
+
+#[then("a provider that is stuck reading its SSL_CERT_FILE exits when the engine dies")]
+async fn exits_though_stuck(world: &mut World) -> Result<()> {
+    let pipe = world.folder.join("pipe");
+    Command::new("mkfifo").arg(&pipe).run()?;
+    let url = world.variable("closed")?.replace("http:", "https:");
+    world.environment.extend([("SSL_CERT_FILE".into(), pipe.display().to_string()), ("AC_API_URL".into(), url)]);
+    let mut plugin = world.start_plugin().await?;
+    plugin.configure(&json!({"projectId": world.variable("project")?})).await?;
+    let mut client = plugin.client();
+    tokio::spawn(async move { client.invoke(InvokeRequest { tok: token("permissionCatalog"), args: None }).await });
+    // Opening waits for the reader, which then waits for content that never comes.
+    let _writer = tokio::task::spawn_blocking(|| std::fs::File::create(pipe)).await??;
+    drop(plugin.process.stdin.take());
+    exit_of(&mut plugin).await
+}
+
+async fn exit_of(plugin: &mut Plugin) -> Result<()> {
     match tokio::time::timeout(Duration::from_secs(30), plugin.process.wait()).await {
         Ok(status) => ensure!(status?.success(), "it did not exit by itself"),
         Err(_) => bail!("it is still running"),

@@ -91,7 +91,14 @@ async fn engine_died() {
     if !std::fs::metadata("/dev/stdin").is_ok_and(|stdin| is_pipe(stdin.file_type())) {
         return std::future::pending().await;
     }
-    let _ = tokio::task::spawn_blocking(|| io::copy(&mut io::stdin(), &mut io::sink())).await;
+    let (died, death) = tokio::sync::oneshot::channel();
+    std::thread::spawn(|| {
+        let _ = died.send(io::copy(&mut io::stdin(), &mut io::sink()));
+        // The main thread may be stuck, and no engine is left to kill it.
+        std::thread::sleep(GRACE + Duration::from_secs(1));
+        std::process::exit(0)
+    });
+    let _ = death.await;
 }
 
 #[cfg(test)]
