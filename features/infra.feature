@@ -36,6 +36,22 @@ Feature: agentcloud-infra plans and applies a project
       And I run agentcloud-infra validate --cwd new, which fails with 1
       Then the output says "passphrase"
 
+    Scenario: At a terminal, a new passphrase is asked for twice, and a known one once
+      Given the harness writes the program
+      And the environment has {PULUMI_CONFIG_PASSPHRASE: null}
+      When I run `agentcloud-infra init --project-id prj_demo` at a terminal, which fails:
+        | Passphrase | first  |
+        | Once more  | second |
+      Then the output says "the passphrases differ"
+      When I run `agentcloud-infra init --project-id prj_demo` at a terminal:
+        | Passphrase | second |
+        | Once more  | second |
+      And I run `agentcloud-infra validate` at a terminal:
+        | Passphrase | second |
+      And I change the environment to have {PULUMI_CONFIG_PASSPHRASE: second}
+      And I run agentcloud-infra validate
+      Then the output says "are in order"
+
   @infra-stack
   Rule: The folder's only stack is the default
 
@@ -127,10 +143,12 @@ Feature: agentcloud-infra plans and applies a project
       When I run agentcloud-infra destroy, which fails with 1
       And I run agentcloud-infra adopt, which fails with 1
       Then no request is sent
-      When I answer "n" to `agentcloud-infra apply` at a terminal, which fails
+      When I run `agentcloud-infra apply` at a terminal, which fails:
+        | y/N | n |
       Then the output says "Apply this to prj_demo? [y/N]*declined"
       And no write is sent
-      When I answer "y" to `agentcloud-infra apply` at a terminal
+      When I run `agentcloud-infra apply` at a terminal:
+        | y/N | y |
       Then the stack holds 2 resources
       When I run agentcloud-infra destroy --yes --json
       Then the result counts exactly the changes {delete: 3}

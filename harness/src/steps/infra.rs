@@ -1,6 +1,7 @@
 //! The infra command and its backend.
 
 use anyhow::{Context, Result, ensure};
+use cucumber::gherkin::Step;
 use cucumber::{given, then, when};
 use reqwest::Method;
 use serde_json::json;
@@ -114,21 +115,20 @@ fn write_program(world: &mut World) -> Result<()> {
     world.program.write(&world.project)
 }
 
-#[when(regex = r#"^I answer "(\w+)" to `(.+)` at a terminal(, which fails)?$"#)]
-async fn answer_at_terminal(world: &mut World, answer: String, line: String, ending: String) -> Result<()> {
+/// Each row of the table is a question's text and the answer to it.
+#[when(regex = r"^I run `(.+)` at a terminal(, which fails)?:$")]
+async fn answer_at_terminal(world: &mut World, line: String, ending: String, step: &Step) -> Result<()> {
     let at_terminal = if cfg!(target_os = "macos") {
         format!("script -q /dev/null {line}")
     } else {
         format!("script -qec '{line}' /dev/null")
     };
     // Input stays open until the question is asked, as its end would be an answer too.
-    let typing = format!("(until grep -qs 'y/N' terminal.log; do sleep 0.1; done; echo {answer})");
-    run_command(
-        world,
-        format!(
-            "rm -f terminal.log; {typing} | {at_terminal} >terminal.log; status=$?; cat terminal.log; exit $status"
-        ),
-        ending,
-    )
-    .await
+    let answer =
+        |row: &Vec<String>| format!("until grep -qs '{}' terminal.log; do sleep 0.1; done; echo {};", row[0], row[1]);
+    let typing: String = step.table().context("the step has no table")?.rows.iter().map(answer).collect();
+    let line = format!(
+        "rm -f terminal.log; ({typing}) | {at_terminal} >terminal.log; status=$?; cat terminal.log; exit $status"
+    );
+    run_command(world, line, ending).await
 }
