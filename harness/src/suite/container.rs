@@ -23,6 +23,8 @@ const PODMAN_SETTINGS: &str = r#"
 default_ulimits = ["nofile=4096:4096", "nproc=4096:4096"]
 [engine]
 events_logger = "none"
+# Else each command leaves a monitor process behind for five minutes.
+exit_command_delay = 10
 "#;
 
 fn wants_container() -> bool {
