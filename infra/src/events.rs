@@ -2,11 +2,9 @@
 
 use std::collections::BTreeMap;
 
+use agentcloud_provider::plugin::codec::{SIGNATURE, UNKNOWNS};
 use serde::Serialize;
 use serde_json::{Map, Value};
-
-const SIGNATURE: &str = "4dabf18193072939515e22adb298388d";
-const UNKNOWN: &str = "04da6b54-80e4-46f7-96ec-b56ff0331ba9";
 
 #[derive(Clone, PartialEq, Serialize)]
 pub struct Diagnostic {
@@ -48,7 +46,7 @@ pub fn name_in(urn: &str) -> &str {
 fn redacted(value: &Value) -> Value {
     match value {
         _ if is_secret(value) => "[secret]".into(),
-        _ if value == UNKNOWN => "[unknown]".into(),
+        _ if UNKNOWNS.contains(&text(value)) => "[unknown]".into(),
         Value::Array(items) => items.iter().map(redacted).collect(),
         Value::Object(object) => object.iter().map(|(key, value)| (key, redacted(value))).collect(),
         plain => plain.clone(),

@@ -76,9 +76,16 @@ impl Client {
 
     /// Sends a request that is safe to repeat.
     pub async fn send(&self, call: &Call, request: &Request) -> Result<Object> {
+        self.with_retries(call, |attempt| self.send_once(call, request, attempt)).await
+    }
+
+    async fn with_retries<F>(&self, call: &Call, send: impl Fn(usize) -> F) -> Result<Object>
+    where
+        F: Future<Output = Result<Object>>,
+    {
         let mut retries = self.retries();
         loop {
-            match self.send_once(call, request, retries.attempt).await {
+            match send(retries.attempt).await {
                 Err(error) => retries.wait_after(error, call).await?,
                 reply => return reply,
             }
@@ -98,13 +105,7 @@ impl Client {
     async fn identity(&self, call: &Call) -> Result<Arc<Identity>> {
         let exchange = async |bootstrap: Arc<Identity>| {
             let request = Request::write(Method::POST, Route::exchange(), None);
-            let mut retries = self.retries();
-            loop {
-                match self.transmit(call, &request, &bootstrap, retries.attempt).await {
-                    Err(error) => retries.wait_after(error, call).await?,
-                    reply => return reply,
-                }
-            }
+            self.with_retries(call, |attempt| self.transmit(call, &request, &bootstrap, attempt)).await
         };
         // The request that needs the credential was not sent, whatever befell the exchange.
         call.interruptible(self.auth.identity(exchange))

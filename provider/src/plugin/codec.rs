@@ -6,10 +6,11 @@ use prost_types::{ListValue, Struct};
 use crate::api::{Error, Result};
 use crate::model::{Properties, Value};
 
-const SIGNATURE: &str = "4dabf18193072939515e22adb298388d";
+/// The key that marks an object as a secret, an asset or the like.
+pub const SIGNATURE: &str = "4dabf18193072939515e22adb298388d";
 const SECRET: &str = "1b47061264138c4ac30d75fd1eb44270";
 /// The first may stand for any type. The rest are for bools, numbers, lists and objects.
-const UNKNOWNS: [&str; 5] = [
+pub const UNKNOWNS: [&str; 5] = [
     "04da6b54-80e4-46f7-96ec-b56ff0331ba9",
     "1c4a061d-8072-4f0a-a4cb-0ff528b18fe7",
     "3eeb2bf0-c639-47a8-9e75-3b44932eb421",
