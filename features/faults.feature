@@ -255,59 +255,6 @@ Feature: An API, a network or a user that misbehaves
         | Read on Database with {id: "prj_demo/database/.."}      | cannot be used as a key or an ID  |
         | Read on Database with {id: "./database/db_1"}           | cannot be used as a key or an ID  |
 
-  @transport
-  Rule: Connections are verified, and credentials stay with the API
-
-    Scenario: HTTPS under a private authority
-      Given the API is served over HTTPS, certified for "127.0.0.1" by the authority in "ca.pem"
-      When I run pulumi up, which fails
-      Then the output says "no secure connection*UnknownIssuer*SSL_CERT_FILE"
-      And no request is sent
-      When I change the environment to have {SSL_CERT_FILE: "{{folder}}/project/ca.pem"}
-      And I run pulumi up
-      Then the platform holds 1 of its databases
-
-    Scenario: HTTPS with a certificate for another host
-      Given the API is served over HTTPS, certified for "other.test" by the authority in "ca.pem"
-      And the environment has {SSL_CERT_FILE: "{{folder}}/project/ca.pem"}
-      When I run pulumi up, which fails
-      Then the output says "no secure connection*not valid for name"
-      And no request is sent
-
-    @grpc
-    Scenario: An SSL_CERT_FILE that holds no certificate
-      Given the API is served over HTTPS, certified for "127.0.0.1" by the authority in "ca.pem"
-      And the file "ca.pem" holds "not a certificate"
-      And the environment has {SSL_CERT_FILE: "{{folder}}/project/ca.pem"}
-      When I call up over gRPC, which fails with InvalidArgument
-      Then the output says "SSL_CERT_FILE (*ca.pem) holds no PEM certificate"
-
-    @grpc
-    Scenario: Through a proxy, with one warning about plain HTTP
-      Given the environment has {AC_API_URL: "http://api.agentcloud.test", HTTP_PROXY: "{{api}}"}
-      When I call up over gRPC
-      Then every request has {host: api.agentcloud.test}
-      And the output has "warning: http://api.agentcloud.test is plain HTTP" once
-
-    @grpc
-    Scenario: NO_PROXY is honoured, and loopback gets no warning
-      Given another server is listening
-      And the environment has {HTTP_PROXY: "{{elsewhere}}", NO_PROXY: 127.0.0.1}
-      When I call up over gRPC
-      Then the other server has had no request
-      And the output does not say "warning"
-
-    @grpc
-    Scenario: A redirect is followed only within the origin
-      Given another server is listening
-      And the API has the fault {status: 307, body: "", headers: {location: "{{elsewhere}}/v1/projects/prj_demo/databases"}}
-      When I call up over gRPC, which fails
-      Then the output says "307, a redirect that is not followed"
-      And the other server has had no request
-      When the API has the fault {status: 308, body: "", headers: {location: /v1/projects/prj_demo/databases}}
-      And I call up over gRPC
-      Then the platform holds 1 of its databases
-
   @odd-replies
   Rule: An odd reply is tolerated, or is a clear error
 

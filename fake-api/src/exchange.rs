@@ -5,7 +5,7 @@ use std::time::Duration;
 use axum::Json;
 use axum::body::Bytes;
 use axum::extract::State;
-use axum::http::{HeaderMap, Method, StatusCode, Uri, header};
+use axum::http::{HeaderMap, Method, StatusCode, Uri, Version, header};
 use axum::response::{IntoResponse, Response};
 use percent_encoding::percent_decode_str;
 use serde::{Deserialize, Serialize};
@@ -23,6 +23,8 @@ pub struct Exchange {
     /// As it was sent, less the `path_prefix` setting.
     pub path: String,
     pub query: String,
+    /// Such as `HTTP/1.1`.
+    pub version: String,
     pub host: String,
     pub user_agent: String,
     /// The name of the credential, if it was a good one.
@@ -38,6 +40,7 @@ pub async fn serve(
     State(platform): State<SharedPlatform>,
     method: Method,
     uri: Uri,
+    version: Version,
     headers: HeaderMap,
     body: Bytes,
 ) -> Response {
@@ -46,7 +49,8 @@ pub async fn serve(
         method: method.to_string(),
         path: uri.path().to_owned(),
         query: uri.query().unwrap_or_default().to_owned(),
-        host: value_of(header::HOST),
+        version: format!("{version:?}"),
+        host: uri.authority().map_or_else(|| value_of(header::HOST), ToString::to_string),
         user_agent: value_of(header::USER_AGENT),
         body: serde_json::from_slice(&body).ok(),
         ..Exchange::default()

@@ -3,9 +3,9 @@
 use std::net::{Ipv4Addr, SocketAddr};
 
 use axum::Router;
-use hyper::server::conn::http1;
 use hyper::service::service_fn;
-use hyper_util::rt::TokioIo;
+use hyper_util::rt::{TokioExecutor, TokioIo};
+use hyper_util::server::conn::auto;
 use tokio::net::{TcpListener, TcpStream};
 use tokio::task::{JoinHandle, JoinSet};
 use tower::ServiceExt;
@@ -54,14 +54,17 @@ impl Drop for FakeApi {
 }
 
 async fn serve_connection(stream: TcpStream, router: Router) {
-    let service = service_fn(|request| async {
-        let Ok(response) = router.clone().oneshot(request).await;
-        match response.extensions().get::<DropConnection>() {
-            Some(_) => Err("dropped on purpose"),
-            None => Ok(response),
+    let service = service_fn(|request| {
+        let answering = router.clone().oneshot(request);
+        async {
+            let Ok(response) = answering.await;
+            match response.extensions().get::<DropConnection>() {
+                Some(_) => Err(std::io::Error::other("dropped on purpose")),
+                None => Ok(response),
+            }
         }
     });
     let _ = stream.set_nodelay(true);
     // A connection that ends badly concerns only its caller.
-    let _ = http1::Builder::new().serve_connection(TokioIo::new(stream), service).await;
+    let _ = auto::Builder::new(TokioExecutor::new()).serve_connection(TokioIo::new(stream), service).await;
 }

@@ -3,7 +3,7 @@
 use agentcloud_provider::api::{Call, Client, Environment, Event, Object, Request, Route};
 use anyhow::{Context, Result, bail, ensure};
 use percent_encoding::percent_decode_str;
-use reqwest::Url;
+use url::Url;
 
 /// Pulumi prints a backend's URL when it fails to open, so the password is kept apart.
 #[derive(Debug, PartialEq)]
@@ -17,7 +17,7 @@ impl Backend {
         let client = Client::new(api_url, &Environment::of_process(), &format!("agentcloud-infra/{version}"))?;
         let request = Request::get(
             Route::project(project)?.fixed("infra/backend"),
-            Object::from_iter([("stack".into(), stack.into())]),
+            &Object::from_iter([("stack".into(), stack.into())]),
         );
         let (sender, mut events) = tokio::sync::mpsc::unbounded_channel();
         let reply = client.send(&Call { events: Some(sender), ..Call::default() }, &request).await;

@@ -1,5 +1,6 @@
 //! The API that a scenario talks to: a fake of its own, or a real one behind a recorder.
 
+pub mod proxy;
 pub mod remote;
 pub mod tls;
 

@@ -10,17 +10,21 @@ use tokio::net::{TcpListener, TcpStream};
 use tokio_rustls::TlsAcceptor;
 
 /// Returns the port, and the authority's certificate as PEM.
-pub async fn serve(certified_name: &str, upstream: SocketAddr) -> Result<(u16, String)> {
+pub async fn serve(certified_name: &str, offers_http2: bool, upstream: SocketAddr) -> Result<(u16, String)> {
     let mut authority = CertificateParams::default();
     authority.is_ca = IsCa::Ca(BasicConstraints::Unconstrained);
-    authority.distinguished_name.push(DnType::CommonName, "A private authority");
+    authority.distinguished_name.push(DnType::CommonName, format!("A private authority for {certified_name}"));
     let authority = CertifiedIssuer::self_signed(authority, KeyPair::generate()?)?;
     let key = KeyPair::generate()?;
     let certificate = CertificateParams::new([certified_name.to_owned()])?.signed_by(&key, &authority)?;
-    let config = rustls::ServerConfig::builder_with_provider(Arc::new(rustls::crypto::aws_lc_rs::default_provider()))
-        .with_safe_default_protocol_versions()?
-        .with_no_client_auth()
-        .with_single_cert(vec![certificate.der().clone()], PrivatePkcs8KeyDer::from(key.serialize_der()).into())?;
+    let mut config =
+        rustls::ServerConfig::builder_with_provider(Arc::new(rustls::crypto::aws_lc_rs::default_provider()))
+            .with_safe_default_protocol_versions()?
+            .with_no_client_auth()
+            .with_single_cert(vec![certificate.der().clone()], PrivatePkcs8KeyDer::from(key.serialize_der()).into())?;
+    if offers_http2 {
+        config.alpn_protocols = vec![b"h2".to_vec(), b"http/1.1".to_vec()];
+    }
     let acceptor = TlsAcceptor::from(Arc::new(config));
 
     let listener = TcpListener::bind((Ipv4Addr::LOCALHOST, 0)).await?;

@@ -7,7 +7,6 @@ use serde_json::json;
 
 use crate::outcome::request_line;
 use crate::pattern::{expect, fits, glob};
-use crate::platform::{Platform, tls};
 use crate::world::World;
 use crate::{Json, text};
 
@@ -82,27 +81,6 @@ async fn accepts(world: &mut World, kind: String, value: String, name: String) -
 #[when(regex = r#"^the platform revokes "(.+)"$"#)]
 async fn revokes(world: &mut World, name: String) -> Result<()> {
     world.platform.control(Method::DELETE, &format!("credentials/{name}"), Json::Null).await.map(drop)
-}
-
-#[given(regex = r#"^the API is served over HTTPS, certified for "(.+)" by the authority in "(.+)"$"#)]
-async fn https(world: &mut World, name: String, file: String) -> Result<()> {
-    let (port, authority) = tls::serve(&name, world.platform.address()).await?;
-    world.environment.insert("AC_API_URL".into(), format!("https://127.0.0.1:{port}"));
-    Ok(std::fs::write(world.project.join(file), authority)?)
-}
-
-#[given("another server is listening")]
-async fn bystander(world: &mut World) -> Result<()> {
-    let server = world.bystander.insert(Platform::fake().await?);
-    world.variables.insert("elsewhere".into(), server.url());
-    Ok(())
-}
-
-#[then("the other server has had no request")]
-async fn bystander_is_idle(world: &mut World) -> Result<()> {
-    let requests = world.bystander.as_ref().ok_or_else(|| anyhow::anyhow!("there is none"))?.peek_requests().await?;
-    ensure!(requests.is_empty(), "it had {requests:?}");
-    Ok(())
 }
 
 #[then(regex = r#"^the platform's "(\w+)" has (.+)$"#)]

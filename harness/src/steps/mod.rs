@@ -7,6 +7,7 @@ mod environment;
 mod faults;
 mod infra;
 mod inputs;
+mod network;
 mod package;
 mod processes;
 mod programs;

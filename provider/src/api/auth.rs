@@ -4,7 +4,7 @@ use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Duration;
 
-use reqwest::header::{AUTHORIZATION, COOKIE, HeaderName, HeaderValue};
+use http::header::{AUTHORIZATION, COOKIE, HeaderName, HeaderValue};
 use secrecy::{ExposeSecret, SecretString};
 use serde::Deserialize;
 use tokio::sync::Mutex;
@@ -45,7 +45,7 @@ impl Identity {
 
     pub fn header(&self) -> Result<(HeaderName, HeaderValue)> {
         let (name, prefix) = if self.form == Form::Bearer { (AUTHORIZATION, "Bearer ") } else { (COOKIE, "") };
-        let mut value = HeaderValue::try_from(format!("{prefix}{}", self.value.expose_secret()))
+        let mut value = HeaderValue::try_from([prefix, self.value.expose_secret()].concat())
             .map_err(|_| Error::new(Kind::PermissionDenied, "the credential cannot be sent in a header"))?;
         value.set_sensitive(true);
         Ok((name, value))
@@ -123,7 +123,8 @@ impl Auth {
         }
         let renewed = match &self.source {
             Source::Fixed(identity) => Ok(identity.clone()),
-            Source::Bootstrap(bootstrap) => exchange(bootstrap.clone())
+            // Boxed, so that no other request carries its size.
+            Source::Bootstrap(bootstrap) => Box::pin(exchange(bootstrap.clone()))
                 .await
                 .and_then(Identity::from_exchange)
                 .map_err(|error| error.context("cannot exchange AC_BOOTSTRAP_TOKEN")),

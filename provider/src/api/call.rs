@@ -10,7 +10,7 @@ use super::{Error, Kind, Result, Secrets};
 
 /// One attempt at a request. It has no room for a body or a credential.
 pub struct RequestRecord {
-    pub method: reqwest::Method,
+    pub method: http::Method,
     pub route: String,
     pub status: Option<u16>,
     pub started: SystemTime,

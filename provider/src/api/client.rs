@@ -5,13 +5,13 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant, SystemTime};
 
 use backon::{BackoffBuilder, ExponentialBackoff, ExponentialBuilder};
-use reqwest::header::{ACCEPT, CONTENT_TYPE};
-use reqwest::{Method, Url};
+use http::Method;
 
 use super::auth::{Auth, Identity};
 use super::create_once::Claims;
 use super::snapshot::Snapshots;
-use super::{Call, Environment, Error, Event, Object, RequestRecord, Result, Route, parse_base_url, reply, transport};
+use super::transport::Transport;
+use super::{Call, Environment, Error, Event, Object, Request, RequestRecord, Result, Route, parse_base_url, reply};
 
 const REQUEST_TIMEOUT_SECONDS: f64 = 30.0;
 const RETRIES: usize = 6;
@@ -19,26 +19,8 @@ const FIRST_BACK_OFF: Duration = Duration::from_millis(200);
 const LONGEST_BACK_OFF: Duration = Duration::from_secs(5);
 const LONGEST_RETRY_AFTER: Duration = Duration::from_secs(60);
 
-pub struct Request {
-    pub(super) method: Method,
-    route: Route,
-    query: Object,
-    body: Option<String>,
-}
-
-impl Request {
-    pub fn get(route: Route, query: Object) -> Self {
-        Self { method: Method::GET, route, query, body: None }
-    }
-
-    pub(super) fn write(method: Method, route: Route, body: Option<Object>) -> Self {
-        Self { method, route, query: Object::new(), body: body.map(|body| serde_json::Value::from(body).to_string()) }
-    }
-}
-
 pub struct Client {
-    http: reqwest::Client,
-    base: Url,
+    transport: Transport,
     auth: Auth,
     wait_scale: f64,
     owes_plain_http_warning: AtomicBool,
@@ -58,12 +40,12 @@ impl Client {
             }
         };
         let timeout = environment.positive_number("AC_REQUEST_TIMEOUT_SECONDS", REQUEST_TIMEOUT_SECONDS)?;
+        let transport = Transport::new(base, environment, user_agent, Duration::from_secs_f64(timeout))?;
         Ok(Self {
-            http: transport::build(&base, environment, user_agent, Duration::from_secs_f64(timeout))?,
             auth: Auth::from_environment(environment)?,
             wait_scale: environment.positive_number("AC_WAIT_SCALE", 1.0)?,
-            owes_plain_http_warning: transport::is_exposed(&base).into(),
-            base,
+            owes_plain_http_warning: transport.is_exposed().into(),
+            transport,
             snapshots: Snapshots::default(),
             claims: Claims::default(),
         })
@@ -116,26 +98,18 @@ impl Client {
     async fn transmit(&self, call: &Call, request: &Request, identity: &Identity, attempt: usize) -> Result<Object> {
         call.ensure_running()?;
         if self.owes_plain_http_warning.swap(false, Ordering::Relaxed) {
-            let origin = self.base.origin().ascii_serialization();
+            let origin = self.transport.origin();
             call.report(Event::Warning(format!(
                 "{origin} is plain HTTP, so credentials and secrets travel unencrypted"
             )));
         }
-        let url = request.route.url(self.base.as_str().trim_end_matches('/'), &request.query);
         identity.add_to(&call.secrets);
-        let (name, value) = identity.header()?;
-        let mut builder =
-            self.http.request(request.method.clone(), url).header(name, value).header(ACCEPT, "application/json");
-        if let Some(body) = &request.body {
-            builder = builder.header(CONTENT_TYPE, "application/json").body(body.clone());
-        }
-
         let (started, clock, mut status) = (SystemTime::now(), Instant::now(), None);
-        let round_trip = async {
-            let response = builder.send().await.map_err(|error| transport::describe(error, &self.base))?;
+        let round_trip = self.transport.in_time(async {
+            let response = self.transport.send(request, identity.header()?).await?;
             status = Some(response.status().as_u16());
-            reply::read(response, &self.base, &call.secrets).await
-        };
+            reply::read(response, &self.transport, &call.secrets).await
+        });
         // A write in flight runs to its end, so that its result can be recorded.
         let reply = if request.method == Method::GET { call.interruptible(round_trip).await } else { round_trip.await };
 

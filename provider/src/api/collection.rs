@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 
 use futures::future::BoxFuture;
-use reqwest::Method;
+use http::Method;
 use serde_json::Value;
 
 use super::{Call, Client, Error, Object, Request, Result, Route, id_of};
@@ -75,7 +75,7 @@ impl<'a> Collection<'a> {
         if self.list_only {
             return self.unless_parent_is_gone(self.find(&Object::new(), |object| id_of(object) == id).await).await;
         }
-        match self.client.send(self.call, &Request::get(self.route.id(id)?, Object::new())).await {
+        match self.client.send(self.call, &Request::get(self.route.id(id)?, &Object::new())).await {
             Err(error) if error.is_api_status(404) => {
                 // A wrong URL or project gives a 404 too, but then so does the collection.
                 self.unless_parent_is_gone(self.next_page(&Object::new(), 1, &mut Pages::default()).await)
@@ -119,7 +119,7 @@ impl<'a> Collection<'a> {
         let mut query = filters.clone();
         query.insert("limit".into(), at_most.min(PAGE_SIZE).into());
         query.insert("cursor".into(), pages.cursor.clone().into());
-        let mut page = self.client.send(self.call, &Request::get(self.route.clone(), query)).await?;
+        let mut page = self.client.send(self.call, &Request::get(self.route.clone(), &query)).await?;
         let not_a_page = || Error::odd_reply("is not a page of objects");
         let Some(Value::Array(items)) = page.remove("items") else { return Err(not_a_page()) };
         pages.fetched += 1;

@@ -126,7 +126,7 @@ mod tests {
         fn any_bytes_give_a_valid_header_or_an_error_that_hides_them(before: Vec<u8>, after: Vec<u8>, cookie: bool) {
             let bytes = [&before[..], b"canary-canary", &after[..]].concat();
             match read(&bytes, if cookie { Form::Cookie } else { Form::Bearer }) {
-                Ok(value) => prop_assert!(reqwest::header::HeaderValue::from_str(&value).is_ok()),
+                Ok(value) => prop_assert!(http::header::HeaderValue::from_str(&value).is_ok()),
                 Err(problem) => prop_assert!(!problem.contains("canary")),
             }
         }

@@ -4,23 +4,27 @@ mod auth;
 mod call;
 mod client;
 mod collection;
+mod connector;
 mod create_once;
 mod credential;
 mod environment;
 mod error;
 mod redaction;
 mod reply;
+mod request;
 mod route;
 mod snapshot;
+mod tls;
 mod transport;
 
 pub use call::{Call, Event, RequestRecord};
-pub use client::{Client, Request};
+pub use client::Client;
 pub use collection::Collection;
 pub use create_once::Creation;
 pub use environment::Environment;
 pub use error::{Error, Kind, Result};
 pub use redaction::Secrets;
+pub use request::Request;
 pub use route::{Route, parse_base_url};
 
 /// An object as the API sends or takes it.

@@ -2,21 +2,24 @@
 
 use std::time::{Duration, SystemTime};
 
-use reqwest::header::RETRY_AFTER;
-use reqwest::{Response, Url};
+use http::header::RETRY_AFTER;
+use http_body_util::BodyExt;
 use serde_json::Value;
 
 use super::error::Cause;
-use super::{Error, Kind, Object, Result, Secrets, transport};
+use super::transport::{Response, Transport};
+use super::{Error, Kind, Object, Result, Secrets};
 
 const REPLY_LIMIT: usize = 32 * 1024 * 1024;
 
 /// An empty body gives an empty object.
-pub async fn read(mut response: Response, base: &Url, secrets: &Secrets) -> Result<Object> {
+pub async fn read(mut response: Response, transport: &Transport, secrets: &Secrets) -> Result<Object> {
     let status = response.status().as_u16();
     let retry_after = response.headers().get(RETRY_AFTER).and_then(|value| parse_retry_after(value.to_str().ok()?));
     let mut body = Vec::new();
-    while let Some(chunk) = response.chunk().await.map_err(|error| transport::describe(error, base))? {
+    while let Some(frame) = response.frame().await {
+        let frame = frame.map_err(|error| transport.broken("the reply was cut short", &error))?;
+        let chunk = frame.into_data().unwrap_or_default();
         if body.len() + chunk.len() > REPLY_LIMIT {
             return Err(Error::odd_reply("is larger than 32 MiB"));
         }

@@ -1,15 +1,15 @@
 //! URLs, built so that no name or ID can change the route.
 
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
-use reqwest::Url;
 use serde_json::Value;
+use url::Url;
 
 use super::{Error, Object, Result};
 
 const ALL_BUT_UNRESERVED: &AsciiSet = &NON_ALPHANUMERIC.remove(b'-').remove(b'.').remove(b'_').remove(b'~');
 
 pub(super) fn encode(text: &str) -> String {
-    utf8_percent_encode(text, ALL_BUT_UNRESERVED).to_string()
+    utf8_percent_encode(text, ALL_BUT_UNRESERVED).collect()
 }
 
 /// An encoded path below the API's base URL.
@@ -27,7 +27,7 @@ impl Route {
 
     /// Adds a part of the route that is written in the source.
     pub fn fixed(&self, part: &'static str) -> Self {
-        Self(format!("{}/{part}", self.0))
+        Self([&self.0, "/", part].concat())
     }
 
     /// Adds text from a user or the API, as exactly one segment.
@@ -36,25 +36,25 @@ impl Route {
         if matches!(id, "" | "." | "..") {
             return Err(Error::invalid(format!("\"{id}\" cannot be used as a key or an ID")));
         }
-        Ok(Self(format!("{}/{}", self.0, encode(id))))
+        Ok(Self([&self.0, "/", &encode(id)].concat()))
     }
 
     pub fn as_str(&self) -> &str {
         &self.0
     }
+}
 
-    /// Nulls are left out of the query.
-    pub(super) fn url(&self, base: &str, query: &Object) -> String {
-        let mut url = format!("{base}{}", self.0);
-        for (index, (name, value)) in query.iter().filter(|(_, value)| !value.is_null()).enumerate() {
-            let value = match value {
-                Value::String(text) => encode(text),
-                other => encode(&other.to_string()),
-            };
-            url.extend([if index == 0 { "?" } else { "&" }, name, "=", &value]);
-        }
-        url
+/// With its `?`, unless it is empty. Nulls are left out.
+pub(super) fn query_string(query: &Object) -> String {
+    let mut encoded = String::new();
+    for (name, value) in query.iter().filter(|(_, value)| !value.is_null()) {
+        let value = match value {
+            Value::String(text) => encode(text),
+            other => encode(&other.to_string()),
+        };
+        encoded.extend([if encoded.is_empty() { "?" } else { "&" }, name, "=", &value]);
     }
+    encoded
 }
 
 /// `origin` says where the text came from. Errors never repeat the text, which may hold a password.
