@@ -52,7 +52,11 @@ impl Collection<'_> {
             Some(id) => Request::write(Method::PUT, self.route.id(id)?, Some(body)),
             None => Request::write(Method::POST, self.route.clone(), Some(body)),
         };
-        let _claim = self.client.claims.take(format!("{}{identity:?}", self.route.as_str())).await;
+        let _claim = self
+            .client
+            .claims
+            .take([self.route.as_str(), &serde_json::to_string(identity).unwrap_or_default()].concat())
+            .await;
         match self.find(identity, exists).await? {
             Some(object) => Ok(Creation::Existed(object)),
             None => self.send_exactly_once(&request, identity, exists).await,

@@ -69,13 +69,12 @@ pub fn diff(resource: &dyn Managed, context: &Context, comparison: &Comparison) 
     let spec = resource.spec();
     // What the import could not read waits for the next update.
     let importing = context.session.imported_strictly.contains(&context.urn);
-    let project = Field::project_id();
     let judge = |field: &Field| match comparison.change_of(field) {
         Some(_) if importing && field.write_only => None,
         Some(kind) => Some(Change { property: field.name.clone(), kind, replaces: field.replaces }),
         None => (comparison.became_secret(field) && !importing).then(|| Change::update(&field.name)),
     };
-    let mut changes: Vec<Change> = spec.inputs.iter().chain([&project]).filter_map(judge).collect();
+    let mut changes: Vec<Change> = spec.inputs.iter().chain([Field::project_id()]).filter_map(judge).collect();
 
     if !changes.iter().any(|change| change.replaces) {
         changes.extend(resource.unfinished(&comparison.state).map(Change::update));

@@ -34,7 +34,7 @@ pub fn missing_project() -> Problem {
 
 pub fn project_problem(value: &Value) -> Option<Problem> {
     let slash = value.text().is_some_and(|project| project.contains('/')).then(|| "cannot hold a slash".to_owned());
-    complaint(&Field::project_id(), value).or(slash).map(|complaint| Problem::new(PROJECT_ID, complaint))
+    complaint(Field::project_id(), value).or(slash).map(|complaint| Problem::new(PROJECT_ID, complaint))
 }
 
 /// Everything wrong with the properties that are given.

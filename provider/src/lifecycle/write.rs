@@ -63,7 +63,7 @@ pub async fn create(resource: &dyn Managed, mut context: Context, inputs: &Prope
     let spec = resource.spec();
     context.project = read::project(&context, &[inputs], None)?;
     let written = async { resource.create(&context, state::to_wire(&spec.inputs, inputs)?).await }.await;
-    record(spec, &context, inputs, written, &format!("cannot create {}", state::describe(spec, &context, "")))
+    record(spec, &context, inputs, written, || format!("cannot create {}", state::describe(spec, &context, "")))
 }
 
 pub async fn update(resource: &dyn Managed, mut context: Context, id: &str, comparison: &Comparison) -> Outcome {
@@ -80,10 +80,10 @@ pub async fn update(resource: &dyn Managed, mut context: Context, id: &str, comp
             changed.map(|field| (field.wire_name.to_owned(), inputs.get(field.wire_name).cloned().into())).collect();
         resource.update(&context, inputs, state::prior(spec, bare_id, &comparison.state).1, changes).await
     };
-    let doing = format!("cannot update {}", state::describe(spec, &context, id));
+    let doing = || format!("cannot update {}", state::describe(spec, &context, id));
     // An update cannot change the Pulumi ID. The next refresh does.
     let same_id = |state: State| State { id: id.to_owned(), ..state };
-    record(spec, &context, &expected, written.await, &doing)
+    record(spec, &context, &expected, written.await, doing)
         .map(same_id)
         .map_err(|Failure { error, partial }| Failure { error, partial: partial.map(same_id) })
 }
@@ -100,16 +100,16 @@ fn record(
     context: &Context,
     given: &Properties,
     written: std::result::Result<Object, Failure<Object>>,
-    doing: &str,
+    doing: impl Fn() -> String,
 ) -> Outcome {
     let state_of = |object: Object| {
         let id = spec.canonical_id(&context.project, id_of(&object));
         Ok(State { id, outputs: state::outputs(spec, context, &state::from_wire(spec, object)?, given) })
     };
     match written {
-        Ok(object) => Ok(state_of(object).map_err(|error: Error| error.context(doing))?),
+        Ok(object) => Ok(state_of(object).map_err(|error: Error| error.context(doing()))?),
         Err(Failure { error, partial }) => {
-            Err(Failure { error: error.context(doing), partial: partial.and_then(|object| state_of(object).ok()) })
+            Err(Failure { error: error.context(doing()), partial: partial.and_then(|object| state_of(object).ok()) })
         }
     }
 }

@@ -1,5 +1,7 @@
 //! All that is declared about a resource.
 
+use std::sync::LazyLock;
+
 use super::{Field, Id};
 
 pub const PROJECT_ID: &str = "projectId";
@@ -51,8 +53,11 @@ impl Spec {
 
 impl Field {
     /// The input that every resource and function takes.
-    pub fn project_id() -> Self {
-        let description = "The project. If it is left out, `agentcloud:projectId` supplies it.";
-        Self::new::<String>("project_id", description).replace().part_of_id()
+    pub fn project_id() -> &'static Self {
+        static FIELD: LazyLock<Field> = LazyLock::new(|| {
+            let description = "The project. If it is left out, `agentcloud:projectId` supplies it.";
+            Field::new::<String>("project_id", description).replace().part_of_id()
+        });
+        &FIELD
     }
 }

@@ -1,5 +1,6 @@
 //! The gRPC service and the life of the process. The only code that knows protobuf types.
 
+mod buffers;
 pub mod codec;
 mod host;
 mod process;

@@ -9,7 +9,7 @@ use tonic::transport::{Channel, Endpoint};
 
 use super::proto::engine_client::EngineClient;
 use super::proto::{LogRequest, LogSeverity};
-use super::request_log::{self, RequestLog};
+use super::request_log::RequestLog;
 use super::trace::CallTrace;
 use crate::api::{Event, Secrets};
 
@@ -34,49 +34,48 @@ pub struct Reporter<'a> {
 impl Reporter<'_> {
     /// Passes events on until the call has dropped its sender.
     pub async fn relay(&self, mut events: UnboundedReceiver<Event>, mut trace: Option<&mut CallTrace>) {
-        let (mut writer, mut send_at) = (None, None);
+        let (writer, mut send_at) = (self.requests.writer(), Instant::now() + BATCH_WINDOW);
         loop {
-            let next = match send_at {
-                Some(at) => timeout_at(at, events.recv()).await,
-                None => Ok(events.recv().await),
-            };
-            match next {
-                Ok(Some(Event::Request(request))) => {
-                    let line = self.secrets.scrub(&request_log::line(&request));
-                    writer.get_or_insert_with(|| self.requests.writer()).add(self.urn, line);
-                    send_at.get_or_insert_with(|| Instant::now() + BATCH_WINDOW);
+            match timeout_at(send_at, events.recv()).await {
+                Ok(Some(Event::Request(mut request))) => {
+                    request.route = self.secrets.scrub(&request.route);
+                    writer.add(self.urn, &request);
                     if let Some(trace) = &mut trace {
-                        trace.add_request(&request, self.secrets);
+                        trace.add_request(&request);
                     }
                 }
-                Ok(Some(Event::Progress(message))) => self.log(LogSeverity::Info, self.urn, &message).await,
-                Ok(Some(Event::Warning(message))) => self.log(LogSeverity::Warning, self.urn, &message).await,
+                Ok(Some(Event::Progress(message))) => self.say(LogSeverity::Info, &message).await,
+                Ok(Some(Event::Warning(message))) => self.say(LogSeverity::Warning, &message).await,
                 Ok(None) => break,
                 Err(_) => {
-                    send_at = Some(Instant::now() + BATCH_WINDOW);
+                    send_at = Instant::now() + BATCH_WINDOW;
                     self.send_requests().await;
                 }
             }
         }
-        if writer.take().map(drop).is_some() && self.requests.is_due() {
+        drop(writer);
+        if self.requests.is_due() {
             self.send_requests().await;
         }
     }
 
+    async fn say(&self, severity: LogSeverity, message: &str) {
+        self.log(severity, self.urn.to_owned(), self.secrets.scrub(message)).await;
+    }
+
     async fn send_requests(&self) {
         if let Some((urn, lines)) = self.requests.take() {
-            self.log(LogSeverity::Debug, &urn, &lines).await;
+            self.log(LogSeverity::Debug, urn, lines).await;
         }
     }
 
-    async fn log(&self, severity: LogSeverity, urn: &str, message: &str) {
-        let (message, engine) =
-            (self.secrets.scrub(message), self.engine.read().unwrap_or_else(PoisonError::into_inner).clone());
+    async fn log(&self, severity: LogSeverity, urn: String, message: String) {
+        let engine = self.engine.read().unwrap_or_else(PoisonError::into_inner).clone();
         match engine {
             Some(channel) => {
                 // Progress is a status line, which the next one replaces.
                 let ephemeral = severity == LogSeverity::Info;
-                let request = LogRequest { severity: severity.into(), message, urn: urn.to_owned(), ephemeral };
+                let request = LogRequest { severity: severity.into(), message, urn, ephemeral };
                 // Boxed, so that calls that log nothing do not carry its size.
                 let _ =
                     Box::pin(async { timeout(SIDE_CALL_TIMEOUT, EngineClient::new(channel).log(request)).await }).await;

@@ -1,15 +1,17 @@
 //! The debug line of each request. Calls that overlap send theirs together, since a call to the
 //! engine costs as much as the request that it tells of.
 
+use std::fmt::{Display, Write};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use crate::api::RequestRecord;
 
-const LINES_PER_MESSAGE: usize = 100;
+/// About a hundred lines.
+const MESSAGE_BYTES: usize = 8192;
 
 #[derive(Default)]
 struct Pending {
-    lines: Vec<String>,
+    lines: String,
     /// Empty if the lines are about several resources.
     urn: String,
     writers: usize,
@@ -18,7 +20,7 @@ struct Pending {
 #[derive(Default)]
 pub struct RequestLog(Mutex<Pending>);
 
-/// A call that has made a request, and has not ended.
+/// A call that has not ended, and so can still send what is waiting.
 pub struct Writer<'a>(&'a RequestLog);
 
 impl RequestLog {
@@ -35,25 +37,29 @@ impl RequestLog {
     pub fn take(&self) -> Option<(String, String)> {
         let mut pending = self.pending();
         let lines = std::mem::take(&mut pending.lines);
-        (!lines.is_empty()).then(|| (std::mem::take(&mut pending.urn), lines.join("\n")))
+        (!lines.is_empty()).then(|| (std::mem::take(&mut pending.urn), lines))
     }
 
     /// The last call to end must send, as the engine may stop listening right after.
     pub fn is_due(&self) -> bool {
         let pending = self.pending();
-        pending.writers == 0 || pending.lines.len() >= LINES_PER_MESSAGE
+        pending.writers == 0 || pending.lines.len() >= MESSAGE_BYTES
     }
 }
 
 impl Writer<'_> {
-    pub fn add(&self, urn: &str, line: String) {
-        let mut pending = self.0.pending();
+    pub fn add(&self, urn: &str, RequestRecord { method, route, status, duration, attempt, .. }: &RequestRecord) {
+        let pending = &mut *self.0.pending();
         if pending.lines.is_empty() {
             urn.clone_into(&mut pending.urn);
-        } else if pending.urn != urn {
-            pending.urn.clear();
+        } else {
+            pending.lines.push('\n');
+            if pending.urn != urn {
+                pending.urn.clear();
+            }
         }
-        pending.lines.push(line);
+        let status: &dyn Display = status.as_ref().map_or(&"no reply", |status| status);
+        let _ = write!(pending.lines, "{method} {route}: {status} in {} ms (attempt {attempt})", duration.as_millis());
     }
 }
 
@@ -61,9 +67,4 @@ impl Drop for Writer<'_> {
     fn drop(&mut self) {
         self.0.pending().writers -= 1;
     }
-}
-
-pub fn line(RequestRecord { method, route, status, duration, attempt, .. }: &RequestRecord) -> String {
-    let status = status.map_or_else(|| "no reply".to_owned(), |status| status.to_string());
-    format!("{method} {route}: {status} in {} ms (attempt {attempt})", duration.as_millis())
 }

@@ -30,7 +30,7 @@ pub fn schema() -> Json {
 
 fn resource(spec: &Spec) -> Json {
     let project = [Field::project_id()];
-    let inputs = || spec.inputs.iter().chain(&project);
+    let inputs = || spec.inputs.iter().chain(project);
     let is_filled_in = |field: &Field| field.auto_named || field.default.is_some();
     let filter = |field: &Field| typed(field, field.description);
     json!({
@@ -42,7 +42,7 @@ fn resource(spec: &Spec) -> Json {
         "requiredInputs": names(spec.inputs.iter().filter(|field| field.required && !is_filled_in(field))),
         "properties": properties(inputs().chain(&spec.outputs), output),
         "required": names(inputs().chain(&spec.outputs).filter(|field| field.required)),
-        "listInputs": {"type": "object", "properties": properties(spec.identity().chain(&project), filter)},
+        "listInputs": {"type": "object", "properties": properties(spec.identity().chain(project), filter)},
     })
 }
 
@@ -52,7 +52,7 @@ fn function(function: &Function) -> Json {
     json!({
         "description": function.description,
         "inputs": {
-            "properties": properties(function.arguments.iter().chain(&project), argument),
+            "properties": properties(function.arguments.iter().chain(project), argument),
             "required": names(function.arguments.iter().filter(|field| field.required)),
         },
         "outputs": {

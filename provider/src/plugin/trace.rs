@@ -10,7 +10,7 @@ use self::otlp::{
     AnyValue, ExportTraceServiceRequest, KeyValue, Resource, ResourceSpans, ScopeSpans, Span, Status, any_value, status,
 };
 use super::reporter::{SIDE_CALL_TIMEOUT, channel_to};
-use crate::api::{Environment, RequestRecord, Secrets};
+use crate::api::{Environment, RequestRecord};
 
 #[allow(dead_code, reason = "the generated server is not used")]
 mod otlp {
@@ -54,10 +54,10 @@ impl Tracer {
 }
 
 impl CallTrace {
-    pub fn add_request(&mut self, request: &RequestRecord, secrets: &Secrets) {
+    pub fn add_request(&mut self, request: &RequestRecord) {
         let mut attributes = vec![
             text("http.request.method", request.method.as_str()),
-            text("url.path", &secrets.scrub(&request.route)),
+            text("url.path", &request.route),
             integer("http.request.resend_count", request.attempt as i64 - 1),
         ];
         attributes.extend(request.status.map(|status| integer("http.response.status_code", status.into())));
