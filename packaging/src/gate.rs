@@ -41,6 +41,7 @@ pub fn run(release: &Release) -> Result<()> {
         for name in [PROVIDER, INFRA] {
             let binary = bundled(name)?;
             let facts = inspection::check_identity(binary, platform, &version)
+                .and_then(|()| inspection::check_stripped(binary))
                 .and_then(|()| inspection::check_portability(binary, platform));
             let facts = facts.with_context(|| format!("{name} for {platform} is wrong"))?;
             ensure!(

@@ -4,7 +4,7 @@ use anyhow::{Context, Result, bail, ensure};
 use memchr::memmem;
 use object::macho::{LC_CODE_SIGNATURE, MachHeader64};
 use object::read::macho::{LoadCommandVariant, MachHeader};
-use object::{Architecture, BinaryFormat, Endianness, Object};
+use object::{Architecture, BinaryFormat, Endianness, Object, ObjectSymbol, SymbolKind};
 
 use crate::binaries::Platform;
 
@@ -26,6 +26,14 @@ pub fn check_identity(binary: &[u8], platform: Platform, version: &str) -> Resul
     ensure!(found == wanted, "it is {found:?}, not for {platform}");
     let mut versions = after(binary, VERSION_MARK).filter_map(|rest| rest.split(|byte| *byte == b';').next());
     ensure!(versions.any(|found| found == version.as_bytes()), "it does not have the version {version}");
+    Ok(())
+}
+
+/// A Mach-O file keeps the names that it imports and exports, so only local ones count.
+pub fn check_stripped(binary: &[u8]) -> Result<()> {
+    let file = object::File::parse(binary)?;
+    let count = file.symbols().filter(|symbol| symbol.is_local() && symbol.kind() == SymbolKind::Text).count();
+    ensure!(count == 0, "it is not stripped: it names {count} functions");
     Ok(())
 }
 
