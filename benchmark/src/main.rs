@@ -14,13 +14,13 @@ use clap::Parser;
 const PROJECT: &str = "prj_bench";
 const TOKEN: &str = "bench-token";
 const RESOURCES: usize = 1000;
-const STARTS_PER_ROUND: usize = 10;
+const STARTS_PER_TURN: usize = 5;
 
 /// Measures the provider beside a Go provider. It takes a few minutes, and wants an idle machine.
 #[derive(Parser)]
 #[command(name = "cargo compare")]
 struct Arguments {
-    /// How often each contender takes its turn
+    /// In a round, each contender goes first once
     #[arg(long, default_value_t = 5, value_parser = clap::value_parser!(u16).range(1..))]
     rounds: u16,
 }
@@ -83,18 +83,20 @@ async fn main() -> Result<()> {
     let mut tenfold = Samples::default();
     for round in 0..usize::from(arguments.rounds) {
         eprintln!("Round {} of {}", round + 1, arguments.rounds);
-        for (contender, samples) in contenders[..2].iter_mut() {
-            for _ in 0..STARTS_PER_ROUND {
-                samples.start_ms.push(direct::start(contender).await?);
+        for first in 0..contenders.len() {
+            for index in (first..contenders.len()).chain(0..first) {
+                let (contender, samples) = &mut contenders[index];
+                let is_floor = std::ptr::eq(*contender, &floor);
+                if !is_floor {
+                    for _ in 0..STARTS_PER_TURN {
+                        samples.start_ms.push(direct::start(contender).await?);
+                    }
+                    direct::creates(contender, RESOURCES, samples).await?;
+                }
+                // A refresh is slow and steady, so one a round will do.
+                engine::up_and_refresh(&pulumi, contender, !is_floor && index == first, samples).await?;
             }
-            direct::creates(contender, RESOURCES, samples).await?;
-        }
-        direct::creates(&ours, 10 * RESOURCES, &mut tenfold).await?;
-        // Each goes first in turn.
-        for turn in 0..contenders.len() {
-            let index = (round + turn) % contenders.len();
-            let (contender, samples) = &mut contenders[index];
-            engine::up_and_refresh(&pulumi, contender, index != 2, samples).await?;
+            direct::creates(&ours, 10 * RESOURCES, &mut tenfold).await?;
         }
     }
 
