@@ -84,6 +84,8 @@ impl World {
         environment.extend([
             ("HOME".into(), home.display().to_string()),
             ("AC_API_URL".into(), platform.url()),
+            // Pulumi's processes are short-lived, so collecting their garbage is mostly wasted time.
+            ("GOGC".into(), "800".into()),
             // Allows --event-log.
             ("PULUMI_DEBUG_COMMANDS".into(), "true".into()),
         ]);
