@@ -155,6 +155,44 @@ async fn a_cursor_is_sent_back_intact_and_an_empty_one_ends_the_list() {
 }
 
 #[tokio::test]
+async fn a_redirect_keeps_the_method_the_body_and_the_credential() {
+    let api = Api::with(&[]).await;
+    Mock::given(method("PATCH"))
+        .and(path("/prefix/v1/projects/p/moved"))
+        .and(query_param("from", "j"))
+        .and(header("authorization", "Bearer the-token"))
+        .and(body_json(json!({"note": "n"})))
+        .respond_with(reply(200, json!({"id": "j"})))
+        .mount(&api.server)
+        .await;
+    let moved = ResponseTemplate::new(308).insert_header("location", "../moved?from=j#part");
+    Mock::given(path("/prefix/v1/projects/p/jobs/j")).respond_with(moved).mount(&api.server).await;
+    assert_eq!(api.jobs().patch("j", object(json!({"note": "n"}))).await.unwrap()["id"], "j");
+}
+
+#[tokio::test]
+async fn a_redirect_that_changes_the_method_or_the_scheme_or_leads_nowhere_is_not_followed() {
+    let api = Api::with(&[]).await;
+    let secure = api.server.uri().replace("http:", "https:");
+    for (status, location) in [(301, "/a"), (302, "/a"), (303, "/a"), (307, &secure), (307, "http://[")] {
+        api.server.reset().await;
+        let moved = ResponseTemplate::new(status).insert_header("location", location);
+        Mock::given(any()).respond_with(moved).mount(&api.server).await;
+        let error = api.jobs().delete("j").await.unwrap_err();
+        assert!(error.message.contains("a redirect that is not followed"), "{status} {location}: {error}");
+        assert_eq!(api.requests().await, 1);
+    }
+}
+
+#[tokio::test]
+async fn a_url_that_is_too_long_is_refused_at_once() {
+    let api = Api::answering(vec![reply(200, json!({}))]).await;
+    let error = api.jobs().get(&"j".repeat(70_000)).await.unwrap_err();
+    assert_eq!((error.kind, api.requests().await), (Kind::InvalidArgument, 0));
+    assert_eq!(error.message, "the request's URL cannot be sent: uri too long");
+}
+
+#[tokio::test]
 async fn a_redirect_loop_ends() {
     let api = Api::answering(vec![ResponseTemplate::new(307).insert_header("location", "/again")]).await;
     assert!(api.error().await.message.contains("a redirect that is not followed"));
@@ -180,6 +218,7 @@ async fn a_conflict_after_a_lost_reply_is_our_own_object() {
 async fn an_exchange_is_retried_and_an_odd_one_is_not_quoted() {
     let api = Api::with(&[("AC_BOOTSTRAP_TOKEN", "boot")]).await;
     Mock::given(header("authorization", "Bearer boot"))
+        .and(header("content-length", "0"))
         .respond_with(refusal(503))
         .up_to_n_times(1)
         .mount(&api.server)
