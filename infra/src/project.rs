@@ -76,7 +76,7 @@ impl Project {
     }
 
     fn stack_folder(&self) -> PathBuf {
-        self.folder.join(self.settings["stackConfigDir"].as_str().unwrap_or("."))
+        self.folder.join(self.settings["stackConfigDir"].as_str().unwrap_or_default())
     }
 
     pub fn only_stack(&self) -> Result<String> {
