@@ -9,8 +9,8 @@ use rustls::pki_types::PrivatePkcs8KeyDer;
 use tokio::net::{TcpListener, TcpStream};
 use tokio_rustls::TlsAcceptor;
 
-/// Returns the port, and the authority's certificate as PEM.
-pub async fn serve(certified_name: &str, offers_http2: bool, upstream: SocketAddr) -> Result<(u16, String)> {
+/// Returns the address, and the authority's certificate as PEM.
+pub async fn serve(certified_name: &str, offers_http2: bool, upstream: SocketAddr) -> Result<(SocketAddr, String)> {
     let mut authority = CertificateParams::default();
     authority.is_ca = IsCa::Ca(BasicConstraints::Unconstrained);
     authority.distinguished_name.push(DnType::CommonName, format!("A private authority for {certified_name}"));
@@ -28,7 +28,7 @@ pub async fn serve(certified_name: &str, offers_http2: bool, upstream: SocketAdd
     let acceptor = TlsAcceptor::from(Arc::new(config));
 
     let listener = TcpListener::bind((Ipv4Addr::LOCALHOST, 0)).await?;
-    let port = listener.local_addr()?.port();
+    let address = listener.local_addr()?;
     tokio::spawn(async move {
         while let Ok((stream, _)) = listener.accept().await {
             let accepting = acceptor.accept(stream);
@@ -37,5 +37,5 @@ pub async fn serve(certified_name: &str, offers_http2: bool, upstream: SocketAdd
             });
         }
     });
-    Ok((port, authority.pem()))
+    Ok((address, authority.pem()))
 }

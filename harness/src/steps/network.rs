@@ -1,7 +1,7 @@
 //! What stands between the provider and the API, or beside it.
 
 use std::io::Write;
-use std::net::{Ipv4Addr, SocketAddr};
+use std::net::SocketAddr;
 
 use anyhow::{Context, Result, ensure};
 use cucumber::{given, then};
@@ -11,13 +11,13 @@ use crate::world::World;
 
 /// Returns the address of the HTTPS server, and adds its authority to the file.
 async fn behind_tls(world: &World, name: &str, http2: bool, upstream: SocketAddr, file: &str) -> Result<SocketAddr> {
-    let (port, authority) = tls::serve(name, http2, upstream).await?;
+    let (address, authority) = tls::serve(name, http2, upstream).await?;
     std::fs::File::options()
         .create(true)
         .append(true)
         .open(world.project.join(file))?
         .write_all(authority.as_bytes())?;
-    Ok((Ipv4Addr::LOCALHOST, port).into())
+    Ok(address)
 }
 
 #[given(regex = r#"^the API is served over HTTPS( with HTTP/2)?, certified for "(.+)" by the authority in "(.+)"$"#)]

@@ -50,7 +50,10 @@ impl Connector {
         if !is_https(&api) {
             return Ok(Self { proxy_authorization: authorization, ..Self::to(proxy.uri().clone(), to_proxy, true) });
         }
-        let tunnel = authorization.into_iter().fold(Tunnel::new(proxy.uri().clone(), to_proxy), Tunnel::with_auth);
+        let mut tunnel = Tunnel::new(proxy.uri().clone(), to_proxy);
+        if let Some(authorization) = authorization {
+            tunnel = tunnel.with_auth(authorization);
+        }
         Ok(Self::to(api, HttpsConnector::from((tunnel, for_api)), false))
     }
 

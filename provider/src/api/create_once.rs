@@ -8,7 +8,7 @@ use http::Method;
 use tokio::sync::{Mutex as AsyncMutex, OwnedMutexGuard};
 use tokio::time::Instant;
 
-use super::{Call, Collection, Error, Object, Request, Result, id_of};
+use super::{Call, Collection, Error, Object, Request, Result, Route, id_of};
 
 /// For the last look after a cancellation or a time-out.
 const LAST_LOOK: Duration = Duration::from_millis(1500);
@@ -19,12 +19,15 @@ pub enum Creation {
     Existed(Object),
 }
 
+/// A collection, and the fields that identify an object in it.
+type Claimed = (Route, Object);
+
 /// Keeps two creates of the same object in this process from both finding it absent.
 #[derive(Default)]
-pub(super) struct Claims(Mutex<HashMap<String, Weak<AsyncMutex<()>>>>);
+pub(super) struct Claims(Mutex<HashMap<Claimed, Weak<AsyncMutex<()>>>>);
 
 impl Claims {
-    async fn take(&self, key: String) -> OwnedMutexGuard<()> {
+    async fn take(&self, key: Claimed) -> OwnedMutexGuard<()> {
         let claim = {
             let mut claims = self.0.lock().unwrap_or_else(PoisonError::into_inner);
             claims.retain(|_, claim| claim.strong_count() > 0);
@@ -52,11 +55,7 @@ impl Collection<'_> {
             Some(id) => Request::write(Method::PUT, self.route.id(id)?, Some(body)),
             None => Request::write(Method::POST, self.route.clone(), Some(body)),
         };
-        let _claim = self
-            .client
-            .claims
-            .take([self.route.as_str(), &serde_json::to_string(identity).unwrap_or_default()].concat())
-            .await;
+        let _claim = self.client.claims.take((self.route.clone(), identity.clone())).await;
         match self.find(identity, exists).await? {
             Some(object) => Ok(Creation::Existed(object)),
             None => self.send_exactly_once(&request, identity, exists).await,

@@ -100,7 +100,10 @@ impl Transport {
         }
         let location = response.headers().get(LOCATION)?.to_str().ok()?;
         let next = Url::parse(&from.to_string()).ok()?.join(location).ok()?;
-        uri(Some(next).filter(|next| next.origin() == self.base.origin())?.into()).ok()
+        if next.origin() != self.base.origin() {
+            return None;
+        }
+        uri(next.into()).ok()
     }
 
     /// Limits a whole round trip, with the reading of its reply.

@@ -37,15 +37,9 @@ pub fn function(token: &str) -> Result<&'static Function> {
 
 /// The type and the logical name. Old engines send them only inside the URN.
 pub fn split_urn(urn: &str) -> (&str, &str) {
-    // `splitn` takes longer to set up its search than this takes in all.
-    fn split(text: &str) -> (&str, &str) {
-        text.as_bytes()
-            .windows(2)
-            .position(|pair| pair == b"::")
-            .map_or((text, ""), |at| (&text[..at], &text[at + 2..]))
-    }
-    let (types, name) = split(split(split(urn).1).1);
-    (types.rsplit('$').next().unwrap_or_default(), name)
+    let mut fields = urn.splitn(4, "::").skip(2);
+    let types = fields.next().unwrap_or_default();
+    (types.rsplit('$').next().unwrap_or_default(), fields.next().unwrap_or_default())
 }
 
 #[cfg(test)]
