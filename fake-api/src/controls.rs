@@ -1,5 +1,7 @@
 //! The routes under `/_fake/`. They need no credential, and are not logged.
 
+use std::time::Duration;
+
 use axum::body::Bytes;
 use axum::extract::{Path, State};
 use axum::routing::{delete, get, patch, post};
@@ -47,7 +49,9 @@ async fn create(
 ) -> Result<Json<Object>> {
     let (kind, mut fields) = (kind(&collection)?, parse::<Object>(&body)?);
     let mut platform = platform.lock();
+    let read_lag = Duration::from_millis(platform.settings.read_lag_ms);
     let store = platform.projects.get(&project)?;
+    store.read_lag = read_lag;
     Ok(Json(match kind.collection {
         "service-deployments" => {
             let service_id = text(&fields, "service_id").to_owned();
@@ -67,7 +71,10 @@ async fn restore(
     Path((project, collection)): Path<(String, String)>,
     body: Bytes,
 ) -> Result<Json<Object>> {
-    Ok(Json(platform.lock().projects.get(&project)?.insert(kind(&collection)?, parse(&body)?)))
+    let mut platform = platform.lock();
+    let store = platform.projects.get(&project)?;
+    store.read_lag = Duration::ZERO;
+    Ok(Json(store.insert(kind(&collection)?, parse(&body)?)))
 }
 
 type ObjectPath = Path<(String, String, String)>;

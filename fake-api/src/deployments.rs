@@ -2,26 +2,17 @@
 
 use std::time::{Duration, Instant};
 
-use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
 use crate::activity;
 use crate::kinds::Kind;
 use crate::objects;
 use crate::refusal::Result;
+use crate::settings::Outcome;
 use crate::store::{Object, Store, object, text};
 use crate::validation;
 
 const DEPLOYMENTS: &str = "service-deployments";
-
-#[derive(Clone, Copy, Deserialize, Serialize)]
-#[serde(rename_all = "snake_case")]
-pub enum Outcome {
-    Healthy,
-    Failed,
-    /// Stays `deploying` for good.
-    Stuck,
-}
 
 pub struct Rollout {
     pub project: String,

@@ -8,33 +8,12 @@ use axum::extract::State;
 use axum::http::{HeaderMap, Method, StatusCode, Uri, Version, header};
 use axum::response::{IntoResponse, Response};
 use percent_encoding::percent_decode_str;
-use serde::{Deserialize, Serialize};
-use serde_json::Value;
 
 use crate::faults::Fault;
+use crate::log::Exchange;
 use crate::platform::{Platform, SharedPlatform};
 use crate::refusal::{Refusal, Result};
 use crate::routes::{self, Call, Reply};
-
-/// An entry of the request log.
-#[derive(Clone, Debug, Default, Deserialize, Serialize)]
-pub struct Exchange {
-    pub method: String,
-    /// As it was sent, less the `path_prefix` setting.
-    pub path: String,
-    pub query: String,
-    /// Such as `HTTP/1.1`.
-    pub version: String,
-    pub host: String,
-    pub user_agent: String,
-    /// The name of the credential, if it was a good one.
-    pub identity: Option<String>,
-    pub body: Option<Value>,
-    /// None if the connection was dropped.
-    pub status: Option<u16>,
-    pub reply: Option<Value>,
-    pub injected: bool,
-}
 
 pub async fn serve(
     State(platform): State<SharedPlatform>,

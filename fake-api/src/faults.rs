@@ -10,7 +10,7 @@ use futures::{StreamExt, stream};
 use serde::Deserialize;
 use serde_json::{Value, json};
 
-use crate::exchange::Exchange;
+use crate::log::Exchange;
 use crate::refusal::{Refusal, Result};
 
 /// Marks a response that is never sent: the connection closes instead.
@@ -24,6 +24,8 @@ pub struct Fault {
     method: Option<String>,
     path: Option<String>,
     query: Option<String>,
+    /// Until a request has matched this, the fault is not armed.
+    after: Option<Trigger>,
     skip: u64,
     times: Option<u64>,
     forever: bool,
@@ -37,6 +39,17 @@ pub struct Fault {
     pad_bytes: usize,
     drop: bool,
     cut: bool,
+}
+
+#[derive(Clone, Deserialize)]
+#[serde(deny_unknown_fields)]
+struct Trigger {
+    method: Option<String>,
+    path: Option<String>,
+}
+
+fn matches(request: &Exchange, method: Option<&str>, path: Option<&str>) -> bool {
+    method.is_none_or(|wanted| wanted == request.method) && path.is_none_or(|part| request.path.contains(part))
 }
 
 #[derive(Default)]
@@ -58,15 +71,19 @@ impl Faults {
 
     /// The first fault that hits this request, which uses up one of its times.
     pub fn strike(&mut self, request: &Exchange) -> Option<Fault> {
-        self.0.iter_mut().find_map(|fault| fault.hits(request).then(|| fault.clone()))
+        let struck = self.0.iter_mut().find_map(|fault| fault.hits(request).then(|| fault.clone()));
+        for fault in &mut self.0 {
+            fault.after.take_if(|after| matches(request, after.method.as_deref(), after.path.as_deref()));
+        }
+        struck
     }
 }
 
 impl Fault {
     fn hits(&mut self, request: &Exchange) -> bool {
         let left = self.times.unwrap_or(1);
-        let matches = self.method.as_deref().is_none_or(|wanted| wanted == request.method)
-            && self.path.as_deref().is_none_or(|part| request.path.contains(part))
+        let matches = self.after.is_none()
+            && matches(request, self.method.as_deref(), self.path.as_deref())
             && self.query.as_deref().is_none_or(|part| request.query.contains(part));
         if !matches || left == 0 {
             return false;

@@ -9,14 +9,17 @@ mod deployments;
 mod exchange;
 mod faults;
 mod kinds;
+mod log;
 mod objects;
 mod platform;
 mod refusal;
 mod routes;
 mod server;
+mod settings;
 mod store;
 mod validation;
 
-pub use exchange::Exchange;
+pub use log::Exchange;
 pub use platform::Options;
 pub use server::FakeApi;
+pub use settings::Profile;

@@ -1,4 +1,4 @@
-use agentcloud_fake_api::{FakeApi, Options};
+use agentcloud_fake_api::{FakeApi, Options, Profile};
 use anyhow::Context;
 use clap::Parser;
 
@@ -30,13 +30,16 @@ struct Arguments {
     /// Milliseconds to hold back each reply
     #[arg(long, value_name = "MS", default_value_t = 0)]
     latency_ms: u64,
+    /// How the platform behaves
+    #[arg(long, value_enum, default_value_t)]
+    profile: Profile,
 }
 
 #[tokio::main(flavor = "current_thread")]
 async fn main() -> anyhow::Result<()> {
-    let Arguments { port, projects, token, bootstrap_token, session_cookie, backend_url, latency_ms } =
+    let Arguments { port, projects, token, bootstrap_token, session_cookie, backend_url, latency_ms, profile } =
         Arguments::parse();
-    let options = Options { port, projects, token, bootstrap_token, session_cookie, backend_url, latency_ms };
+    let options = Options { port, projects, token, bootstrap_token, session_cookie, backend_url, latency_ms, profile };
     let fake = FakeApi::start(options).await.with_context(|| format!("cannot listen on 127.0.0.1:{port}"))?;
     println!("{}", fake.url());
     std::future::pending().await

@@ -12,7 +12,7 @@ pub fn find<'a>(store: &'a Store, kind: &Kind, id: &str) -> Result<&'a Object> {
     store.get(kind.collection, id).ok_or_else(|| missing(kind, id))
 }
 
-fn missing(kind: &Kind, id: &str) -> Refusal {
+pub fn missing(kind: &Kind, id: &str) -> Refusal {
     Refusal::not_found(format!("{id} is not among the project's {}", kind.collection))
 }
 

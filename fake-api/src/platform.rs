@@ -4,13 +4,13 @@ use std::collections::BTreeMap;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use axum::http::StatusCode;
-use serde::{Deserialize, Serialize};
 
 use crate::credentials::{Credential, CredentialKind, Credentials};
-use crate::deployments::{Outcome, Rollout};
-use crate::exchange::Exchange;
+use crate::deployments::Rollout;
 use crate::faults::Faults;
+use crate::log::Exchange;
 use crate::refusal::{Refusal, Result};
+use crate::settings::{Profile, Settings};
 use crate::store::Store;
 
 /// How the fake starts. The command's `--help` explains each.
@@ -23,29 +23,7 @@ pub struct Options {
     pub session_cookie: Option<String>,
     pub backend_url: Option<String>,
     pub latency_ms: u64,
-}
-
-#[derive(Clone, Copy, Deserialize, Serialize)]
-#[serde(rename_all = "snake_case")]
-pub enum RegistryRefs {
-    Echo,
-    Omit,
-    Pin,
-}
-
-/// What `/_fake/settings` changes. `docs/fake-api.md` explains each.
-#[derive(Deserialize, Serialize)]
-#[serde(deny_unknown_fields)]
-pub struct Settings {
-    pub latency_ms: u64,
-    pub page_size: std::num::NonZeroUsize,
-    pub deploy_ms: u64,
-    pub deploy_outcome: Outcome,
-    pub token_seconds: u64,
-    pub registry_refs: RegistryRefs,
-    pub path_prefix: String,
-    pub rename_fields: BTreeMap<String, String>,
-    pub backend_url: Option<String>,
+    pub profile: Profile,
 }
 
 pub struct Projects(BTreeMap<String, Store>);
@@ -89,14 +67,8 @@ impl SharedPlatform {
         }
         let settings = Settings {
             latency_ms: options.latency_ms,
-            page_size: std::num::NonZeroUsize::MAX,
-            deploy_ms: 200,
-            deploy_outcome: Outcome::Healthy,
-            token_seconds: 3600,
-            registry_refs: RegistryRefs::Echo,
-            path_prefix: String::new(),
-            rename_fields: BTreeMap::new(),
             backend_url: options.backend_url,
+            ..Settings::of(options.profile)
         };
         let projects = Projects(options.projects.into_iter().map(|id| (id, Store::new())).collect());
         let platform = Platform {

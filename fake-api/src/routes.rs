@@ -9,8 +9,9 @@ use serde_json::{Value, json};
 use crate::deployments::{self, Rollout};
 use crate::kinds::Kind;
 use crate::objects;
-use crate::platform::{Platform, RegistryRefs, Settings};
+use crate::platform::Platform;
 use crate::refusal::{Refusal, Result};
+use crate::settings::{RegistryRefs, Settings};
 use crate::store::{Object, Store, text};
 
 pub const EXCHANGE: [&str; 3] = ["v1", "runtime-auth", "exchange"];
@@ -41,6 +42,7 @@ pub fn answer(platform: &mut Platform, segments: &[&str], mut call: Call) -> Res
     }
     let ["v1", "projects", project, route @ ..] = segments else { return Err(Refusal::no_route()) };
     let store = projects.get(project)?;
+    store.read_lag = Duration::from_millis(settings.read_lag_ms);
     match (call.method, route) {
         ("GET", ["infra", "backend"]) if call.query.contains_key("stack") => {
             Ok((StatusCode::OK, Some(json!({"url": settings.backend_url}))))
@@ -59,6 +61,9 @@ pub fn answer(platform: &mut Platform, segments: &[&str], mut call: Call) -> Res
         }
         (_, ["roles", role, "rules", rest @ ..]) => {
             objects::find(store, Kind::of("roles"), role)?;
+            if call.method == "GET" && !store.shows(role) {
+                return Err(objects::missing(Kind::of("roles"), role));
+            }
             if rest.first().and_then(|id| store.get("rules", id)).is_some_and(|rule| text(rule, "role_id") != *role) {
                 return Err(Refusal::not_found("the role has no such rule"));
             }
@@ -89,6 +94,7 @@ fn on_collection(
         (_, [_, _, ..]) => return Err(Refusal::no_route()),
         (method, _) if !kind.methods.contains(&method) => return Err(not_allowed),
         ("POST", []) => (StatusCode::CREATED, objects::create(store, kind, call.object()?)?),
+        ("GET", [id]) if !store.shows(id) => return Err(objects::missing(kind, id)),
         ("GET", [id]) => (StatusCode::OK, objects::find(store, kind, id)?.clone()),
         ("PUT", [key]) if store.get(kind.collection, key).is_none() => {
             let mut body = call.object()?;
@@ -115,12 +121,16 @@ fn page(store: &Store, settings: &Settings, kind: &Kind, mut query: BTreeMap<Str
     if kind.collection == "logs" && !(query.contains_key("resource_type") && query.contains_key("resource_id")) {
         return Err(Refusal::invalid("resource_type and resource_id are required"));
     }
+    if settings.ignore_filters {
+        query.retain(|name, _| kind.collection == "rules" && name == "role_id");
+    }
     let since = query.remove("since").map(|since| since.parse::<jiff::Timestamp>()).transpose();
     let since = since.map_err(|_| Refusal::invalid("since must be an RFC 3339 time"))?;
 
     let mut matching =
         store.candidates(kind.collection, query.get("name").map(String::as_str), cursor).filter(|(_, object)| {
-            query.iter().all(|(field, value)| text(object, field) == value)
+            store.shows(text(object, "id"))
+                && query.iter().all(|(field, value)| text(object, field) == value)
                 && since
                     .is_none_or(|since| text(object, "timestamp").parse().is_ok_and(|at: jiff::Timestamp| at >= since))
         });

@@ -1,6 +1,7 @@
 //! One project's objects, in the order they were made.
 
 use std::collections::{BTreeMap, BTreeSet, HashMap};
+use std::time::{Duration, Instant};
 
 use serde_json::{Map, Value, json};
 
@@ -33,11 +34,20 @@ pub struct Store {
     /// Every position that has had each name. It keeps creates quick in a large project.
     by_name: HashMap<String, BTreeSet<u64>>,
     last_position: u64,
+    /// How long the next objects stay out of reads.
+    pub read_lag: Duration,
+    lags: HashMap<String, (Instant, Duration)>,
 }
 
 impl Store {
     pub fn new() -> Self {
-        let mut store = Self { collections: BTreeMap::new(), by_name: HashMap::new(), last_position: 0 };
+        let mut store = Self {
+            collections: BTreeMap::new(),
+            by_name: HashMap::new(),
+            last_position: 0,
+            read_lag: Duration::ZERO,
+            lags: HashMap::new(),
+        };
         for resource_type in SELECTOR_TYPES {
             for (verb, right) in [("read", "See"), ("write", "Change")] {
                 let permission = json!({
@@ -58,8 +68,13 @@ impl Store {
         for (field, value) in kind.initial {
             object.entry(*field).or_insert_with(|| (*value).into());
         }
+        self.lags.insert(text(&object, "id").to_owned(), (Instant::now(), self.read_lag));
         self.push(kind.collection, object.clone());
         object
+    }
+
+    pub fn shows(&self, id: &str) -> bool {
+        self.lags.get(id).is_none_or(|(made, lag)| made.elapsed() >= *lag)
     }
 
     fn push(&mut self, collection: &'static str, object: Object) {
