@@ -6,9 +6,22 @@ info:
     The platform's API is not public. What its specification fixes is marked
     `x-fixed-by-specification`. Every other route and name here is an assumption.
 
-    Lists come newest first, and every filter but `since` matches exactly. In a PATCH,
-    `null` clears. Statuses, sizes, models, scopes and permissions are open sets.
+    In a PATCH, `null` clears. Statuses, sizes, models, scopes and permissions are open sets.
     The conformance suite holds every request and reply against this file.
+
+    A caller can count on little beyond the shapes:
+
+    - Work may go on after a write is answered: a build, a provisioning, a deployment or a deletion.
+      It may end in `failed`, or in another word such as `canceled`, with a `failure_reason`.
+    - A write may answer 204 with no body. Soon after it, another write to the same object may get
+      a 409 with the `error_code` `busy`.
+    - A new object may be missing from reads for a while, and a changed one may show its old values.
+    - Lists come newest first, but deployments and image versions may come oldest first: `created_at`
+      decides. Every filter but `since` matches exactly, unless the list ignores it.
+    - A value may be stored in the platform's own spelling: text trimmed, empty text as null, `cpu`
+      rounded, `memory_mb` clamped. A reply may spell a whole number as `80.0`.
+    - Any request may get a 429 with the `error_code` `rate_limited`, and has then done nothing.
+    - Any reply may have an `x-request-id` header.
 security: [{bearer: []}, {session: []}]
 paths:
   /v1/runtime-auth/exchange:
@@ -45,11 +58,13 @@ paths:
       requestBody: {required: true, content: {application/json: {schema: {$ref: '#/components/schemas/SecretValue'}}}}
       responses:
         '200': {description: Done., content: {application/json: {schema: {$ref: '#/components/schemas/Secret'}}}}
+        '204': {$ref: '#/components/responses/Written'}
         default: {$ref: '#/components/responses/Error'}
     delete:
       operationId: deleteSecret
       summary: Delete a secret.
       responses:
+        '202': {$ref: '#/components/responses/Deleting'}
         '204': {description: Done.}
         default: {$ref: '#/components/responses/Error'}
   /v1/projects/{projectId}/roles:
@@ -70,6 +85,7 @@ paths:
       requestBody: {required: true, content: {application/json: {schema: {$ref: '#/components/schemas/NewRole'}}}}
       responses:
         '201': {description: Done., content: {application/json: {schema: {$ref: '#/components/schemas/Role'}}}}
+        '204': {$ref: '#/components/responses/Written'}
         default: {$ref: '#/components/responses/Error'}
   /v1/projects/{projectId}/roles/{id}:
     parameters: [{$ref: '#/components/parameters/projectId'}, {$ref: '#/components/parameters/id'}]
@@ -85,11 +101,13 @@ paths:
       requestBody: {required: true, content: {application/json: {schema: {$ref: '#/components/schemas/RolePatch'}}}}
       responses:
         '200': {description: Done., content: {application/json: {schema: {$ref: '#/components/schemas/Role'}}}}
+        '204': {$ref: '#/components/responses/Written'}
         default: {$ref: '#/components/responses/Error'}
     delete:
       operationId: deleteRole
       summary: Delete a role. Its rules and bindings go with it.
       responses:
+        '202': {$ref: '#/components/responses/Deleting'}
         '204': {description: Done.}
         default: {$ref: '#/components/responses/Error'}
   /v1/projects/{projectId}/roles/{roleId}/rules:
@@ -113,6 +131,7 @@ paths:
       requestBody: {required: true, content: {application/json: {schema: {$ref: '#/components/schemas/NewRule'}}}}
       responses:
         '201': {description: Done., content: {application/json: {schema: {$ref: '#/components/schemas/Rule'}}}}
+        '204': {$ref: '#/components/responses/Written'}
         default: {$ref: '#/components/responses/Error'}
   /v1/projects/{projectId}/roles/{roleId}/rules/{id}:
     parameters: [{$ref: '#/components/parameters/projectId'}, {$ref: '#/components/parameters/roleId'}, {$ref: '#/components/parameters/id'}]
@@ -120,6 +139,7 @@ paths:
       operationId: deleteRule
       summary: Delete a rule.
       responses:
+        '202': {$ref: '#/components/responses/Deleting'}
         '204': {description: Done.}
         default: {$ref: '#/components/responses/Error'}
   /v1/projects/{projectId}/role-bindings:
@@ -142,6 +162,7 @@ paths:
       requestBody: {required: true, content: {application/json: {schema: {$ref: '#/components/schemas/NewBinding'}}}}
       responses:
         '201': {description: Done., content: {application/json: {schema: {$ref: '#/components/schemas/Binding'}}}}
+        '204': {$ref: '#/components/responses/Written'}
         default: {$ref: '#/components/responses/Error'}
   /v1/projects/{projectId}/role-bindings/{id}:
     parameters: [{$ref: '#/components/parameters/projectId'}, {$ref: '#/components/parameters/id'}]
@@ -149,6 +170,7 @@ paths:
       operationId: deleteBinding
       summary: Delete a binding.
       responses:
+        '202': {$ref: '#/components/responses/Deleting'}
         '204': {description: Done.}
         default: {$ref: '#/components/responses/Error'}
   /v1/projects/{projectId}/databases:
@@ -169,6 +191,7 @@ paths:
       requestBody: {required: true, content: {application/json: {schema: {$ref: '#/components/schemas/NewDatabase'}}}}
       responses:
         '201': {description: Done., content: {application/json: {schema: {$ref: '#/components/schemas/Database'}}}}
+        '204': {$ref: '#/components/responses/Written'}
         default: {$ref: '#/components/responses/Error'}
   /v1/projects/{projectId}/databases/{id}:
     parameters: [{$ref: '#/components/parameters/projectId'}, {$ref: '#/components/parameters/id'}]
@@ -182,6 +205,7 @@ paths:
       operationId: deleteDatabase
       summary: Delete a database.
       responses:
+        '202': {$ref: '#/components/responses/Deleting'}
         '204': {description: Done.}
         default: {$ref: '#/components/responses/Error'}
   /v1/projects/{projectId}/images:
@@ -198,10 +222,11 @@ paths:
         default: {$ref: '#/components/responses/Error'}
     post:
       operationId: createImage
-      summary: Create an image. A 409 if the name is taken.
+      summary: Create an image, which may start a build. A 409 if the name is taken.
       requestBody: {required: true, content: {application/json: {schema: {$ref: '#/components/schemas/NewImage'}}}}
       responses:
         '201': {description: Done., content: {application/json: {schema: {$ref: '#/components/schemas/Image'}}}}
+        '204': {$ref: '#/components/responses/Written'}
         default: {$ref: '#/components/responses/Error'}
   /v1/projects/{projectId}/images/{id}:
     parameters: [{$ref: '#/components/parameters/projectId'}, {$ref: '#/components/parameters/id'}]
@@ -213,15 +238,17 @@ paths:
         default: {$ref: '#/components/responses/Error'}
     patch:
       operationId: updateImage
-      summary: Change an image.
+      summary: Change an image. Each PATCH may start a build, even one that changes nothing.
       requestBody: {required: true, content: {application/json: {schema: {$ref: '#/components/schemas/ImagePatch'}}}}
       responses:
         '200': {description: Done., content: {application/json: {schema: {$ref: '#/components/schemas/Image'}}}}
+        '204': {$ref: '#/components/responses/Written'}
         default: {$ref: '#/components/responses/Error'}
     delete:
       operationId: deleteImage
       summary: Delete an image. A 409 while one of its versions is in use.
       responses:
+        '202': {$ref: '#/components/responses/Deleting'}
         '204': {description: Done.}
         default: {$ref: '#/components/responses/Error'}
   /v1/projects/{projectId}/machines:
@@ -242,6 +269,7 @@ paths:
       requestBody: {required: true, content: {application/json: {schema: {$ref: '#/components/schemas/NewMachine'}}}}
       responses:
         '201': {description: Done., content: {application/json: {schema: {$ref: '#/components/schemas/Machine'}}}}
+        '204': {$ref: '#/components/responses/Written'}
         default: {$ref: '#/components/responses/Error'}
   /v1/projects/{projectId}/machines/{id}:
     parameters: [{$ref: '#/components/parameters/projectId'}, {$ref: '#/components/parameters/id'}]
@@ -257,11 +285,13 @@ paths:
       requestBody: {required: true, content: {application/json: {schema: {$ref: '#/components/schemas/MachinePatch'}}}}
       responses:
         '200': {description: Done., content: {application/json: {schema: {$ref: '#/components/schemas/Machine'}}}}
+        '204': {$ref: '#/components/responses/Written'}
         default: {$ref: '#/components/responses/Error'}
     delete:
       operationId: deleteMachine
       summary: Delete a machine.
       responses:
+        '202': {$ref: '#/components/responses/Deleting'}
         '204': {description: Done.}
         default: {$ref: '#/components/responses/Error'}
   /v1/projects/{projectId}/agent-configurations:
@@ -282,6 +312,7 @@ paths:
       requestBody: {required: true, content: {application/json: {schema: {$ref: '#/components/schemas/NewAgentConfiguration'}}}}
       responses:
         '201': {description: Done., content: {application/json: {schema: {$ref: '#/components/schemas/AgentConfiguration'}}}}
+        '204': {$ref: '#/components/responses/Written'}
         default: {$ref: '#/components/responses/Error'}
   /v1/projects/{projectId}/agent-configurations/{id}:
     parameters: [{$ref: '#/components/parameters/projectId'}, {$ref: '#/components/parameters/id'}]
@@ -297,11 +328,13 @@ paths:
       requestBody: {required: true, content: {application/json: {schema: {$ref: '#/components/schemas/AgentConfigurationPatch'}}}}
       responses:
         '200': {description: Done., content: {application/json: {schema: {$ref: '#/components/schemas/AgentConfiguration'}}}}
+        '204': {$ref: '#/components/responses/Written'}
         default: {$ref: '#/components/responses/Error'}
     delete:
       operationId: deleteAgentConfiguration
       summary: Delete an agent configuration.
       responses:
+        '202': {$ref: '#/components/responses/Deleting'}
         '204': {description: Done.}
         default: {$ref: '#/components/responses/Error'}
   /v1/projects/{projectId}/jobs:
@@ -322,6 +355,7 @@ paths:
       requestBody: {required: true, content: {application/json: {schema: {$ref: '#/components/schemas/NewJob'}}}}
       responses:
         '201': {description: Done., content: {application/json: {schema: {$ref: '#/components/schemas/Job'}}}}
+        '204': {$ref: '#/components/responses/Written'}
         default: {$ref: '#/components/responses/Error'}
   /v1/projects/{projectId}/jobs/{id}:
     parameters: [{$ref: '#/components/parameters/projectId'}, {$ref: '#/components/parameters/id'}]
@@ -337,11 +371,13 @@ paths:
       requestBody: {required: true, content: {application/json: {schema: {$ref: '#/components/schemas/JobPatch'}}}}
       responses:
         '200': {description: Done., content: {application/json: {schema: {$ref: '#/components/schemas/Job'}}}}
+        '204': {$ref: '#/components/responses/Written'}
         default: {$ref: '#/components/responses/Error'}
     delete:
       operationId: deleteJob
       summary: Delete a job.
       responses:
+        '202': {$ref: '#/components/responses/Deleting'}
         '204': {description: Done.}
         default: {$ref: '#/components/responses/Error'}
   /v1/projects/{projectId}/services:
@@ -362,6 +398,7 @@ paths:
       requestBody: {required: true, content: {application/json: {schema: {$ref: '#/components/schemas/NewService'}}}}
       responses:
         '201': {description: Done., content: {application/json: {schema: {$ref: '#/components/schemas/Service'}}}}
+        '204': {$ref: '#/components/responses/Written'}
         default: {$ref: '#/components/responses/Error'}
   /v1/projects/{projectId}/services/{id}:
     parameters: [{$ref: '#/components/parameters/projectId'}, {$ref: '#/components/parameters/id'}]
@@ -377,11 +414,13 @@ paths:
       requestBody: {required: true, content: {application/json: {schema: {$ref: '#/components/schemas/ServicePatch'}}}}
       responses:
         '200': {description: Done., content: {application/json: {schema: {$ref: '#/components/schemas/Service'}}}}
+        '204': {$ref: '#/components/responses/Written'}
         default: {$ref: '#/components/responses/Error'}
     delete:
       operationId: deleteService
       summary: Delete a service. Its deployments go with it.
       responses:
+        '202': {$ref: '#/components/responses/Deleting'}
         '204': {description: Done.}
         default: {$ref: '#/components/responses/Error'}
   /v1/projects/{projectId}/slack-connections:
@@ -402,6 +441,7 @@ paths:
       requestBody: {required: true, content: {application/json: {schema: {$ref: '#/components/schemas/NewSlackConnection'}}}}
       responses:
         '201': {description: Done., content: {application/json: {schema: {$ref: '#/components/schemas/SlackConnection'}}}}
+        '204': {$ref: '#/components/responses/Written'}
         default: {$ref: '#/components/responses/Error'}
   /v1/projects/{projectId}/slack-connections/{id}:
     parameters: [{$ref: '#/components/parameters/projectId'}, {$ref: '#/components/parameters/id'}]
@@ -417,11 +457,13 @@ paths:
       requestBody: {required: true, content: {application/json: {schema: {$ref: '#/components/schemas/SlackConnectionPatch'}}}}
       responses:
         '200': {description: Done., content: {application/json: {schema: {$ref: '#/components/schemas/SlackConnection'}}}}
+        '204': {$ref: '#/components/responses/Written'}
         default: {$ref: '#/components/responses/Error'}
     delete:
       operationId: deleteSlackConnection
       summary: Delete a Slack connection.
       responses:
+        '202': {$ref: '#/components/responses/Deleting'}
         '204': {description: Done.}
         default: {$ref: '#/components/responses/Error'}
   /v1/projects/{projectId}/services/{id}/deploy:
@@ -432,7 +474,8 @@ paths:
       x-fixed-by-specification: method and the last path segment
       requestBody: {required: true, content: {application/json: {schema: {$ref: '#/components/schemas/NewDeployment'}}}}
       responses:
-        '202': {description: Done., content: {application/json: {schema: {$ref: '#/components/schemas/Deployment'}}}}
+        '202': {description: Started., content: {application/json: {schema: {$ref: '#/components/schemas/Deployment'}}}}
+        '204': {$ref: '#/components/responses/Written'}
         default: {$ref: '#/components/responses/Error'}
   /v1/projects/{projectId}/service-deployments:
     parameters: [{$ref: '#/components/parameters/projectId'}]
@@ -555,7 +598,17 @@ components:
     cursor: {name: cursor, in: query, schema: {type: string}}
     limit: {name: limit, in: query, schema: {type: integer, minimum: 1, maximum: 100}}
   responses:
-    Error: {description: Refused or failed., content: {application/json: {schema: {$ref: '#/components/schemas/Error'}}}}
+    Written: {description: 'Done or started, and the reply does not show the object.'}
+    Deleting:
+      description: >-
+        Accepted. Until the object is gone, it can be read, has the status `deleting` if it has a status, and keeps
+        its name and its hold on images. Another DELETE gets a 202, and any other write the 409 `busy`.
+    Error:
+      description: Refused or failed.
+      headers:
+        Retry-After: {description: 'Seconds to wait, which a 429 may give.', schema: {type: integer}}
+        RateLimit-Reset: {description: 'The same, under another name.', schema: {type: integer}}
+      content: {application/json: {schema: {$ref: '#/components/schemas/Error'}}}
   schemas:
     Error:
       type: object
@@ -676,6 +729,7 @@ components:
         subject_id: {type: string}
         role_id: {type: string}
     Database:
+      description: '`status` is `provisioning`, then `ready` or a word for failure.'
       type: object
       additionalProperties: false
       required: [id, name, status, created_at]
@@ -683,8 +737,9 @@ components:
         id: {type: string}
         name: {type: string}
         status: {type: string}
+        failure_reason: {type: [string, 'null']}
         engine: {type: string}
-        endpoint: {type: string}
+        endpoint: {type: [string, 'null'], description: May be null until the database is ready.}
         size_class: {type: string}
         created_at: {type: string}
     DatabasePage:
@@ -732,15 +787,17 @@ components:
         context_path: {type: string}
         registry_ref: {type: string}
     ImagePatch:
+      description: It may be empty, which only starts a build.
       type: object
       additionalProperties: false
       properties:
         dockerfile_path: {type: [string, 'null']}
         context_path: {type: [string, 'null']}
         registry_ref: {type: [string, 'null']}
-      minProperties: 1
     Machine:
-      description: A machine with the status `deleted` no longer exists, and its name is free.
+      description: >-
+        After a create or a PATCH, `status` is `provisioning`, then `running` or a word for failure.
+        A machine with the status `deleted` no longer exists, and its name is free.
       type: object
       additionalProperties: false
       required: [id, name, image_version_id, size, working_dir, status, created_at]
@@ -751,6 +808,7 @@ components:
         size: {type: string}
         working_dir: {type: string}
         status: {type: string}
+        failure_reason: {type: [string, 'null']}
         created_at: {type: string}
     MachinePage:
       type: object
@@ -882,7 +940,7 @@ components:
         port: {type: integer}
         healthcheck_path: {type: [string, 'null']}
         status: {type: string}
-        service_url: {type: string}
+        service_url: {type: [string, 'null'], description: May be null until a deployment has been healthy.}
         created_at: {type: string}
     ServicePage:
       type: object
@@ -946,7 +1004,9 @@ components:
         signing_secret: {type: [string, 'null'], writeOnly: true}
       minProperties: 1
     Deployment:
-      description: '`status` moves from `pending` through `deploying` to `healthy` or `failed`, and to `superseded` once a later deployment is healthy.'
+      description: >-
+        `status` moves from `pending` through `deploying` to `healthy` or a word for failure. A service's current
+        deployment is its newest healthy one, by `created_at`. Older ones become `superseded`, or stay `healthy`.
       type: object
       additionalProperties: false
       required: [id, service_id, image_version_id, status, failure_reason, created_at]
@@ -971,7 +1031,7 @@ components:
       properties:
         image_version_id: {type: string}
     ImageVersion:
-      description: '`status` is `building`, `ready` or `failed`.'
+      description: '`status` is `building`, then `ready` or a word for failure.'
       type: object
       additionalProperties: false
       required: [id, image_id, status, created_at]
@@ -979,6 +1039,7 @@ components:
         id: {type: string}
         image_id: {type: string}
         status: {type: string}
+        failure_reason: {type: [string, 'null']}
         created_at: {type: string}
     ImageVersionPage:
       type: object
@@ -994,7 +1055,7 @@ components:
       properties:
         id: {type: string}
         agent_configuration_id: {type: string}
-        agent_id: {type: string}
+        agent_id: {type: [string, 'null'], description: May be null until an agent takes the run.}
         status: {type: string}
         created_at: {type: string}
     AgentRunPage:

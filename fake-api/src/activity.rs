@@ -3,11 +3,19 @@
 use serde_json::{Value, json};
 
 use crate::kinds::Kind;
-use crate::store::{Store, new_id, now, object, text};
+use crate::settings::Settings;
+use crate::store::{Store, new_id, object};
 
-pub fn record_creation(store: &mut Store, kind: &Kind, id: &str) {
+pub fn record_creation(store: &mut Store, settings: &Settings, kind: &Kind, id: &str) {
     let resource_type = match kind.collection {
         "agent-configurations" => {
+            if settings.late_fields {
+                add(
+                    store,
+                    "agent-runs",
+                    json!({"agent_configuration_id": id, "agent_id": null, "status": "unassigned"}),
+                );
+            }
             let agent = new_id("agent");
             let run = json!({"agent_configuration_id": id, "agent_id": agent, "status": "completed"});
             let run = add(store, "agent-runs", run);
@@ -28,21 +36,11 @@ pub fn record_creation(store: &mut Store, kind: &Kind, id: &str) {
 }
 
 pub fn log(store: &mut Store, resource_type: &str, id: &str, message: &str) {
-    add(
-        store,
-        "logs",
-        json!({"resource_type": resource_type, "resource_id": id, "timestamp": now(), "message": message}),
-    );
-}
-
-pub fn forget(store: &mut Store, id: &str) {
-    for run in store.remove_where("agent-runs", "agent_configuration_id", id) {
-        store.remove_where("messages", "run_id", &run);
-    }
-    store.remove_where("job-runs", "job_id", id);
-    store.remove_where("logs", "resource_id", id);
+    let line = json!({"resource_type": resource_type, "resource_id": id, "timestamp": store.now(), "message": message});
+    add(store, "logs", line);
 }
 
 fn add(store: &mut Store, collection: &str, fields: Value) -> String {
-    text(&store.insert(Kind::of(collection), object(fields)), "id").to_owned()
+    let position = store.insert(Kind::of(collection), object(fields), 0);
+    store[position].text("id").to_owned()
 }

@@ -1,7 +1,5 @@
 //! The routes under `/_fake/`. They need no credential, and are not logged.
 
-use std::time::Duration;
-
 use axum::body::Bytes;
 use axum::extract::{Path, State};
 use axum::routing::{delete, get, patch, post};
@@ -12,8 +10,9 @@ use serde_json::{Value, json};
 use crate::kinds::Kind;
 use crate::platform::SharedPlatform;
 use crate::refusal::{Refusal, Result};
+use crate::settings::Settings;
 use crate::store::{Object, object, text};
-use crate::{deployments, objects};
+use crate::{deployments, images, objects, timeline};
 
 type Shared = State<SharedPlatform>;
 
@@ -49,20 +48,24 @@ async fn create(
 ) -> Result<Json<Object>> {
     let (kind, mut fields) = (kind(&collection)?, parse::<Object>(&body)?);
     let mut platform = platform.lock();
-    let read_lag = Duration::from_millis(platform.settings.read_lag_ms);
+    let settings = platform.settings.for_outsiders();
     let store = platform.projects.get(&project)?;
-    store.read_lag = read_lag;
-    Ok(Json(match kind.collection {
+    let position = match kind.collection {
         "service-deployments" => {
             let service_id = text(&fields, "service_id").to_owned();
-            fields.remove("service_id");
-            let id = text(&deployments::start(store, &service_id, fields)?, "id").to_owned();
-            deployments::make_current(store, &id);
-            objects::find(store, kind, &id)?.clone()
+            deployments::start(store, &settings, &service_id, fields)?
         }
-        _ if kind.methods.is_empty() => store.insert(kind, fields),
-        _ => objects::create(store, kind, fields)?,
-    }))
+        _ if kind.methods.is_empty() => {
+            if let Some(image) = store.get("images", text(&fields, "image_id")) {
+                fields.entry("built_from").or_insert_with(|| images::source(image));
+            }
+            store.insert(kind, fields, settings.read_lag_ms)
+        }
+        _ => objects::create(store, &settings, kind, fields)?,
+    };
+    let id = store[position].text("id").to_owned();
+    timeline::catch_up(store);
+    Ok(Json(store.find(kind.collection, &id)?.object.clone()))
 }
 
 /// Takes an object as `/_fake/objects` gave it, ID and all.
@@ -71,23 +74,29 @@ async fn restore(
     Path((project, collection)): Path<(String, String)>,
     body: Bytes,
 ) -> Result<Json<Object>> {
+    let (kind, mut fields) = (kind(&collection)?, parse::<Object>(&body)?);
+    // It follows from the deployments.
+    fields.remove("running_version_id");
     let mut platform = platform.lock();
     let store = platform.projects.get(&project)?;
-    store.read_lag = Duration::ZERO;
-    Ok(Json(store.insert(kind(&collection)?, parse(&body)?)))
+    let position = store.insert(kind, fields, 0);
+    Ok(Json(store[position].object.clone()))
 }
 
 type ObjectPath = Path<(String, String, String)>;
 
 async fn overwrite(platform: Shared, Path((project, collection, id)): ObjectPath, body: Bytes) -> Result<Json<Object>> {
-    objects::overwrite(platform.lock().projects.get(&project)?, kind(&collection)?, &id, parse(&body)?).map(Json)
+    let mut platform = platform.lock();
+    let store = platform.projects.get(&project)?;
+    let position = store.find(kind(&collection)?.collection, &id)?.position;
+    objects::overwrite(store, position, parse(&body)?);
+    Ok(Json(store[position].object.clone()))
 }
 
 async fn remove(platform: Shared, Path((project, collection, id)): ObjectPath) -> Result<()> {
     let mut platform = platform.lock();
-    let (store, kind) = (platform.projects.get(&project)?, kind(&collection)?);
-    objects::find(store, kind, &id)?;
-    objects::remove(store, kind, &id);
+    let store = platform.projects.get(&project)?;
+    objects::remove(store, store.find(kind(&collection)?.collection, &id)?.position);
     Ok(())
 }
 
@@ -96,7 +105,11 @@ async fn change_settings(platform: Shared, body: Bytes) -> Result<Json<Value>> {
     let mut settings = object(json!(platform.settings));
     settings.extend(parse::<Object>(&body)?);
     let settings = Value::Object(settings);
-    platform.settings = parse(settings.to_string().as_bytes())?;
+    let changed: Settings = parse(settings.to_string().as_bytes())?;
+    if changed.rate_limit.is_some_and(|rate| rate <= 0.0) {
+        return Err(Refusal::invalid("rate_limit must be above 0, or null"));
+    }
+    platform.settings = changed;
     Ok(Json(settings))
 }
 

@@ -1,4 +1,4 @@
-//! One API request from arrival to reply: faults, credentials, the route, and the log.
+//! One API request from arrival to reply: the dialect, the rate limit, faults, credentials, the route, and the log.
 
 use std::time::Duration;
 
@@ -10,10 +10,12 @@ use axum::response::{IntoResponse, Response};
 use percent_encoding::percent_decode_str;
 
 use crate::faults::Fault;
-use crate::log::Exchange;
+use crate::log::{Exchange, Wire};
 use crate::platform::{Platform, SharedPlatform};
 use crate::refusal::{Refusal, Result};
 use crate::routes::{self, Call, Reply};
+use crate::store::new_id;
+use crate::translation::Translator;
 
 pub async fn serve(
     State(platform): State<SharedPlatform>,
@@ -36,22 +38,8 @@ pub async fn serve(
     };
     let (response, delay_ms, released) = {
         let mut platform = platform.lock();
-        let fault = platform.faults.strike(&exchange);
-        let (status, reply) = if fault.as_ref().is_none_or(Fault::lets_through) {
-            perform(&mut platform, &mut exchange, &headers)
-                .unwrap_or_else(|refusal| (refusal.status, Some(refusal.body())))
-        } else {
-            (StatusCode::OK, None)
-        };
-        exchange.status = fault.as_ref().map_or(Some(status), |fault| fault.status(status)).map(u16::from);
-        exchange.reply.clone_from(&reply);
-        exchange.injected = fault.is_some();
+        let (response, fault) = respond(&mut platform, &mut exchange, &headers);
         platform.log.push(exchange);
-        let response = match (&fault, reply) {
-            (Some(fault), reply) => fault.distort(status, reply),
-            (None, Some(reply)) => (status, Json(reply)).into_response(),
-            (None, None) => status.into_response(),
-        };
         let delay_ms = platform.settings.latency_ms.saturating_add(fault.map_or(0, |fault| fault.delay_ms));
         (response, delay_ms, platform.release.clone().notified_owned())
     };
@@ -61,13 +49,60 @@ pub async fn serve(
     response
 }
 
-fn perform(platform: &mut Platform, exchange: &mut Exchange, headers: &HeaderMap) -> Result<Reply> {
+/// Fills in the log's entry on the way.
+fn respond(platform: &mut Platform, exchange: &mut Exchange, headers: &HeaderMap) -> (Response, Option<Fault>) {
+    let Platform { bucket, settings, faults, .. } = platform;
+    let mut translator = settings.dialect.grammar().map(Translator::new);
+    exchange.wire = translator.is_some().then(|| Wire::of_request(exchange));
+    exchange.request_id = settings.request_ids.then(|| new_id("req"));
+    let understood = translator.as_mut().map_or(Ok(()), |it| it.request(&settings.path_prefix, exchange));
+    let (admitted, fault, mut reply_headers) = match bucket.take(settings) {
+        Ok(()) => (understood, faults.strike(exchange), HeaderMap::new()),
+        Err(headers) => (Err(Refusal::rate_limited()), None, headers),
+    };
+
+    let (mut status, mut reply) = if fault.as_ref().is_none_or(Fault::lets_through) {
+        perform(platform, exchange, headers, admitted).unwrap_or_else(|refusal| (refusal.status, Some(refusal.body())))
+    } else {
+        (StatusCode::OK, None)
+    };
+    exchange.reply.clone_from(&reply);
+    if let Some(fault) = &fault {
+        (status, reply) = fault.replace(status, reply);
+    }
+    exchange.injected = fault.is_some();
+    exchange.status = (!fault.as_ref().is_some_and(|fault| fault.drop)).then_some(status.as_u16());
+    if let (Some(translator), Some(wire)) = (&translator, &mut exchange.wire) {
+        reply = reply.map(|reply| translator.reply(status, reply, exchange.request_id.as_deref()));
+        wire.reply = exchange.status.and(reply.clone());
+    }
+
+    let id_header = translator.as_ref().map_or(Some("x-request-id"), Translator::request_id_header);
+    if let (Some(name), Some(Ok(id))) = (id_header, exchange.request_id.as_deref().map(str::parse)) {
+        reply_headers.insert(name, id);
+    }
+    let response = match (&fault, reply) {
+        (Some(fault), reply) => fault.deliver(status, reply_headers, reply),
+        (None, Some(reply)) => (status, reply_headers, Json(reply)).into_response(),
+        (None, None) => (status, reply_headers).into_response(),
+    };
+    (response, fault)
+}
+
+/// A request that was not admitted is refused only once the log knows who sent it.
+fn perform(
+    platform: &mut Platform,
+    exchange: &mut Exchange,
+    headers: &HeaderMap,
+    admitted: Result<()>,
+) -> Result<Reply> {
     exchange.path =
         exchange.path.strip_prefix(&platform.settings.path_prefix).ok_or_else(Refusal::no_route)?.to_owned();
     let decoded: Vec<_> =
         exchange.path.split('/').skip(1).map(|part| percent_decode_str(part).decode_utf8_lossy()).collect();
     let segments: Vec<&str> = decoded.iter().map(AsRef::as_ref).collect();
     exchange.identity = Some(platform.credentials.identify(headers, segments == routes::EXCHANGE)?);
+    admitted?;
     let query = serde_urlencoded::from_str(&exchange.query).map_err(|error| Refusal::invalid(error.to_string()))?;
     routes::answer(platform, &segments, Call { method: &exchange.method, query, body: exchange.body.clone() })
 }

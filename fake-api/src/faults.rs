@@ -37,7 +37,7 @@ pub struct Fault {
     body: Option<Value>,
     headers: BTreeMap<String, String>,
     pad_bytes: usize,
-    drop: bool,
+    pub drop: bool,
     cut: bool,
 }
 
@@ -111,26 +111,25 @@ impl Fault {
         self.headers.iter().map(parse).collect()
     }
 
-    /// The status that the caller sees, if the connection lasts that long.
-    pub fn status(&self, real: StatusCode) -> Option<StatusCode> {
-        (!self.drop).then(|| self.status.and_then(|status| StatusCode::from_u16(status).ok()).unwrap_or(real))
+    /// The status and the body that the caller gets instead of the real ones.
+    pub fn replace(&self, real_status: StatusCode, real_body: Option<Value>) -> (StatusCode, Option<Value>) {
+        let error = |status| json!({"error_code": format!("injected_{status}"), "message": "an injected fault"});
+        let status = self.status.and_then(|status| StatusCode::from_u16(status).ok());
+        (status.unwrap_or(real_status), self.body.clone().or(self.status.map(error)).or(real_body))
     }
 
-    pub fn distort(&self, real_status: StatusCode, real_body: Option<Value>) -> Response {
-        let Some(status) = self.status(real_status) else {
+    pub fn deliver(&self, status: StatusCode, mut headers: HeaderMap, body: Option<Value>) -> Response {
+        if self.drop {
             return (axum::Extension(DropConnection), ()).into_response();
-        };
-        let mut text = match (&self.body, self.status) {
-            (Some(Value::String(text)), _) => text.clone(),
-            (Some(json), _) => json.to_string(),
-            (None, Some(status)) => {
-                json!({"error_code": format!("injected_{status}"), "message": "an injected fault"}).to_string()
-            }
-            (None, None) => real_body.map(|body| body.to_string()).unwrap_or_default(),
+        }
+        let mut text = match body {
+            Some(Value::String(text)) => text,
+            json => json.map(|json| json.to_string()).unwrap_or_default(),
         };
         text.push_str(&" ".repeat(self.pad_bytes));
+        headers.extend(self.header_map().unwrap_or_default());
         let body = if self.cut { first_half_only(text.into()) } else { text.into() };
-        (status, self.header_map().unwrap_or_default(), body).into_response()
+        (status, headers, body).into_response()
     }
 }
 

@@ -83,7 +83,7 @@ const COUNT: Shape = Shape::Integer(1, i32::MAX as i64);
 const SECONDS: Shape = Shape::Integer(0, i32::MAX as i64);
 
 #[rustfmt::skip]
-static KINDS: &[Kind] = &[
+pub static KINDS: &[Kind] = &[
     Kind {
         unique: &["key"],
         methods: &["PUT", "GET", "DELETE"],
@@ -180,6 +180,10 @@ static KINDS: &[Kind] = &[
 impl Kind {
     pub fn find(collection: &str) -> Option<&'static Kind> {
         KINDS.iter().find(|kind| kind.collection == collection)
+    }
+
+    pub fn all_filters(&self) -> impl Iterator<Item = &'static str> {
+        self.unique.iter().chain(self.filters).copied()
     }
 
     /// For names that are written in this crate.

@@ -3,23 +3,34 @@
 //! It shares no code with the provider, so the two cannot agree on a mistake unseen.
 
 mod activity;
+mod agenda;
 mod controls;
 mod credentials;
 mod deployments;
+mod dialects;
 mod exchange;
 mod faults;
+mod images;
 mod kinds;
+mod listing;
 mod log;
 mod objects;
 mod platform;
+mod provisioning;
+mod rate_limit;
 mod refusal;
+mod respelling;
 mod routes;
 mod server;
 mod settings;
 mod store;
+mod timeline;
+mod translation;
 mod validation;
+mod views;
 
-pub use log::Exchange;
+pub use dialects::Dialect;
+pub use log::{Exchange, Wire};
 pub use platform::Options;
 pub use server::FakeApi;
 pub use settings::Profile;

@@ -3,11 +3,11 @@
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-/// An entry of the request log.
+/// An entry of the request log, in the assumed API's terms whatever the dialect.
 #[derive(Clone, Debug, Default, Deserialize, Serialize)]
 pub struct Exchange {
     pub method: String,
-    /// As it was sent, less the `path_prefix` setting.
+    /// Less the `path_prefix` setting.
     pub path: String,
     pub query: String,
     /// Such as `HTTP/1.1`.
@@ -21,4 +21,23 @@ pub struct Exchange {
     pub status: Option<u16>,
     pub reply: Option<Value>,
     pub injected: bool,
+    /// The ID that the reply gave the request, under the `request_ids` setting.
+    pub request_id: Option<String>,
+    /// None under the assumed dialect, where it would say the same again.
+    pub wire: Option<Wire>,
+}
+
+/// A request and its reply as the dialect spelled them.
+#[derive(Clone, Debug, Default, Deserialize, Serialize)]
+pub struct Wire {
+    pub path: String,
+    pub query: String,
+    pub body: Option<Value>,
+    pub reply: Option<Value>,
+}
+
+impl Wire {
+    pub(crate) fn of_request(request: &Exchange) -> Self {
+        Self { path: request.path.clone(), query: request.query.clone(), body: request.body.clone(), reply: None }
+    }
 }

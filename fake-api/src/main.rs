@@ -1,4 +1,4 @@
-use agentcloud_fake_api::{FakeApi, Options, Profile};
+use agentcloud_fake_api::{Dialect, FakeApi, Options, Profile};
 use anyhow::Context;
 use clap::Parser;
 
@@ -33,13 +33,17 @@ struct Arguments {
     /// How the platform behaves
     #[arg(long, value_enum, default_value_t)]
     profile: Profile,
+    /// How the API is spelled
+    #[arg(long, value_enum, default_value_t)]
+    dialect: Dialect,
 }
 
 #[tokio::main(flavor = "current_thread")]
 async fn main() -> anyhow::Result<()> {
-    let Arguments { port, projects, token, bootstrap_token, session_cookie, backend_url, latency_ms, profile } =
+    let Arguments { port, projects, token, bootstrap_token, session_cookie, backend_url, latency_ms, profile, dialect } =
         Arguments::parse();
-    let options = Options { port, projects, token, bootstrap_token, session_cookie, backend_url, latency_ms, profile };
+    let options =
+        Options { port, projects, token, bootstrap_token, session_cookie, backend_url, latency_ms, profile, dialect };
     let fake = FakeApi::start(options).await.with_context(|| format!("cannot listen on 127.0.0.1:{port}"))?;
     println!("{}", fake.url());
     std::future::pending().await

@@ -1,105 +1,133 @@
 //! Creating, changing and deleting objects, and what follows from each.
 
-use serde_json::{Value, json};
+use serde_json::Value;
 
-use crate::activity;
+use crate::agenda::{Position, Step};
 use crate::kinds::Kind;
 use crate::refusal::{Refusal, Result};
-use crate::store::{Object, Store, new_id, object, text};
-use crate::validation;
+use crate::settings::Settings;
+use crate::store::{Entry, Object, Store, new_id, text};
+use crate::{activity, deployments, images, provisioning, respelling, validation};
 
-pub fn find<'a>(store: &'a Store, kind: &Kind, id: &str) -> Result<&'a Object> {
-    store.get(kind.collection, id).ok_or_else(|| missing(kind, id))
-}
-
-pub fn missing(kind: &Kind, id: &str) -> Refusal {
-    Refusal::not_found(format!("{id} is not among the project's {}", kind.collection))
-}
-
-fn exists(object: &&Object) -> bool {
-    text(object, "status") != "deleted"
-}
-
-pub fn create(store: &mut Store, kind: &'static Kind, body: Object) -> Result<Object> {
+pub fn create(store: &mut Store, settings: &Settings, kind: &'static Kind, mut body: Object) -> Result<Position> {
+    respelling::apply(settings, kind, &mut body);
     let mut fields = validation::new_object(store, kind, body)?;
-    let is_twin = |other: &&Object| kind.unique.iter().all(|field| other.get(*field) == fields.get(*field));
-    let namesakes = store.candidates(kind.collection, fields.get("name").and_then(Value::as_str), u64::MAX);
-    if let Some(twin) = namesakes.map(|(_, other)| other).filter(is_twin).find(exists) {
+    // Compared as text, in which a field that is absent equals one that is null.
+    let identity: Vec<_> = kind.unique.iter().map(|field| (*field, text(&fields, field))).collect();
+    if let Some(twin) = store.select(kind.collection, &identity).iter().find(|twin| twin.text("status") != "deleted") {
         let code = if kind.unique == ["name"] { "name_taken" } else { "already_exists" };
-        return Err(Refusal::conflict(code, format!("{} has this {}", text(twin, "id"), kind.unique.join(", "))));
+        return Err(Refusal::conflict(code, format!("{} has this {}", twin.text("id"), kind.unique.join(", "))));
     }
     let id = if kind.collection == "secrets" { text(&fields, "key").to_owned() } else { new_id(kind.id_prefix) };
     if kind.collection == "services" {
-        fields.insert("service_url".into(), format!("https://{}.agentcloud.test", id.replace('_', "-")).into());
+        fields.insert("service_url".into(), (!settings.late_fields).then(|| deployments::service_url(&id)).into());
     }
     fields.insert("id".into(), id.as_str().into());
-    let created = store.insert(kind, fields);
-    if kind.collection == "images" {
-        build_version(store, &id);
-    }
-    activity::record_creation(store, kind, &id);
-    Ok(created)
+    let position = store.insert(kind, fields, settings.read_lag_ms);
+    start_work(store, settings, position);
+    activity::record_creation(store, settings, kind, &id);
+    Ok(position)
 }
 
-pub fn update(store: &mut Store, kind: &'static Kind, id: &str, body: Object) -> Result<Object> {
-    let before = find(store, kind, id)?.clone();
-    validation::patch(store, kind, &body)?;
-    let after = overwrite(store, kind, id, body)?;
-    if kind.collection == "images" && after != before {
-        build_version(store, id);
+pub fn update(store: &mut Store, settings: &Settings, position: Position, mut body: Object) -> Result<()> {
+    let entry = &store[position];
+    refuse_if_busy(entry)?;
+    respelling::apply(settings, entry.kind, &mut body);
+    validation::patch(store, entry.kind, &body)?;
+    let mut before = entry.object.clone();
+    if entry.kind.collection == "images" {
+        images::add_latest_version(store, entry.text("id"), &mut before);
     }
-    Ok(after)
-}
-
-/// Sets fields with no validation, as only the platform itself could.
-pub fn overwrite(store: &mut Store, kind: &Kind, id: &str, fields: Object) -> Result<Object> {
-    store.overwrite(kind.collection, id, fields).cloned().ok_or_else(|| missing(kind, id))
-}
-
-pub fn delete(store: &mut Store, kind: &Kind, id: &str) -> Result<()> {
-    find(store, kind, id)?;
-    if let Some(user) = user_of_image(store, id).filter(|_| kind.collection == "images") {
-        return Err(Refusal::conflict("image_in_use", format!("{user} uses a version of {id}")));
-    }
-    remove(store, kind, id);
+    store.hold_back(position, settings.stale_read_ms, |lag| lag.stale.push_back(before), Step::Freshen);
+    store.set(position, body);
+    start_work(store, settings, position);
     Ok(())
 }
 
+pub fn deploy(store: &mut Store, settings: &Settings, service: Position, body: Object) -> Result<Position> {
+    refuse_if_busy(&store[service])?;
+    let service_id = store[service].text("id").to_owned();
+    let deployment = deployments::start(store, settings, &service_id, body)?;
+    start_work(store, settings, service);
+    Ok(deployment)
+}
+
+/// What a write to an object sets off.
+fn start_work(store: &mut Store, settings: &Settings, position: Position) {
+    store.hold_back(position, settings.busy_ms, |lag| lag.busy = true, Step::Free);
+    match store[position].kind.collection {
+        "images" => images::build(store, settings, position),
+        "databases" | "machines" => provisioning::start(store, settings, position),
+        _ => {}
+    }
+}
+
+fn refuse_if_busy(entry: &Entry) -> Result<()> {
+    if entry.lag.busy || entry.lag.deleting { Err(Refusal::busy(entry.text("id"))) } else { Ok(()) }
+}
+
+pub enum Deletion {
+    Done,
+    Accepted,
+}
+
+pub fn delete(store: &mut Store, settings: &Settings, position: Position) -> Result<Deletion> {
+    let entry = &store[position];
+    if entry.lag.deleting {
+        return Ok(Deletion::Accepted);
+    }
+    refuse_if_busy(entry)?;
+    let id = entry.text("id");
+    if let Some(user) = images::user(store, id).filter(|_| entry.kind.collection == "images") {
+        return Err(Refusal::conflict("image_in_use", format!("{user} uses a version of {id}")));
+    }
+    if settings.delete_ms == 0 {
+        remove(store, position);
+        return Ok(Deletion::Done);
+    }
+    if !matches!(entry.text("status"), "" | "deleted") {
+        store.set_field(position, "status", "deleting");
+    }
+    store.agenda.end_work(position);
+    store.hold_back(position, settings.delete_ms, |lag| lag.deleting = true, Step::Vanish);
+    Ok(Deletion::Accepted)
+}
+
+/// Sets fields with no validation, as only the platform itself could. Even stale reads show them at once.
+pub fn overwrite(store: &mut Store, position: Position, fields: Object) {
+    let ends_work = fields.contains_key("status");
+    if ends_work {
+        store.agenda.end_work(position);
+    }
+    if let Some(lag) = store.lag_mut(position) {
+        lag.deleting &= !ends_work;
+        lag.stale.iter_mut().for_each(|copy| copy.extend(fields.clone()));
+    }
+    store.set(position, fields);
+}
+
 /// Removes an object and whatever belongs to it, in use or not.
-pub fn remove(store: &mut Store, kind: &Kind, id: &str) {
-    store.remove_where(kind.collection, "id", id);
-    let children: &[(&str, &str)] = match kind.collection {
+pub fn remove(store: &mut Store, position: Position) {
+    let Some(removed) = store.remove(position) else { return };
+    let id = removed.text("id");
+    let children: &[(&str, &str)] = match removed.kind.collection {
         "roles" => &[("rules", "role_id"), ("role-bindings", "role_id")],
         "images" => &[("image-versions", "image_id")],
-        "services" => &[("service-deployments", "service_id")],
+        "services" => &[("service-deployments", "service_id"), ("logs", "resource_id")],
+        "machines" => &[("logs", "resource_id")],
+        "jobs" => &[("job-runs", "job_id"), ("logs", "resource_id")],
+        "agent-configurations" => &[("agent-runs", "agent_configuration_id"), ("logs", "resource_id")],
+        "agent-runs" => &[("messages", "run_id")],
         _ => &[],
     };
     for (collection, field) in children {
-        store.remove_where(collection, field, id);
+        for child in store.positions(collection, &[(field, id)]) {
+            remove(store, child);
+        }
     }
-    for connection in store.all_mut("slack-connections").filter(|slack| text(slack, "agent_configuration_id") == id) {
-        connection.insert("agent_configuration_id".into(), Value::Null);
+    if removed.kind.collection == "agent-configurations" {
+        for connection in store.positions("slack-connections", &[("agent_configuration_id", id)]) {
+            store.set_field(connection, "agent_configuration_id", Value::Null);
+        }
     }
-    activity::forget(store, id);
-}
-
-fn build_version(store: &mut Store, image_id: &str) {
-    store.insert(Kind::of("image-versions"), object(json!({"image_id": image_id, "status": "ready"})));
-}
-
-pub fn latest_version(store: &Store, image_id: &str) -> Value {
-    let mut versions = store.all("image-versions");
-    let ready = versions.find(|version| text(version, "image_id") == image_id && text(version, "status") == "ready");
-    ready.map_or(Value::Null, |version| text(version, "id").into())
-}
-
-fn user_of_image<'a>(store: &'a Store, image_id: &str) -> Option<&'a str> {
-    let versions = store.all("image-versions").filter(|version| text(version, "image_id") == image_id);
-    let versions: Vec<&str> = versions.map(|version| text(version, "id")).collect();
-    ["machines", "agent-configurations", "jobs", "service-deployments"]
-        .into_iter()
-        .flat_map(|collection| store.all(collection))
-        .filter(|user| !matches!(text(user, "status"), "deleted" | "failed" | "superseded"))
-        .find(|user| versions.contains(&text(user, "image_version_id")))
-        .map(|user| text(user, "id"))
 }

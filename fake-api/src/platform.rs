@@ -6,12 +6,14 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use axum::http::StatusCode;
 
 use crate::credentials::{Credential, CredentialKind, Credentials};
-use crate::deployments::Rollout;
+use crate::dialects::Dialect;
 use crate::faults::Faults;
 use crate::log::Exchange;
+use crate::rate_limit::Bucket;
 use crate::refusal::{Refusal, Result};
 use crate::settings::{Profile, Settings};
 use crate::store::Store;
+use crate::{timeline, views};
 
 /// How the fake starts. The command's `--help` explains each.
 #[derive(Default)]
@@ -24,6 +26,7 @@ pub struct Options {
     pub backend_url: Option<String>,
     pub latency_ms: u64,
     pub profile: Profile,
+    pub dialect: Dialect,
 }
 
 pub struct Projects(BTreeMap<String, Store>);
@@ -35,7 +38,7 @@ impl Projects {
     }
 
     pub fn dump(&self) -> serde_json::Value {
-        self.0.iter().map(|(id, store)| (id, store.dump())).collect()
+        self.0.iter().map(|(id, store)| (id, views::dump(store))).collect()
     }
 }
 
@@ -44,7 +47,7 @@ pub struct Platform {
     pub credentials: Credentials,
     pub settings: Settings,
     pub faults: Faults,
-    pub rollouts: Vec<Rollout>,
+    pub bucket: Bucket,
     pub log: Vec<Exchange>,
     /// Wakes the replies that are being held back.
     pub release: Arc<tokio::sync::Notify>,
@@ -67,27 +70,27 @@ impl SharedPlatform {
         }
         let settings = Settings {
             latency_ms: options.latency_ms,
+            dialect: options.dialect,
             backend_url: options.backend_url,
             ..Settings::of(options.profile)
         };
-        let projects = Projects(options.projects.into_iter().map(|id| (id, Store::new())).collect());
+        let projects = Projects(options.projects.into_iter().map(|id| (id, Store::with_permissions())).collect());
         let platform = Platform {
             projects,
             credentials,
             settings,
             faults: Faults::default(),
-            rollouts: vec![],
+            bucket: Bucket::default(),
             log: vec![],
             release: Arc::default(),
         };
         Self(Arc::new(Mutex::new(platform)))
     }
 
-    /// The platform as of now: deployments have moved on since the last look.
+    /// The platform as of now: its work has moved on since the last look.
     pub fn lock(&self) -> MutexGuard<'_, Platform> {
         let mut guard = self.0.lock().unwrap_or_else(PoisonError::into_inner);
-        let Platform { projects, rollouts, .. } = &mut *guard;
-        rollouts.retain(|rollout| projects.get(&rollout.project).is_ok_and(|store| rollout.advance(store)));
+        guard.projects.0.values_mut().for_each(timeline::catch_up);
         guard
     }
 }

@@ -27,6 +27,18 @@ impl Refusal {
         Self::new(StatusCode::NOT_FOUND, "not_found", message)
     }
 
+    pub fn missing(collection: &str, id: &str) -> Self {
+        Self::not_found(format!("{id} is not among the project's {collection}"))
+    }
+
+    pub fn busy(id: &str) -> Self {
+        Self::conflict("busy", format!("another operation on {id} is under way"))
+    }
+
+    pub fn rate_limited() -> Self {
+        Self::new(StatusCode::TOO_MANY_REQUESTS, "rate_limited", "too many requests")
+    }
+
     pub fn no_route() -> Self {
         Self::new(StatusCode::NOT_FOUND, "route_not_found", "there is no such route")
     }

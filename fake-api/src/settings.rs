@@ -1,8 +1,11 @@
 //! How the platform behaves.
 
 use std::collections::BTreeMap;
+use std::num::{NonZeroU32, NonZeroUsize};
 
 use serde::{Deserialize, Serialize};
+
+use crate::dialects::Dialect;
 
 /// The settings that the fake starts with.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum)]
@@ -16,11 +19,50 @@ pub enum Profile {
 
 #[derive(Clone, Copy, Deserialize, Serialize)]
 #[serde(rename_all = "snake_case")]
-pub enum Outcome {
+pub enum DeployOutcome {
     Healthy,
     Failed,
-    /// Stays `deploying` for good.
     Stuck,
+}
+
+#[derive(Clone, Copy, Deserialize, Serialize)]
+#[serde(rename_all = "snake_case")]
+pub enum BuildOutcome {
+    Ready,
+    Failed,
+    Stuck,
+    None,
+}
+
+#[derive(Clone, Copy, PartialEq, Deserialize, Serialize)]
+#[serde(rename_all = "snake_case")]
+pub enum ProvisionOutcome {
+    Ready,
+    Failed,
+    Stuck,
+}
+
+#[derive(Clone, Copy, PartialEq, Deserialize, Serialize)]
+#[serde(rename_all = "snake_case")]
+pub enum OldDeployments {
+    Superseded,
+    Healthy,
+}
+
+#[derive(Clone, Copy, Deserialize, Serialize)]
+#[serde(rename_all = "snake_case")]
+pub enum EmptyReplies {
+    None,
+    Updates,
+    Writes,
+}
+
+#[derive(Clone, Copy, Deserialize, Serialize)]
+#[serde(rename_all = "snake_case")]
+pub enum RateLimitHeader {
+    RetryAfter,
+    RatelimitReset,
+    None,
 }
 
 #[derive(Clone, Copy, Deserialize, Serialize)]
@@ -32,37 +74,114 @@ pub enum RegistryRefs {
 }
 
 /// What `/_fake/settings` changes. `docs/fake-api.md` explains each.
-#[derive(Deserialize, Serialize)]
+#[derive(Clone, Deserialize, Serialize)]
 #[serde(deny_unknown_fields)]
 pub struct Settings {
-    pub latency_ms: u64,
-    pub page_size: std::num::NonZeroUsize,
+    pub build_ms: u64,
+    pub build_outcome: BuildOutcome,
+    pub provision_ms: u64,
+    pub provision_outcome: ProvisionOutcome,
     pub deploy_ms: u64,
-    pub deploy_outcome: Outcome,
-    pub token_seconds: u64,
-    pub registry_refs: RegistryRefs,
-    pub path_prefix: String,
-    pub rename_fields: BTreeMap<String, String>,
-    pub backend_url: Option<String>,
-    pub ignore_filters: bool,
+    pub deploy_outcome: DeployOutcome,
+    pub old_deployments: OldDeployments,
+    pub failure_word: String,
+    pub delete_ms: u64,
+    pub busy_ms: u64,
+
     pub read_lag_ms: u64,
+    pub stale_read_ms: u64,
+    pub ignore_filters: bool,
+    pub oldest_first: bool,
+    pub page_size: NonZeroUsize,
+
+    pub late_fields: bool,
+    pub empty_replies: EmptyReplies,
+    pub respell: bool,
+    pub max_memory_mb: Option<NonZeroU32>,
+    pub registry_refs: RegistryRefs,
+    pub rename_fields: BTreeMap<String, String>,
+
+    pub dialect: Dialect,
+    pub latency_ms: u64,
+    pub rate_limit: Option<f64>,
+    pub rate_limit_header: RateLimitHeader,
+    pub request_ids: bool,
+    pub token_seconds: u64,
+    pub path_prefix: String,
+    pub backend_url: Option<String>,
 }
 
 impl Settings {
     pub fn of(profile: Profile) -> Self {
-        let realistic = profile == Profile::Realistic;
+        match profile {
+            Profile::Instant => Self::instant(),
+            Profile::Realistic => Self::realistic(),
+        }
+    }
+
+    /// For an object that a control makes: its work is done already, and its values are kept as given.
+    pub fn for_outsiders(&self) -> Self {
         Self {
-            latency_ms: 0,
-            page_size: std::num::NonZeroUsize::MAX,
+            read_lag_ms: self.read_lag_ms,
+            old_deployments: self.old_deployments,
+            late_fields: self.late_fields,
+            deploy_ms: 0,
+            ..Self::instant()
+        }
+    }
+
+    fn instant() -> Self {
+        Self {
+            build_ms: 0,
+            build_outcome: BuildOutcome::Ready,
+            provision_ms: 0,
+            provision_outcome: ProvisionOutcome::Ready,
             deploy_ms: 200,
-            deploy_outcome: Outcome::Healthy,
-            token_seconds: 3600,
+            deploy_outcome: DeployOutcome::Healthy,
+            old_deployments: OldDeployments::Superseded,
+            failure_word: "failed".into(),
+            delete_ms: 0,
+            busy_ms: 0,
+            read_lag_ms: 0,
+            stale_read_ms: 0,
+            ignore_filters: false,
+            oldest_first: false,
+            page_size: NonZeroUsize::MAX,
+            late_fields: false,
+            empty_replies: EmptyReplies::None,
+            respell: false,
+            max_memory_mb: None,
             registry_refs: RegistryRefs::Echo,
-            path_prefix: String::new(),
             rename_fields: BTreeMap::new(),
+            dialect: Dialect::Assumed,
+            latency_ms: 0,
+            rate_limit: None,
+            rate_limit_header: RateLimitHeader::RetryAfter,
+            request_ids: false,
+            token_seconds: 3600,
+            path_prefix: String::new(),
             backend_url: None,
-            ignore_filters: realistic,
-            read_lag_ms: if realistic { 60 } else { 0 },
+        }
+    }
+
+    fn realistic() -> Self {
+        Self {
+            build_ms: 300,
+            provision_ms: 200,
+            deploy_ms: 200,
+            old_deployments: OldDeployments::Healthy,
+            failure_word: "canceled".into(),
+            delete_ms: 150,
+            busy_ms: 40,
+            read_lag_ms: 60,
+            stale_read_ms: 40,
+            ignore_filters: true,
+            late_fields: true,
+            empty_replies: EmptyReplies::Updates,
+            respell: true,
+            rate_limit: Some(200.0),
+            request_ids: true,
+            ..Self::instant()
         }
     }
 }

@@ -72,12 +72,13 @@ fn check_value(store: &Store, field: &Field, value: &Value) -> Result<()> {
 
 fn check_reference(store: &Store, field: &str, collection: &str, id: &str) -> Result<()> {
     let usable = match collection {
-        "permissions" => store.all(collection).any(|permission| text(permission, "name") == id),
-        "image-versions" => {
-            id == BASE_IMAGE_VERSION
-                || store.get(collection, id).is_some_and(|version| text(version, "status") == "ready")
-        }
-        _ => store.get(collection, id).is_some(),
+        "permissions" => store.newest(collection, &[("name", id)]).is_some(),
+        "image-versions" if id == BASE_IMAGE_VERSION => true,
+        "image-versions" => store.get(collection, id).is_some_and(|version| {
+            version.text("status") == "ready"
+                && store.get("images", version.text("image_id")).is_none_or(|image| !image.lag.deleting)
+        }),
+        _ => store.get(collection, id).is_some_and(|found| !found.lag.deleting),
     };
     if usable {
         return Ok(());

@@ -81,4 +81,30 @@ impl Fake {
     pub async fn role(&self, name: &str) -> String {
         format!("roles/{}", id(&self.ok("POST", "roles", json!({"name": name})).await))
     }
+
+    /// Creates an image, and gives its path and its version's ID.
+    pub async fn image(&self, name: &str) -> (String, Value) {
+        let image = self.ok("POST", "images", json!({"name": name, "source_type": "dockerfile"})).await;
+        (format!("images/{}", id(&image)), image["latest_version_id"].clone())
+    }
+
+    /// Creates a service, and gives its path.
+    pub async fn service(&self) -> String {
+        format!("services/{}", id(&self.ok("POST", "services", json!({"name": "s", "type": "web"})).await))
+    }
+
+    pub async fn delete(&self, path: &str) -> Reply {
+        self.call("DELETE", path, Value::Null).await
+    }
+
+    /// A collection as it really is, newest first.
+    pub async fn stored(&self, collection: &str) -> Value {
+        self.get("/_fake/objects").await.body["p"][collection].take()
+    }
+}
+
+impl Reply {
+    pub fn refusal(&self) -> (u16, &str) {
+        (self.status, self.body["error_code"].as_str().unwrap_or_default())
+    }
 }

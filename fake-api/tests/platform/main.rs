@@ -1,5 +1,9 @@
 //! The fake, as a caller sees it over HTTP.
 
 mod client;
+mod deployments;
+mod dialects;
 mod faults;
 mod reads;
+mod replies;
+mod work;
