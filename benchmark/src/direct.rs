@@ -4,10 +4,10 @@ use std::net::Ipv4Addr;
 use std::process::Stdio;
 use std::time::Instant;
 
-use agentcloud_provider::plugin::codec::encode;
-use agentcloud_provider::plugin::proto::engine_server::{Engine, EngineServer};
-use agentcloud_provider::plugin::proto::resource_provider_client::ResourceProviderClient;
-use agentcloud_provider::plugin::proto::{CheckRequest, ConfigureRequest, CreateRequest, LogRequest};
+use agentcloud_protocol::codec::encode;
+use agentcloud_protocol::proto::engine_server::{Engine, EngineServer};
+use agentcloud_protocol::proto::resource_provider_client::ResourceProviderClient;
+use agentcloud_protocol::proto::{CheckRequest, ConfigureRequest, CreateRequest, LogRequest};
 use anyhow::{Context, Result, ensure};
 use futures::{StreamExt, TryStreamExt, stream};
 use tokio::io::{AsyncBufReadExt, BufReader};

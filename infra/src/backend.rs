@@ -1,9 +1,11 @@
 //! The Pulumi backend that the platform names for a stack.
 
-use agentcloud_provider::api::{Call, Client, Environment, Event, Object, Request, Route};
+use agentcloud_api::{Call, Client, Environment, Event, Object, Request, Route, parse_base_url};
 use anyhow::{Context, Result, bail, ensure};
 use percent_encoding::percent_decode_str;
 use url::Url;
+
+use crate::hints::explained;
 
 /// Pulumi prints a backend's URL when it fails to open, so the password is kept apart.
 #[derive(Debug, PartialEq)]
@@ -14,7 +16,9 @@ pub struct Backend {
 
 impl Backend {
     pub async fn ask_platform(api_url: Option<&str>, project: &str, stack: &str, version: &str) -> Result<Self> {
-        let client = Client::new(api_url, &Environment::of_process(), &format!("agentcloud-infra/{version}"))?;
+        let api_url = api_url.map(|url| parse_base_url(url, "agentcloud:apiUrl")).transpose().map_err(explained)?;
+        let client = Client::new(api_url, &Environment::of_process(), &format!("agentcloud-infra/{version}"))
+            .map_err(explained)?;
         let request = Request::get(
             Route::project(project)?.fixed("infra/backend"),
             &Object::from_iter([("stack".into(), stack.into())]),
@@ -26,8 +30,8 @@ impl Backend {
                 eprintln!("warning: {warning}");
             }
         }
-        let reply =
-            reply.map_err(|error| error.context(format!("cannot ask for the backend of {stack} in {project}")))?;
+        let reply = reply
+            .map_err(|error| explained(error.context(format!("cannot ask for the backend of {stack} in {project}"))))?;
         match reply.get("url").and_then(|url| url.as_str()).filter(|url| !url.is_empty()) {
             Some(url) => Self::parse(url),
             None => bail!("the platform names no backend for the stack {stack} in {project}"),

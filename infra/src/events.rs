@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use agentcloud_provider::plugin::codec::{SIGNATURE, UNKNOWNS};
+use agentcloud_protocol::codec::{SIGNATURE, UNKNOWNS};
 use serde::Serialize;
 use serde_json::{Map, Value};
 

@@ -5,6 +5,7 @@ mod arguments;
 mod backend;
 mod commands;
 mod events;
+mod hints;
 mod interrupts;
 mod ownership;
 mod plugin;
@@ -24,7 +25,7 @@ use crate::verification::Release;
 /// Packaging compiles both in.
 fn this_release() -> Release {
     let signer = option_env!("AC_RELEASE_SIGNER").filter(|signer| !signer.is_empty());
-    Release { version: agentcloud_provider::release_version!(), signer }
+    Release { version: agentcloud_protocol::release_version!(), signer }
 }
 
 #[tokio::main(flavor = "current_thread")]

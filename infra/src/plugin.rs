@@ -3,10 +3,10 @@
 use std::process::Stdio;
 use std::time::Duration;
 
-use agentcloud_provider::model::Value as PulumiValue;
-use agentcloud_provider::plugin::codec;
-use agentcloud_provider::plugin::proto::resource_provider_client::ResourceProviderClient;
-use agentcloud_provider::plugin::proto::{ConfigureRequest, GetSchemaRequest, ListRequest, ReadRequest, list_response};
+use agentcloud_protocol::Value as PulumiValue;
+use agentcloud_protocol::codec;
+use agentcloud_protocol::proto::resource_provider_client::ResourceProviderClient;
+use agentcloud_protocol::proto::{ConfigureRequest, GetSchemaRequest, ListRequest, ReadRequest, list_response};
 use anyhow::{Context, Result, anyhow, ensure};
 use serde_json::{Map, Value};
 use tokio::io::{AsyncBufReadExt, BufReader};
@@ -27,7 +27,7 @@ fn said(status: tonic::Status) -> anyhow::Error {
     anyhow!("{}", status.message())
 }
 
-fn properties(object: Map<String, Value>) -> agentcloud_provider::model::Properties {
+fn properties(object: Map<String, Value>) -> agentcloud_protocol::Properties {
     object.into_iter().map(|(name, value)| (name, value.into())).collect()
 }
 
@@ -98,6 +98,6 @@ impl Plugin {
         let request =
             ReadRequest { id: id.into(), urn: format!("urn:pulumi:s::p::{token}::{id}"), ..ReadRequest::default() };
         let reply = self.client.clone().read(request).await.map_err(said)?.into_inner();
-        Ok(PulumiValue::Object(codec::decode(reply.inputs)?).to_json()?)
+        PulumiValue::Object(codec::decode(reply.inputs)?).to_json().context("the plugin read an unknown value")
     }
 }

@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use agentcloud_provider::model::Id;
+use agentcloud_protocol::Id;
 use anyhow::{Context, Result};
 use heck::ToLowerCamelCase;
 use serde_json::Value;

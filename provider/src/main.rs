@@ -1,3 +1,3 @@
 fn main() -> std::process::ExitCode {
-    agentcloud_provider::plugin::run(agentcloud_provider::release_version!())
+    agentcloud_provider::plugin::run(agentcloud_protocol::release_version!())
 }

@@ -1,9 +1,9 @@
 use std::io::{BufRead, BufReader};
 use std::process::{Command, Stdio};
 
-use agentcloud_provider::plugin::codec::encode;
-use agentcloud_provider::plugin::proto::CheckRequest;
-use agentcloud_provider::plugin::proto::resource_provider_client::ResourceProviderClient;
+use agentcloud_protocol::codec::encode;
+use agentcloud_protocol::proto::CheckRequest;
+use agentcloud_protocol::proto::resource_provider_client::ResourceProviderClient;
 use tonic::transport::Endpoint;
 
 #[tokio::test]

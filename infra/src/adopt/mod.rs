@@ -5,7 +5,7 @@ mod language;
 
 use std::collections::HashSet;
 
-use agentcloud_provider::model::Id;
+use agentcloud_protocol::Id;
 use anyhow::{Context, Result};
 use heck::ToSnakeCase;
 use serde_json::{Map, Value, json};

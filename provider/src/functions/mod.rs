@@ -6,8 +6,8 @@ use serde_json::Value as Json;
 
 pub use catalog::all;
 
-use crate::api::{Error, Object, Result};
 use crate::model::{Context, Field, Properties, Value};
+use agentcloud_api::{Error, Object, Result};
 
 pub const LIMIT: &str = "limit";
 pub const DEFAULT_LIMIT: i64 = 100;
@@ -56,7 +56,7 @@ impl Item {
         for field in &self.fields {
             match object.remove(field.wire_name) {
                 Some(Json::String(text)) => drop(item.insert(field.name.clone(), Value::Text(text))),
-                None | Some(Json::Null) if !field.required => {}
+                None | Some(Json::Null) if !field.is_always_set() => {}
                 _ => {
                     return Err(Error::odd_reply(format!(
                         "is not a {}: it has no text in `{}`",

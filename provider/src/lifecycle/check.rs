@@ -1,8 +1,8 @@
 //! Check: fills in what the program left out, and finds what is wrong. It sends no request.
 
 use super::naming::{self, AUTO_NAMED, Naming};
-use super::{Managed, validation};
-use crate::model::{Context, Field, Problem, Properties, Value};
+use super::validation;
+use crate::model::{Field, LeftOut, Managed, Operation, Problem, Properties, Value};
 
 pub struct Checked {
     pub inputs: Properties,
@@ -12,7 +12,7 @@ pub struct Checked {
 /// `old_inputs` is empty when the resource is about to be created.
 pub fn check(
     resource: &dyn Managed,
-    context: &Context,
+    operation: &Operation,
     old_inputs: &Properties,
     mut inputs: Properties,
     naming: &Naming,
@@ -20,28 +20,29 @@ pub fn check(
     let spec = resource.spec();
     validation::drop_nulls(&mut inputs);
     inputs.remove(AUTO_NAMED);
-    let mut problems = Vec::from_iter(validation::settle_project(context, &mut inputs));
+    let mut problems = Vec::from_iter(validation::settle_project(operation, &mut inputs));
     // Before placeholders become unknown, while their type and project still show.
     problems.extend(validation::given_problems(&spec.inputs, &inputs));
 
     for field in &spec.inputs {
-        let value = match inputs.remove(&field.name) {
-            Some(value) => Some(normalise(field, value)),
-            None if field.auto_named => {
+        let value = match (inputs.remove(&field.name), field.left_out) {
+            (Some(value), _) => Some(normalise(field, value)),
+            (None, LeftOut::Generated) => {
                 inputs.insert(AUTO_NAMED.into(), Value::Bool(true));
-                naming::choose(&field.name, &context.name, old_inputs, naming)
+                naming::choose(&field.name, &operation.name, old_inputs, naming)
             }
-            None if field.needed_to_create && old_inputs.is_empty() => {
+            (None, LeftOut::NeededToCreate) if old_inputs.is_empty() => {
                 problems
                     .push(Problem::new(&field.name, "is required to create the object: a string that is not empty"));
                 None
             }
-            None if field.needed_to_create && old_inputs.contains_key(&field.name) => {
+            (None, LeftOut::NeededToCreate) if old_inputs.contains_key(&field.name) => {
                 // The Node SDK drops an empty secret, so this may not be what the user meant.
-                context.warn(format!("{} is left out or empty, so the platform keeps its last value", field.name));
+                operation.warn(format!("{} is left out or empty, so the platform keeps its last value", field.name));
                 None
             }
-            None => field.default.map(Value::from),
+            (None, LeftOut::Default(default)) => Some(default.into()),
+            (None, _) => None,
         };
         inputs.extend(value.map(|value| (field.name.clone(), value)));
     }
@@ -53,5 +54,5 @@ pub fn check(
 /// A placeholder counts as unknown, so it never reaches the API or a saved plan.
 fn normalise(field: &Field, value: Value) -> Value {
     let value = value.map(&|part| if validation::is_placeholder(field, &part) { Value::Unknown } else { part });
-    if field.write_only { value.into_secret() } else { value }
+    if field.is_write_only() { value.into_secret() } else { value }
 }

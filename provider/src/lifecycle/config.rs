@@ -3,8 +3,8 @@
 use std::collections::BTreeSet;
 
 use super::{Change, Diff, validation};
-use crate::api::{Error, Result, parse_base_url};
-use crate::model::{Context, Field, PROJECT_ID, Problem, Properties, Session, Value, fields};
+use crate::model::{Field, Operation, PROJECT_ID, Problem, Properties, Session, Value, explained, fields};
+use agentcloud_api::{Error, Result, parse_base_url};
 
 const API_URL: &str = "apiUrl";
 const ENGINE_KEYS: [&str; 2] = ["version", "pluginDownloadURL"];
@@ -28,20 +28,20 @@ fn setting<'a>(config: &'a Properties, name: &str) -> Option<&'a Value> {
 fn problems(config: &Properties) -> impl Iterator<Item = Problem> {
     let url = setting(config, API_URL).filter(|url| !url.has_unknown()).and_then(|url| {
         let error = parse_base_url(url.text().unwrap_or_default(), "agentcloud:apiUrl").err()?;
-        Some(Problem { property: API_URL.into(), reason: error.to_string() })
+        Some(Problem { property: API_URL.into(), reason: explained(&error) })
     });
     url.into_iter().chain(setting(config, PROJECT_ID).and_then(validation::project_problem))
 }
 
 /// Nothing is added to the config, since it is saved in state.
-pub fn check(context: &Context, config: &Properties) -> Vec<Problem> {
+pub fn check(operation: &Operation, config: &Properties) -> Vec<Problem> {
     let variables = variables();
     let is_known = |name: &str| {
         validation::is_internal(name) || ENGINE_KEYS.contains(&name) || variables.iter().any(|field| field.name == name)
     };
     // Only a warning, as a later engine may add keys of its own.
     for name in config.keys().filter(|name| !is_known(name)) {
-        context.warn(format!(
+        operation.warn(format!(
             "agentcloud:{name} is ignored: the settings are apiUrl, projectId and environment, and credentials come from the environment"
         ));
     }
@@ -60,5 +60,6 @@ pub fn session(config: &Properties, version: &str) -> Result<Session> {
         return Err(Error::invalid(problem.reason));
     }
     let text = |name| setting(config, name).and_then(Value::text).map(str::to_owned);
-    Ok(Session::new(text(API_URL), text(PROJECT_ID), version))
+    let api_url = text(API_URL).map(|url| parse_base_url(&url, "agentcloud:apiUrl")).transpose()?;
+    Ok(Session::new(api_url, text(PROJECT_ID), version))
 }

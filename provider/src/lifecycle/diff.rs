@@ -1,8 +1,7 @@
 //! Diff: what would change, and whether that replaces. It sends no request.
 
-use super::Managed;
 use super::naming::AUTO_NAMED;
-use crate::model::{Context, Field, PROJECT_ID, Properties, Value};
+use crate::model::{Field, Managed, Operation, PROJECT_ID, Properties, Value};
 
 pub struct Comparison {
     /// The outputs in state.
@@ -51,7 +50,7 @@ impl Comparison {
             (Some(_), Some(new)) if new.has_unknown() => Some(ChangeKind::Update),
             (Some(old), Some(new)) if old == new => None,
             // The API may respell a name. That must not replace the object on every run.
-            (Some(_), new) if field.replaces && new == field.bare_value(&self.old_inputs) => None,
+            (Some(_), new) if field.replaces() && new == field.bare_value(&self.old_inputs) => None,
             (Some(_), Some(_)) => Some(ChangeKind::Update),
         }
     }
@@ -65,13 +64,13 @@ impl Comparison {
     }
 }
 
-pub fn diff(resource: &dyn Managed, context: &Context, comparison: &Comparison) -> Diff {
+pub fn diff(resource: &dyn Managed, operation: &Operation, comparison: &Comparison) -> Diff {
     let spec = resource.spec();
     // What the import could not read waits for the next update.
-    let importing = context.session.imported_strictly.contains(&context.urn);
+    let importing = operation.session.imported_strictly.contains(&operation.urn);
     let judge = |field: &Field| match comparison.change_of(field) {
-        Some(_) if importing && field.write_only => None,
-        Some(kind) => Some(Change { property: field.name.clone(), kind, replaces: field.replaces }),
+        Some(_) if importing && field.is_write_only() => None,
+        Some(kind) => Some(Change { property: field.name.clone(), kind, replaces: field.replaces() }),
         None => (comparison.became_secret(field) && !importing).then(|| Change::update(&field.name)),
     };
     let mut changes: Vec<Change> = spec.inputs.iter().chain([Field::project_id()]).filter_map(judge).collect();
@@ -81,7 +80,7 @@ pub fn diff(resource: &dyn Managed, context: &Context, comparison: &Comparison) 
         return Diff { changes, deletes_first: false };
     }
     if let Some(warning) = spec.replace_warning {
-        context.warn(warning);
+        operation.warn(warning);
     }
     let is_replaced = |name: &str| changes.iter().any(|change| change.replaces && change.property == name);
     let keeps_its_name = spec.identity().next().is_some()

@@ -1,18 +1,18 @@
 //! Invoke: checks a function's arguments, and runs it.
 
 use super::{read, state, validation};
-use crate::api::Result;
 use crate::functions::Function;
-use crate::model::{Context, Problem, Properties};
+use crate::model::{Operation, Problem, Properties};
+use agentcloud_api::Result;
 
 /// The inner error is what is wrong with the arguments.
 pub async fn invoke(
     function: &Function,
-    mut context: Context,
+    operation: Operation,
     mut arguments: Properties,
 ) -> Result<std::result::Result<Properties, Vec<Problem>>> {
     validation::drop_nulls(&mut arguments);
-    let mut problems = Vec::from_iter(validation::settle_project(&context, &mut arguments));
+    let mut problems = Vec::from_iter(validation::settle_project(&operation, &mut arguments));
     problems.extend(validation::given_problems(&function.arguments, &arguments));
     problems.extend(validation::missing_problems(&function.arguments, &arguments));
     for field in &function.arguments {
@@ -25,7 +25,7 @@ pub async fn invoke(
     if !problems.is_empty() {
         return Ok(Err(problems));
     }
-    context.project = read::project(&context, &[&arguments], None)?;
+    let context = read::enter_project(operation, &[&arguments], None)?;
     let result = async { function.run(&context, state::to_wire(&function.arguments, &arguments)?).await }.await;
     result.map(Ok).map_err(|error| error.context(format!("cannot run {} in {}", function.name, context.project)))
 }

@@ -1,8 +1,8 @@
 //! List: what a project holds of one type.
 
-use super::{Managed, read, state, validation};
-use crate::api::{Error, Result, id_of};
-use crate::model::{Context, Field, Properties, Value};
+use super::{read, state, validation};
+use crate::model::{Field, Managed, Operation, Properties, Value};
+use agentcloud_api::{Error, Result, id_of};
 
 pub struct Listed {
     pub id: String,
@@ -12,12 +12,12 @@ pub struct Listed {
 
 /// The query may give the fields that identify an object. One that is null must not be set.
 /// `None` means that the query is not known yet.
-pub async fn list(resource: &dyn Managed, mut context: Context, query: &Properties) -> Result<Option<Vec<Listed>>> {
+pub async fn list(resource: &dyn Managed, operation: Operation, query: &Properties) -> Result<Option<Vec<Listed>>> {
     let spec = resource.spec();
     let identity: Vec<Field> = spec.identity().cloned().collect();
     let mut given = query.clone();
     validation::drop_nulls(&mut given);
-    let project_problem = validation::settle_project(&context, &mut given);
+    let project_problem = validation::settle_project(&operation, &mut given);
     if let Some(problem) = project_problem.or(validation::given_problems(&identity, &given).pop()) {
         return Err(Error::invalid(problem.reason));
     }
@@ -26,7 +26,7 @@ pub async fn list(resource: &dyn Managed, mut context: Context, query: &Properti
     if given.values().any(Value::has_unknown) || identity.iter().any(is_placeholder) {
         return Ok(None);
     }
-    context.project = read::project(&context, &[&given], None)?;
+    let context = read::enter_project(operation, &[&given], None)?;
 
     let mut fields = state::to_wire(&identity, &given)?;
     for field in identity.iter().filter(|field| query.contains_key(&field.name)) {

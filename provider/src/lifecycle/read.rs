@@ -1,8 +1,10 @@
 //! Read, which serves refresh, import and `.get`.
 
-use super::{Managed, State, state, validation};
-use crate::api::{Error, Result, id_of};
-use crate::model::{Context, Field, Id, PLACEHOLDER, PROJECT_ID, Properties, Spec, Value};
+use super::{State, state, validation};
+use crate::model::{
+    Context, Field, LeftOut, Managed, Operation, PLACEHOLDER, PROJECT_ID, Properties, Spec, Value, parse_id,
+};
+use agentcloud_api::{Error, Result, id_of};
 
 pub struct Found {
     pub state: State,
@@ -10,7 +12,7 @@ pub struct Found {
 }
 
 /// An explicit `projectId`, else the one in the ID, else the configured one.
-pub fn project(context: &Context, sources: &[&Properties], in_id: Option<&str>) -> Result<String> {
+pub fn enter_project(operation: Operation, sources: &[&Properties], in_id: Option<&str>) -> Result<Context> {
     let explicit =
         sources.iter().find_map(|properties| properties.get(PROJECT_ID).filter(|value| **value != Value::Null));
     if let Some(problem) = explicit.and_then(validation::project_problem) {
@@ -18,31 +20,36 @@ pub fn project(context: &Context, sources: &[&Properties], in_id: Option<&str>) 
     }
     let project = match explicit {
         Some(value) => Some(value.text().ok_or_else(|| Error::invalid("projectId is not known yet"))?),
-        None => in_id.or(context.session.default_project.as_deref()),
+        None => in_id.or(operation.session.default_project.as_deref()),
     };
-    project.map(str::to_owned).ok_or_else(|| Error::invalid(validation::missing_project().reason))
+    let project = project.map(str::to_owned).ok_or_else(|| Error::invalid(validation::missing_project().reason))?;
+    Ok(operation.in_project(project))
 }
 
-/// Points the context at the object's project, and returns the bare ID.
-pub fn locate<'a>(spec: &Spec, context: &mut Context, id: &'a str, sources: &[&Properties]) -> Result<&'a str> {
-    let (in_id, bare_id) = Id::parse(id, spec.id_type)?;
-    context.project = project(context, sources, in_id)?;
-    Ok(bare_id)
+/// The context of the object's project, and the bare ID.
+pub fn locate<'a>(
+    spec: &Spec,
+    operation: Operation,
+    id: &'a str,
+    sources: &[&Properties],
+) -> Result<(Context, &'a str)> {
+    let (in_id, bare_id) = parse_id(id, spec.id_type)?;
+    Ok((enter_project(operation, sources, in_id)?, bare_id))
 }
 
 /// `old_inputs` is empty on an import. `None` means that the object is gone.
 pub async fn read(
     resource: &dyn Managed,
-    mut context: Context,
+    operation: Operation,
     old: State,
     old_inputs: Properties,
 ) -> Result<Option<Found>> {
     let spec = resource.spec();
-    let bare_id = locate(spec, &mut context, &old.id, &[&old_inputs, &old.outputs])?;
+    let (context, bare_id) = locate(spec, operation, &old.id, &[&old_inputs, &old.outputs])?;
     if bare_id == PLACEHOLDER {
         return Ok(Some(Found { state: old, inputs: old_inputs }));
     }
-    context.use_snapshots = true;
+    let context = context.with_snapshots();
     let (live_id, prior) = state::prior(spec, bare_id, &old.outputs);
     let failed = |error: Error| error.context(format!("cannot read {}", state::describe(spec, &context, &old.id)));
     let Some(object) = resource.read(&context, &live_id, prior).await.map_err(failed)? else { return Ok(None) };
@@ -58,10 +65,10 @@ pub async fn read(
     let input = |field: &Field| {
         let as_last_seen = field.bare_value(&old.outputs).as_ref() == live.get(&field.name);
         match old_inputs.get(&field.name) {
-            old if field.write_only => old.cloned(),
+            old if field.is_write_only() => old.cloned(),
             // The API's own spelling of a name is no drift.
-            Some(old) if field.replaces && as_last_seen => Some(old.clone()),
-            None if field.platform_default && !importing => None,
+            Some(old) if field.replaces() && as_last_seen => Some(old.clone()),
+            None if field.left_out == LeftOut::PlatformDefault && !importing => None,
             _ => state::spelled_like(field, &context, &live, &old_inputs),
         }
     };

@@ -1,7 +1,7 @@
 //! Between Pulumi's properties and the API's objects: names, references and secrets.
 
-use crate::api::{Error, Object, Result, Secrets};
-use crate::model::{Context, Field, Id, PROJECT_ID, Properties, Spec, Value};
+use crate::model::{Context, Field, Id, PROJECT_ID, Properties, Role, Spec, Value};
+use agentcloud_api::{Error, Object, Result, Secrets};
 
 /// What Pulumi records of a resource.
 pub struct State {
@@ -13,10 +13,9 @@ pub struct State {
 pub fn to_wire<'a>(fields: impl IntoIterator<Item = &'a Field>, properties: &Properties) -> Result<Object> {
     let convert = |field: &Field| {
         let json = field.bare_value(properties)?.to_json();
-        let unknown = |error: Error| {
-            Error::invalid(format!("{} {}, or holds a preview's placeholder ID", field.name, error.message))
-        };
-        Some(json.map(|json| (field.wire_name.to_owned(), json)).map_err(unknown))
+        let unknown =
+            || Error::invalid(format!("{} is not known yet, or holds a preview's placeholder ID", field.name));
+        Some(json.map(|json| (field.wire_name.to_owned(), json)).ok_or_else(unknown))
     };
     fields.into_iter().filter_map(convert).collect()
 }
@@ -31,7 +30,7 @@ pub fn prior(spec: &Spec, bare_id: &str, state: &Properties) -> (String, Object)
 
 /// What the platform has, under the properties' names, with references as bare IDs.
 pub fn from_wire(spec: &Spec, mut object: Object) -> Result<Properties> {
-    let readable = spec.inputs.iter().chain(&spec.outputs).filter(|field| !field.write_only);
+    let readable = spec.inputs.iter().chain(&spec.outputs).filter(|field| !field.is_write_only());
     let convert = |field: &Field| {
         Some((field.name.clone(), object.remove(field.wire_name).filter(|json| !json.is_null())?.into()))
     };
@@ -58,7 +57,7 @@ pub fn spelled_like(field: &Field, context: &Context, live: &Properties, given: 
 
 /// The outputs for what the platform has. Write-only values come from `given`.
 pub fn outputs(spec: &Spec, context: &Context, live: &Properties, given: &Properties) -> Properties {
-    let input = |field: &Field| match field.write_only {
+    let input = |field: &Field| match field.is_write_only() {
         true => given.get(&field.name).cloned().map(Value::into_secret),
         false => spelled_like(field, context, live, given),
     };
@@ -70,7 +69,7 @@ pub fn outputs(spec: &Spec, context: &Context, live: &Properties, given: &Proper
     outputs.values().for_each(|value| value.each_secret_text(&mut |text| secrets.add(text)));
     for field in &spec.outputs {
         let Some(value) = live.get(&field.name).cloned() else { continue };
-        let echoes = field.wire_name != "id" && value.text().is_some_and(|text| secrets.scrub(text) != text);
+        let echoes = field.role != Role::OwnId && value.text().is_some_and(|text| secrets.scrub(text) != text);
         outputs.insert(field.name.clone(), if echoes { value.into_secret() } else { value });
     }
     outputs

@@ -1,7 +1,8 @@
 //! Holds values against their fields. Resources, functions and listings all use it.
 
 use crate::model::{
-    Context, Field, Id, PLACEHOLDER, PROJECT_ID, Problem, Properties, Shape, Target, Value, contains_placeholder,
+    Field, Id, LeftOut, Operation, PLACEHOLDER, PROJECT_ID, Problem, Properties, Role, Shape, Target, Value, Values,
+    contains_placeholder,
 };
 
 /// The engine and this provider keep notes of their own under such names.
@@ -15,12 +16,12 @@ pub fn drop_nulls(properties: &mut Properties) {
 }
 
 pub fn is_placeholder(field: &Field, value: &Value) -> bool {
-    matches!(value, Value::Text(text) if contains_placeholder(text) || (field.target.is_some() && text == PLACEHOLDER))
+    matches!(value, Value::Text(text) if contains_placeholder(text) || (field.target().is_some() && text == PLACEHOLDER))
 }
 
 /// Writes the effective project into the properties, so that a change of config shows as a change of input.
-pub fn settle_project(context: &Context, properties: &mut Properties) -> Option<Problem> {
-    match (properties.get(PROJECT_ID), &context.session.default_project) {
+pub fn settle_project(operation: &Operation, properties: &mut Properties) -> Option<Problem> {
+    match (properties.get(PROJECT_ID), &operation.session.default_project) {
         (Some(value), _) => return project_problem(value),
         (None, Some(project)) => drop(properties.insert(PROJECT_ID.into(), project.as_str().into())),
         (None, None) => return Some(missing_project()),
@@ -54,17 +55,19 @@ pub fn given_problems(fields: &[Field], properties: &Properties) -> Vec<Problem>
 }
 
 pub fn missing_problems(fields: &[Field], properties: &Properties) -> impl Iterator<Item = Problem> {
-    let missing = fields.iter().filter(|field| field.required && !properties.contains_key(&field.name));
+    let missing = fields.iter().filter(|field| field.is_always_set() && !properties.contains_key(&field.name));
     missing.map(|field| Problem::new(&field.name, format!("is required: {}", allowed(field))))
 }
 
 fn may_be_empty(field: &Field) -> bool {
-    !(field.required || field.write_only || field.identifies || field.platform_default || field.target.is_some())
+    field.left_out == LeftOut::Cleared && !(field.is_write_only() || field.identifies() || field.target().is_some())
 }
 
 fn allowed(field: &Field) -> String {
+    if let Values::OneOf(choices) = field.values {
+        return format!("one of {}", choices.join(", "));
+    }
     match field.shape {
-        Shape::Text if !field.choices.is_empty() => return format!("one of {}", field.choices.join(", ")),
         Shape::Text if may_be_empty(field) => "a string",
         Shape::Text => "a string that is not empty",
         Shape::Integer => "an integer",
@@ -80,8 +83,10 @@ fn complaint(field: &Field, value: &Value) -> Option<String> {
     let is_finite = |value: &Value| !value.any(&|part| matches!(part, Value::Number(number) if !number.is_finite()));
     let fits = match (field.shape, value.revealed()) {
         (_, Value::Unknown) => true,
-        (Shape::Text, Value::Text(text)) if field.choices.is_empty() => may_be_empty(field) || !text.is_empty(),
-        (Shape::Text, Value::Text(text)) => field.choices.contains(&text.as_str()),
+        (Shape::Text, Value::Text(text)) => match field.values {
+            Values::OneOf(choices) => choices.contains(&text.as_str()),
+            _ => may_be_empty(field) || !text.is_empty(),
+        },
         (Shape::Integer, number) => number.integer().is_some(),
         (Shape::Number, Value::Number(_)) | (Shape::AnyObject, Value::Object(_)) => is_finite(value),
         (Shape::TextList, Value::List(items)) => !items.is_empty() && items.iter().all(is_text),
@@ -89,17 +94,19 @@ fn complaint(field: &Field, value: &Value) -> Option<String> {
     };
     match value.text() {
         _ if !fits => Some(format!("must be {}", allowed(field))),
-        _ if field.in_id && value.has_secret() => {
+        _ if field.role == Role::PartOfId && value.has_secret() => {
             Some("cannot be secret: it is part of the ID, and IDs are never secret".into())
         }
-        Some(text @ ("." | ".." | PLACEHOLDER)) if field.in_id => Some(format!("cannot be \"{text}\"")),
+        Some(text @ ("." | ".." | PLACEHOLDER)) if field.role == Role::PartOfId => {
+            Some(format!("cannot be \"{text}\""))
+        }
         _ => None,
     }
 }
 
 fn reference_complaint(field: &Field, value: &Value, siblings: &Properties) -> Option<String> {
     let id = Id::split(value.text()?)?;
-    if let Some(Target::Other(wanted)) = field.target {
+    if let Some(Target::Other(wanted)) = field.target() {
         return Some(format!("must be {wanted}, not a resource's id"));
     }
     let wanted = field.target_type(siblings)?;

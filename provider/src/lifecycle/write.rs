@@ -1,8 +1,10 @@
 //! Create, update and delete, and the previews of the first two.
 
-use super::{Comparison, Managed, State, read, state};
-use crate::api::{Error, Object, Result, id_of};
-use crate::model::{Context, Failure, PLACEHOLDER, PROJECT_ID, Properties, Spec, Value};
+use super::{Comparison, State, read, state};
+use crate::model::{
+    Context, Effect, Failure, LeftOut, Managed, Operation, PLACEHOLDER, PROJECT_ID, Properties, Role, Spec, Value,
+};
+use agentcloud_api::{Error, Object, Result, id_of};
 
 type Outcome = std::result::Result<State, Failure<State>>;
 
@@ -11,15 +13,19 @@ fn declared_inputs(spec: &Spec, inputs: &Properties) -> Properties {
     names.filter_map(|name| Some((name.to_owned(), inputs.get(name)?.clone()))).collect()
 }
 
-pub fn preview_create(resource: &dyn Managed, context: &Context, inputs: &Properties) -> Result<State> {
+pub fn preview_create(resource: &dyn Managed, operation: &Operation, inputs: &Properties) -> Result<State> {
     let spec = resource.spec();
     let mut outputs = declared_inputs(spec, inputs);
-    for field in spec.inputs.iter().filter(|field| field.platform_default).chain(&spec.outputs) {
+    for field in spec.inputs.iter().filter(|field| field.left_out == LeftOut::PlatformDefault).chain(&spec.outputs) {
         outputs.entry(field.name.clone()).or_insert(Value::Unknown);
     }
     let known = |name: &str| inputs.get(name).and_then(Value::text);
-    let bare_id = spec.inputs.iter().find(|field| field.in_id).map_or(Some(PLACEHOLDER), |field| known(&field.name));
-    let id = match context.session.environment.get("AC_PREVIEW_IDS") {
+    let bare_id = spec
+        .inputs
+        .iter()
+        .find(|field| field.role == Role::PartOfId)
+        .map_or(Some(PLACEHOLDER), |field| known(&field.name));
+    let id = match operation.session.environment.get("AC_PREVIEW_IDS") {
         None | Some("placeholder") => {
             known(PROJECT_ID).zip(bare_id).map(|(project, bare)| spec.canonical_id(project, bare))
         }
@@ -32,7 +38,7 @@ pub fn preview_create(resource: &dyn Managed, context: &Context, inputs: &Proper
 pub fn preview_update(resource: &dyn Managed, comparison: &Comparison) -> Properties {
     let mut outputs = expected_outputs(resource.spec(), comparison);
     if reaches_the_platform(resource, comparison) {
-        let changing = resource.spec().outputs.iter().filter(|field| field.changes_on_update);
+        let changing = resource.spec().outputs.iter().filter(|field| field.effect == Effect::ChangesOnUpdate);
         outputs.extend(changing.map(|field| (field.name.clone(), Value::Unknown)));
     }
     outputs
@@ -59,16 +65,16 @@ fn expected_outputs(spec: &Spec, comparison: &Comparison) -> Properties {
     outputs
 }
 
-pub async fn create(resource: &dyn Managed, mut context: Context, inputs: &Properties) -> Outcome {
+pub async fn create(resource: &dyn Managed, operation: Operation, inputs: &Properties) -> Outcome {
     let spec = resource.spec();
-    context.project = read::project(&context, &[inputs], None)?;
+    let context = read::enter_project(operation, &[inputs], None)?;
     let written = async { resource.create(&context, state::to_wire(&spec.inputs, inputs)?).await }.await;
     record(spec, &context, inputs, written, || format!("cannot create {}", state::describe(spec, &context, "")))
 }
 
-pub async fn update(resource: &dyn Managed, mut context: Context, id: &str, comparison: &Comparison) -> Outcome {
+pub async fn update(resource: &dyn Managed, operation: Operation, id: &str, comparison: &Comparison) -> Outcome {
     let spec = resource.spec();
-    let bare_id = read::locate(spec, &mut context, id, &[&comparison.state])?;
+    let (context, bare_id) = read::locate(spec, operation, id, &[&comparison.state])?;
     let expected = expected_outputs(spec, comparison);
     if !reaches_the_platform(resource, comparison) {
         return Ok(State { id: id.to_owned(), outputs: expected });
@@ -88,9 +94,10 @@ pub async fn update(resource: &dyn Managed, mut context: Context, id: &str, comp
         .map_err(|Failure { error, partial }| Failure { error, partial: partial.map(same_id) })
 }
 
-pub async fn delete(resource: &dyn Managed, mut context: Context, id: &str, outputs: &Properties) -> Result<()> {
+pub async fn delete(resource: &dyn Managed, operation: Operation, id: &str, outputs: &Properties) -> Result<()> {
     let spec = resource.spec();
-    let (live_id, prior) = state::prior(spec, read::locate(spec, &mut context, id, &[outputs])?, outputs);
+    let (context, bare_id) = read::locate(spec, operation, id, &[outputs])?;
+    let (live_id, prior) = state::prior(spec, bare_id, outputs);
     let deleted = resource.delete(&context, &live_id, prior).await;
     deleted.map_err(|error| error.context(format!("cannot delete {}", state::describe(spec, &context, id))))
 }

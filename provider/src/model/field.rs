@@ -3,11 +3,10 @@
 use heck::ToLowerCamelCase;
 
 use super::{Id, Properties, Value};
-use crate::api::Object;
+use agentcloud_api::Object;
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Shape {
-    #[default]
     Text,
     Integer,
     Number,
@@ -18,7 +17,7 @@ pub enum Shape {
 /// A Rust type that a field can have.
 pub trait FieldType {
     const SHAPE: Shape;
-    const REQUIRED: bool = true;
+    const LEFT_OUT: LeftOut = LeftOut::Refused;
 }
 
 macro_rules! field_types {
@@ -28,7 +27,7 @@ field_types!(String => Text, i64 => Integer, f64 => Number, Vec<String> => TextL
 
 impl<T: FieldType> FieldType for Option<T> {
     const SHAPE: Shape = T::SHAPE;
-    const REQUIRED: bool = false;
+    const LEFT_OUT: LeftOut = LeftOut::Cleared;
 }
 
 /// What the ID in a field names.
@@ -54,28 +53,73 @@ impl Problem {
     }
 }
 
-#[derive(Clone, Debug, Default)]
+/// What it means when a value is left out.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum LeftOut {
+    Refused,
+    /// There is no value, and one that was there is cleared.
+    Cleared,
+    /// The platform's value stands.
+    PlatformDefault,
+    /// Refused on a create. After that, the platform's value stands.
+    NeededToCreate,
+    Default(&'static str),
+    /// It is made from the resource's logical name.
+    Generated,
+}
+
+/// How a field and an update bear on each other.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Effect {
+    InPlace,
+    /// An input whose change replaces the object.
+    Replaces,
+    /// An output that every update changes.
+    ChangesOnUpdate,
+}
+
+/// A field's part in telling one object from another.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Role {
+    Plain,
+    /// One of the inputs that, together, no two objects share.
+    Identifies,
+    /// It identifies, and becomes part of the Pulumi ID, which is never secret.
+    PartOfId,
+    /// The output that holds the API's own ID.
+    OwnId,
+}
+
+/// Which way a value travels.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Flow {
+    /// The API returns it.
+    Readable,
+    /// A secret that the API takes and never returns.
+    WriteOnly,
+}
+
+/// Which values of its shape a field takes.
+#[derive(Clone, Copy, Debug)]
+pub enum Values {
+    Any,
+    OneOf(&'static [&'static str]),
+    Reference(Target),
+}
+
+#[derive(Clone, Debug)]
 pub struct Field {
     /// As programs spell it.
     pub name: String,
-    /// As the API spells it.
+    /// As the API crate spells it.
     pub wire_name: &'static str,
     pub description: &'static str,
     pub shape: Shape,
-    pub required: bool,
-    pub replaces: bool,
-    /// One of the fields that, together, no two objects share.
-    pub identifies: bool,
-    pub auto_named: bool,
-    /// Becomes part of the Pulumi ID, which is never secret.
-    pub in_id: bool,
-    pub platform_default: bool,
-    pub default: Option<&'static str>,
-    pub write_only: bool,
-    pub needed_to_create: bool,
-    pub choices: &'static [&'static str],
-    pub target: Option<Target>,
-    pub changes_on_update: bool,
+    pub values: Values,
+    pub left_out: LeftOut,
+    pub effect: Effect,
+    pub role: Role,
+    pub flow: Flow,
     /// The platform's specification does not name it.
     pub assumed: bool,
 }
@@ -83,78 +127,110 @@ pub struct Field {
 impl Field {
     pub fn new<T: FieldType>(rust_name: &'static str, description: &'static str) -> Self {
         let wire_name = rust_name.trim_start_matches("r#");
-        let name = wire_name.to_lower_camel_case();
-        Self { name, wire_name, description, shape: T::SHAPE, required: T::REQUIRED, ..Self::default() }
+        Self {
+            name: wire_name.to_lower_camel_case(),
+            wire_name,
+            description,
+            shape: T::SHAPE,
+            values: Values::Any,
+            left_out: T::LEFT_OUT,
+            effect: Effect::InPlace,
+            role: Role::Plain,
+            flow: Flow::Readable,
+            assumed: false,
+        }
     }
 
     pub fn replace(self) -> Self {
-        Self { replaces: true, ..self }
-    }
-
-    pub fn identity(self) -> Self {
-        Self { identifies: true, ..self }
-    }
-
-    pub fn auto_name(self) -> Self {
-        Self { auto_named: true, ..self.identity() }
-    }
-
-    pub fn part_of_id(self) -> Self {
-        Self { in_id: true, ..self }
-    }
-
-    pub fn platform_default(self) -> Self {
-        Self { platform_default: true, ..self }
-    }
-
-    pub fn defaults_to(self, default: &'static str) -> Self {
-        Self { default: Some(default), ..self }
-    }
-
-    pub fn write_only(self) -> Self {
-        Self { write_only: true, ..self }
-    }
-
-    pub fn needed_to_create(self) -> Self {
-        Self { needed_to_create: true, ..self }
-    }
-
-    pub fn one_of(self, choices: &'static [&'static str]) -> Self {
-        Self { choices, ..self }
-    }
-
-    pub fn refers_to(self, id_type: &'static str) -> Self {
-        Self { target: Some(Target::Resource(id_type)), ..self }
-    }
-
-    pub fn typed_by(self, property: &'static str, id_types: &'static [&'static str]) -> Self {
-        Self { target: Some(Target::TypedBy(property, id_types)), ..self }
-    }
-
-    pub fn image_version(self) -> Self {
-        Self { target: Some(Target::Other("an image version's ID, such as an Image's latestVersionId")), ..self }
+        Self { effect: Effect::Replaces, ..self }
     }
 
     pub fn changes_on_update(self) -> Self {
-        Self { changes_on_update: true, ..self }
+        Self { effect: Effect::ChangesOnUpdate, ..self }
+    }
+
+    pub fn identity(self) -> Self {
+        Self { role: Role::Identifies, ..self }
+    }
+
+    pub fn part_of_id(self) -> Self {
+        Self { role: Role::PartOfId, ..self }
+    }
+
+    pub fn own_id(self) -> Self {
+        Self { role: Role::OwnId, wire_name: "id", ..self }
+    }
+
+    pub fn auto_name(self) -> Self {
+        Self { left_out: LeftOut::Generated, ..self.identity() }
+    }
+
+    pub fn platform_default(self) -> Self {
+        Self { left_out: LeftOut::PlatformDefault, ..self }
+    }
+
+    pub fn defaults_to(self, default: &'static str) -> Self {
+        Self { left_out: LeftOut::Default(default), ..self }
+    }
+
+    pub fn needed_to_create(self) -> Self {
+        Self { left_out: LeftOut::NeededToCreate, ..self }
+    }
+
+    pub fn write_only(self) -> Self {
+        Self { flow: Flow::WriteOnly, ..self }
+    }
+
+    pub fn one_of(self, choices: &'static [&'static str]) -> Self {
+        Self { values: Values::OneOf(choices), ..self }
+    }
+
+    pub fn refers_to(self, id_type: &'static str) -> Self {
+        Self { values: Values::Reference(Target::Resource(id_type)), ..self }
+    }
+
+    pub fn typed_by(self, property: &'static str, id_types: &'static [&'static str]) -> Self {
+        Self { values: Values::Reference(Target::TypedBy(property, id_types)), ..self }
+    }
+
+    pub fn image_version(self) -> Self {
+        let target = Target::Other("an image version's ID, such as an Image's latestVersionId");
+        Self { values: Values::Reference(target), ..self }
     }
 
     pub fn assumed(self) -> Self {
         Self { assumed: true, ..self }
     }
 
-    pub fn own_id(self) -> Self {
-        Self { wire_name: "id", ..self }
+    pub fn replaces(&self) -> bool {
+        self.effect == Effect::Replaces
+    }
+
+    pub fn identifies(&self) -> bool {
+        matches!(self.role, Role::Identifies | Role::PartOfId)
+    }
+
+    pub fn is_write_only(&self) -> bool {
+        self.flow == Flow::WriteOnly
+    }
+
+    /// Whether checked inputs, and state, always have it.
+    pub fn is_always_set(&self) -> bool {
+        matches!(self.left_out, LeftOut::Refused | LeftOut::Default(_) | LeftOut::Generated)
     }
 
     /// Whether leaving it out leaves the platform's value alone, rather than clearing it.
     pub fn stands_when_left_out(&self) -> bool {
-        self.platform_default || self.needed_to_create
+        matches!(self.left_out, LeftOut::PlatformDefault | LeftOut::NeededToCreate)
+    }
+
+    pub fn target(&self) -> Option<Target> {
+        if let Values::Reference(target) = self.values { Some(target) } else { None }
     }
 
     /// The type of resource that this field names, given its siblings.
     pub fn target_type(&self, siblings: &Properties) -> Option<&'static str> {
-        match self.target? {
+        match self.target()? {
             Target::Resource(id_type) => Some(id_type),
             Target::TypedBy(property, id_types) => {
                 let named = siblings.get(property)?.text()?;

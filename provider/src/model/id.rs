@@ -1,8 +1,7 @@
-//! Canonical IDs: `<projectId>/<type>/<id>`.
+//! The IDs that programs give, and the placeholders that previews give.
 
-use std::fmt;
-
-use crate::api::{Error, Result};
+use agentcloud_api::{Error, Result};
+use agentcloud_protocol::Id;
 
 /// Stands in a preview for the ID that the API has yet to give.
 pub const PLACEHOLDER: &str = "0000000000000000";
@@ -11,38 +10,15 @@ pub const PLACEHOLDER: &str = "0000000000000000";
 pub const SELECTOR_TYPES: &[&str] =
     &["secret", "database", "image", "machine", "agent_configuration", "job", "service", "slack_connection"];
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Id<'a> {
-    pub project: &'a str,
-    pub id_type: &'a str,
-    /// The API's own ID. A secret's key may hold slashes.
-    pub bare: &'a str,
-}
-
-impl<'a> Id<'a> {
-    /// `None` for anything that is not a canonical ID.
-    pub fn split(text: &'a str) -> Option<Self> {
-        let mut parts = text.splitn(3, '/');
-        let mut part = || parts.next().filter(|part| !part.is_empty());
-        Some(Self { project: part()?, id_type: part()?, bare: part()? })
-    }
-
-    /// Reads a canonical or a bare ID of the given type, as its project (if it has one) and the bare ID.
-    pub fn parse(text: &'a str, id_type: &str) -> Result<(Option<&'a str>, &'a str)> {
-        let problem = match Self::split(text) {
-            Some(id) if id.id_type == id_type => return Ok((Some(id.project), id.bare)),
-            Some(id) => format!("is of the type {}", id.id_type),
-            None if !text.is_empty() && !text.contains('/') => return Ok((None, text)),
-            None => "is malformed".to_owned(),
-        };
-        Err(Error::invalid(format!("the ID \"{text}\" {problem}; expected <projectId>/{id_type}/<id>")))
-    }
-}
-
-impl fmt::Display for Id<'_> {
-    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(formatter, "{}/{}/{}", self.project, self.id_type, self.bare)
-    }
+/// Reads a canonical or a bare ID of the given type, as its project (if it has one) and the bare ID.
+pub fn parse_id<'a>(text: &'a str, id_type: &str) -> Result<(Option<&'a str>, &'a str)> {
+    let problem = match Id::split(text) {
+        Some(id) if id.id_type == id_type => return Ok((Some(id.project), id.bare)),
+        Some(id) => format!("is of the type {}", id.id_type),
+        None if !text.is_empty() && !text.contains('/') => return Ok((None, text)),
+        None => "is malformed".to_owned(),
+    };
+    Err(Error::invalid(format!("the ID \"{text}\" {problem}; expected <projectId>/{id_type}/<id>")))
 }
 
 /// Whether a placeholder ID is anywhere in the text: programs build strings out of IDs.
@@ -66,13 +42,13 @@ mod tests {
         #[test]
         fn a_canonical_id_parses_back(project in "[^/]+", id_type in "[a-z_]+", bare in ".+") {
             let text = Id { project: &project, id_type: &id_type, bare: &bare }.to_string();
-            prop_assert_eq!(Id::parse(&text, &id_type).unwrap(), (Some(project.as_str()), bare.as_str()));
-            prop_assert!(Id::parse(&text, "OTHER").unwrap_err().message.ends_with("expected <projectId>/OTHER/<id>"));
+            prop_assert_eq!(parse_id(&text, &id_type).unwrap(), (Some(project.as_str()), bare.as_str()));
+            prop_assert!(parse_id(&text, "OTHER").unwrap_err().message.ends_with("expected <projectId>/OTHER/<id>"));
         }
 
         #[test]
         fn any_text_parses_to_parts_of_itself_or_shows_the_form(text in "(/|job|.){0,8}") {
-            match Id::parse(&text, "job") {
+            match parse_id(&text, "job") {
                 Ok((Some(project), bare)) => prop_assert_eq!(&format!("{project}/job/{bare}"), &text),
                 Ok((None, bare)) => prop_assert!(bare == text && !bare.is_empty() && !bare.contains('/')),
                 Err(error) => prop_assert!(error.message.contains("<projectId>/job/<id>")),

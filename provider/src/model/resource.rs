@@ -1,54 +1,8 @@
 //! What a resource can do. A plain one overrides nothing.
 
-use serde::de::DeserializeOwned;
-use serde::{Deserialize, Serialize};
+use agentcloud_api::{Object, Result};
 
-use super::{Context, Problem, Properties, Spec, standard};
-use crate::api::{Error, Object, Result};
-
-/// What `resource!` implements. `Self` holds the inputs.
-pub trait Declared: Clone + Serialize + DeserializeOwned + Send + Sync + 'static {
-    type Outputs: Clone + Default + Serialize + DeserializeOwned + Send + Sync;
-
-    fn spec() -> &'static Spec;
-}
-
-/// An object on the platform, or as state last saw it.
-#[derive(Clone, Serialize, Deserialize)]
-#[serde(bound = "")]
-pub struct Live<R: Declared> {
-    pub id: String,
-    #[serde(flatten)]
-    pub inputs: R,
-    #[serde(flatten)]
-    pub outputs: R::Outputs,
-}
-
-impl<R: Declared> Live<R> {
-    /// A field that is missing is an error, not drift: drift in a name would replace the object.
-    pub fn decode(object: Object) -> Result<Self> {
-        serde_json::from_value(object.into()).map_err(|error| {
-            let problem = error.to_string();
-            // Other messages quote the value.
-            let problem = if problem.starts_with("missing field") { &problem } else { "a field has the wrong type" };
-            Error::odd_reply(format!("is not a {}: {problem}", R::spec().name))
-        })
-    }
-}
-
-/// A write that failed. `partial` is what is true now, if the write changed something first.
-pub struct Failure<T> {
-    pub error: Error,
-    pub partial: Option<T>,
-}
-
-impl<T> From<Error> for Failure<T> {
-    fn from(error: Error) -> Self {
-        Self { error, partial: None }
-    }
-}
-
-pub type Written<R> = std::result::Result<Live<R>, Failure<Live<R>>>;
+use super::{Context, Declared, Live, Problem, Properties, Written, standard};
 
 pub trait Resource: Declared {
     /// Rules that span several inputs. Any value may be unknown or secret.
@@ -69,7 +23,7 @@ pub trait Resource: Declared {
     fn reconcile(&self, _live: &mut Live<Self>) {}
 
     fn create(&self, context: &Context) -> impl Future<Output = Written<Self>> + Send {
-        standard::create(self, context)
+        standard::create(self, context, &exists::<Self>)
     }
 
     /// `prior` is missing on an import.
@@ -99,4 +53,9 @@ pub trait Resource: Declared {
     fn list(context: &Context, fields: Object) -> impl Future<Output = Result<Vec<Object>>> + Send {
         async move { context.collection::<Self>()?.matching(&fields).await }
     }
+}
+
+/// An object that cannot be decoded counts as there.
+pub fn exists<R: Resource>(object: &Object) -> bool {
+    !Live::<R>::decode(object.clone()).is_ok_and(|live| R::is_absent(&live))
 }

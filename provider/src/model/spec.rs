@@ -2,7 +2,7 @@
 
 use std::sync::LazyLock;
 
-use super::{Field, Id};
+use super::{Field, Id, Role};
 
 pub const PROJECT_ID: &str = "projectId";
 
@@ -42,12 +42,12 @@ impl Spec {
     }
 
     pub fn identity(&self) -> impl Iterator<Item = &Field> {
-        self.inputs.iter().filter(|field| field.identifies)
+        self.inputs.iter().filter(|field| field.identifies())
     }
 
     /// The output that holds the API's own ID.
     pub fn id_output(&self) -> Option<&Field> {
-        self.outputs.iter().find(|field| field.wire_name == "id")
+        self.outputs.iter().find(|field| field.role == Role::OwnId)
     }
 }
 

@@ -2,8 +2,8 @@
 
 use serde_json::Value as Json;
 
-use super::{Context, Declared, Failure, Live, Resource, Written};
-use crate::api::{Creation, Error, Kind, Object, id_of};
+use super::{Context, Declared, Failure, Live, Written};
+use agentcloud_api::{Creation, Error, Kind, Object, id_of};
 
 /// The inputs that are set, under their wire names.
 pub fn body<R: Declared>(inputs: &R) -> Object {
@@ -21,13 +21,12 @@ pub fn identity<R: Declared>(inputs: &R) -> Object {
         .collect()
 }
 
-/// An object that cannot be decoded counts as there.
-pub fn exists<R: Resource>(object: &Object) -> bool {
-    !Live::<R>::decode(object.clone()).is_ok_and(|live| R::is_absent(&live))
-}
-
-pub async fn create<R: Resource>(inputs: &R, context: &Context) -> Written<R> {
-    let creation = context.collection::<R>()?.create(None, body(inputs), &identity(inputs), &exists::<R>).await?;
+pub async fn create<R: Declared>(
+    inputs: &R,
+    context: &Context,
+    exists: &(dyn Fn(&Object) -> bool + Sync),
+) -> Written<R> {
+    let creation = context.collection::<R>()?.create(None, body(inputs), &identity(inputs), exists).await?;
     only_if_new(inputs, creation, context)
 }
 

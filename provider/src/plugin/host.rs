@@ -4,20 +4,19 @@ use std::sync::atomic::AtomicBool;
 use std::sync::{Arc, PoisonError, RwLock};
 use std::time::Duration;
 
-use futures::future::BoxFuture;
 use tokio::time::Instant;
 use tokio_util::sync::CancellationToken;
 use tonic::metadata::MetadataMap;
 use tonic::transport::Channel;
 use tonic::{Response, Status};
 
-use super::registry;
+use super::engine::channel_to;
 use super::replies::{self, Partial};
-use super::reporter::{Reporter, channel_to};
-use super::request_log::RequestLog;
-use super::trace::{CallTrace, Tracer};
-use crate::api::{Call, Secrets};
-use crate::model::{Context, Failure, Properties, Session};
+use super::reporter::Reporter;
+use super::trace::Tracer;
+use crate::model::{Failure, Operation, Properties, Session};
+use agentcloud_api::{Call, Secrets};
+use agentcloud_protocol::split_urn;
 
 pub struct Host {
     pub version: &'static str,
@@ -26,7 +25,6 @@ pub struct Host {
     pub engine_updates_after_import: AtomicBool,
     session: RwLock<Arc<Session>>,
     engine: RwLock<Option<Channel>>,
-    requests: RequestLog,
     tracer: Option<Tracer>,
     secrets: Secrets,
 }
@@ -66,7 +64,6 @@ impl Host {
             tracer: Tracer::from_environment(&session.environment),
             session: Arc::new(session).into(),
             engine: None.into(),
-            requests: RequestLog::default(),
             secrets: Secrets::default(),
         }
     }
@@ -82,45 +79,32 @@ impl Host {
     pub async fn serve<T, F>(
         &self,
         envelope: Envelope<'_>,
-        work: impl FnOnce(Context) -> F,
+        work: impl FnOnce(Operation) -> F,
     ) -> Result<Response<T>, Status>
     where
         F: Future<Output = Result<T, Failure<Partial>>>,
     {
-        let (context, reporting) = self.begin(&envelope);
-        let (result, trace) = tokio::join!(work(context), reporting);
-        if let Some(trace) = trace {
-            Box::pin(trace.finish(result.is_err())).await;
-        }
-        result.map(Response::new).map_err(|failure| replies::status(failure, &envelope.secrets))
-    }
-
-    /// The reporting ends once the context, and every copy of it, is dropped.
-    fn begin<'a>(&'a self, envelope: &'a Envelope) -> (Context, BoxFuture<'a, Option<CallTrace>>) {
         let Envelope { method, metadata, urn, timeout, secrets } = envelope;
         let (sender, events) = tokio::sync::mpsc::unbounded_channel();
-        let timeout = Duration::try_from_secs_f64(*timeout).ok().filter(|timeout| !timeout.is_zero());
+        let timeout = Duration::try_from_secs_f64(timeout).ok().filter(|timeout| !timeout.is_zero());
         let call = Call {
             deadline: timeout.and_then(|timeout| Instant::now().checked_add(timeout)),
             cancellation: self.cancellation.clone(),
             secrets: secrets.joined_to(&self.secrets),
             events: Some(sender),
         };
-        let context = Context {
-            session: self.session.read().unwrap_or_else(PoisonError::into_inner).clone(),
-            call,
-            urn: (*urn).to_owned(),
-            name: registry::split_urn(urn).1.to_owned(),
-            project: String::new(),
-            use_snapshots: false,
-        };
-        let traceparent = || metadata.get("traceparent").and_then(|value| value.to_str().ok());
-        let mut trace = self.tracer.as_ref().map(|tracer| tracer.start(method, urn, traceparent()));
-        let reporter = Reporter { engine: &self.engine, requests: &self.requests, urn, secrets };
-        let reporting = async move {
-            reporter.relay(events, trace.as_mut()).await;
-            trace
-        };
-        (context, Box::pin(reporting))
+        let session = self.session.read().unwrap_or_else(PoisonError::into_inner).clone();
+        let operation = Operation { session, call, urn: urn.to_owned(), name: split_urn(urn).1.to_owned() };
+
+        let traceparent = metadata.get("traceparent").and_then(|value| value.to_str().ok());
+        let mut trace = self.tracer.as_ref().map(|tracer| tracer.start(method, urn, traceparent));
+        let engine = self.engine.read().unwrap_or_else(PoisonError::into_inner).clone();
+        let reporter = Reporter { engine, urn, secrets: &secrets };
+        // The reporting ends once the operation, and every copy of it, is dropped.
+        let (result, ()) = tokio::join!(work(operation), reporter.relay(events, trace.as_mut()));
+        if let Some(trace) = trace {
+            trace.finish(result.is_err()).await;
+        }
+        result.map(Response::new).map_err(|failure| replies::status(failure, &secrets))
     }
 }

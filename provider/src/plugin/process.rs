@@ -11,7 +11,7 @@ use tonic::transport::Server;
 use tonic::transport::server::TcpIncoming;
 
 use super::host::Host;
-use super::proto::resource_provider_server::ResourceProviderServer;
+use agentcloud_protocol::proto::resource_provider_server::ResourceProviderServer;
 
 /// The engine's own limit.
 const MESSAGE_LIMIT: usize = 400 * 1024 * 1024;

@@ -3,17 +3,15 @@
 use prost::Message;
 use tonic::{Code, Status};
 
-use super::codec;
-use super::proto::diff_response::DiffChanges;
-use super::proto::list_response::{Continuation, Response, Result as ListResult};
-use super::proto::{CheckFailure, DiffResponse, ErrorResourceInitFailed, ListRequest, PropertyDiff, property_diff};
-use crate::api::{Error, Kind, Result, Secrets};
 use crate::lifecycle::{Change, ChangeKind, Diff, Listed, State};
-use crate::model::{Failure, Problem, Properties};
-
-mod rpc {
-    tonic::include_proto!("google.rpc");
-}
+use crate::model::{Failure, Problem, Properties, explained};
+use agentcloud_api::{Error, Kind, Result, Secrets};
+use agentcloud_protocol::proto::diff_response::DiffChanges;
+use agentcloud_protocol::proto::list_response::{Continuation, Response, Result as ListResult};
+use agentcloud_protocol::proto::{
+    CheckFailure, DiffResponse, ErrorResourceInitFailed, ListRequest, PropertyDiff, property_diff,
+};
+use agentcloud_protocol::{codec, rpc};
 
 /// The message travels in a header, twice if there are details, and headers have a limit.
 const LONGEST_MESSAGE: usize = 3000;
@@ -37,7 +35,7 @@ pub fn status(Failure { error, partial }: Failure<Partial>, secrets: &Secrets) -
         Kind::Cancelled => Code::Cancelled,
         Kind::Unexpected => Code::Unknown,
     };
-    let mut message = secrets.scrub(&error.to_string());
+    let mut message = secrets.scrub(&explained(&error));
     message.truncate(message.floor_char_boundary(LONGEST_MESSAGE));
     let Some((State { id, outputs }, inputs)) = partial.map(|partial| *partial) else {
         return Status::new(code, message);

@@ -2,10 +2,11 @@
 
 use serde_json::{Value as Json, json};
 
-use super::registry::{FUNCTIONS, RESOURCES};
+use super::registry::FUNCTIONS;
 use crate::functions::{Function, Item};
 use crate::lifecycle::config;
-use crate::model::{Field, Shape, Spec, Target};
+use crate::model::{Field, LeftOut, Shape, Spec, Target, Values};
+use crate::resources::RESOURCES;
 
 /// It has no version: `GetSchema` and packaging add one.
 pub fn schema() -> Json {
@@ -31,19 +32,23 @@ pub fn schema() -> Json {
 fn resource(spec: &Spec) -> Json {
     let project = [Field::project_id()];
     let inputs = || spec.inputs.iter().chain(project);
-    let is_filled_in = |field: &Field| field.auto_named || field.default.is_some();
     let filter = |field: &Field| typed(field, field.description);
-    json!({
+    let mut resource = json!({
         "description": format!(
             "{}\n\n## Import\n\n```sh\npulumi import {} NAME {}\n```",
             spec.description, spec.token(), spec.canonical_id("<projectId>", "<id>"),
         ),
         "inputProperties": properties(inputs(), input),
-        "requiredInputs": names(spec.inputs.iter().filter(|field| field.required && !is_filled_in(field))),
+        "requiredInputs": names(spec.inputs.iter().filter(|field| field.left_out == LeftOut::Refused)),
         "properties": properties(inputs().chain(&spec.outputs), output),
-        "required": names(inputs().chain(&spec.outputs).filter(|field| field.required)),
+        "required": names(inputs().chain(&spec.outputs).filter(|field| field.is_always_set())),
         "listInputs": {"type": "object", "properties": properties(spec.identity().chain(project), filter)},
-    })
+    });
+    // Tools that know the provider only as a plugin read what is under this name. Pulumi passes it by.
+    if let Some(field) = spec.id_output() {
+        resource["language"] = json!({"agentcloud": {"idOutput": field.name}});
+    }
+    resource
 }
 
 fn function(function: &Function) -> Json {
@@ -53,7 +58,7 @@ fn function(function: &Function) -> Json {
         "description": function.description,
         "inputs": {
             "properties": properties(function.arguments.iter().chain(project), argument),
-            "required": names(function.arguments.iter().filter(|field| field.required)),
+            "required": names(function.arguments.iter().filter(|field| field.is_always_set())),
         },
         "outputs": {
             "properties": {
@@ -74,7 +79,7 @@ fn item(item: &Item) -> Json {
         "type": "object",
         "description": item.description,
         "properties": properties(&item.fields, output),
-        "required": names(item.fields.iter().filter(|field| field.required)),
+        "required": names(item.fields.iter().filter(|field| field.is_always_set())),
     })
 }
 
@@ -96,7 +101,7 @@ fn typed(field: &Field, description: &str) -> Json {
     };
     let assumed = if field.assumed { " Assumed: the platform's specification does not name it." } else { "" };
     property["description"] = format!("{description}{assumed}").into();
-    if field.write_only {
+    if field.is_write_only() {
         property["secret"] = true.into();
     }
     property
@@ -107,7 +112,7 @@ fn output(field: &Field) -> Json {
 }
 
 fn reference_note(field: &Field) -> &'static str {
-    if matches!(field.target, Some(Target::Resource(_) | Target::TypedBy(..))) {
+    if matches!(field.target(), Some(Target::Resource(_) | Target::TypedBy(..))) {
         " It takes a bare or a canonical ID."
     } else {
         ""
@@ -115,20 +120,26 @@ fn reference_note(field: &Field) -> &'static str {
 }
 
 fn input(field: &Field) -> Json {
-    let choices = format!(" One of `{}`.", field.choices.join("`, `"));
-    let default = format!(" The default is `{}`.", field.default.unwrap_or_default());
-    let notes = [
-        (!field.choices.is_empty(), choices.as_str()),
-        (field.default.is_some(), &default),
-        (field.auto_named, " If it is left out, it is made from the resource's logical name."),
-        (field.platform_default, " If it is left out, the platform's value stands."),
-        (field.write_only, " It is write-only, so a change made outside Pulumi does not show."),
-        (field.needed_to_create, " It is needed to create, and may be left out after an import."),
-    ];
-    let notes: String = notes.into_iter().filter_map(|(applies, note)| applies.then_some(note)).collect();
+    let mut notes = String::new();
+    if let Values::OneOf(choices) = field.values {
+        notes += &format!(" One of `{}`.", choices.join("`, `"));
+    }
+    if field.is_write_only() {
+        notes += " It is write-only, so a change made outside Pulumi does not show.";
+    }
+    notes += &match field.left_out {
+        LeftOut::Default(default) => format!(" The default is `{default}`."),
+        LeftOut::Generated => " If it is left out, it is made from the resource's logical name.".into(),
+        LeftOut::PlatformDefault => " If it is left out, the platform's value stands.".into(),
+        LeftOut::NeededToCreate => " It is needed to create, and may be left out after an import.".into(),
+        LeftOut::Refused | LeftOut::Cleared => String::new(),
+    };
     let mut property = typed(field, &format!("{}{}{notes}", field.description, reference_note(field)));
-    if field.replaces {
+    if field.replaces() {
         property["willReplaceOnChanges"] = true.into();
+    }
+    if field.target().is_some() {
+        property["language"] = json!({"agentcloud": {"reference": true}});
     }
     property
 }

@@ -7,32 +7,26 @@ use prost_types::Struct;
 use tonic::{Request, Response, Status};
 
 use super::host::{Envelope, Host};
-use super::proto::check_request::AutonamingOptions;
-use super::proto::check_request::autonaming_options::Mode;
-use super::proto::resource_provider_server::ResourceProvider;
-use super::proto::*;
-use super::{codec, registry, replies};
-use crate::api::{Error, Secrets};
-use crate::lifecycle::{self, Checked, Comparison, Managed, Naming, State, config};
-use crate::model::{PROJECT_ID, Properties};
+use super::{registry, replies};
+use crate::lifecycle::{self, Checked, Comparison, Naming, State, config};
+use crate::model::{Managed, PROJECT_ID, Properties};
+use agentcloud_protocol::proto::check_request::AutonamingOptions;
+use agentcloud_protocol::proto::check_request::autonaming_options::Mode;
+use agentcloud_protocol::proto::resource_provider_server::ResourceProvider;
+use agentcloud_protocol::proto::*;
+use agentcloud_protocol::{codec, split_urn};
 
 type Reply<T> = Result<Response<T>, Status>;
 
-impl From<Error> for Status {
-    fn from(error: Error) -> Self {
-        replies::status(error.into(), &Secrets::default())
-    }
-}
-
-fn resource_of(urn: &str) -> Result<&'static dyn Managed, Error> {
-    registry::resource(registry::split_urn(urn).0)
+fn resource_of(urn: &str) -> Result<&'static dyn Managed, Status> {
+    registry::resource(split_urn(urn).0)
 }
 
 fn encoded(properties: Properties) -> Option<Struct> {
     Some(codec::encode(properties))
 }
 
-fn comparison([state, old_inputs, inputs]: [Option<Struct>; 3], ignored: Vec<String>) -> Result<Comparison, Error> {
+fn comparison([state, old_inputs, inputs]: [Option<Struct>; 3], ignored: Vec<String>) -> Result<Comparison, Status> {
     Ok(Comparison {
         state: codec::decode(state)?,
         old_inputs: codec::decode(old_inputs)?,
@@ -77,8 +71,8 @@ impl ResourceProvider for Host {
     async fn check_config(&self, request: Request<CheckRequest>) -> Reply<CheckResponse> {
         let (metadata, _, CheckRequest { urn, news, .. }) = request.into_parts();
         let config = codec::decode(news)?;
-        self.serve(Envelope::new("CheckConfig", &metadata, &urn, &[&config]), async |context| {
-            let failures = replies::failures(config::check(&context, &config), |_| false);
+        self.serve(Envelope::new("CheckConfig", &metadata, &urn, &[&config]), async |operation| {
+            let failures = replies::failures(config::check(&operation, &config), |_| false);
             Ok(CheckResponse { failures, inputs: encoded(config) })
         })
         .await
@@ -110,9 +104,9 @@ impl ResourceProvider for Host {
     async fn check(&self, request: Request<CheckRequest>) -> Reply<CheckResponse> {
         let (metadata, _, CheckRequest { urn, olds, news, random_seed, autonaming }) = request.into_parts();
         let (resource, old_inputs, inputs) = (resource_of(&urn)?, codec::decode(olds)?, codec::decode(news)?);
-        self.serve(Envelope::new("Check", &metadata, &urn, &[&inputs]), async |context| {
+        self.serve(Envelope::new("Check", &metadata, &urn, &[&inputs]), async |operation| {
             let Checked { inputs, problems } =
-                lifecycle::check(resource, &context, &old_inputs, inputs, &naming(autonaming, random_seed));
+                lifecycle::check(resource, &operation, &old_inputs, inputs, &naming(autonaming, random_seed));
             // A misspelt property may hold a secret that nobody marked.
             let is_declared =
                 |name: &str| name == PROJECT_ID || resource.spec().inputs.iter().any(|field| field.name == name);
@@ -125,19 +119,20 @@ impl ResourceProvider for Host {
     async fn diff(&self, request: Request<DiffRequest>) -> Reply<DiffResponse> {
         let (metadata, _, DiffRequest { urn, olds, old_inputs, news, ignore_changes, .. }) = request.into_parts();
         let (resource, comparison) = (resource_of(&urn)?, comparison([olds, old_inputs, news], ignore_changes)?);
-        self.serve(Envelope::new("Diff", &metadata, &urn, &[&comparison.state, &comparison.inputs]), async |context| {
-            Ok(replies::diff(lifecycle::diff(resource, &context, &comparison)))
-        })
+        self.serve(
+            Envelope::new("Diff", &metadata, &urn, &[&comparison.state, &comparison.inputs]),
+            async |operation| Ok(replies::diff(lifecycle::diff(resource, &operation, &comparison))),
+        )
         .await
     }
 
     async fn create(&self, request: Request<CreateRequest>) -> Reply<CreateResponse> {
         let (metadata, _, CreateRequest { urn, properties, timeout, preview }) = request.into_parts();
         let (resource, inputs) = (resource_of(&urn)?, codec::decode(properties)?);
-        self.serve(Envelope::new("Create", &metadata, &urn, &[&inputs]).timeout(timeout), async |context| {
+        self.serve(Envelope::new("Create", &metadata, &urn, &[&inputs]).timeout(timeout), async |operation| {
             let State { id, outputs } = match preview {
-                true => lifecycle::preview_create(resource, &context, &inputs)?,
-                false => lifecycle::create(resource, context, &inputs)
+                true => lifecycle::preview_create(resource, &operation, &inputs)?,
+                false => lifecycle::create(resource, operation, &inputs)
                     .await
                     .map_err(|failure| replies::with_inputs(failure, &inputs))?,
             };
@@ -149,11 +144,11 @@ impl ResourceProvider for Host {
     async fn read(&self, request: Request<ReadRequest>) -> Reply<ReadResponse> {
         let (metadata, _, ReadRequest { id, urn, properties, inputs, timeout }) = request.into_parts();
         let (resource, outputs, inputs) = (resource_of(&urn)?, codec::decode(properties)?, codec::decode(inputs)?);
-        self.serve(Envelope::new("Read", &metadata, &urn, &[&outputs, &inputs]).timeout(timeout), async |context| {
+        self.serve(Envelope::new("Read", &metadata, &urn, &[&outputs, &inputs]).timeout(timeout), async |operation| {
             if inputs.is_empty() && !self.engine_updates_after_import.load(Ordering::Relaxed) {
-                context.session.imported_strictly.insert(urn.clone());
+                operation.session.imported_strictly.insert(urn.clone());
             }
-            Ok(match lifecycle::read(resource, context, State { id, outputs }, inputs).await? {
+            Ok(match lifecycle::read(resource, operation, State { id, outputs }, inputs).await? {
                 Some(found) => ReadResponse {
                     id: found.state.id,
                     properties: encoded(found.state.outputs),
@@ -170,11 +165,11 @@ impl ResourceProvider for Host {
             request.into_parts();
         let (resource, comparison) = (resource_of(&urn)?, comparison([olds, old_inputs, news], ignore_changes)?);
         let envelope = Envelope::new("Update", &metadata, &urn, &[&comparison.state, &comparison.inputs]);
-        self.serve(envelope.timeout(timeout), async |context| {
+        self.serve(envelope.timeout(timeout), async |operation| {
             let with_inputs = |failure| replies::with_inputs(failure, &comparison.inputs);
             let outputs = match preview {
                 true => lifecycle::preview_update(resource, &comparison),
-                false => lifecycle::update(resource, context, &id, &comparison).await.map_err(with_inputs)?.outputs,
+                false => lifecycle::update(resource, operation, &id, &comparison).await.map_err(with_inputs)?.outputs,
             };
             Ok(UpdateResponse { properties: encoded(outputs) })
         })
@@ -184,8 +179,8 @@ impl ResourceProvider for Host {
     async fn delete(&self, request: Request<DeleteRequest>) -> Reply<()> {
         let (metadata, _, DeleteRequest { id, urn, properties, timeout }) = request.into_parts();
         let (resource, outputs) = (resource_of(&urn)?, codec::decode(properties)?);
-        self.serve(Envelope::new("Delete", &metadata, &urn, &[&outputs]).timeout(timeout), async |context| {
-            Ok(lifecycle::delete(resource, context, &id, &outputs).await?)
+        self.serve(Envelope::new("Delete", &metadata, &urn, &[&outputs]).timeout(timeout), async |operation| {
+            Ok(lifecycle::delete(resource, operation, &id, &outputs).await?)
         })
         .await
     }
@@ -195,8 +190,8 @@ impl ResourceProvider for Host {
     async fn list(&self, request: Request<ListRequest>) -> Reply<Self::ListStream> {
         let (metadata, _, mut request) = request.into_parts();
         let (resource, query) = (registry::resource(&request.token)?, codec::decode(request.query.take())?);
-        self.serve(Envelope::new("List", &metadata, "", &[&query]), async |context| {
-            let responses = match lifecycle::list(resource, context, &query).await? {
+        self.serve(Envelope::new("List", &metadata, "", &[&query]), async |operation| {
+            let responses = match lifecycle::list(resource, operation, &query).await? {
                 Some(listed) => replies::list_page(&request, listed)?,
                 None => vec![list_response::Response::Computed(list_response::Computed {})],
             };
@@ -209,8 +204,8 @@ impl ResourceProvider for Host {
     async fn invoke(&self, request: Request<InvokeRequest>) -> Reply<InvokeResponse> {
         let (metadata, _, InvokeRequest { tok, args }) = request.into_parts();
         let (function, arguments) = (registry::function(&tok)?, codec::decode(args)?);
-        self.serve(Envelope::new("Invoke", &metadata, "", &[&arguments]), async |context| {
-            Ok(match lifecycle::invoke(function, context, arguments).await? {
+        self.serve(Envelope::new("Invoke", &metadata, "", &[&arguments]), async |operation| {
+            Ok(match lifecycle::invoke(function, operation, arguments).await? {
                 Ok(result) => InvokeResponse { r#return: encoded(result), failures: vec![] },
                 Err(problems) => InvokeResponse { r#return: None, failures: replies::failures(problems, |_| false) },
             })

@@ -2,20 +2,16 @@
 
 use std::time::{SystemTime, UNIX_EPOCH};
 
+use agentcloud_api::{Environment, RequestRecord};
+use opentelemetry_proto::tonic::collector::trace::v1::ExportTraceServiceRequest;
+use opentelemetry_proto::tonic::collector::trace::v1::trace_service_client::TraceServiceClient;
+use opentelemetry_proto::tonic::common::v1::{AnyValue, KeyValue, any_value};
+use opentelemetry_proto::tonic::resource::v1::Resource;
+use opentelemetry_proto::tonic::trace::v1::span::SpanKind;
+use opentelemetry_proto::tonic::trace::v1::{ResourceSpans, ScopeSpans, Span, Status, status};
 use tonic::transport::Channel;
 
-use self::otlp::span::SpanKind;
-use self::otlp::trace_service_client::TraceServiceClient;
-use self::otlp::{
-    AnyValue, ExportTraceServiceRequest, KeyValue, Resource, ResourceSpans, ScopeSpans, Span, Status, any_value, status,
-};
-use super::reporter::{SIDE_CALL_TIMEOUT, channel_to};
-use crate::api::{Environment, RequestRecord};
-
-#[allow(dead_code, reason = "the generated server is not used")]
-mod otlp {
-    tonic::include_proto!("opentelemetry.proto.collector.trace.v1");
-}
+use super::engine::{SIDE_CALL_TIMEOUT, channel_to};
 
 pub struct Tracer {
     collector: Channel,
@@ -71,6 +67,7 @@ impl CallTrace {
             end_time_unix_nano: nanoseconds(request.started + request.duration),
             attributes,
             status: error_status(request.status.is_none_or(|status| status >= 400)),
+            ..Span::default()
         });
     }
 
@@ -78,9 +75,11 @@ impl CallTrace {
     pub async fn finish(self, failed: bool) {
         let Self { collector, call, requests: mut spans } = self;
         spans.push(Span { end_time_unix_nano: nanoseconds(SystemTime::now()), status: error_status(failed), ..call });
-        let resource = Some(Resource { attributes: vec![text("service.name", "pulumi-resource-agentcloud")] });
+        let attributes = vec![text("service.name", "pulumi-resource-agentcloud")];
+        let resource = Some(Resource { attributes, ..Resource::default() });
+        let scope_spans = vec![ScopeSpans { spans, ..ScopeSpans::default() }];
         let request = ExportTraceServiceRequest {
-            resource_spans: vec![ResourceSpans { resource, scope_spans: vec![ScopeSpans { spans }] }],
+            resource_spans: vec![ResourceSpans { resource, scope_spans, ..ResourceSpans::default() }],
         };
         let _ = tokio::time::timeout(SIDE_CALL_TIMEOUT, TraceServiceClient::new(collector).export(request)).await;
     }
@@ -102,15 +101,19 @@ fn nanoseconds(time: SystemTime) -> u64 {
 }
 
 fn error_status(failed: bool) -> Option<Status> {
-    failed.then(|| Status { code: status::StatusCode::Error.into() })
+    failed.then(|| Status { code: status::StatusCode::Error.into(), ..Status::default() })
 }
 
 fn text(key: &str, value: &str) -> KeyValue {
-    KeyValue { key: key.into(), value: Some(AnyValue { value: Some(any_value::Value::StringValue(value.into())) }) }
+    attribute(key, any_value::Value::StringValue(value.into()))
 }
 
 fn integer(key: &str, value: i64) -> KeyValue {
-    KeyValue { key: key.into(), value: Some(AnyValue { value: Some(any_value::Value::IntValue(value)) }) }
+    attribute(key, any_value::Value::IntValue(value))
+}
+
+fn attribute(key: &str, value: any_value::Value) -> KeyValue {
+    KeyValue { key: key.into(), value: Some(AnyValue { value: Some(value) }), ..KeyValue::default() }
 }
 
 #[cfg(test)]

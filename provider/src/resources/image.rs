@@ -1,7 +1,7 @@
 use std::time::Duration;
 
-use crate::api::Result;
 use crate::model::{Context, Live, Resource, resource};
+use agentcloud_api::Result;
 
 /// What used the image may still be shutting down.
 const DELETE_RETRIES: usize = 10;

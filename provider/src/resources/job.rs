@@ -1,5 +1,5 @@
-use crate::api::Object;
 use crate::model::{Resource, resource};
+use agentcloud_api::Object;
 
 resource! {
     /// A command that runs to its end, on demand.

@@ -1,5 +1,5 @@
-use crate::api::{Creation, Result};
 use crate::model::{Context, Live, Problem, Properties, Resource, Written, resource, standard};
+use agentcloud_api::{Creation, Result};
 
 const SUBJECT_TYPES: &[&str] = &["user", "agent_configuration", "job", "service", "public"];
 

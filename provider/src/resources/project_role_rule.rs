@@ -1,8 +1,8 @@
 use super::project_role::ProjectRole;
-use crate::api::{Collection, Object, Result, id_of};
 use crate::model::{
     Context, Declared, Failure, Live, Problem, Properties, Resource, SELECTOR_TYPES, Value, Written, resource, standard,
 };
+use agentcloud_api::{Collection, Object, Result, id_of};
 
 resource! {
     /// One permission granted to a role. An update deletes the rule and grants a new one, so `ruleId` changes.

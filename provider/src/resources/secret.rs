@@ -1,12 +1,12 @@
-use crate::api::Object;
 use crate::model::{Context, Live, Resource, Written, resource, standard};
+use agentcloud_api::Object;
 
 resource! {
     /// A secret value under a key. The platform never gives the value back.
     Secret { id_type: "secret", collection: "secrets" }
     inputs {
         /// Unique within the project. It is also the secret's ID, so it cannot be marked secret.
-        key: String => [replace, identity, part_of_id],
+        key: String => [replace, part_of_id],
         /// The value to store.
         value: Option<String> => [write_only, needed_to_create],
     }

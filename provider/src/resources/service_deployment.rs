@@ -1,8 +1,8 @@
 use std::time::Duration;
 
 use super::service::Service;
-use crate::api::{Error, Kind, Object, Result};
 use crate::model::{Context, Failure, Live, Properties, Resource, Value, Written, resource, standard};
+use agentcloud_api::{Error, Kind, Object, Result};
 
 const HEALTHY: &str = "healthy";
 const DEFAULT_WAIT: Duration = Duration::from_secs(600);

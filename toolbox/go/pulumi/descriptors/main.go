@@ -6,7 +6,6 @@ import (
 	"os"
 
 	_ "github.com/pulumi/pulumi/sdk/v3/proto/go"
-	_ "go.opentelemetry.io/proto/otlp/collector/trace/v1"
 	"google.golang.org/protobuf/proto"
 	"google.golang.org/protobuf/reflect/protodesc"
 	"google.golang.org/protobuf/reflect/protoreflect"

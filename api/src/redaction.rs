@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
-use super::route::encode;
+use crate::route::encode;
 
 const LONGEST_QUOTE: usize = 2000;
 const MASK: &str = "[secret]";
@@ -42,7 +42,7 @@ impl Secrets {
         Self { own: self.own.clone(), shared: process.shared.clone() }
     }
 
-    pub(super) fn add_credential(&self, credential: &str) {
+    pub(crate) fn add_credential(&self, credential: &str) {
         let mut shared = self.shared();
         if credential.len() >= SHORTEST_IN_OWN_TEXT && !shared.contains(credential) {
             shared.extend(spellings(credential));

@@ -2,13 +2,13 @@
 
 use std::time::{Duration, SystemTime};
 
-use http::header::RETRY_AFTER;
-use http_body_util::BodyExt;
+use reqwest::Response;
+use reqwest::header::RETRY_AFTER;
 use serde_json::Value;
 
-use super::error::Cause;
-use super::transport::{Response, Transport};
-use super::{Error, Kind, Object, Result, Secrets};
+use crate::error::Cause;
+use crate::transport::Transport;
+use crate::{Error, Hint, Kind, Object, Result, Secrets};
 
 const REPLY_LIMIT: usize = 32 * 1024 * 1024;
 
@@ -17,9 +17,9 @@ pub async fn read(mut response: Response, transport: &Transport, secrets: &Secre
     let status = response.status().as_u16();
     let retry_after = response.headers().get(RETRY_AFTER).and_then(|value| parse_retry_after(value.to_str().ok()?));
     let mut body = Vec::new();
-    while let Some(frame) = response.frame().await {
-        let frame = frame.map_err(|error| transport.broken("the reply was cut short", &error))?;
-        let chunk = frame.into_data().unwrap_or_default();
+    while let Some(chunk) =
+        response.chunk().await.map_err(|error| transport.failure("the reply was cut short", error))?
+    {
         if body.len() + chunk.len() > REPLY_LIMIT {
             return Err(Error::odd_reply("is larger than 32 MiB"));
         }
@@ -44,13 +44,11 @@ fn refusal(status: u16, retry_after: Option<Duration>, body: Option<Object>, sec
     let (kind, hint) = match status {
         400 | 422 => (Kind::InvalidArgument, None),
         401 => (Kind::PermissionDenied, None),
-        403 => (Kind::PermissionDenied, Some("check that the credential's roles allow this in the project")),
-        404 => {
-            (Kind::NotFound, Some("check projectId and the API's URL; if the object was deleted, run `pulumi refresh`"))
-        }
+        403 => (Kind::PermissionDenied, Some("check that the credential's roles allow this in the project".into())),
+        404 => (Kind::NotFound, Some(Hint::NotFound)),
         409 => (Kind::FailedPrecondition, None),
-        429 => (Kind::ResourceExhausted, Some("try again later, or with a lower --parallel")),
-        500.. => (Kind::Unavailable, Some("try again later")),
+        429 => (Kind::ResourceExhausted, Some(Hint::RateLimited)),
+        500.. => (Kind::Unavailable, Some("try again later".into())),
         _ => (Kind::Unexpected, None),
     };
     let error_code = quote("error_code");
@@ -62,10 +60,9 @@ fn refusal(status: u16, retry_after: Option<Duration>, body: Option<Object>, sec
             } else {
                 "not the API's own error body"
             };
-            let misdirected = "a proxy or a login page may be in the way; check agentcloud:apiUrl or AC_API_URL";
-            (format!("the server answered {status}, {what}"), if status < 429 { Some(misdirected) } else { hint })
+            (format!("the server answered {status}, {what}"), if status < 429 { Some(Hint::Intercepted) } else { hint })
         }
     };
     let cause = Cause::Answered { status, by_api: error_code.is_some(), retry_after };
-    Error { kind, message, hint: hint.map(Into::into), cause }
+    Error { kind, message, hint, cause }
 }

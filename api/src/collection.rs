@@ -3,10 +3,10 @@
 use std::collections::HashSet;
 
 use futures::future::BoxFuture;
-use http::Method;
+use reqwest::Method;
 use serde_json::Value;
 
-use super::{Call, Client, Error, Object, Request, Result, Route, id_of};
+use crate::{Call, Client, Error, Object, Request, Result, Route, id_of};
 
 const PAGE_SIZE: usize = 100;
 /// Ends a list whose cursors never repeat and never end.
@@ -14,18 +14,18 @@ const MOST_PAGES: usize = 10_000;
 
 #[derive(Clone)]
 pub struct Collection<'a> {
-    pub(super) client: &'a Client,
-    pub(super) call: &'a Call,
-    pub(super) route: Route,
+    pub(crate) client: &'a Client,
+    pub(crate) call: &'a Call,
+    pub(crate) route: Route,
     parent: Option<(Box<Collection<'a>>, String)>,
     /// There is no route for one object, so it is found by listing.
-    pub(super) list_only: bool,
+    pub(crate) list_only: bool,
     use_snapshots: bool,
 }
 
 /// How far a listing has come.
 #[derive(Default)]
-pub(super) struct Pages {
+pub(crate) struct Pages {
     cursor: Option<String>,
     seen: HashSet<String>,
     pub fetched: usize,
@@ -115,7 +115,7 @@ impl<'a> Collection<'a> {
         Ok(None)
     }
 
-    pub(super) async fn next_page(&self, filters: &Object, at_most: usize, pages: &mut Pages) -> Result<Vec<Object>> {
+    pub(crate) async fn next_page(&self, filters: &Object, at_most: usize, pages: &mut Pages) -> Result<Vec<Object>> {
         let mut query = filters.clone();
         query.insert("limit".into(), at_most.min(PAGE_SIZE).into());
         query.insert("cursor".into(), pages.cursor.clone().into());

@@ -5,13 +5,16 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant, SystemTime};
 
 use backon::{BackoffBuilder, ExponentialBackoff, ExponentialBuilder};
-use http::Method;
+use reqwest::Method;
+use url::Url;
 
-use super::auth::{Auth, Identity};
-use super::create_once::Claims;
-use super::snapshot::Snapshots;
-use super::transport::Transport;
-use super::{Call, Environment, Error, Event, Object, Request, RequestRecord, Result, Route, parse_base_url, reply};
+use crate::auth::{Auth, Identity};
+use crate::create_once::Claims;
+use crate::snapshot::Snapshots;
+use crate::transport::Transport;
+use crate::{
+    Call, Environment, Error, Event, Hint, Object, Request, RequestRecord, Result, Route, parse_base_url, reply,
+};
 
 const REQUEST_TIMEOUT_SECONDS: f64 = 30.0;
 const RETRIES: usize = 6;
@@ -24,20 +27,17 @@ pub struct Client {
     auth: Auth,
     wait_scale: f64,
     owes_plain_http_warning: AtomicBool,
-    pub(super) snapshots: Snapshots,
-    pub(super) claims: Claims,
+    pub(crate) snapshots: Snapshots,
+    pub(crate) claims: Claims,
 }
 
 impl Client {
-    /// `configured_url` is `agentcloud:apiUrl`.
-    pub fn new(configured_url: Option<&str>, environment: &Environment, user_agent: &str) -> Result<Self> {
+    /// With no `configured_url`, `AC_API_URL` supplies it.
+    pub fn new(configured_url: Option<Url>, environment: &Environment, user_agent: &str) -> Result<Self> {
         let base = match (configured_url, environment.get("AC_API_URL")) {
-            (Some(url), _) => parse_base_url(url, "agentcloud:apiUrl")?,
+            (Some(url), _) => url,
             (None, Some(url)) => parse_base_url(url, "AC_API_URL")?,
-            (None, None) => {
-                let hint = "run `pulumi config set agentcloud:apiUrl URL`, or set AC_API_URL";
-                return Err(Error::invalid("the API's URL is not set").hint(hint));
-            }
+            (None, None) => return Err(Error::invalid("the API's URL is not set").hint(Hint::NoUrl)),
         };
         let timeout = environment.positive_number("AC_REQUEST_TIMEOUT_SECONDS", REQUEST_TIMEOUT_SECONDS)?;
         let transport = Transport::new(base, environment, user_agent, Duration::from_secs_f64(timeout))?;
@@ -75,7 +75,7 @@ impl Client {
     }
 
     /// Repeats the request only after a 401, which changed nothing.
-    pub(super) async fn send_once(&self, call: &Call, request: &Request, attempt: usize) -> Result<Object> {
+    pub(crate) async fn send_once(&self, call: &Call, request: &Request, attempt: usize) -> Result<Object> {
         let identity = self.identity(call).await?;
         let mut reply = self.transmit(call, request, &identity, attempt).await;
         if reply.as_ref().is_err_and(|error| error.is_api_status(401)) && self.auth.discard(&identity).await {
@@ -92,7 +92,7 @@ impl Client {
         // The request that needs the credential was not sent, whatever befell the exchange.
         call.interruptible(self.auth.identity(exchange))
             .await
-            .map_err(|error| error.caused_by(super::error::Cause::Local))
+            .map_err(|error| error.caused_by(crate::error::Cause::Local))
     }
 
     async fn transmit(&self, call: &Call, request: &Request, identity: &Identity, attempt: usize) -> Result<Object> {
@@ -105,11 +105,11 @@ impl Client {
         }
         identity.add_to(&call.secrets);
         let (started, clock, mut status) = (SystemTime::now(), Instant::now(), None);
-        let round_trip = self.transport.in_time(async {
+        let round_trip = async {
             let response = self.transport.send(request, identity.header()?).await?;
             status = Some(response.status().as_u16());
             reply::read(response, &self.transport, &call.secrets).await
-        });
+        };
         // A write in flight runs to its end, so that its result can be recorded.
         let reply = if request.method == Method::GET { call.interruptible(round_trip).await } else { round_trip.await };
 
@@ -128,7 +128,7 @@ impl Client {
         })
     }
 
-    pub(super) fn retries(&self) -> Retries {
+    pub(crate) fn retries(&self) -> Retries {
         let builder = ExponentialBuilder::new()
             .with_min_delay(self.scaled(FIRST_BACK_OFF))
             .with_max_delay(self.scaled(LONGEST_BACK_OFF))
@@ -138,7 +138,7 @@ impl Client {
     }
 }
 
-pub(super) struct Retries {
+pub(crate) struct Retries {
     back_off: ExponentialBackoff,
     pub attempt: usize,
 }

@@ -2,7 +2,7 @@
 
 use std::time::{Duration, SystemTime};
 
-use agentcloud_provider::api::{Call, Client, Collection, Creation, Error, Event, Kind, Object};
+use agentcloud_api::{Call, Client, Collection, Creation, Error, Event, Kind, Object};
 use serde_json::{Value, json};
 use wiremock::matchers::{any, body_json, header, method, path, query_param};
 use wiremock::{Mock, MockServer, ResponseTemplate};
@@ -18,7 +18,7 @@ impl Api {
         let server = MockServer::builder().start().await;
         let environment =
             [("AC_TOKEN", "the-token"), ("AC_WAIT_SCALE", "0.001")].iter().chain(variables).copied().collect();
-        let client = Client::new(Some(&format!("{}/prefix/", server.uri())), &environment, "agent/1").unwrap();
+        let client = Client::new(format!("{}/prefix/", server.uri()).parse().ok(), &environment, "agent/1").unwrap();
         Self { server, client, call: Call::default() }
     }
 
@@ -103,10 +103,9 @@ async fn a_retry_after_that_makes_no_sense_is_ignored() {
 #[tokio::test]
 async fn a_foreign_error_page_is_never_quoted() {
     let api = Api::answering(vec![ResponseTemplate::new(502).set_body_string("<h1>the-token</h1>")]).await;
-    assert_eq!(
-        api.error().await.to_string(),
-        "the server answered 502, not the API's own error body (after 7 attempts)\nhint: try again later"
-    );
+    let error = api.error().await;
+    assert_eq!(error.message, "the server answered 502, not the API's own error body (after 7 attempts)");
+    assert_eq!(error.hint, Some("try again later".into()));
 }
 
 #[tokio::test]
@@ -189,7 +188,7 @@ async fn a_url_that_is_too_long_is_refused_at_once() {
     let api = Api::answering(vec![reply(200, json!({}))]).await;
     let error = api.jobs().get(&"j".repeat(70_000)).await.unwrap_err();
     assert_eq!((error.kind, api.requests().await), (Kind::InvalidArgument, 0));
-    assert_eq!(error.message, "the request's URL cannot be sent: uri too long");
+    assert_eq!(error.message, "the request's URL is too long to be sent");
 }
 
 #[tokio::test]
@@ -235,7 +234,7 @@ async fn an_exchange_is_retried_and_an_odd_one_is_not_quoted() {
 fn a_setting_that_is_no_number_is_named() {
     for (name, value) in [("AC_WAIT_SCALE", "0"), ("AC_WAIT_SCALE", "inf"), ("AC_REQUEST_TIMEOUT_SECONDS", "30s")] {
         let environment = [("AC_TOKEN", "t"), (name, value)].into_iter().collect();
-        let error = Client::new(Some("http://127.0.0.1"), &environment, "").err().unwrap();
+        let error = Client::new("http://127.0.0.1".parse().ok(), &environment, "").err().unwrap();
         assert!(error.message.starts_with(&format!("{name} must be a number")), "{error}");
     }
 }

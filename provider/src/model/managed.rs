@@ -5,8 +5,8 @@ use std::marker::PhantomData;
 use futures::future::BoxFuture;
 use serde_json::Value as Json;
 
-use crate::api::{Error, Object, Result};
-use crate::model::{Context, Failure, Live, Problem, Properties, Resource, Spec, Written, standard};
+use super::{Context, Failure, Live, Problem, Properties, Resource, Spec, Written, exists};
+use agentcloud_api::{Error, Object, Result};
 
 type Write<'a> = BoxFuture<'a, std::result::Result<Object, Failure<Object>>>;
 
@@ -70,7 +70,7 @@ impl<R: Resource> Managed for Typed<R> {
     }
 
     fn list<'a>(&self, context: &'a Context, fields: Object) -> BoxFuture<'a, Result<Vec<Object>>> {
-        Box::pin(async { Ok(R::list(context, fields).await?.into_iter().filter(standard::exists::<R>).collect()) })
+        Box::pin(async { Ok(R::list(context, fields).await?.into_iter().filter(exists::<R>).collect()) })
     }
 }
 

@@ -4,11 +4,11 @@ use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use serde_json::Value;
 use url::Url;
 
-use super::{Error, Object, Result};
+use crate::{Error, Object, Result};
 
 const ALL_BUT_UNRESERVED: &AsciiSet = &NON_ALPHANUMERIC.remove(b'-').remove(b'.').remove(b'_').remove(b'~');
 
-pub(super) fn encode(text: &str) -> String {
+pub(crate) fn encode(text: &str) -> String {
     utf8_percent_encode(text, ALL_BUT_UNRESERVED).collect()
 }
 
@@ -17,7 +17,7 @@ pub(super) fn encode(text: &str) -> String {
 pub struct Route(String);
 
 impl Route {
-    pub(super) fn exchange() -> Self {
+    pub(crate) fn exchange() -> Self {
         Self("/v1/runtime-auth/exchange".into())
     }
 
@@ -45,7 +45,7 @@ impl Route {
 }
 
 /// With its `?`, unless it is empty. Nulls are left out.
-pub(super) fn query_string(query: &Object) -> String {
+pub(crate) fn query_string(query: &Object) -> String {
     let mut encoded = String::new();
     for (name, value) in query.iter().filter(|(_, value)| !value.is_null()) {
         let value = match value {

@@ -3,8 +3,7 @@
 use prost_types::value::Kind;
 use prost_types::{ListValue, Struct};
 
-use crate::api::{Error, Result};
-use crate::model::{Properties, Value};
+use crate::{Properties, Value};
 
 /// The key that marks an object as a secret, an asset or the like.
 pub const SIGNATURE: &str = "4dabf18193072939515e22adb298388d";
@@ -18,15 +17,29 @@ pub const UNKNOWNS: [&str; 5] = [
     "dd056dcd-154b-4c76-9bd3-c8f88648b5ff",
 ];
 
-pub fn decode(properties: Option<Struct>) -> Result<Properties> {
+/// A property that holds what no resource of ours can take.
+#[derive(Debug, thiserror::Error)]
+#[error("{property} {complaint}")]
+pub struct Unusable {
+    property: String,
+    complaint: String,
+}
+
+impl From<Unusable> for tonic::Status {
+    fn from(error: Unusable) -> Self {
+        Self::invalid_argument(error.to_string())
+    }
+}
+
+pub fn decode(properties: Option<Struct>) -> Result<Properties, Unusable> {
     let decode_property = |(name, value): (String, _)| match decode_value(value, 0) {
         Ok(value) => Ok((name, value)),
-        Err(complaint) => Err(Error::invalid(format!("{name} {complaint}"))),
+        Err(complaint) => Err(Unusable { property: name, complaint }),
     };
     properties.unwrap_or_default().fields.into_iter().map(decode_property).collect()
 }
 
-fn decode_value(value: prost_types::Value, depth: usize) -> std::result::Result<Value, String> {
+fn decode_value(value: prost_types::Value, depth: usize) -> Result<Value, String> {
     if depth > Value::MAX_DEPTH {
         return Err(format!("is nested deeper than {} levels", Value::MAX_DEPTH));
     }
@@ -37,14 +50,12 @@ fn decode_value(value: prost_types::Value, depth: usize) -> std::result::Result<
         Some(Kind::NumberValue(number)) => Value::Number(number),
         Some(Kind::StringValue(text)) if UNKNOWNS.contains(&text.as_str()) => Value::Unknown,
         Some(Kind::StringValue(text)) => Value::Text(text),
-        Some(Kind::ListValue(list)) => {
-            Value::List(list.values.into_iter().map(inner).collect::<std::result::Result<_, _>>()?)
-        }
+        Some(Kind::ListValue(list)) => Value::List(list.values.into_iter().map(inner).collect::<Result<_, _>>()?),
         Some(Kind::StructValue(Struct { mut fields })) => {
             match fields.remove(SIGNATURE).and_then(|signature| signature.kind) {
                 None => {
                     let members = fields.into_iter().map(|(key, value)| inner(value).map(|value| (key, value)));
-                    Value::Object(members.collect::<std::result::Result<_, _>>()?)
+                    Value::Object(members.collect::<Result<_, _>>()?)
                 }
                 Some(Kind::StringValue(signature)) if signature == SECRET => {
                     inner(fields.remove("value").unwrap_or_default())?.into_secret()
@@ -81,7 +92,7 @@ mod tests {
     use prost::Message;
 
     use super::*;
-    use crate::plugin::proto::CheckRequest;
+    use crate::proto::CheckRequest;
 
     fn any_value() -> impl Strategy<Value = Value> {
         let leaf = prop_oneof![
@@ -100,10 +111,10 @@ mod tests {
         })
     }
 
-    fn over_the_wire(value: Value) -> std::result::Result<Value, String> {
+    fn over_the_wire(value: Value) -> Result<Value, String> {
         let request = CheckRequest { news: Some(encode([("input".into(), value)].into())), ..Default::default() };
         let received = CheckRequest::decode(&*request.encode_to_vec()).map_err(|error| error.to_string())?;
-        Ok(decode(received.news).map_err(|error| error.message)?.remove("input").unwrap())
+        Ok(decode(received.news).map_err(|error| error.to_string())?.remove("input").unwrap())
     }
 
     fn nested(depth: usize) -> Value {
@@ -129,8 +140,8 @@ mod tests {
         #[test]
         fn only_known_values_become_json(value in any_value()) {
             match value.to_json() {
-                Ok(json) => prop_assert_eq!(Value::from(json), value.plain()),
-                Err(_) => prop_assert!(value.has_unknown()),
+                Some(json) => prop_assert_eq!(Value::from(json), value.plain()),
+                None => prop_assert!(value.has_unknown()),
             }
         }
     }

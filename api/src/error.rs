@@ -19,7 +19,7 @@ pub enum Kind {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Cause {
+pub(crate) enum Cause {
     /// No request was involved, or none will help.
     Local,
     NotConnected,
@@ -35,13 +35,35 @@ pub(super) enum Cause {
     },
 }
 
+/// The next step. Where that depends on the program that the user runs, only the situation is named.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Hint {
+    Text(String),
+    NoUrl,
+    Unreachable,
+    /// Something else than the API answered.
+    Intercepted,
+    OddReply,
+    NotFound,
+    RateLimited,
+    OutOfTime,
+    MayHaveBeenCreated,
+}
+
+impl<T: Into<String>> From<T> for Hint {
+    fn from(text: T) -> Self {
+        Self::Text(text.into())
+    }
+}
+
+/// It displays without its hint, which is for the caller to word.
 #[derive(Clone, Debug, thiserror::Error)]
-#[error("{message}{}", hint.as_ref().map(|hint| format!("\nhint: {hint}")).unwrap_or_default())]
+#[error("{message}")]
 pub struct Error {
     pub kind: Kind,
     pub message: String,
-    pub hint: Option<String>,
-    pub(super) cause: Cause,
+    pub hint: Option<Hint>,
+    pub(crate) cause: Cause,
 }
 
 impl Error {
@@ -56,14 +78,14 @@ impl Error {
     pub fn odd_reply(problem: impl std::fmt::Display) -> Self {
         Self::new(Kind::Unexpected, format!("the API's reply {problem}"))
             .caused_by(Cause::NoUsableReply)
-            .hint("check that agentcloud:apiUrl or AC_API_URL names the API itself")
+            .hint(Hint::OddReply)
     }
 
-    pub(super) fn caused_by(self, cause: Cause) -> Self {
+    pub(crate) fn caused_by(self, cause: Cause) -> Self {
         Self { cause, ..self }
     }
 
-    pub fn hint(self, hint: impl Into<String>) -> Self {
+    pub fn hint(self, hint: impl Into<Hint>) -> Self {
         Self { hint: Some(hint.into()), ..self }
     }
 
@@ -77,15 +99,15 @@ impl Error {
         matches!(self.cause, Cause::Answered { status, by_api: true, .. } if status == wanted)
     }
 
-    pub(super) fn is_transient(&self) -> bool {
+    pub(crate) fn is_transient(&self) -> bool {
         matches!(self.cause, Cause::NotConnected | Cause::Broken | Cause::Answered { status: 429 | 502..=504, .. })
     }
 
-    pub(super) fn may_have_taken_effect(&self) -> bool {
+    pub(crate) fn may_have_taken_effect(&self) -> bool {
         matches!(self.cause, Cause::Broken | Cause::NoUsableReply | Cause::Answered { status: 500.., .. })
     }
 
-    pub(super) fn retry_after(&self) -> Option<Duration> {
+    pub(crate) fn retry_after(&self) -> Option<Duration> {
         match self.cause {
             Cause::Answered { retry_after, .. } => retry_after,
             _ => None,

@@ -4,11 +4,11 @@ use std::collections::HashMap;
 use std::sync::{Arc, Mutex, PoisonError, Weak};
 use std::time::Duration;
 
-use http::Method;
+use reqwest::Method;
 use tokio::sync::{Mutex as AsyncMutex, OwnedMutexGuard};
 use tokio::time::Instant;
 
-use super::{Call, Collection, Error, Object, Request, Result, Route, id_of};
+use crate::{Call, Collection, Error, Hint, Object, Request, Result, Route, id_of};
 
 /// For the last look after a cancellation or a time-out.
 const LAST_LOOK: Duration = Duration::from_millis(1500);
@@ -24,7 +24,7 @@ type Claimed = (Route, Object);
 
 /// Keeps two creates of the same object in this process from both finding it absent.
 #[derive(Default)]
-pub(super) struct Claims(Mutex<HashMap<Claimed, Weak<AsyncMutex<()>>>>);
+pub(crate) struct Claims(Mutex<HashMap<Claimed, Weak<AsyncMutex<()>>>>);
 
 impl Claims {
     async fn take(&self, key: Claimed) -> OwnedMutexGuard<()> {
@@ -101,9 +101,7 @@ impl Collection<'_> {
                 (Ok(None), None) => {}
                 (Ok(None), Some(error)) => return Err(error),
                 (Err(error), None) | (Err(_), Some(error)) if reply_was_lost => {
-                    return Err(
-                        error.hint("the object may have been created; the next `pulumi up` will say so if it was")
-                    );
+                    return Err(error.hint(Hint::MayHaveBeenCreated));
                 }
                 (Err(error), None) | (Err(_), Some(error)) => return Err(error),
             }

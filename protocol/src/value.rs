@@ -4,8 +4,6 @@ use std::collections::BTreeMap;
 
 use serde_json::Value as Json;
 
-use crate::api::{Error, Result};
-
 pub type Properties = BTreeMap<String, Value>;
 
 #[derive(Clone, Debug, PartialEq)]
@@ -139,18 +137,19 @@ impl Value {
         }
     }
 
-    pub fn to_json(&self) -> Result<Json> {
-        Ok(match self {
+    /// `None` while any part is unknown.
+    pub fn to_json(&self) -> Option<Json> {
+        Some(match self {
             Value::Null => Json::Null,
             Value::Bool(flag) => (*flag).into(),
             Value::Number(number) => self.integer().map_or_else(|| (*number).into(), Json::from),
             Value::Text(text) => text.as_str().into(),
-            Value::List(items) => items.iter().map(Value::to_json).collect::<Result<_>>()?,
+            Value::List(items) => items.iter().map(Value::to_json).collect::<Option<_>>()?,
             Value::Object(members) => Json::Object(
-                members.iter().map(|(key, item)| Ok((key.clone(), item.to_json()?))).collect::<Result<_>>()?,
+                members.iter().map(|(key, item)| Some((key.clone(), item.to_json()?))).collect::<Option<_>>()?,
             ),
             Value::Secret(inner) => inner.to_json()?,
-            Value::Unknown => return Err(Error::invalid("is not known yet")),
+            Value::Unknown => return None,
         })
     }
 }

@@ -4,14 +4,14 @@ use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Duration;
 
-use http::header::{AUTHORIZATION, COOKIE, HeaderName, HeaderValue};
+use reqwest::header::{AUTHORIZATION, COOKIE, HeaderName, HeaderValue};
 use secrecy::{ExposeSecret, SecretString};
 use serde::Deserialize;
 use tokio::sync::Mutex;
 use tokio::time::Instant;
 
-use super::credential::{self, Form};
-use super::{Environment, Error, Kind, Object, Result, Secrets};
+use crate::credential::{self, Form};
+use crate::{Environment, Error, Kind, Object, Result, Secrets};
 
 const DEFAULT_SESSION_FILE: &str = ".agentcloud/session.cookie";
 const LONGEST_EXPIRY_MARGIN: Duration = Duration::from_secs(30);

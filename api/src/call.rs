@@ -6,11 +6,11 @@ use tokio::sync::mpsc::UnboundedSender;
 use tokio::time::Instant;
 use tokio_util::sync::CancellationToken;
 
-use super::{Error, Kind, Result, Secrets};
+use crate::{Error, Hint, Kind, Result, Secrets};
 
 /// One attempt at a request. It has no room for a body or a credential.
 pub struct RequestRecord {
-    pub method: http::Method,
+    pub method: reqwest::Method,
     pub route: String,
     pub status: Option<u16>,
     pub started: SystemTime,
@@ -41,7 +41,7 @@ impl Call {
     }
 
     /// Runs the work, unless the operation is cancelled or runs out of time first.
-    pub(super) async fn interruptible<T>(&self, work: impl Future<Output = Result<T>>) -> Result<T> {
+    pub(crate) async fn interruptible<T>(&self, work: impl Future<Output = Result<T>>) -> Result<T> {
         self.ensure_running()?;
         let out_of_time = async {
             match self.deadline {
@@ -57,7 +57,7 @@ impl Call {
         }
     }
 
-    pub(super) fn ensure_running(&self) -> Result<()> {
+    pub(crate) fn ensure_running(&self) -> Result<()> {
         match self.deadline {
             _ if self.cancellation.is_cancelled() => Err(cancelled()),
             Some(deadline) if deadline <= Instant::now() => Err(timed_out()),
@@ -79,6 +79,5 @@ fn cancelled() -> Error {
 }
 
 fn timed_out() -> Error {
-    Error::new(Kind::DeadlineExceeded, "the operation timed out")
-        .hint("the `customTimeouts` option sets how long it may take")
+    Error::new(Kind::DeadlineExceeded, "the operation timed out").hint(Hint::OutOfTime)
 }

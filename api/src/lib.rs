@@ -1,14 +1,14 @@
-//! HTTP: credentials, retries, pages and errors. Knows nothing of Pulumi.
+//! The client of the agentcloud API: credentials, retries, pages and errors. It knows nothing of Pulumi.
 
 mod auth;
 mod call;
 mod client;
 mod collection;
-mod connector;
 mod create_once;
 mod credential;
 mod environment;
 mod error;
+mod proxy;
 mod redaction;
 mod reply;
 mod request;
@@ -22,10 +22,11 @@ pub use client::Client;
 pub use collection::Collection;
 pub use create_once::Creation;
 pub use environment::Environment;
-pub use error::{Error, Kind, Result};
+pub use error::{Error, Hint, Kind, Result};
 pub use redaction::Secrets;
 pub use request::Request;
 pub use route::{Route, parse_base_url};
+pub use url::Url;
 
 /// An object as the API sends or takes it.
 pub type Object = serde_json::Map<String, serde_json::Value>;

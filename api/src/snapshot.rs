@@ -7,8 +7,8 @@ use std::time::Duration;
 use tokio::sync::Mutex as AsyncMutex;
 use tokio::time::Instant;
 
-use super::collection::Pages;
-use super::{Collection, Object, Route, id_of};
+use crate::collection::Pages;
+use crate::{Collection, Object, Route, id_of};
 
 const LIFETIME: Duration = Duration::from_secs(20);
 /// Up to here, single reads cost less than a listing of unknown length.
@@ -44,10 +44,10 @@ struct State {
 }
 
 #[derive(Default)]
-pub(super) struct Snapshots(Mutex<State>);
+pub(crate) struct Snapshots(Mutex<State>);
 
 /// While one of these lives, no snapshot does.
-pub(super) struct Suspension<'a>(&'a Snapshots);
+pub(crate) struct Suspension<'a>(&'a Snapshots);
 
 impl Drop for Suspension<'_> {
     fn drop(&mut self) {

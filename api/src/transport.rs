@@ -1,0 +1,94 @@
+//! One round trip over HTTP: its headers, where it follows, and how its failures read.
+
+use std::time::Duration;
+
+use reqwest::header::{ACCEPT, CONTENT_LENGTH, CONTENT_TYPE, HeaderName, HeaderValue};
+use reqwest::redirect::{Attempt, Policy};
+use reqwest::{Method, Response, StatusCode};
+use url::Url;
+
+use crate::error::Cause;
+use crate::{Environment, Error, Hint, Kind, Request, Result, proxy, tls};
+
+const MOST_REDIRECTS: usize = 5;
+const JSON: &str = "application/json";
+
+pub struct Transport {
+    http: reqwest::Client,
+    base: Url,
+}
+
+impl Transport {
+    pub fn new(base: Url, environment: &Environment, user_agent: &str, timeout: Duration) -> Result<Self> {
+        let mut builder = reqwest::Client::builder().no_proxy().user_agent(user_agent).timeout(timeout);
+        let proxy = proxy::for_api(&base)?;
+        // A plain connection must not fail over an SSL_CERT_FILE that it has no use for.
+        let trusted = if base.scheme() == "https" || proxy.is_some() { environment } else { &Environment::default() };
+        builder = builder.use_preconfigured_tls(tls::config(trusted)?).redirect(redirects(&base));
+        let http = proxy.into_iter().fold(builder, reqwest::ClientBuilder::proxy).build();
+        let http = http.map_err(|error| Error::new(Kind::Unexpected, format!("cannot set up HTTP: {error}")))?;
+        Ok(Self { http, base })
+    }
+
+    pub fn origin(&self) -> String {
+        self.base.origin().ascii_serialization()
+    }
+
+    /// Whether requests leave this machine unencrypted.
+    pub fn is_exposed(&self) -> bool {
+        let host = self.base.host_str().unwrap_or_default().trim_matches(['[', ']']);
+        let loopback =
+            host == "localhost" || host.parse::<std::net::IpAddr>().is_ok_and(|address| address.is_loopback());
+        self.base.scheme() == "http" && !loopback
+    }
+
+    pub async fn send(&self, request: &Request, credential: (HeaderName, HeaderValue)) -> Result<Response> {
+        let url = [self.base.as_str().trim_end_matches('/'), request.route.as_str(), &request.query].concat();
+        let message = self.http.request(request.method.clone(), url).header(ACCEPT, JSON);
+        let message = match &request.body {
+            Some(body) => message.header(CONTENT_TYPE, JSON).body(body.clone()),
+            // Some gateways refuse a POST that gives no length.
+            None if request.method == Method::POST => message.header(CONTENT_LENGTH, 0),
+            None => message,
+        };
+        let sending = message.header(credential.0, credential.1).send();
+        sending.await.map_err(|error| self.failure("the connection broke", error))
+    }
+
+    /// `what_broke` serves where the error does not say more.
+    pub fn failure(&self, what_broke: &str, error: reqwest::Error) -> Error {
+        let error = error.without_url();
+        let causes = || std::iter::successors(Some(&error as &dyn std::error::Error), |cause| (*cause).source());
+        let (origin, detail) = (self.origin(), causes().last().unwrap_or(&error));
+        if error.is_builder() {
+            // Its base is checked and the rest is encoded, so nothing else can be wrong with it.
+            Error::invalid("the request's URL is too long to be sent")
+        } else if error.is_connect() && causes().any(tls::is_refusal) {
+            Error::new(Kind::Unavailable, format!("no secure connection to {origin}: {detail}"))
+                .hint("check the API's URL; for a private certificate authority, set SSL_CERT_FILE")
+        } else if error.is_connect() {
+            Error::new(Kind::Unavailable, format!("cannot connect to {origin}: {detail}"))
+                .caused_by(Cause::NotConnected)
+                .hint(Hint::Unreachable)
+        } else if error.is_timeout() {
+            Error::new(Kind::DeadlineExceeded, format!("the request to {origin} timed out"))
+                .caused_by(Cause::NoUsableReply)
+                .hint("AC_REQUEST_TIMEOUT_SECONDS sets how long a request may take")
+        } else {
+            Error::new(Kind::Unavailable, format!("{what_broke} ({origin}): {detail}")).caused_by(Cause::Broken)
+        }
+    }
+}
+
+/// A credential stays within its origin. Other statuses turn a write into a GET, whose 200 would pass for success.
+fn redirects(base: &Url) -> Policy {
+    let origin = base.origin();
+    Policy::custom(move |attempt: Attempt| {
+        let keeps_method = matches!(attempt.status(), StatusCode::TEMPORARY_REDIRECT | StatusCode::PERMANENT_REDIRECT);
+        if keeps_method && attempt.url().origin() == origin && attempt.previous().len() <= MOST_REDIRECTS {
+            attempt.follow()
+        } else {
+            attempt.stop()
+        }
+    })
+}

@@ -1,0 +1,21 @@
+//! What the plugin and the programs that call it share: Pulumi's messages, values and IDs.
+
+pub mod codec;
+mod id;
+mod value;
+mod version;
+
+#[doc(hidden)]
+pub use const_format::concatcp;
+pub use id::{Id, split_urn};
+pub use value::{Properties, Value};
+
+/// Pulumi's plugin protocol.
+pub mod proto {
+    tonic::include_proto!("pulumirpc");
+}
+
+/// The details that a gRPC status can carry.
+pub mod rpc {
+    tonic::include_proto!("google.rpc");
+}

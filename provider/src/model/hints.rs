@@ -1,0 +1,21 @@
+//! An error with its next step, in the words of someone who runs Pulumi.
+
+use agentcloud_api::{Error, Hint};
+
+pub fn explained(error: &Error) -> String {
+    let hint = match &error.hint {
+        None => return error.message.clone(),
+        Some(Hint::Text(text)) => text,
+        Some(Hint::NoUrl) => "run `pulumi config set agentcloud:apiUrl URL`, or set AC_API_URL",
+        Some(Hint::Unreachable) => "check agentcloud:apiUrl or AC_API_URL, and any proxy variables",
+        Some(Hint::Intercepted) => "a proxy or a login page may be in the way; check agentcloud:apiUrl or AC_API_URL",
+        Some(Hint::OddReply) => "check that agentcloud:apiUrl or AC_API_URL names the API itself",
+        Some(Hint::NotFound) => "check projectId and the API's URL; if the object was deleted, run `pulumi refresh`",
+        Some(Hint::RateLimited) => "try again later, or with a lower --parallel",
+        Some(Hint::OutOfTime) => "the `customTimeouts` option sets how long it may take",
+        Some(Hint::MayHaveBeenCreated) => {
+            "the object may have been created; the next `pulumi up` will say so if it was"
+        }
+    };
+    format!("{}\nhint: {hint}", error.message)
+}
