@@ -1,6 +1,6 @@
 Feature: Roles, rules and bindings
 
-  @role-description
+  @role-description @specified
   Rule: A role's update patches its description and nothing else
 
     @portable
@@ -14,7 +14,7 @@ Feature: Roles, rules and bindings
       And I run pulumi up
       Then the body of "PATCH roles/{{role}}" is exactly {description: null}
 
-  @rule-regrant
+  @rule-regrant @specified
   Rule: Changing a rule's scope or selectors deletes it and grants a new one
 
     @both-engines @portable
@@ -50,7 +50,7 @@ Feature: Roles, rules and bindings
       And I call up over gRPC, which fails with FailedPrecondition
       Then no write is sent
 
-  @rule-selectors
+  @rule-selectors @specified
   Rule: A rule selects only the product's types of resource
 
     Scenario: Another type, and an ID with no type
@@ -85,7 +85,7 @@ Feature: Roles, rules and bindings
         | service             |
         | slack_connection    |
 
-  @binding-subjects
+  @binding-subjects @specified
   Rule: A binding's subject is of a known type, and all but the public have an ID
 
     Scenario: Each type of subject
@@ -108,7 +108,7 @@ Feature: Roles, rules and bindings
       When I call Check on ProjectRoleBinding with {news: {roleId: r, subjectType: team, subjectId: t}}, which fails
       Then the output says "subjectType must be one of user, agent_configuration, job, service, public"
 
-  @binding-dedupe
+  @binding-dedupe @specified
   Rule: A binding that exists already is adopted
 
     Background:
@@ -129,7 +129,7 @@ Feature: Roles, rules and bindings
 
     @grpc
     Scenario: Found after a conflict
-      Given the API has the fault {method: GET, status: 200, body: {items: [], next_cursor: null}}
+      Given the listing finds nothing
       When I call up over gRPC
       Then the requests are [GET role-bindings, POST role-bindings, GET role-bindings]
       And the stack's "binding" has {bindingId: "{{existing}}"}

@@ -6,7 +6,7 @@ Feature: Configuration
       db: {Database: {name: orders}}
       """
 
-  @api-url
+  @api-url @specified
   Rule: The API's URL comes from config, else from the environment
 
     Scenario: With neither, the error names both
@@ -17,7 +17,7 @@ Feature: Configuration
     Scenario: Config wins, and may have a path prefix and a trailing slash
       Given another server is listening
       And the environment has {AC_API_URL: "{{elsewhere}}"}
-      And the platform is set to {path_prefix: /platform/api}
+      And the API is served below "/platform/api"
       And the config has {apiUrl: "{{api}}/platform/api/"}
       When I run pulumi up
       Then the platform holds 1 of its databases
@@ -46,7 +46,7 @@ Feature: Configuration
       When I call up over gRPC
       Then the platform holds 1 of its databases
 
-  @project-id
+  @project-id @specified
   Rule: The project comes from the resource, else from config
 
     Scenario: The resource's own project wins
@@ -76,17 +76,17 @@ Feature: Configuration
 
     @both-engines
     Scenario: Other settings change nothing, and a new project moves only what follows it
-      Given a program with all twelve resources
+      Given a program with every resource
       And the program also has:
         """
         pinned: {Database: {name: pinned, projectId: prj_demo}}
         """
       And it is deployed
-      When I change the config to have {environment: prod, apiUrl: "{{api}}/"}
+      When the config has {environment: prod, apiUrl: "{{api}}/"}
       And I run pulumi up
       Then nothing changes
       And no request is sent
-      When I change the config to have {projectId: prj_other}
+      When the config has {projectId: prj_other}
       And I run pulumi up
       Then the platform holds exactly what the stack does
       And the platform holds 1 of its databases in prj_demo
@@ -99,10 +99,10 @@ Feature: Configuration
         """
         cloud: {Provider: {projectId: prj_demo, apiUrl: "{{api}}"}}
         """
-      And "db.options.provider" is "${cloud}"
+      And I set "db.options.provider" to "${cloud}"
       And it is deployed
-      When the platform is set to {path_prefix: /moved}
-      And I put into the program:
+      When the API is served below "/moved"
+      And the program also has:
         """
         cloud: {Provider: {projectId: prj_demo, apiUrl: "{{api}}/moved"}}
         """

@@ -14,7 +14,7 @@ Feature: Credentials
       db: {Database: {name: orders}}
       """
 
-  @auth-order
+  @auth-order @specified
   Rule: The first source that is set wins
 
     @grpc
@@ -61,7 +61,7 @@ Feature: Credentials
 
     Scenario: Concurrent creates share one exchange
       Given the environment has {AC_BOOTSTRAP_TOKEN: hush-boot}
-      And the platform is set to {latency_ms: 50}
+      And replies take 50 ms
       And a program with 12 copies of:
         """
         db{{n}}: {Database: {}}
@@ -83,29 +83,41 @@ Feature: Credentials
     Scenario: A token is exchanged again when its time is up
       Given the environment has {AC_BOOTSTRAP_TOKEN: hush-boot}
       And it is deployed
-      And the platform is set to {token_seconds: 1}
-      When I call refresh over gRPC twice in one process, and in between a second passes
-      Then the requests are [POST /v1/runtime-auth/exchange, GET databases/*, POST /v1/runtime-auth/exchange, GET databases/*]
+      And access tokens last 1 s
+      And one provider process serves every call from now on
+      When I call refresh over gRPC
+      Then the requests are [POST /v1/runtime-auth/exchange, GET databases/*]
+      When 1 s passes
+      And I call refresh over gRPC
+      Then the requests are [POST /v1/runtime-auth/exchange, GET databases/*]
 
     @grpc
     Scenario: A token is exchanged again after a 401
       Given the environment has {AC_BOOTSTRAP_TOKEN: hush-boot}
       And it is deployed
-      When I call refresh over gRPC twice in one process, and in between the access token is revoked
-      Then exactly 2 requests are sent as "POST /v1/runtime-auth/exchange"
+      And one provider process serves every call from now on
+      When I call refresh over gRPC
+      Then exactly 1 request is sent as "POST /v1/runtime-auth/exchange"
+      When the platform revokes "exchanged"
+      And I call refresh over gRPC
+      Then exactly 1 request is sent as "POST /v1/runtime-auth/exchange"
 
     @grpc
     Scenario: A token file is read again after a 401, but only once
       Given the file "token" holds "hush-first"
       And the environment has {AC_TOKEN_FILE: "{{folder}}/project/token"}
       And it is deployed
-      When I call refresh over gRPC twice in one process, and in between the token file changes
+      And one provider process serves every call from now on
+      And I call refresh over gRPC
+      When the file "token" holds "hush-second"
+      And the platform revokes "first"
+      And I call refresh over gRPC
       Then some request has {identity: second, status: 200}
       When the platform revokes "second"
       And I call refresh over gRPC, which fails with PermissionDenied
       Then exactly 2 requests are sent
 
-  @token-file
+  @token-file @specified
   Rule: A token file holds a bearer token only
 
     Scenario: A cookie is refused, and padding is no cookie
@@ -114,11 +126,11 @@ Feature: Credentials
       When I run pulumi up, which fails
       Then the output says "AC_TOKEN_FILE ({{folder}}/project/token) holds a cookie (name=value), not a bearer token"
       And no request is sent
-      When the file "token" comes to hold "hush-padded==\n"
+      When the file "token" holds "hush-padded==\n"
       And I run pulumi up
       Then every request has {identity: padded}
 
-  @session-file
+  @session-file @specified
   Rule: A session file holds a cookie only
 
     Scenario: A bare token is refused

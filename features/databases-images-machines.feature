@@ -1,6 +1,6 @@
 Feature: Databases, images and machines
 
-  @database-minimal
+  @database-minimal @specified
   Rule: A database's state is minimal
 
     @portable
@@ -25,7 +25,7 @@ Feature: Databases, images and machines
       And I run pulumi preview
       Then the output says "warning: replacing this database deletes it, and all of its data will be lost"
 
-  @image-registry-ref
+  @image-registry-ref @specified
   Rule: An image keeps its registry reference unless it really differs
 
     Background:
@@ -34,21 +34,21 @@ Feature: Databases, images and machines
         image: {Image: {name: app, sourceType: registry, registryRef: "registry.test:5000/app:1"}}
         """
 
-    Scenario Outline: The API is set to <habit> it
-      Given the platform is set to {registry_refs: <habit>}
+    Scenario Outline: Replies <habit>
+      Given replies <habit>
       And it is deployed
       When I run pulumi refresh
       Then the stack's "image" has {registryRef: "registry.test:5000/app:1"}
       And the stack's "image" has the inputs {registryRef: "registry.test:5000/app:1"}
 
       Examples:
-        | habit |
-        | omit  |
-        | pin   |
+        | habit                               |
+        | leave registry references out       |
+        | pin registry references to a digest |
 
     @grpc
     Scenario: Another reference is drift, pinned or not
-      Given the platform is set to {registry_refs: pin}
+      Given replies pin registry references to a digest
       And it is deployed
       When someone changes "image" to have {registry_ref: "registry.test:5000/app:2"}
       And I call refresh and up over gRPC
@@ -56,13 +56,13 @@ Feature: Databases, images and machines
 
     @grpc
     Scenario: Only a registry image's reference is assumed when it is left out
-      Given "image.sourceType" is dockerfile
+      Given I set "image.sourceType" to dockerfile
       And it is deployed
       When someone changes "image" to have {registry_ref: null}
       And I call refresh and preview over gRPC
       Then the changes are {image: update registryRef}
 
-  @image-delete-retry
+  @image-delete-retry @specified
   Rule: A conflict on deleting an image is retried for a while
 
     Background:
@@ -71,7 +71,7 @@ Feature: Databases, images and machines
 
     @grpc
     Scenario: It passes
-      Given the API has the fault {method: DELETE, status: 409, times: 3}
+      Given the API refuses the next 3 deletes with 409
       When I call destroy over gRPC
       Then exactly 4 requests are sent
       And the output says "progress: waiting until*progress: the image is no longer in use"
@@ -82,7 +82,7 @@ Feature: Databases, images and machines
       Then the output says "409 image_in_use: {{user}} uses a version*hint: delete or change what uses the image first"
       And exactly 11 requests are sent
 
-  @machine-deleted
+  @machine-deleted @specified
   Rule: A machine that the platform reports as deleted is absent
 
     Scenario: Refresh forgets it, and the next update creates it again

@@ -6,13 +6,13 @@ Feature: Errors
       db: {Database: {name: orders}}
       """
 
-  @error-mapping
+  @error-mapping @specified
   Rule: Each HTTP status has its gRPC code
 
     @grpc
     Scenario Outline: <status> is <code>
       Given the environment has {AC_WAIT_SCALE: 0.001}
-      And the API has the fault {method: POST, status: <status>, forever: true}
+      And the API refuses every create with <status>
       When I call up over gRPC, which fails with <code>
       Then the output says "the API answered <status> injected_<status>: an injected fault*<hint>"
 
@@ -28,6 +28,19 @@ Feature: Errors
         | 500    | Unavailable        | hint: try again later         |
         | 503    | Unavailable        | (after 7 attempts)            |
 
+    Scenario Outline: The engine gets a <status> as <code>
+      Given the environment has {PULUMI_DEBUG_GRPC: "{{folder}}/project/calls.json"}
+      And the API refuses every create with <status> refused
+      When I run pulumi up, which fails
+      Then the file "calls.json" says "code = <code> desc = cannot create Database*the API answered <status> refused"
+
+      Examples:
+        | status | code               |
+        | 400    | InvalidArgument    |
+        | 403    | PermissionDenied   |
+        | 404    | NotFound           |
+        | 409    | FailedPrecondition |
+
     @grpc
     Scenario: No connection is Unavailable
       Given the environment has {AC_API_URL: "{{closed}}", AC_WAIT_SCALE: 0.001}
@@ -37,18 +50,19 @@ Feature: Errors
     @grpc
     Scenario: A time-out is DeadlineExceeded
       Given the environment has {AC_REQUEST_TIMEOUT_SECONDS: 0.2}
-      And the API has the fault {delay_ms: 600000}
+      And the reply to the request is held back
       When I call up over gRPC, which fails with DeadlineExceeded
       Then the output says "timed out*hint: AC_REQUEST_TIMEOUT_SECONDS"
 
-  @error-code
+  @error-code @specified
   Rule: A message has the operation, the object, the status, the API's words and a hint
 
     @both-engines
     Scenario: As the user sees it
-      Given the API has the fault {method: POST, status: 403, body: {error_code: quota_exceeded, message: No more databases.}}
+      Given the API refuses the create with 403 quota_exceeded: "No more databases."
       When I run pulumi up, which fails
-      Then the output says "cannot create Database "db" in prj_demo: the API answered 403 quota_exceeded: No more databases.*hint: check"
+      Then the output says "cannot create Database "db" in prj_demo: the API answered 403 quota_exceeded: No more databases."
+      And the output says "hint: check that the credential's roles allow this in the project"
 
     @grpc
     Scenario Outline: For <operation>
@@ -56,7 +70,7 @@ Feature: Errors
         """
         db: {ProjectRole: {name: role}}
         """
-      And the API has the fault {status: 400, body: {error_code: nope, message: "No.\e[2J"}}
+      And the API refuses the request with 400 nope: "No.\e[2J"
       When I set "db.description" to changed
       And I call <command> over gRPC, which fails
       Then the error is:
@@ -80,18 +94,18 @@ Feature: Errors
       Then the output has "(attempt 1)" 242 times
 
     Scenario: With --debug, each request is logged
-      Given the API has the fault {method: POST, status: 503}
+      Given the API refuses the create with 503
       When I run pulumi up --debug
       Then the output says "POST /v1/projects/prj_demo/databases: 503 in * ms (attempt 1)*POST /v1/projects/prj_demo/databases: 201 in * ms (attempt 2)"
       And every request has {user_agent: pulumi-resource-agentcloud/*.*.*}
       When I run pulumi refresh
       Then the output does not say "attempt"
 
-  @delete-not-found
+  @delete-not-found @specified
   Rule: Deleting what is not there succeeds
 
     Scenario: Destroy after everything was deleted outside
-      Given a program with all twelve resources
+      Given a program with every resource
       And it is deployed
       When someone deletes everything
       And I run pulumi destroy

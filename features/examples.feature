@@ -9,13 +9,13 @@ Feature: The examples work
     Scenario: A web service, in YAML
       Given the example "web-service"
       And the config has {"web-service:imageRef": "registry.test/shop:1"}
-      And I have run pulumi config set --secret paymentKey hush-one
+      And I run pulumi config set --secret paymentKey hush-one
       When I run pulumi preview --save-plan plan.json
       Then all 9 resources have the step "create"
       When I run pulumi up --plan plan.json
       Then the stack's outputs have {url: "https://*"}
 
-      When I change the config to have {"web-service:imageRef": "registry.test/shop:2"}
+      When the config has {"web-service:imageRef": "registry.test/shop:2"}
       And I run pulumi config set --secret paymentKey hush-two
       And I run pulumi preview --save-plan plan.json
       Then the changes are {image: update registryRef, paymentSecret: update value, release: replace imageVersionId}
@@ -23,7 +23,7 @@ Feature: The examples work
       Then the platform's "release" has {status: healthy, image_version_id: "{{image.latestVersionId}}"}
       And the platform's "paymentSecret" has {value: hush-two}
 
-      When I change the config to have {"web-service:imageRef": "registry.test/shop:1"}
+      When the config has {"web-service:imageRef": "registry.test/shop:1"}
       And I run pulumi preview --save-plan plan.json
       Then the changes are {image: update registryRef, release: replace imageVersionId}
       When I run pulumi up --plan plan.json
@@ -40,13 +40,13 @@ Feature: The examples work
       Given the example "slack-agent"
       And the Python SDK is generated from the plugin, and installed
       And the config has {"slack-agent:imageRef": "registry.test/tools:1"}
-      And I have run pulumi config set --secret slackBotToken hush-one
+      And I run pulumi config set --secret slackBotToken hush-one
       When I run pulumi preview --save-plan plan.json
       Then all 6 resources have the step "create"
       When I run pulumi up --plan plan.json
       And I note "{{release.imageVersionId}}" as "first"
 
-      When I change the config to have {"slack-agent:imageRef": "registry.test/tools:2"}
+      When the config has {"slack-agent:imageRef": "registry.test/tools:2"}
       And I run pulumi config set --secret slackBotToken hush-two
       And I run pulumi preview --save-plan plan.json
       Then the changes are:
@@ -60,15 +60,15 @@ Feature: The examples work
       When I run pulumi up --plan plan.json
       Then "{{release.imageVersionId}}" differs from "{{first}}"
 
-      When I change the config to have {"slack-agent:rollBackTo": "{{first}}"}
+      When the config has {"slack-agent:rollBackTo": "{{first}}"}
       And I run pulumi preview --save-plan plan.json
       Then the changes are {release: replace imageVersionId}
       When I run pulumi up --plan plan.json
       Then the platform's "release" has {status: healthy, image_version_id: "{{first}}"}
       When I run pulumi destroy
 
-    Scenario: All twelve resources, as the demo runs them
+    Scenario: Every resource, as the demo runs them
       Given the example "all-resources"
-      And I have run pulumi config set-all --secret paymentKey=hush-key --secret slackBotToken=hush-token
+      And I run pulumi config set-all --secret paymentKey=hush-key --secret slackBotToken=hush-token
       When I run pulumi up --preview
-      Then the stack holds 12 resources
+      Then the stack holds one resource of each type

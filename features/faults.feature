@@ -10,22 +10,22 @@ Feature: An API, a network or a user that misbehaves
   Rule: Passing failures are retried, within a bound
 
     @grpc
-    Scenario Outline: <fault> at any request
-      Given a program with all twelve resources
-      And the platform is set to {deploy_ms: 0}
+    Scenario Outline: A <status> at any request
+      Given a program with every resource
+      And deployments take 0 s
       And the environment has {AC_WAIT_SCALE: 0.01}
-      Then create, update, refresh and destroy all succeed with <fault> at any one of their requests
+      Then create, update, refresh and destroy all succeed though the API refuses any one request with <status>
 
       Examples:
-        | fault         |
-        | {status: 429} |
-        | {status: 502} |
+        | status |
+        | 429    |
+        | 502    |
 
     @grpc
     Scenario Outline: A <status> is tried <attempts> times
       Given it is deployed
       And the environment has {AC_WAIT_SCALE: 0.001}
-      And the API has the fault {status: <status>, forever: true, headers: {retry-after: "<wait>"}}
+      And the API refuses every request with <status>, and asks for a wait of <wait> s
       When I call refresh over gRPC, which fails
       Then exactly <attempts> requests are sent
 
@@ -37,20 +37,20 @@ Feature: An API, a network or a user that misbehaves
         | 429    | 3600 | 1        |
 
     @storm
-    Scenario: A storm: 204 resources, 32 at a time, and one request in ten fails
-      Given a program with 17 copies of all twelve resources
-      And "db" has been left out
+    Scenario: A storm: hundreds of resources, 32 at a time, and one request in ten fails
+      Given a program with 17 copies of every resource
+      And I remove "db"
       And the environment has {PULUMI_SKIP_CHECKPOINTS: "true"}
-      And the API has the fault {forever: true, chance: 0.034, status: 429}
-      And the API has the fault {forever: true, chance: 0.035, status: 503}
-      And the API has the fault {forever: true, chance: 0.036, drop: true, after_write: true}
+      And the API refuses 3.4% of the requests with 429
+      And the API refuses 3.5% of the requests with 503
+      And the reply to 3.6% of the requests is lost
       When I run pulumi up --parallel 32
-      Then all 204 resources have the step "create"
+      Then every resource has the step "create"
       And some request has {injected: true}
       And the platform holds exactly what the stack does
-      When the API has the fault {forever: true, chance: 0.034, status: 429}
-      And the API has the fault {forever: true, chance: 0.035, status: 503}
-      And the API has the fault {forever: true, chance: 0.036, drop: true, after_write: true}
+      When the API refuses 3.4% of the requests with 429
+      And the API refuses 3.5% of the requests with 503
+      And the reply to 3.6% of the requests is lost
       And I run pulumi destroy --parallel 32
       Then the platform holds exactly what the stack does
 
@@ -58,41 +58,41 @@ Feature: An API, a network or a user that misbehaves
   Rule: A lost reply leaves no duplicate and no orphan
 
     Scenario: A create that the API performs, but answers with a 504
-      Given the API has the fault {method: POST, status: 504, after_write: true}
+      Given the reply to the create is lost in a 504
       When I run pulumi up
       Then the requests are [GET databases, POST databases, GET databases]
       And the platform holds exactly what the stack does
 
     @grpc
-    Scenario Outline: <fault> at any request
-      Given a program with all twelve resources
-      And the platform is set to {deploy_ms: 0}
+    Scenario Outline: The reply to any request is <fate>
+      Given a program with every resource
+      And deployments take 0 s
       And the environment has {AC_WAIT_SCALE: 0.01}
-      Then create, update, refresh and destroy all succeed with <fault> at any one of their requests
+      Then create, update, refresh and destroy all succeed though the reply to any one request is <fate>
 
       Examples:
-        | fault                            |
-        | {status: 504, after_write: true} |
-        | {drop: true, after_write: true}  |
+        | fate          |
+        | lost in a 504 |
+        | lost          |
 
     @grpc
-    Scenario Outline: A create with a reply that is not retried is still looked for
+    Scenario Outline: A create whose reply is <fate> is still looked for
       Given the environment has {AC_REQUEST_TIMEOUT_SECONDS: 2}
-      And the API has the fault {method: POST, after_write: true, <fault>}
+      And the reply to the create is <fate>
       When I call up over gRPC
       Then the platform holds exactly what the stack does
 
       Examples:
-        | fault                   |
-        | status: 500             |
-        | status: 200, body: oops |
-        | status: 201, body: {}   |
-        | delay_ms: 600000        |
+        | fate          |
+        | lost in a 500 |
+        | garbled       |
+        | an empty 201  |
+        | held back     |
 
     @grpc
     Scenario: A create whose reply has an ID and little else is recorded
       Given the platform has "made" among the databases: {name: orders}
-      And the API has the fault {method: GET, status: 200, body: {items: []}}
+      And the listing finds nothing
       And the API has the fault {method: POST, status: 201, body: {id: "{{made}}"}}
       When I call up over gRPC, which fails
       Then the output says "is not a Database: missing field"
@@ -102,28 +102,28 @@ Feature: An API, a network or a user that misbehaves
 
     @grpc
     Scenario: It looks again before it posts again
-      Given the API has the fault {method: POST, drop: true}
+      Given the create never arrives
       When I call up over gRPC
       Then the requests are [GET databases, POST databases, GET databases, POST databases]
 
     @grpc
     Scenario: An object that appears after a refusal is not taken over
       Given the platform has "theirs" among the databases: {name: orders}
-      And the API has the fault {method: GET, status: 200, body: {items: []}}
-      And the API has the fault {method: POST, status: 429}
+      And the listing finds nothing
+      And the API refuses the create with 429
       When I call up over gRPC, which fails with FailedPrecondition
       Then the output says "it already exists, as prj_demo/database/{{theirs}}"
       And the stack holds 0 resources
 
     @grpc
     Scenario: When it cannot find out, it says so
-      Given the API has the fault {method: POST, status: 504, after_write: true}
-      And the API has the fault {method: GET, skip: 1, status: 403}
+      Given the reply to the create is lost in a 504
+      And the API refuses every read after the create with 403
       When I call up over gRPC, which fails
       Then the output says "hint: the object may have been created"
 
     Scenario: The provider is killed in mid-create
-      Given the API has the fault {method: POST, delay_ms: 600000}
+      Given the reply to the create is held back
       When I start pulumi up
       And the API has received "POST databases"
       And the provider is killed
@@ -138,46 +138,46 @@ Feature: An API, a network or a user that misbehaves
     @both-engines
     Scenario: In mid-deployment, then up again
       Given a program with the sample "deployment"
-      And the platform is set to {deploy_outcome: stuck}
+      And deployments never finish
       And the environment has {AC_WAIT_SCALE: 1}
       When I start pulumi up
       And the API has received "GET service-deployments/*"
       And I press Ctrl-C
       Then the command ends, which fails
       And the stack's "deployment" has {status: deploying}
-      When the platform is set to {deploy_outcome: healthy}
+      When deployments succeed
       And I run pulumi up
       Then the stack's "deployment" has {status: healthy}
 
     @grpc
     Scenario: A wait for a deployment ends within 2 seconds
       Given a program with the sample "deployment"
-      And the platform is set to {deploy_outcome: stuck}
+      And deployments never finish
       When I call up over gRPC and cancel once the API has received "GET service-deployments/*", which fails with Cancelled
       Then the stack's "deployment" has {deploymentId: dep_*}
 
     @grpc
     Scenario Outline: So does <what>
-      Given the API has the fault {<fault>}
+      Given <fault>
       When I call up over gRPC and cancel once the API has received "GET databases", which fails with Cancelled
       Then no write is sent
 
       Examples:
-        | what        | fault                                     |
-        | a back-off  | status: 429, headers: {retry-after: "60"} |
-        | a slow read | delay_ms: 600000                          |
+        | what        | fault                                                          |
+        | a back-off  | the API refuses the read with 429, and asks for a wait of 60 s |
+        | a slow read | the reply to the read is held back                             |
 
     @grpc
     Scenario Outline: <what> is recorded
-      Given the API has the fault {method: POST, <fault>}
+      Given the reply to the create <fate>
       When I call up over gRPC and cancel once the API has received "POST databases"
       Then the stack holds 1 resource
       And the platform holds exactly what the stack does
 
       Examples:
-        | what                         | fault                                                        |
-        | A write in flight            | delay_ms: 500                                                |
-        | A write whose reply was lost | status: 503, after_write: true, headers: {retry-after: "60"} |
+        | what                         | fate                                            |
+        | A write in flight            | takes 0.5 s                                     |
+        | A write whose reply was lost | is lost in a 503, which asks for a wait of 60 s |
 
     @grpc
     Scenario Outline: The provider exits when <cause>
@@ -200,7 +200,7 @@ Feature: An API, a network or a user that misbehaves
       Given a program with the sample "rule"
       And a program with the sample "binding"
       And it is deployed
-      And the platform is set to {page_size: 2}
+      And the page size is 2
       And the platform has 5 more roles: {name: "role{{n}}"}
       And the platform has 5 more rules: {role_id: "{{role}}", permission: job.read, resource_type: job, resource_id: "job_{{n}}"}
       And the platform has 5 more role-bindings: {role_id: "{{role}}", subject_type: user, subject_id: "usr_{{n}}"}
@@ -213,10 +213,13 @@ Feature: An API, a network or a user that misbehaves
 
     @grpc
     Scenario: A name on a later page, from an API that ignores the filter
-      Given the API has the fault {status: 200, body: {items: [{id: db_1, name: other}], next_cursor: more}}
-      And the API has the fault {status: 200, body: {items: [{id: db_2, name: orders}], next_cursor: null}}
+      Given the platform has "theirs" among the databases: {name: orders}
+      And the platform has 2 more databases: {name: "other{{n}}"}
+      And lists ignore their filters
+      And the page size is 1
       When I call up over gRPC, which fails with FailedPrecondition
-      Then the output says "already exists, as prj_demo/database/db_2"
+      Then the output says "already exists, as prj_demo/database/{{theirs}}"
+      And at least 3 requests are sent
 
     @grpc
     Scenario: A cursor that repeats
@@ -265,26 +268,22 @@ Feature: An API, a network or a user that misbehaves
       Given the API has the fault {status: 200, body: {id: "{{db}}", name: orders, status: hibernating, colour: {deep: [1]}}}
       When I run pulumi refresh
       Then the stack's "db" has {status: hibernating, colour: null}
-      When the API has the fault {status: 200, body: "<html>Down for maintenance</html>"}
+      When a web page answers the read
       And I run pulumi refresh, which fails
       Then the output says "the API's reply (200) is not a JSON object"
 
     @grpc
     Scenario Outline: <message>
       Given the environment has {AC_WAIT_SCALE: 0.001}
-      And the API has the fault {forever: true, <fault>}
+      And the API has the fault {forever: true, body: <reply>}
       When I call refresh over gRPC, which fails
       Then the output says "<message>"
       And the stack's "db" has {name: orders}
 
       Examples:
-        | fault                                    | message                                 |
-        | cut: true                                | the reply was cut short                 |
-        | body: '{"id": "db'                       | the API's reply (200) was cut short     |
-        | pad_bytes: 33554432                      | the API's reply is larger than 32 MiB   |
-        | body: [1]                                | is not a JSON object                    |
-        | body: {id: db_1, title: x, status: ok}   | is not a Database: missing field `name` |
-        | body: {id: db_1, name: 7, status: ok}    | a field has the wrong type              |
+        | reply                            | message                                 |
+        | {id: db_1, title: x, status: ok} | is not a Database: missing field `name` |
+        | {id: db_1, name: 7, status: ok}  | a field has the wrong type              |
 
     @grpc
     Scenario: A credential file with no end

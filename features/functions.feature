@@ -1,6 +1,6 @@
 Feature: Functions, and the surface as a whole
 
-  @functions
+  @functions @specified
   Rule: The functions read one project, up to a limit
 
     @both-engines
@@ -52,6 +52,12 @@ Feature: Functions, and the surface as a whole
       Then the result has {truncated: false}
 
     @grpc
+    Scenario: Even when it is longer than any other function's default limit
+      Given the platform has 250 more permissions: {id: "p{{n}}", name: "extra.{{n}}", description: More, resource_type: job}
+      When I call Invoke on permissionCatalog with {}
+      Then the result has {count: 266, truncated: false}
+
+    @grpc
     Scenario Outline: Bad arguments
       When I call Invoke on <function> with {<arguments>}, which fails with InvalidArgument
       Then the output says "<message>"
@@ -66,20 +72,19 @@ Feature: Functions, and the surface as a whole
         | serviceDeployments | serviceId: prj_other/service/s   | serviceId names a resource of another project |
         | projects           |                                  | agentcloud has no function                    |
 
-  @product-level
+  @product-level @specified
   Rule: The provider knows the product, and no particular project
 
     Scenario: The schema, as the CLI gets it
-      When I run `pulumi package get-schema "$(command -v pulumi-resource-agentcloud)"`
-      Then the schema's resources are exactly [AgentConfiguration, Database, Image, Job, Machine, ProjectRole, ProjectRoleBinding, ProjectRoleRule, Secret, Service, ServiceDeploymentResource, SlackConnection]
-      And the schema's functions are exactly [agentRuns, imageVersions, imageVersionsByImage, jobRuns, logs, messages, permissionCatalog, serviceDeployments]
+      When I run pulumi package get-schema {{plugin}}
+      Then the schema has exactly the catalog's resources, and the functions [agentRuns, imageVersions, imageVersionsByImage, jobRuns, logs, messages, permissionCatalog, serviceDeployments]
       And the output does not say "orkspace"
       And the output does not say "mainAgent"
       And the output does not say "prj_"
 
     @grpc
     Scenario: The requests
-      Given a program with all twelve resources
+      Given a program with every resource
       And the config has {projectId: prj_other}
       When I call up and refresh and destroy over gRPC
       Then every request has {path: /v1/projects/prj_other/*}

@@ -1,6 +1,6 @@
 Feature: IDs, references and names
 
-  @canonical-id
+  @canonical-id @specified
   Rule: A Pulumi ID is project, type and ID
 
     Scenario: An ID of another type is refused with the expected form
@@ -10,7 +10,7 @@ Feature: IDs, references and names
 
     @grpc @portable
     Scenario: Each type has its own
-      Given a program with all twelve resources
+      Given a program with every resource
       When I call up over gRPC
       Then every resource has a canonical ID, and every output that its schema promises
       When I call destroy over gRPC
@@ -27,7 +27,7 @@ Feature: IDs, references and names
         | prj_demo/job/  |
         | /job/job_1     |
 
-  @preview-id
+  @preview-id @specified
   Rule: A preview has placeholder IDs, which never reach the API
 
     Background:
@@ -47,7 +47,7 @@ Feature: IDs, references and names
       Then the output says "prj_demo/project_role/{{zeros}}"
       And the output says "prj_demo/secret/API_KEY"
       And the output says "typed*[unknown]"
-      When I change the environment to have {AC_PREVIEW_IDS: unknown}
+      When the environment has {AC_PREVIEW_IDS: unknown}
       And I run pulumi preview
       Then the output does not say "prj_demo/"
 
@@ -61,7 +61,7 @@ Feature: IDs, references and names
 
     @grpc
     Scenario: One that was pasted into a program is not sent
-      Given "rule.roleId" is "prj_demo/project_role/{{zeros}}"
+      Given I set "rule.roleId" to "prj_demo/project_role/{{zeros}}"
       When I call up over gRPC, which fails with InvalidArgument
       Then the output says "roleId is not known yet, or holds a preview's placeholder ID"
       And no request mentions "{{zeros}}"
@@ -89,11 +89,11 @@ Feature: IDs, references and names
 
     @both-engines
     Scenario: New resources that refer to each other, one with a generated name
-      Given a program with all twelve resources
-      And "db.name" has been left out
+      Given a program with every resource
+      And I remove "db.name"
       When I run pulumi preview --save-plan plan.json
       And I run pulumi up --plan plan.json
-      Then all 12 resources have the step "create"
+      Then every resource has the step "create"
 
     Scenario: An exported ID, and one handed to another provider
       Given the environment has {AC_PREVIEW_IDS: unknown}
@@ -112,7 +112,7 @@ Feature: IDs, references and names
 
     @portable
     Scenario: Swapping one for the other is no change, before or after a refresh
-      Given a program with all twelve resources
+      Given a program with every resource
       And it is deployed
       When I set "rule.roleId" to "${role.roleId}"
       And I set "rule.resourceId" to "${db.id}"
@@ -187,8 +187,8 @@ Feature: IDs, references and names
       When I set "web.type" to function
       And I run pulumi up
       Then the changes are {web: delete-first replace type}
-      When I change the config to have {"pulumi:autonaming": {mode: disabled}}
-      And I put into the program:
+      When the config has {"pulumi:autonaming": {mode: disabled}}
+      And the program also has:
         """
         unnamed: {Database: {}}
         """

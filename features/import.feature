@@ -1,15 +1,15 @@
 Feature: Import
 
-  @import
-  Rule: All twelve import from the ID alone
+  @import @specified
+  Rule: Every resource imports from the ID alone
 
     Background:
       Given the platform has one object of each type, made outside the stack
 
     @both-engines @portable
     Scenario: The program that pulumi import prints has no change
-      When I import all twelve with pulumi import, and take the program that it prints
-      Then all 12 resources have the step "import"
+      When I import each of them with pulumi import, and take the program that it prints
+      Then every resource has the step "import"
       And no write is sent
       And the stack's "machine" has the inputs {size: large}
       And the stack's "rule" has the inputs {roleId: "{{role.id}}", resourceId: "{{db.id}}"}
@@ -19,12 +19,12 @@ Feature: Import
 
     @both-engines @waive-empty-preview:the-oldest-engine-writes-secrets-in-the-next-update
     Scenario: The import option, with write-only values in the program
-      Given a program with all twelve resources
-      And "secret.value" is hush-from-the-program
+      Given a program with every resource
+      And I set "secret.value" to hush-from-the-program
       And every resource has the import option
       When I run pulumi up --preview
       Then the platform holds exactly what the stack does
-      When I remove the import options
+      When no resource has the import option
       And I run pulumi up
       Then the platform's "secret" has {value: hush-from-the-program}
       When I run pulumi preview --refresh
@@ -34,7 +34,7 @@ Feature: Import
     Scenario: Getting each by its ID
       Given a program that gets each of them by its ID
       When I run pulumi up
-      Then all 12 resources have the step "read"
+      Then every resource has the step "read"
       And the stack's "binding" has {subjectType: job, subjectId: "{{job.id}}"}
       When I run pulumi destroy
       Then no write is sent
@@ -43,7 +43,7 @@ Feature: Import
       When I run pulumi import agentcloud:index:ProjectRoleRule rule prj_demo/project_role_rule/rule_1, which fails
       Then the output says "does not exist"
 
-  @read-project
+  @read-project @specified
   Rule: A read's project is the explicit one, else the ID's, else the configured one
 
     Background:
@@ -83,13 +83,13 @@ Feature: Import
   Rule: The provider lists what a project holds
 
     Background:
-      Given a program with all twelve resources
+      Given a program with every resource
       And it is deployed
 
     @grpc
     Scenario: Each type, with no deleted machine and no old deployment
       Given the platform has "gone" among the machines: {name: gone}
-      And someone has changed "gone" to have {status: deleted}
+      And someone changes "gone" to have {status: deleted}
       And the platform has "foreign" among the databases of prj_other: {name: foreign}
       When I set "image.contextPath" to changed
       And I call up over gRPC
@@ -113,5 +113,5 @@ Feature: Import
 
     Scenario: Through the CLI
       Given the environment has {PULUMI_EXPERIMENTAL: "true"}
-      When I run `pulumi do --package "$(command -v pulumi-resource-agentcloud)" agentcloud:index:Database list --project-id prj_demo`
+      When I run `pulumi do --package {{plugin}} agentcloud:index:Database list --project-id prj_demo`
       Then the output says "{{db.id}}"

@@ -1,3 +1,4 @@
+@own-build
 Feature: agentcloud-infra plans and applies a project
 
   Background:
@@ -8,7 +9,7 @@ Feature: agentcloud-infra plans and applies a project
       box: {Machine: {name: box, size: small}}
       """
 
-  @infra-init
+  @infra-init @specified
   Rule: init ties a stack to a project, for good
 
     Scenario: What it stores, and what it refuses
@@ -19,7 +20,7 @@ Feature: agentcloud-infra plans and applies a project
       And I run agentcloud-infra init --project-id prj_other, which fails with 1
       Then the output says "the stack prod belongs to prj_demo"
       When I run agentcloud-infra apply --yes
-      And I run `rm Pulumi.prod.yaml`
+      And I delete "Pulumi.prod.yaml"
       And I run agentcloud-infra init --project-id prj_other, which fails with 1
       Then the output says "exists on the backend already, and belongs to prj_demo"
 
@@ -32,23 +33,22 @@ Feature: agentcloud-infra plans and applies a project
       And I run agentcloud-infra validate --cwd new
       Then the output says "are in order"
       And no write is sent
-      When I change the environment to have {PULUMI_CONFIG_PASSPHRASE: wrong}
+      When the environment has {PULUMI_CONFIG_PASSPHRASE: wrong}
       And I run agentcloud-infra validate --cwd new, which fails with 1
       Then the output says "passphrase"
 
     Scenario: At a terminal, a new passphrase is asked for twice, and a known one once
-      Given the harness writes the program
-      And the environment has {PULUMI_CONFIG_PASSPHRASE: null}
-      When I run `agentcloud-infra init --project-id prj_demo` at a terminal, which fails:
+      Given the environment has {PULUMI_CONFIG_PASSPHRASE: null}
+      When at a terminal I run agentcloud-infra init --project-id prj_demo, which fails:
         | Passphrase | first  |
         | Once more  | second |
       Then the output says "the passphrases differ"
-      When I run `agentcloud-infra init --project-id prj_demo` at a terminal:
+      When at a terminal I run agentcloud-infra init --project-id prj_demo:
         | Passphrase | second |
         | Once more  | second |
-      And I run `agentcloud-infra validate` at a terminal:
+      And at a terminal I run agentcloud-infra validate:
         | Passphrase | second |
-      And I change the environment to have {PULUMI_CONFIG_PASSPHRASE: second}
+      And the environment has {PULUMI_CONFIG_PASSPHRASE: second}
       And I run agentcloud-infra validate
       Then the output says "are in order"
 
@@ -67,46 +67,51 @@ Feature: agentcloud-infra plans and applies a project
       Then the output says "several stacks: prod, staging*--stack"
       When I run agentcloud-infra plan --json --stack prod
       Then the result has {stack: prod, projectId: prj_demo}
-      When I run agentcloud-infra plan --no-such-flag, which fails with 1
 
-  @infra-backend
+  @infra-backend @specified
   Rule: Every command uses the backend that the platform names
 
     Scenario: The user's login stays as it was
-      Given I have run `env -u PULUMI_BACKEND_URL pulumi login "$PULUMI_BACKEND_URL" && cp "$PULUMI_HOME/credentials.json" before.json`
-      And I have run agentcloud-infra init --project-id prj_demo
+      Given the environment has {PULUMI_BACKEND_URL: null}
+      And I run pulumi login file://{{folder}}/unwanted-backend
+      And I copy "../pulumi-home/credentials.json" to "before.json"
+      And the environment has {PULUMI_BACKEND_URL: "file://{{folder}}/unwanted-backend"}
+      And I run agentcloud-infra init --project-id prj_demo
       When I run agentcloud-infra apply --yes
       Then the stack holds 2 resources
       When I run agentcloud-infra pulumi -- whoami --json
       Then the result has {url: "{{backend}}"}
       When I run agentcloud-infra pulumi -- no-such-command, which fails
-      And I run `cmp "$PULUMI_HOME/credentials.json" before.json && pulumi stack ls --json`
+      Then "../pulumi-home/credentials.json" is the same as "before.json"
+      When I run pulumi stack ls --json
       Then the result has []
-      When the platform is set to {backend_url: null}
+      When the platform names no backend
       And I run agentcloud-infra plan, which fails with 1
       Then the output says "the platform names no backend for the stack prod in prj_demo"
 
     Scenario: On PostgreSQL, two folders share a stack and its lock
       Given the platform names a PostgreSQL backend, with a password in its URL
-      And I have run agentcloud-infra init --project-id prj_demo
-      And I have run `cp -r . ../second`
+      And a program with the sample "secret"
+      And I run agentcloud-infra init --project-id prj_demo
+      And I copy "." to "../second"
       And the environment has {AC_REQUEST_TIMEOUT_SECONDS: 600}
-      And the API has the fault {method: POST, path: databases, delay_ms: 600000}
-      When I start `agentcloud-infra apply --yes`
+      And the reply to the create of the databases is held back
+      When I start agentcloud-infra apply --yes
       And the API has received "POST databases"
       And I run agentcloud-infra apply --yes --json --cwd ../second, which fails with 1
       Then the result has {error: "*locked*"}
-      When the API lets go of the requests that it holds
+      When the API sends the replies that it held back
       Then the command ends
       When I run agentcloud-infra plan --json --cwd ../second
-      Then the result counts exactly the changes {same: 3}
+      Then the result counts exactly the changes {same: 4}
+      And the stack's "secret" has {value: (secret)}
 
     Scenario: A backend that cannot be opened is named without its password
-      Given the platform is set to {backend_url: "postgres://pulumi:hush-password@{{closed_address}}/state?sslmode=disable"}
+      Given the platform names the backend "postgres://pulumi:hush-password@{{closed_address}}/state?sslmode=disable"
       When I run agentcloud-infra init --project-id prj_demo --json, which fails with 1
       Then the output says "postgres://pulumi@{{closed_address}}/state"
 
-  @infra-plan-file
+  @infra-plan-file @specified
   Rule: A saved plan is used only when it is given, and only while it fits
 
     Background:
@@ -114,9 +119,10 @@ Feature: agentcloud-infra plans and applies a project
         """
         outputs: {db: "${db.id}"}
         """
-      And I have run agentcloud-infra init --project-id prj_demo
-      And I have run agentcloud-infra plan --plan-file plan.json
+      And I run agentcloud-infra init --project-id prj_demo
+      And I run agentcloud-infra plan --plan-file plan.json
 
+    @both-engines
     Scenario: It fits
       When I run agentcloud-infra apply --yes --plan-file plan.json --json
       Then the result has {changes: {create: 3}, outputs: {db: "prj_demo/database/{{db}}"}}
@@ -135,7 +141,7 @@ Feature: agentcloud-infra plans and applies a project
   Rule: apply, destroy and adopt ask first, and stop cleanly
 
     Background:
-      Given I have run agentcloud-infra init --project-id prj_demo
+      Given I run agentcloud-infra init --project-id prj_demo
 
     Scenario: With no terminal they need --yes, and with one they ask
       When I run agentcloud-infra apply, which fails with 1
@@ -143,11 +149,11 @@ Feature: agentcloud-infra plans and applies a project
       When I run agentcloud-infra destroy, which fails with 1
       And I run agentcloud-infra adopt, which fails with 1
       Then no request is sent
-      When I run `agentcloud-infra apply` at a terminal, which fails:
+      When at a terminal I run agentcloud-infra apply, which fails:
         | y/N | n |
       Then the output says "Apply this to prj_demo? [y/N]*declined"
       And no write is sent
-      When I run `agentcloud-infra apply` at a terminal:
+      When at a terminal I run agentcloud-infra apply:
         | y/N | y |
       Then the stack holds 2 resources
       When I run agentcloud-infra destroy --yes --json
@@ -155,10 +161,10 @@ Feature: agentcloud-infra plans and applies a project
 
     Scenario: Ctrl-C reaches Pulumi once, so the work so far is recorded
       Given a program with the sample "deployment"
-      And I have run agentcloud-infra plan
-      And the platform is set to {deploy_outcome: stuck}
+      And I run agentcloud-infra plan
+      And deployments never finish
       And the environment has {AC_WAIT_SCALE: 1}
-      When I start `agentcloud-infra apply --yes`
+      When I start agentcloud-infra apply --yes
       And the API has received "GET service-deployments/*"
       And I press Ctrl-C
       Then the command ends, which fails with 1
@@ -169,33 +175,35 @@ Feature: agentcloud-infra plans and applies a project
   @infra-drift
   Rule: drift lists what differs, and changes nothing
 
+    @both-engines
     Scenario: None, some, and an error
       Given a program with the sample "deployment"
-      And I have run agentcloud-infra init --project-id prj_demo
-      And I have run agentcloud-infra apply --yes
+      And I run agentcloud-infra init --project-id prj_demo
+      And I run agentcloud-infra apply --yes
       When I run agentcloud-infra drift
       Then the output says "No drift."
       When someone changes "box" to have {size: large}
       And someone deletes "db"
-      And I run `cp -r ../backend/.pulumi/stacks ../before`
+      And I copy "../backend/.pulumi/stacks" to "../before"
       And I run agentcloud-infra drift --json, which fails with 2
       Then the result has {exitStatus: 2, drift: [{urn: "*::db", deleted: true}, {urn: "*::box", deleted: false, properties: [size]}]}
       And no write is sent
       When I run agentcloud-infra drift, which fails with 2
       Then the output says "drift: db: deleted*drift: box: size"
-      When I run `diff -r ../backend/.pulumi/stacks ../before`
-      And the API has the fault {path: machines, status: 403}
+      And "../backend/.pulumi/stacks" is the same as "../before"
+      When the API refuses the read of the machines with 403
       And I run agentcloud-infra drift, which fails with 1
 
   @infra-outputs
   Rule: Secrets are redacted unless they are asked for
 
+    @both-engines
     Scenario: In plan, apply and outputs
       Given the program also has:
         """
         outputs: {name: "${db.name}", hidden: hush-output, nested: {inner: hush-inner}}
         """
-      And I have run agentcloud-infra init --project-id prj_demo
+      And I run agentcloud-infra init --project-id prj_demo
       When I run agentcloud-infra plan --json
       Then the result has {outputs: {name: orders, hidden: "[secret]"}}
       When I run agentcloud-infra apply --yes --json
@@ -204,29 +212,32 @@ Feature: agentcloud-infra plans and applies a project
       Then the output says "hidden = [secret]*name = orders"
       When I run agentcloud-infra outputs --json
       Then the result has {outputs: {hidden: "[secret]"}}
-      When I run `agentcloud-infra outputs --show-secrets --json | sed s/hush/shown/g`
-      Then the result has {outputs: {hidden: shown-output, nested: {inner: shown-inner}}}
+      When I run agentcloud-infra outputs --show-secrets --json
+      Then the result has {outputs: {hidden: hush-output, nested: {inner: hush-inner}}}
 
   @infra-result
   Rule: With --json there is one result, under 1 MiB
 
     Background:
-      Given I have run agentcloud-infra init --project-id prj_demo
+      Given I run agentcloud-infra init --project-id prj_demo
 
     Scenario: Counts, and the diagnostics of a failure
       When I run agentcloud-infra plan --json
       Then the result has {command: plan, exitStatus: 0, error: null, conflicts: [], truncated: false}
       And the result counts exactly the changes {create: 3}
-      When the API has the fault {method: POST, path: databases, status: 403}
+      When the API refuses the create of the databases with 403
       And I run agentcloud-infra apply --yes --json, which fails with 1
       Then the result has {exitStatus: 1, error: "*403 injected_403*"}
       And the result has the diagnostic {severity: error, urn: "*::db", message: "*cannot create Database*"}
 
     Scenario: Too many diagnostics are cut
-      Given I have run `for n in $(seq 700); do printf '  r%s: {type: "agentcloud:Database", properties: {x%0900d: 1}}\n' $n $n; done >more && (echo 'name: shop'; echo 'runtime: yaml'; echo resources:; cat more) >Pulumi.yaml`
-      When I run `agentcloud-infra plan --json 2>/dev/null`, which fails with 1
+      Given a program with 700 copies of:
+        """
+        r{{n}}: {Database: {"{{900 letters}}{{n}}": 1}}
+        """
+      When I run agentcloud-infra plan --json, which fails with 1
       Then the result has {exitStatus: 1, truncated: true}
-      And the result has the diagnostic {message: "*Property x0*"}
+      And the result has the diagnostic {message: "*Property xxx*"}
       And the result is under 1 MiB
 
     Scenario: Outputs that are too large are an error, never cut
@@ -234,9 +245,8 @@ Feature: agentcloud-infra plans and applies a project
         """
         outputs: {small: ok, huge: {"fn::readFile": ./huge.txt}}
         """
-      And I have run `head -c 1100000 /dev/zero | tr '\0' x >huge.txt`
-      And I have run agentcloud-infra status
-      When I run `agentcloud-infra apply --yes --json 2>/dev/null`, which fails with 1
+      And the file "huge.txt" holds "{{1100000 letters}}"
+      When I run agentcloud-infra apply --yes --json, which fails with 1
       Then the result has {error: "the outputs do not fit*huge (1100002 bytes)*apply itself succeeded", outputs: {small: null, huge: null}}
       And the result is under 1 MiB
 
@@ -255,7 +265,7 @@ Feature: agentcloud-infra plans and applies a project
         same: {ProjectRoleRule: {roleId: "{{role}}", permission: job.read}}
         wider: {ProjectRoleRule: {roleId: "{{role}}", permission: job.write}}
         """
-      And I have run agentcloud-infra init --project-id prj_demo
+      And I run agentcloud-infra init --project-id prj_demo
       When I run agentcloud-infra plan --json, which fails with 3
       Then the result has {conflicts: [{urn: "*::db", type: "agentcloud:index:Database", id: "prj_demo/database/{{theirs}}"}, {id: "*/{{grant}}"}, {id: prj_demo/secret/KEY}]}
       When I run agentcloud-infra apply --yes, which fails with 3

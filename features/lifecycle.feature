@@ -1,20 +1,20 @@
 Feature: The life of a resource
 
-  @create-update-delete
+  @create-update-delete @specified
   Rule: Each resource previews, creates, refreshes, changes and deletes
 
     @both-engines @portable
-    Scenario: All twelve, from the first preview to destroy
-      Given a program with all twelve resources
+    Scenario: Every resource, from the first preview to destroy
+      Given a program with every resource
       When I run pulumi preview
-      Then all 12 resources have the step "create"
+      Then every resource has the step "create"
       When I run pulumi up
       Then every resource has a canonical ID, and every output that its schema promises
       And the platform's "job" has {command: [report, --daily], input_schema: {required: [days]}, max_parallel_runs: 2}
       And the platform's "service" has {cpu: 0.5, memory_mb: 256, port: 3000, healthcheck_path: /health}
       And the platform's "rule" has {role_id: "{{role}}", resource_type: database, resource_id: "{{db}}"}
       When I run pulumi refresh
-      Then the stack holds 12 resources
+      Then the stack holds one resource of each type
       When I run pulumi destroy
       Then the stack holds 0 resources
 
@@ -84,7 +84,7 @@ Feature: The life of a resource
 
     @grpc
     Scenario: Removing an input clears it, or leaves the platform's value
-      Given a program with all twelve resources
+      Given a program with every resource
       And it is deployed
       Then each optional input, removed alone, has its effect:
         | input                      | effect          |
@@ -143,13 +143,13 @@ Feature: The life of a resource
   Rule: A preview sends no request and needs no credential
 
     Scenario: Creating, updating, replacing and deleting, previewed with no credential
-      Given a program with all twelve resources
+      Given a program with every resource
       And it is deployed
       And the environment has {AC_TOKEN: null}
       When I set "machine.size" to small
       And I set "secret.key" to OTHER
       And I remove "slack"
-      And I put into the program:
+      And the program also has:
         """
         extra: {Database: {name: extra}}
         """
@@ -194,7 +194,7 @@ Feature: The life of a resource
 
     @both-engines
     Scenario: Changed outside
-      Given a program with all twelve resources
+      Given a program with every resource
       And it is deployed
       When someone changes "role" to have {description: null}
       And someone changes "machine" to have {size: small}
@@ -216,13 +216,13 @@ Feature: The life of a resource
       And the platform's "machine" has {size: large}
 
     Scenario: Deleted outside
-      Given a program with all twelve resources
+      Given a program with every resource
       And it is deployed
       When someone deletes everything
       And I run pulumi refresh
       Then the stack holds 0 resources
       When I run pulumi up
-      Then all 12 resources have the step "create"
+      Then every resource has the step "create"
 
     @grpc
     Scenario: A value that was added outside is cleared, but a platform default that was never set stands
@@ -292,7 +292,7 @@ Feature: The life of a resource
 
     @grpc
     Scenario: Every input of every resource
-      Given a program with all twelve resources
+      Given a program with every resource
       Then every input refuses a value of another type, and every required one its absence, by name
 
     @grpc
@@ -318,13 +318,13 @@ Feature: The life of a resource
 
     @grpc
     Scenario: Every input, before and after the resource exists
-      Given a program with all twelve resources
+      Given a program with every resource
       Then every input may be unknown in a preview, plain or secret
       Given it is deployed
       Then every input may be unknown in a preview, plain or secret
 
     Scenario: An update shows no false replacement in its dependents
-      Given a program with all twelve resources
+      Given a program with every resource
       And it is deployed
       When I set "role.description" to Changed
       And I set "service.port" to 81

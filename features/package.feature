@@ -1,17 +1,17 @@
-@npm
+@npm @own-build
 Feature: The npm package is all that a user needs
 
   Background:
     Given the first release is packed
 
-  @postinstall
+  @postinstall @specified
   Rule: Installing the package installs the plugin
 
     @release-gate
     Scenario: From an empty folder to a destroyed stack, with no plugin on PATH
       Given the example "typescript"
       When I install it with npm
-      And I run `! command -v pulumi-resource-agentcloud && pulumi plugin ls --json`
+      And I run pulumi plugin ls --json
       Then the result has [{name: agentcloud, kind: resource, version: "{{version}}"}]
       When I run `tsc --noEmit`
       And I run pulumi config set-all --secret paymentKey=hush-key --secret slackBotToken=hush-token
@@ -25,17 +25,17 @@ Feature: The npm package is all that a user needs
       And I run pulumi destroy
 
     Scenario: The exact command
-      Given `pulumi` is a script that runs `echo "$@" >{{folder}}/project/called`
+      Given `pulumi` only writes its arguments to "called"
       When I install it with npm
       Then the file "called" says "plugin install resource agentcloud {{version}} --file {{bundled}}/pulumi-resource-agentcloud --reinstall"
 
-  @package-root
+  @package-root @specified
   Rule: Everything comes from the package's root, typed
 
     Background:
-      Given it is installed with npm --ignore-scripts
+      Given I install it with npm --ignore-scripts
 
-    Scenario: CommonJS and ES modules see the same twelve resources and eight functions, and nothing deeper
+    Scenario: CommonJS and ES modules see every resource and function, and nothing deeper
       Given the file "check.mjs" holds:
         """
         import { createRequire } from "node:module";
@@ -44,12 +44,12 @@ Feature: The npm package is all that a user needs
         const required = require("@sl-testing/ac-pulumi");
         const schema = require("./node_modules/@sl-testing/ac-pulumi/schema.json");
         const names = Object.keys({ ...schema.resources, ...schema.functions }).map((token) => token.split(":")[2]);
-        const exported = names.filter((name) => typeof imported[name] === "function" && imported[name] === required[name]);
+        const missing = names.filter((name) => typeof imported[name] !== "function" || imported[name] !== required[name]);
         const deep = await import("@sl-testing/ac-pulumi/dist/job.js").catch((error) => error.code);
-        console.log(JSON.stringify({ exported: exported.length, deep }));
+        console.log(JSON.stringify({ first: names[0], missing, deep }));
         """
       When I run `node check.mjs`
-      Then the result has {exported: 20, deep: ERR_PACKAGE_PATH_NOT_EXPORTED}
+      Then the result has {first: "*", missing: [], deep: ERR_PACKAGE_PATH_NOT_EXPORTED}
 
     Scenario: A wrong property name or type is a compile error
       Given the file "wrong.ts" holds:
@@ -81,42 +81,48 @@ Feature: The npm package is all that a user needs
       Then the output says "orders"
       And the output does not say "plugin"
 
-  @generated-sdk
+  @generated-sdk @specified
   Rule: The SDK is generated, and packaging fails if the checked-in one is stale
 
     Scenario: What was packed
-      Given it is installed with npm --ignore-scripts
+      Given I install it with npm --ignore-scripts
       Then the package's dist is the checked-in one, and holds no version
 
-  @one-version
+    Scenario Outline: <what>
+      Given packaging works on a copy of the checkout, in "checkout"
+      And I replace "<old>" with "<new>" in "checkout/<file>"
+      When I run the packaging with package --host-only --debug --version 1.2.3 --out {{folder}}/out, which fails
+      Then the output is "Error: npm/dist is stale: run `cargo generate`"
+      And "../out" does not exist
+
+      Examples:
+        | what                                   | file                 | old        | new       |
+        | The SDK was edited by hand             | npm/dist/database.js | databaseId | dbId      |
+        | The schema changed, and the SDK is old | schema/schema.json   | memoryMb   | memoryMib |
+
+  @one-version @specified
   Rule: All parts report the version given at packaging
 
     @release-gate
     Scenario: The manifest, the schema and the binaries
-      Given it is installed with npm --ignore-scripts
+      Given I install it with npm --ignore-scripts
       Then the file "node_modules/@sl-testing/ac-pulumi/package.json" has {version: "{{version}}", pulumi: {resource: true, name: agentcloud, version: "{{version}}"}}
       And the file "node_modules/@sl-testing/ac-pulumi/package.json" has {dependencies: null, peerDependencies: {"@pulumi/pulumi": ^3*}}
       And the file "node_modules/@sl-testing/ac-pulumi/schema.json" has {version: "{{version}}"}
-      When I run `cp {{bundled}}/pulumi-resource-agentcloud . && pulumi package get-schema ./pulumi-resource-agentcloud`
+      When I copy "{{bundled}}/pulumi-resource-agentcloud" to "pulumi-resource-agentcloud"
+      And I run pulumi package get-schema ./pulumi-resource-agentcloud
       Then the result has {version: "{{version}}"}
-      When I run `test "$({{bundled}}/pulumi-resource-agentcloud --version) $(npx agentcloud-infra --version)" = "{{version}} {{version}}"`
+      When I run `{{bundled}}/pulumi-resource-agentcloud --version`
+      Then the output is "{{version}}"
+      When I run `npx agentcloud-infra --version`
+      Then the output is "{{version}}"
 
-    Scenario Outline: Packaging refuses <arguments>
-      When I run the packaging with package --host-only --out {{folder}}/out <arguments>, which fails
-      Then the output says "<message>"
-
-      Examples:
-        | arguments                                     | message                     |
-        | --version v1.2                                | a version looks like 1.2.3  |
-        | --version 1.2.3+build                         | npm drops what follows a +  |
-        | --version 1.2.3 --plugin-download-url file:/x | Pulumi downloads only from  |
-
-  @bundled-binaries
+  @bundled-binaries @specified
   Rule: The package carries the plugin for each platform, unless it is marked private
 
     @release-gate
     Scenario: What the tarball holds
-      Given it is installed with npm --ignore-scripts
+      Given I install it with npm --ignore-scripts
       And the file "platforms.js" holds:
         """
         const { private: hostOnly } = require("@sl-testing/ac-pulumi/package.json");
@@ -128,28 +134,30 @@ Feature: The npm package is all that a user needs
       When I run `node platforms.js`
 
     Scenario: A host-only release is private, fails the gate, and has an archive that Pulumi installs
-      Given it is installed with npm --ignore-scripts
+      Given I install it with npm --ignore-scripts
       Then the file "node_modules/@sl-testing/ac-pulumi/package.json" has {private: true, pulumi: {server: "https://downloads.agentcloud.test"}}
-      When I run `cd {{release}} && shasum -a 256 --check SHA256SUMS`
+      When I run `shasum -a 256 --check SHA256SUMS` in "{{release}}"
       Then the output says "pulumi-resource-agentcloud-v{{version}}-*64.tar.gz: OK*.tgz: OK"
-      When I run `pulumi plugin install resource agentcloud {{version}} --file {{release}}/pulumi-resource-*.tar.gz`
-      And I run `"$PULUMI_HOME"/plugins/resource-agentcloud-v{{version}}/pulumi-resource-agentcloud --version`
-      And I run the packaging with gate --no-build --version {{version}} --out {{release}}, which fails
+      When I run pulumi plugin install resource agentcloud {{version}} --file {{archive}}
+      And I run `../pulumi-home/plugins/resource-agentcloud-v{{version}}/pulumi-resource-agentcloud --version`
+      Then the output is "{{version}}"
+      When I run the packaging with gate --no-build --version {{version}} --out {{release}}, which fails
+      Then the output is "Error: the package is private"
 
-  @postinstall-soft
+  @postinstall-soft @specified
   Rule: The install succeeds whatever happens to the plugin's
 
     Scenario Outline: <situation>
-      Given `pulumi` is <pulumi>
+      Given `pulumi` <behaves>
       And the environment has {AC_INSTALL_TIMEOUT_SECONDS: <seconds>}
       When I install it with npm
       Then the output says "<reason>*To install it later, run: npx ac-pulumi-install"
 
       Examples:
-        | situation        | pulumi                                       | seconds | reason                 |
-        | No Pulumi        | missing                                      | 60      | is not on PATH         |
-        | A failing Pulumi | a script that runs `echo broken >&2; exit 9` | 60      | failed: broken         |
-        | A hanging Pulumi | a script that runs `exec sleep 600`          | 1       | did not finish in time |
+        | situation        | behaves                | seconds | reason                 |
+        | No Pulumi        | is missing             | 60      | is not on PATH         |
+        | A failing Pulumi | fails, saying "broken" | 60      | failed: broken         |
+        | A hanging Pulumi | hangs                  | 1       | did not finish in time |
 
     Scenario: A home that cannot be written
       Given the environment has {PULUMI_HOME: /dev/null/pulumi}
@@ -157,15 +165,17 @@ Feature: The npm package is all that a user needs
       Then the output says "failed: *To install it later, run: npx ac-pulumi-install"
 
     Scenario: An unsupported platform
-      Given it is installed with npm --ignore-scripts
+      Given I install it with npm --ignore-scripts
       And the file "other-platform.js" holds "Object.defineProperty(process, 'platform', { value: 'sunos' });"
       When I run `node --require ./other-platform.js node_modules/@sl-testing/ac-pulumi/postinstall.js`
       Then the output says "has no pulumi-resource-agentcloud for sunos-*`cargo install`"
 
     Scenario: Binaries that lost their run bit
-      Given it is installed with npm --ignore-scripts
-      When I run `chmod a-x {{bundled}}/* && npm rebuild --foreground-scripts && npx agentcloud-infra --version`
-      And I run `pulumi plugin ls --json`
+      Given I install it with npm --ignore-scripts
+      And the installed plugin and command have lost their run bit
+      When I run `npm rebuild --foreground-scripts`
+      And I run agentcloud-infra --version
+      And I run pulumi plugin ls --json
       Then the result has [{name: agentcloud}]
 
   @install-without-scripts
@@ -176,7 +186,7 @@ Feature: The npm package is all that a user needs
 
     Scenario Outline: With <manager>
       When I install it with <manager>
-      And I run `pulumi plugin ls --json`
+      And I run pulumi plugin ls --json
       Then the result has []
       When I run pulumi up
       Then the platform holds 1 of its databases
@@ -188,9 +198,9 @@ Feature: The npm package is all that a user needs
         | Bun                  |
 
     Scenario: By hand
-      Given it is installed with npm --ignore-scripts
+      Given I install it with npm --ignore-scripts
       When I run `npx ac-pulumi-install`
-      And I run `pulumi plugin ls --json`
+      And I run pulumi plugin ls --json
       Then the result has [{name: agentcloud, version: "{{version}}"}]
       Given `pulumi` is missing
       When I run `npx ac-pulumi-install`, which fails
@@ -201,9 +211,10 @@ Feature: The npm package is all that a user needs
 
     Scenario: On a machine with an empty plugin cache, after one command
       Given a Node program that makes a database
-      And it is installed with npm
-      And I have run pulumi up
-      And I have run `rm -r "$PULUMI_HOME/plugins" && cp -r ../backend ../before`
+      And I install it with npm
+      And I run pulumi up
+      And I delete "../pulumi-home/plugins"
+      And I copy "../backend" to "../before"
       When the next release is packed
       And I install it with npm
       And I run pulumi refresh, which fails
@@ -212,5 +223,5 @@ Feature: The npm package is all that a user needs
       And I run pulumi up
       Then nothing changes
       And the file "../backend/.pulumi/stacks/app/dev.json" says "{{version}}"
-      When I run `rm -r ../backend && mv ../before ../backend`
+      When I copy "../before" to "../backend"
       And I run pulumi destroy

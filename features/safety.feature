@@ -44,7 +44,7 @@ Feature: Nothing is overwritten or forgotten by mistake
 
     @grpc
     Scenario: Two resources with one key, created at the same moment
-      Given the platform is set to {latency_ms: 30}
+      Given replies take 30 ms
       And a program:
         """
         one: {Secret: {key: SAME, value: hush-one}}
@@ -62,7 +62,7 @@ Feature: Nothing is overwritten or forgotten by mistake
       When I set "rule.scope" to project
 
     Scenario Outline: Then <command>
-      Given the API has the fault {method: POST, status: 403}
+      Given the API refuses the create with 403
       When I run pulumi up, which fails
       Then the output says "the old rule is deleted, but the new one is not granted: the API answered 403 injected_403"
       And the stack's "rule" has {ruleId: ""}
@@ -77,8 +77,8 @@ Feature: Nothing is overwritten or forgotten by mistake
 
     @grpc
     Scenario Outline: The grant went through unseen, then <command>
-      Given the API has the fault {method: POST, status: 500, after_write: true}
-      And the API has the fault {method: GET, skip: 2, status: 500}
+      Given the reply to the create is lost in a 500
+      And the API refuses every read after the create with 500
       When I call up over gRPC, which fails
       Then the stack's "rule" has {ruleId: ""}
       When I call <command> over gRPC
@@ -92,7 +92,7 @@ Feature: Nothing is overwritten or forgotten by mistake
 
     @grpc
     Scenario: Going back to the old selectors grants them again
-      Given the API has the fault {method: POST, status: 403}
+      Given the API refuses the create with 403
       When I call up over gRPC, which fails
       And I set "rule.scope" to resource
       And I call up over gRPC
@@ -102,47 +102,46 @@ Feature: Nothing is overwritten or forgotten by mistake
   Rule: Only the API's own word makes an object gone
 
     Background:
-      Given a program with all twelve resources
+      Given a program with every resource
       And it is deployed
 
     @waive-empty-preview:the-api-url-is-wrong-on-purpose
     Scenario: A wrong apiUrl is an error, and state keeps everything
       Given the config has {apiUrl: "{{api}}/wrong"}
-      And I have run pulumi up
+      And I run pulumi up
       When I run pulumi refresh, which fails
       Then the output says "404 route_not_found"
-      And the stack holds 12 resources
+      And the stack holds one resource of each type
 
     @grpc
     Scenario Outline: <what>
-      Then with {forever: true, <fault>}, refresh fails for each resource alone, and keeps it
-      And with {forever: true, <fault>}, destroy fails for each resource alone, and keeps it
+      Then refresh fails for each resource alone, and keeps it, when <fault>
+      And destroy fails for each resource alone, and keeps it, when <fault>
 
       Examples:
-        | what                     | fault                                               |
-        | A proxy's 404 page       | status: 404, body: "Not Found"                      |
-        | A gateway's 404 in JSON  | status: 404, body: {message: Not Found}             |
-        | A login page             | status: 200, body: "Please sign in"                 |
-        | A redirect to a login    | status: 302, body: "", headers: {location: /login}  |
+        | what                    | fault                                                |
+        | A proxy's 404 page      | a proxy answers every request with its 404 page      |
+        | A gateway's 404 in JSON | a gateway answers every request with a 404 in JSON   |
+        | A login page            | a web page answers every request                     |
+        | A redirect to a login   | the API redirects every request to "/login" with 302 |
 
     @grpc
     Scenario Outline: <what>
-      Then with {forever: true, <fault>}, refresh fails for each resource alone, and keeps it
+      Then refresh fails for each resource alone, and keeps it, when <fault>
 
       Examples:
-        | what                                     | fault                 |
-        | The API's 404 for the collection as well | status: 404           |
-        | A reply with nothing in it               | status: 200, body: {} |
+        | what                                     | fault                                      |
+        | The API's 404 for the collection as well | the API refuses every request with 404     |
+        | A reply with nothing in it               | the reply to every request is an empty 200 |
 
     @grpc
     Scenario: A rule is gone when its role is
       When someone deletes "role"
       And I call refresh over gRPC
-      Then the stack no longer holds "rule"
-      And the stack holds 9 resources
+      Then the stack no longer holds "role", "rule" and "binding"
 
     @grpc
     Scenario: A rule is not gone when only its list is missing
-      Given the API has the fault {path: /rules, status: 404, forever: true}
+      Given the API refuses every read of the rules with 404
       When I call refresh over gRPC, which fails with NotFound
-      Then the stack holds 12 resources
+      Then the stack holds one resource of each type

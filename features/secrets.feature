@@ -1,6 +1,6 @@
 Feature: Secrets
 
-  @secret-write-only
+  @secret-write-only @specified
   Rule: A write-only value is put when it changes, and never read
 
     @both-engines
@@ -30,7 +30,7 @@ Feature: Secrets
         """
       When I run pulumi up
       Then no write is sent
-      When I remove the import options
+      When no resource has the import option
       And I set "old.value" to hush-managed
       And I set "chat.botToken" to hush-managed-bot
       And I run pulumi up
@@ -69,7 +69,7 @@ Feature: Secrets
         """
         key: {Secret: {key: K, value: 'hush "quoted" value-0123456789'}}
         """
-      And the API has the fault {method: PUT, status: 400, body: {error_code: bad_value, message: 'hush \"quoted\" value-01… refused for Bearer hush-the-token'}}
+      And the API refuses the put with 400 bad_value: "hush \\\"quoted\\\" value-01… refused for Bearer hush-the-token"
       When I run pulumi up --debug --logtostderr --logflow -v=3, which fails
       Then the output says "400 bad_value: [secret]… refused for Bearer [secret]"
 
@@ -88,7 +88,7 @@ Feature: Secrets
 
     @grpc
     Scenario: Every input that is marked stays marked
-      Given a program with all twelve resources
+      Given a program with every resource
       And every input but the secret's key is marked secret
       And it is deployed
       Then every input but the secret's key is secret in state, as input and as output
@@ -100,7 +100,7 @@ Feature: Secrets
 
     @grpc
     Scenario: Marking inputs later takes the plain copies out of state, and touches nothing
-      Given a program with all twelve resources
+      Given a program with every resource
       And it is deployed
       When every input but the secret's key is marked secret
       And I call up over gRPC
@@ -130,7 +130,7 @@ Feature: Secrets
     Scenario: A deployment that fails with another resource's secret, and the credential, in its reason
       Given a program with the sample "secret"
       And a program with the sample "deployment"
-      And the API has the fault {path: service-deployments/, status: 200, body: {id: dep_1, service_id: s, image_version_id: v, status: failed, failure_reason: "KEY=hush-payment-key TOKEN=hush-the-token"}}
+      And a poll finds the deployment failed, because "KEY=hush-payment-key TOKEN=hush-the-token"
       When I call up over gRPC, which fails
       Then the output says "is failed: KEY=[secret] TOKEN=[secret]"
 
@@ -139,7 +139,7 @@ Feature: Secrets
       Given the platform accepts the <kind> "<value>" as "echoed"
       And the environment has {AC_TOKEN: null}
       And the environment has {<variable>: "<value>"}
-      And the API has the fault {status: 403, body: {error_code: "no_hush-credential", message: "not for hush-credential"}}
+      And the API refuses the request with 403 no_hush-credential: "not for hush-credential"
       When I call Invoke on permissionCatalog with {}, which fails
       Then the output says "403 no_[secret]: not for [secret]"
 

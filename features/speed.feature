@@ -27,7 +27,7 @@ Feature: No needless requests, and time that can be traced
         """
       And it is deployed
       And the platform has 300 more databases: {name: "other{{n}}"}
-      And the platform is set to {page_size: 2}
+      And the page size is 2
       When I call refresh over gRPC
       Then the requests are [GET databases/*, GET databases/*, GET databases/*]
       Given a program with 8 copies of:
@@ -76,7 +76,7 @@ Feature: No needless requests, and time that can be traced
 
     @grpc
     Scenario: What it lacks is asked for afresh
-      Given the API has the fault {query: limit, status: 200, body: {items: [], next_cursor: null}}
+      Given the listing finds nothing
       When I call refresh over gRPC
       Then the stack holds 20 resources
 
@@ -84,13 +84,13 @@ Feature: No needless requests, and time that can be traced
     Scenario: So are the roles, for an imported rule whose role it lacks
       Given a program with the sample "rule"
       And it is deployed
-      And the API has the fault {path: roles, query: limit, status: 200, body: {items: [], next_cursor: null}}
+      And the listing of the roles finds nothing
       When I call Read on ProjectRoleRule with {id: "{{rule}}"}
       Then the result has {inputs: {roleId: "{{role.id}}"}}
 
     @grpc
     Scenario: When it fails, single reads take over
-      Given the API has the fault {query: limit, forever: true, status: 403}
+      Given the API refuses every listing with 403
       When I call refresh over gRPC
       Then exactly 1 request is sent as "GET machines"
       And exactly 20 requests are sent as "GET machines/*"
@@ -105,8 +105,12 @@ Feature: No needless requests, and time that can be traced
     @grpc
     Scenario: It lasts only so long
       Given the environment has {AC_WAIT_SCALE: 0.04}
-      When I call refresh over gRPC twice in one process, and in between a second passes
-      Then at least 2 requests are sent as "GET machines"
+      And one provider process serves every call from now on
+      When I call refresh over gRPC
+      Then at least 1 request is sent as "GET machines"
+      When 1 s passes
+      And I call refresh over gRPC
+      Then at least 1 request is sent as "GET machines"
 
     @grpc
     Scenario: The look before a create does not use it
@@ -123,7 +127,7 @@ Feature: No needless requests, and time that can be traced
     Scenario: Not even an exchange
       Given the platform accepts the bootstrap "hush-boot" as "bootstrap"
       And the environment has {AC_BOOTSTRAP_TOKEN: hush-boot}
-      And a program with all twelve resources
+      And a program with every resource
       And it is deployed
       When I run pulumi up --preview
       Then nothing changes
@@ -133,7 +137,7 @@ Feature: No needless requests, and time that can be traced
   Rule: Calls and requests are spans in the engine's trace
 
     Scenario: An update with OpenTelemetry on
-      Given a program with all twelve resources
+      Given a program with every resource
       When I run pulumi up --otel-traces file://{{folder}}/project/trace.json
       Then in the trace "trace.json", each call and each API request is a span below one of the engine's
 

@@ -1,3 +1,4 @@
+@own-build
 Feature: The suite's own footing
 
   @protocol
@@ -11,12 +12,16 @@ Feature: The suite's own footing
   Rule: The portable scenarios can meet an API that the suite does not control
 
     Scenario: One that fits the description
-      When I run the scenario "All twelve, from the first preview to destroy" against a separately started API that is set to {deploy_ms: 20}
+      When I run the scenario "Every resource, from the first preview to destroy" against a separately started API where deployments take 20 ms
       Then the output says "No route or field differs from openapi.yaml"
+      And the file "report/rules.md" says "| Every resource, from the first preview to destroy | passed | not run |"
+      And the file "report/junit.xml" says "tests="1" errors="0" failures="0""
       And the result has {wasWrittenTo: true, objectsLeft: 0}
 
     Scenario: One with a field renamed, where the scenario stops halfway
-      When I run the scenario "Each type has its own" against a separately started API that is set to {rename_fields: {service_url: url}}, which fails
+      When I run the scenario "Each type has its own" against a separately started API where replies have "url" in place of service_url, which fails
       Then the output says "| POST /v1/projects/{projectId}/services | reply service_url | is missing |"
       And the output says "| POST /v1/projects/{projectId}/services | reply url | is not described |"
+      And the file "report/rules.md" says "| Each type has its own (gRPC) | **failed** |"
+      And the file "report/junit.xml" says "tests="1" errors="0" failures="1""
       And the result has {wasWrittenTo: true, objectsLeft: 0}

@@ -14,7 +14,7 @@ Feature: The way to the API
       When I run pulumi up, which fails
       Then the output says "no secure connection*UnknownIssuer*SSL_CERT_FILE"
       And no request is sent
-      When I change the environment to have {SSL_CERT_FILE: "{{folder}}/project/ca.pem"}
+      When the environment has {SSL_CERT_FILE: "{{folder}}/project/ca.pem"}
       And I run pulumi up
       Then the platform holds 1 of its databases
 
@@ -22,8 +22,8 @@ Feature: The way to the API
     Scenario: HTTP/2, where the API offers it, with a reply that is lost
       Given the API is served over HTTPS with HTTP/2, certified for "127.0.0.1" by the authority in "ca.pem"
       And the environment has {SSL_CERT_FILE: "{{folder}}/project/ca.pem"}
-      And a program with all twelve resources
-      And the API has the fault {method: POST, drop: true, after_write: true}
+      And a program with every resource
+      And the reply to the create is lost
       When I call up over gRPC
       Then every request has {version: HTTP/2.0}
       And the platform holds exactly what the stack does
@@ -57,7 +57,7 @@ Feature: The way to the API
       And the environment has {SSL_CERT_FILE: "{{folder}}/project/ca.pem", HTTPS_PROXY: "<kind>://user:hush-wrong@{{proxy}}"}
       When I call up over gRPC, which fails with Unavailable
       Then the output says "cannot connect to https://api.agentcloud.test: *proxy authorization required"
-      When I change the environment to have {HTTPS_PROXY: "<kind>://user:hush-p%40ss@{{proxy}}"}
+      When the environment has {HTTPS_PROXY: "<kind>://user:hush-p%40ss@{{proxy}}"}
       And I call up over gRPC
       Then every request has {host: api.agentcloud.test, version: <version>}
 
@@ -73,7 +73,7 @@ Feature: The way to the API
       And the environment has {all_proxy: "{{proxy}}"}
       When I call up over gRPC, which fails
       Then the output says "the server answered 407"
-      When I change the environment to have {all_proxy: "user:hush-p%40ss@{{proxy}}"}
+      When the environment has {all_proxy: "user:hush-p%40ss@{{proxy}}"}
       And I call up over gRPC
       Then the platform holds 1 of its databases
 
@@ -95,10 +95,10 @@ Feature: The way to the API
     @grpc
     Scenario: A redirect is followed only within the origin
       Given another server is listening
-      And the API has the fault {status: 307, body: "", headers: {location: "{{elsewhere}}/v1/projects/prj_demo/databases"}}
+      And the API redirects the request to "{{elsewhere}}/v1/projects/prj_demo/databases" with 307
       When I call up over gRPC, which fails
       Then the output says "307, a redirect that is not followed"
       And the other server has had no request
-      When the API has the fault {status: 308, body: "", headers: {location: /v1/projects/prj_demo/databases}}
+      When the API redirects the request to "/v1/projects/prj_demo/databases" with 308
       And I call up over gRPC
       Then the platform holds 1 of its databases

@@ -7,7 +7,7 @@ Feature: Upgrades
     Scenario Outline: State from <release>
       Given the state and the platform that release "<release>" left
       When I run pulumi preview
-      Then all 12 resources have the step "same"
+      Then every resource has the step "same"
       When I run pulumi preview --refresh
       Then nothing changes
       When I run pulumi destroy
@@ -19,7 +19,7 @@ Feature: Upgrades
 
     @record-release
     Scenario: The state of this build
-      Given a program with all twelve resources
-      And "db.name" has been left out
+      Given a program with every resource
+      And I remove "db.name"
       And it is deployed
       Then the stack can be kept as a release's fixture

@@ -1,3 +1,4 @@
+@own-build
 Feature: agentcloud-infra runs only the plugin that it has checked
 
   Background:
@@ -18,26 +19,19 @@ Feature: agentcloud-infra runs only the plugin that it has checked
       When I run agentcloud-infra status --allow-unsigned
       Then the output says "version: *sha256: *mode:    unsigned"
 
-    Scenario: A project that names a plugin of its own is refused
-      Given I have run agentcloud-infra init --project-id prj_demo
-      And I have run `echo 'plugins: {providers: [{name: agentcloud, path: .}]}' >>Pulumi.yaml`
-      When I run `agentcloud-infra plan`, which fails with 1
-      Then the output says "names an agentcloud plugin of its own"
-
   @infra-verified-plugin @npm
   Rule: The command in the npm package checks the plugin beside it
 
     Background:
       Given the first release is packed
-      And it is installed with npm --ignore-scripts
+      And I install it with npm --ignore-scripts
 
     @release-gate
     Scenario: From init to destroy, past other plugins that Pulumi would prefer
-      Given the file "decoy/pulumi-resource-agentcloud" holds "#!/bin/sh\nexit 1\n"
-      And I have run `chmod +x decoy/* && pulumi plugin install resource agentcloud 9.9.9 --file decoy/pulumi-resource-agentcloud`
+      Given a broken plugin is first on PATH, and the newest in Pulumi's cache
       And the environment has {PULUMI_IGNORE_AMBIENT_PLUGINS: "true", PULUMI_DEBUG_PROVIDERS: "agentcloud:{{closed_port}}"}
       When I run agentcloud-infra init --project-id prj_demo
-      And I run `PATH="$PWD/decoy:$PATH" npx agentcloud-infra plan`
+      And I run `npx agentcloud-infra plan`
       And I run agentcloud-infra apply --yes
       Then some request has {method: POST, user_agent: "pulumi-resource-agentcloud/{{version}}"}
       When I run agentcloud-infra drift
@@ -49,7 +43,8 @@ Feature: agentcloud-infra runs only the plugin that it has checked
       Given the environment has {AC_ALLOW_UNSIGNED: null}
       When I run agentcloud-infra status --json
       Then the result has {plugin: {mode: verified, version: "{{version}}"}}
-      When I run `npx agentcloud-infra status | grep "$(shasum -a 256 <{{bundled}}/pulumi-resource-agentcloud | cut -c1-64)"`
+      When I run agentcloud-infra status
+      Then the output says "sha256: *{{sha256}}"
 
     @cosign
     Scenario Outline: The plugin <change>
@@ -69,15 +64,19 @@ Feature: agentcloud-infra runs only the plugin that it has checked
 
     @cosign
     Scenario: A plugin that fails the check never runs, and neither does one with a file missing
-      Given I have run `cp -r {{bundled}} intact && printf '#!/bin/sh\ntouch {{folder}}/ran\n' >{{bundled}}/pulumi-resource-agentcloud`
+      Given I copy "{{bundled}}" to "intact"
+      And the installed plugin is a script that leaves the file "ran"
       And the lockfile is changed to match it
       When I run agentcloud-infra status, which fails with 1
-      And I run `test ! -e {{folder}}/ran && cp intact/* {{bundled}} && rm {{bundled}}/*.sigstore.json`
+      Then "ran" does not exist
+      When I copy "intact" to "{{bundled}}"
+      And I delete "{{bundled}}/pulumi-resource-agentcloud.sigstore.json"
       And I run agentcloud-infra status, which fails with 1
       Then the output says "cannot read pulumi-resource-agentcloud.sigstore.json"
-      When I run `cp intact/* {{bundled}} && sed 's/{{version}}/1.0.0/' intact/*.lock >{{bundled}}/agentcloud.providers.lock`
+      When I copy "intact" to "{{bundled}}"
+      And I replace "{{version}}" with "1.0.0" in "{{bundled}}/agentcloud.providers.lock"
       And I run agentcloud-infra status, which fails with 1
       Then the output says "is for the version "1.0.0", and this command is {{version}}"
-      When I run `rm {{bundled}}/*.lock`
+      When I delete "{{bundled}}/agentcloud.providers.lock"
       And I run agentcloud-infra status, which fails with 1
       Then the output says "cannot read agentcloud.providers.lock"

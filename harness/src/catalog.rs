@@ -1,42 +1,28 @@
-//! The resource types as the suite expects them, written apart from the provider's own declarations.
+//! The resource types, as `features/catalog.yaml` lists them.
 
 use std::sync::LazyLock;
 
 use anyhow::{Context, Result};
+use serde::Deserialize;
 
 use crate::Json;
 
+/// The head of `features/catalog.yaml` explains each field.
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
 pub struct ResourceType {
     pub name: &'static str,
     pub id_type: &'static str,
-    /// As `/_fake/objects` names it.
     pub collection: &'static str,
     pub id_output: &'static str,
+    pub sample: &'static str,
+    pub inputs: Json,
+    pub options: Option<Json>,
 }
 
-const fn entry(
-    name: &'static str,
-    id_type: &'static str,
-    collection: &'static str,
-    id_output: &'static str,
-) -> ResourceType {
-    ResourceType { name, id_type, collection, id_output }
-}
-
-pub const TYPES: [ResourceType; 12] = [
-    entry("Secret", "secret", "secrets", "key"),
-    entry("ProjectRole", "project_role", "roles", "roleId"),
-    entry("ProjectRoleRule", "project_role_rule", "rules", "ruleId"),
-    entry("ProjectRoleBinding", "project_role_binding", "role-bindings", "bindingId"),
-    entry("Database", "database", "databases", "databaseId"),
-    entry("Image", "image", "images", "imageId"),
-    entry("Machine", "machine", "machines", "machineId"),
-    entry("AgentConfiguration", "agent_configuration", "agent-configurations", "agentConfigurationId"),
-    entry("Job", "job", "jobs", "jobId"),
-    entry("Service", "service", "services", "serviceId"),
-    entry("ServiceDeploymentResource", "service_deployment", "service-deployments", "deploymentId"),
-    entry("SlackConnection", "slack_connection", "slack-connections", "slackConnectionId"),
-];
+pub static TYPES: LazyLock<Vec<ResourceType>> = LazyLock::new(|| {
+    serde_norway::from_str(include_str!("../../features/catalog.yaml")).expect("catalog.yaml lists resource types")
+});
 
 /// The checked-in schema, which a unit test keeps equal to the binary's.
 pub static SCHEMA: LazyLock<Json> =

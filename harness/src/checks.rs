@@ -1,94 +1,53 @@
-//! What the harness checks by itself, in every scenario.
+//! What the harness checks after every command. None of it can be waived.
 
-use agentcloud_toolbox::read_tree;
+use std::collections::BTreeSet;
+
+use agentcloud_fake_api::Exchange;
 use anyhow::{Result, ensure};
 
-use crate::outcome::Outcome;
+use crate::outcome::Resource;
 use crate::pattern::concealed;
-use crate::platform::created_id;
-use crate::suite::Suite;
-use crate::world::{World, ensure_ending};
+use crate::platform::remote::Remote;
+use crate::program::SECRET_MARK;
 use crate::{openapi, text};
 
-/// A waiver is one of these followed by its reason, as in `@waive-leftovers:it-was-retained`.
-const WAIVERS: [&str; 2] = ["waive-empty-preview:", "waive-leftovers:"];
+/// Text that must never show.
+pub struct Secrets(BTreeSet<String>);
 
-pub fn is_malformed_waiver(tag: &str) -> bool {
-    tag.starts_with("waive")
-        && !WAIVERS.iter().any(|waiver| tag.strip_prefix(waiver).is_some_and(|reason| !reason.is_empty()))
-}
-
-impl World {
-    fn waives(&self, waiver: &str) -> bool {
-        self.tags.iter().any(|tag| tag.starts_with(waiver))
+impl Secrets {
+    pub fn new(remote: Option<&Remote>) -> Self {
+        let credentials = remote.into_iter().flat_map(|remote| &remote.credentials);
+        let values = credentials.filter(|(name, _)| !name.ends_with("_FILE")).map(|(_, value)| value.clone());
+        Self(values.chain([SECRET_MARK.to_owned()]).collect())
     }
 
-    pub fn waives_empty_preview(&self) -> bool {
-        self.waives(WAIVERS[0])
+    pub fn learn_from(&mut self, exchange: &Exchange) {
+        for body in exchange.body.iter().chain(&exchange.reply) {
+            let values = ["value", "bot_token", "signing_secret", "access_token"].map(|field| text(&body[field]));
+            self.0.extend(values.into_iter().filter(|value| !value.is_empty()).map(str::to_owned));
+        }
     }
 
-    pub fn check_no_secret_in(&self, place: &str, content: &str) -> Result<()> {
-        let leak = self.secrets.iter().find_map(|secret| content.lines().find(|line| line.contains(secret)));
+    pub fn ensure_none_in(&self, place: &str, content: &str) -> Result<()> {
+        let leak = self.0.iter().find_map(|secret| content.lines().find(|line| line.contains(secret)));
         ensure!(leak.is_none(), "a secret is in {place}: {}", leak.unwrap_or_default());
         Ok(())
     }
 
-    /// No secret shows, and all traffic fits `openapi.yaml`. Neither can be waived.
-    pub fn check_every_command(&mut self, outcome: &Outcome) -> Result<()> {
-        for exchange in &outcome.requests {
-            self.made.extend(created_id(exchange).map(str::to_owned));
-            for body in exchange.body.iter().chain(&exchange.reply) {
-                let values =
-                    ["value", "bot_token", "signing_secret", "access_token"].map(|field| text(&body[field]).to_owned());
-                self.secrets.extend(values.into_iter().filter(|value| !value.is_empty()));
-            }
-            let differences = openapi::differences(exchange);
-            match &Suite::get().remote {
-                Some(remote) => remote.differences.lock().unwrap().extend(differences),
-                None => ensure!(differences.is_empty(), "the traffic does not fit openapi.yaml: {differences:#?}"),
-            }
-        }
-        self.check_no_secret_in("the output", &outcome.text)?;
-        self.check_no_secret_in("the result", &concealed(&outcome.result).to_string())?;
-        for resource in &self.state {
+    pub fn ensure_none_in_state(&self, state: &[Resource]) -> Result<()> {
+        state.iter().try_for_each(|resource| {
             let plain = format!("{} {} {}", resource.id, concealed(&resource.inputs), concealed(&resource.outputs));
-            self.check_no_secret_in("plain state", &plain)?;
-        }
-        for (path, content) in read_tree(&self.folder.join("backend"))? {
-            self.check_no_secret_in(&format!("the backend's {}", path.display()), &String::from_utf8_lossy(&content))?;
-        }
-        Ok(())
+            self.ensure_none_in("plain state", &plain)
+        })
     }
+}
 
-    /// After a successful `up`, a refreshed preview is empty. After `destroy`, nothing is left.
-    pub async fn check_after(&mut self, command: &str, over_grpc: bool) -> Result<()> {
-        if command == "up" && !self.waives_empty_preview() {
-            let preview = if over_grpc {
-                self.grpc("refresh and preview").await
-            } else {
-                self.pulumi("preview --refresh").await
-            }?;
-            ensure_ending(&preview, "").map_err(|error| anyhow::anyhow!("a refreshed preview after `up`: {error}"))?;
-            ensure!(
-                preview.changes() == serde_json::json!({}),
-                "a refreshed preview after `up` is not empty: {}",
-                preview.changes()
-            );
-        }
-        if command == "destroy" && !self.waives(WAIVERS[1]) {
-            let objects = self.platform.objects().await?;
-            let left =
-                objects.iter().filter(|found| self.made.contains(found.id()) && found.object["status"] != "deleted");
-            let left: Vec<_> = left.map(|found| found.id()).collect();
-            ensure!(left.is_empty(), "`destroy` left {left:?} on the platform");
-        }
-        Ok(())
+/// Against a real API, differences are collected for the table at the end of the run.
+pub fn ensure_described(exchange: &Exchange, remote: Option<&Remote>) -> Result<()> {
+    let differences = openapi::differences(exchange);
+    match remote {
+        Some(remote) => remote.differences.lock().unwrap().extend(differences),
+        None => ensure!(differences.is_empty(), "the traffic does not fit openapi.yaml: {differences:#?}"),
     }
-
-    /// What the stack holds counts as made by it, imported or not.
-    pub fn note_held_objects(&mut self) {
-        self.made.extend(
-            self.state.iter().filter(|resource| !resource.kind.is_history()).map(|resource| resource.live_id()),
-        );
-    }
+    Ok(())
 }

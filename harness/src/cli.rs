@@ -1,9 +1,10 @@
 //! The real Pulumi CLI: its stack, its events and its state.
 
+use std::collections::BTreeMap;
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use agentcloud_toolbox::{copy_tree, pulumi::isolation, read_tree};
+use agentcloud_toolbox::{copy_tree, pulumi::isolation};
 use anyhow::{Result, ensure};
 use serde_json::json;
 use tokio::sync::OnceCell;
@@ -11,27 +12,36 @@ use tokio::sync::OnceCell;
 use crate::catalog::ResourceType;
 use crate::outcome::{Resource, Step};
 use crate::program::{Program, parse_yaml};
-use crate::suite::Suite;
-use crate::{Json, Object, Variables, items, members, shell, text};
+use crate::shell::Shell;
+use crate::{Json, Object, Variables, items, members, text};
 
-const STACK_FILE: &str = "Pulumi.dev.yaml";
+pub const STACK_FILE: &str = "Pulumi.dev.yaml";
 
-/// Gives a scenario the stack `dev`. Copying one that each engine made once saves a call of the CLI.
-pub async fn copy_new_stack(folder: &Path, environment: &Variables, oldest_engine: bool) -> Result<()> {
-    static TEMPLATES: [OnceCell<PathBuf>; 2] = [OnceCell::const_new(), OnceCell::const_new()];
-    let make = async || {
-        let template = tempfile::tempdir_in(Suite::get().folder())?.keep();
-        let mut variables = environment.clone();
-        variables.extend(isolation(&template)?);
-        Program::default().write(&template)?;
-        let finished = shell::start(&template, &variables, "pulumi stack init dev")?.finish().await?;
-        ensure!(finished.status == "0", "pulumi stack init failed: {}", finished.stderr);
-        Ok(template)
-    };
-    let template = TEMPLATES[usize::from(oldest_engine)].get_or_try_init(make).await?;
-    copy_tree(&template.join("backend"), &folder.join("backend"))?;
-    fs::copy(template.join(STACK_FILE), folder.join("project").join(STACK_FILE))?;
-    Ok(())
+/// A new stack `dev` from each engine. Copying one saves a scenario a call of the CLI.
+#[derive(Default)]
+pub struct NewStacks([OnceCell<PathBuf>; 2]);
+
+impl NewStacks {
+    pub async fn copy_to(&self, folder: &Path, shell: &Shell, environment: &Variables, oldest: bool) -> Result<()> {
+        let make = async || {
+            let template = tempfile::tempdir_in(&shell.folder)?.keep();
+            let mut variables = environment.clone();
+            variables.extend(isolation(&template)?);
+            Program::default().write(&template)?;
+            let finished = shell.start(&template, &variables, "pulumi stack init dev")?.finish().await?;
+            ensure!(finished.status == "0", "pulumi stack init failed: {}", finished.stderr);
+            Ok(template)
+        };
+        let template = self.0[usize::from(oldest)].get_or_try_init(make).await?;
+        copy_tree(&template.join("backend"), &folder.join("backend"))?;
+        fs::copy(template.join(STACK_FILE), folder.join("project").join(STACK_FILE))?;
+        Ok(())
+    }
+}
+
+/// Whether the command works on the scenario's program and stack.
+pub fn needs_stack(arguments: &str) -> bool {
+    !["plugin ", "package ", "login ", "stack ls"].iter().any(|command| arguments.starts_with(command))
 }
 
 /// Null removes a key.
@@ -91,10 +101,11 @@ pub fn steps(event_log: &str) -> Vec<Step> {
     steps
 }
 
-/// The deployment of the one stack in a file backend.
-pub fn deployment(backend: &Path) -> Result<Json> {
-    let stacks = read_tree(&backend.join(".pulumi/stacks")).unwrap_or_default();
-    match stacks.iter().find(|(path, _)| path.extension().is_some_and(|extension| extension == "json")) {
+/// The deployment of the one stack among a backend's files.
+pub fn deployment(backend: &BTreeMap<PathBuf, Vec<u8>>) -> Result<Json> {
+    let is_stack =
+        |path: &Path| path.starts_with(".pulumi/stacks") && path.extension().is_some_and(|end| end == "json");
+    match backend.iter().find(|(path, _)| is_stack(path)) {
         Some((_, content)) => Ok(serde_json::from_slice::<Json>(content)?["checkpoint"]["latest"].take()),
         None => Ok(json!({})),
     }

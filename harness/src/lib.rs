@@ -1,9 +1,11 @@
 //! Runs `features/` against the provider's binary and the real Pulumi CLI.
 
+mod afterwards;
 pub mod catalog;
 mod checks;
 mod cli;
 pub mod grpc;
+mod json;
 mod openapi;
 pub mod outcome;
 pub mod pattern;
@@ -11,26 +13,11 @@ pub mod platform;
 mod postgres;
 pub mod program;
 pub mod reference;
+pub mod run;
 mod shell;
 mod steps;
 pub mod suite;
+mod waivers;
 mod world;
 
-pub type Json = serde_json::Value;
-pub type Object = serde_json::Map<String, Json>;
-pub type Variables = std::collections::BTreeMap<String, String>;
-
-/// The text of a JSON string, or nothing.
-pub fn text(value: &Json) -> &str {
-    value.as_str().unwrap_or_default()
-}
-
-/// The members of a JSON object, or none.
-pub fn members(value: &Json) -> impl Iterator<Item = (&String, &Json)> {
-    value.as_object().into_iter().flatten()
-}
-
-/// The items of a JSON array, or none.
-pub fn items(value: &Json) -> &[Json] {
-    value.as_array().map_or(&[], Vec::as_slice)
-}
+pub use json::{Json, Object, Variables, items, members, text};

@@ -1,6 +1,11 @@
 //! What a command did, in the same terms for the CLI and for gRPC.
 
+use std::convert::Infallible;
+use std::str::FromStr;
+use std::time::Duration;
+
 use agentcloud_fake_api::Exchange;
+use anyhow::{Result, bail};
 
 use crate::catalog::ResourceType;
 use crate::pattern::revealed;
@@ -48,9 +53,43 @@ pub struct Outcome {
     pub result: Json,
     pub steps: Vec<Step>,
     pub requests: Vec<Exchange>,
+    pub duration: Duration,
+}
+
+/// How a step says that its command ends: nothing, `, which fails`, or `, which fails with STATUS`.
+#[derive(Clone, PartialEq)]
+pub enum Ending {
+    Success,
+    Failure,
+    FailureWith(String),
+}
+
+impl FromStr for Ending {
+    type Err = Infallible;
+
+    fn from_str(words: &str) -> Result<Self, Infallible> {
+        Ok(match words.split_once(" with ") {
+            Some((_, status)) => Self::FailureWith(status.into()),
+            None if words.is_empty() => Self::Success,
+            None => Self::Failure,
+        })
+    }
 }
 
 impl Outcome {
+    pub fn ended_in(&self, expected: &Ending) -> Result<()> {
+        match (expected, &self.failure) {
+            (Ending::Success, None) | (Ending::Failure, Some(_)) => Ok(()),
+            (Ending::FailureWith(wanted), Some(failure)) if wanted == failure => Ok(()),
+            (_, Some(failure)) => bail!("it failed with {failure}"),
+            (_, None) => bail!("it succeeded"),
+        }
+    }
+
+    pub fn succeeded(&self) -> Result<()> {
+        self.ended_in(&Ending::Success)
+    }
+
     /// Such as `{"db": "replace name"}`.
     pub fn changes(&self) -> Json {
         let changing = self.steps.iter().filter(|step| !matches!(step.operation.as_str(), "same" | "read"));
@@ -64,4 +103,10 @@ impl Outcome {
 pub fn request_line(exchange: &Exchange) -> String {
     let below_project = exchange.path.strip_prefix("/v1/projects/").and_then(|rest| rest.split_once('/'));
     format!("{} {}", exchange.method, below_project.map_or(exchange.path.as_str(), |(_, route)| route))
+}
+
+/// The ID of the object that a request made or overwrote.
+pub fn created_id(exchange: &Exchange) -> Option<&str> {
+    let creates = matches!(exchange.method.as_str(), "POST" | "PUT") && !exchange.path.ends_with("/deploy");
+    exchange.reply.as_ref().filter(|_| creates)?["id"].as_str()
 }

@@ -1,5 +1,6 @@
 //! A PostgreSQL server on loopback, for one scenario.
 
+use std::collections::BTreeMap;
 use std::net::{Ipv4Addr, TcpListener};
 use std::os::unix::process::CommandExt;
 use std::path::PathBuf;
@@ -49,6 +50,23 @@ impl Postgres {
         let settings = format!("-p {port} -c listen_addresses=127.0.0.1 -c unix_socket_directories= -c fsync=off");
         server.command("pg_ctl").args(["start", "--wait", "--log=log", "-o", &settings]).run()?;
         Ok(server)
+    }
+
+    /// What Pulumi keeps in it, by the paths that a file backend would have.
+    pub fn files(&self) -> Result<BTreeMap<PathBuf, Vec<u8>>> {
+        let query = |sql: &str| {
+            let mut psql = Command::new(self.programs.join("psql"));
+            psql.args(["--no-psqlrc", "--tuples-only", "--no-align", "--command", sql, &self.url]).run()
+        };
+        if query("select to_regclass('pulumi_state')")?.trim().is_empty() {
+            return Ok(BTreeMap::new());
+        }
+        let rows = query(
+            "select coalesce(json_object_agg(key, convert_from(decode(data->>'data', 'base64'), 'UTF8')), '{}')
+             from pulumi_state",
+        )?;
+        let files: BTreeMap<PathBuf, String> = serde_json::from_str(&rows)?;
+        Ok(files.into_iter().map(|(path, content)| (path, content.into_bytes())).collect())
     }
 
     fn command(&self, name: &str) -> Command {

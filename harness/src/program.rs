@@ -8,7 +8,7 @@ use std::path::Path;
 use anyhow::{Context, Result};
 use serde_json::json;
 
-use crate::catalog::{ResourceType, token};
+use crate::catalog::{ResourceType, TYPES, token};
 use crate::pattern::rewrite;
 use crate::{Json, Object, members};
 
@@ -17,7 +17,7 @@ pub const SECRET_MARK: &str = "hush";
 pub const PROJECT_NAME: &str = "shop";
 const SECTIONS: [&str; 2] = ["variables", "outputs"];
 
-#[derive(Clone, Default)]
+#[derive(Clone, Default, PartialEq)]
 pub struct Program(pub Object);
 
 pub struct Declaration<'a> {
@@ -38,7 +38,14 @@ impl Program {
 
     /// One of each resource, with every input set. `tag` makes its names unique.
     pub fn samples(tag: &str) -> Result<Self> {
-        Self::parse(&include_str!("../../features/samples.yaml").replace("{{unique}}", tag))
+        let mut samples = json!({});
+        for kind in TYPES.iter() {
+            samples[kind.sample][kind.name] = kind.inputs.clone();
+            if let Some(options) = &kind.options {
+                samples[kind.sample]["options"] = options.clone();
+            }
+        }
+        Self::parse(&samples.to_string().replace("{{unique}}", tag))
     }
 
     pub fn copies_of_samples(count: usize) -> Result<Self> {

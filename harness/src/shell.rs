@@ -1,23 +1,32 @@
 //! Runs a command line in the container, or on the host, with nothing inherited from the harness.
 
+use std::fs::{self, File};
+use std::io::Write;
 use std::path::{Path, PathBuf};
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
-use anyhow::{Context, Result};
-use testcontainers::core::ExecCommand;
-use tokio::task::JoinHandle;
+use anyhow::{Context, Result, ensure};
 
 use crate::Variables;
-use crate::suite::Suite;
 
 /// Only ends a hang. Nothing is expected to come near it.
 const GIVE_UP: Duration = Duration::from_secs(600);
 
+/// `$0` is the folder of records, `$1` the working folder, and `$2` the line.
+const RECORDED: &str = r#"cd "$1" && sh -c 'echo $$ >"$0/pid"; eval "$1"' "$0" "$2" >"$0/stdout" 2>"$0/stderr" </dev/null; echo $? >"$0/ending"; mv "$0/ending" "$0/status""#;
+
+pub struct Shell {
+    /// Where the records of each command go.
+    pub folder: PathBuf,
+    /// The container runs each script whose path is written here. With none, commands run on the host.
+    pub queue: Option<File>,
+}
+
 pub struct Running {
     pub line: String,
-    /// Holds `pid`, `stdout`, `stderr` and `status`.
+    pub started: Instant,
+    /// Holds `pid`, `stdout`, `stderr` and, at the end, `status`.
     records: PathBuf,
-    waiting: JoinHandle<Result<()>>,
 }
 
 pub struct Finished {
@@ -26,55 +35,62 @@ pub struct Finished {
     pub stderr: String,
 }
 
-pub fn start(folder: &Path, environment: &Variables, line: &str) -> Result<Running> {
-    let records = tempfile::tempdir_in(Suite::get().folder())?.keep();
-    let script = r#"cd "$1" && sh -c 'echo $$ >"$0/pid"; eval "$1"' "$0" "$2" >"$0/stdout" 2>"$0/stderr" </dev/null; echo $? >"$0/status""#;
-    let mut words = vec!["env".to_owned(), "-i".into()];
-    words.extend(environment.iter().map(|(name, value)| format!("{name}={value}")));
-    words.extend(
-        ["/bin/sh", "-c", script, &records.to_string_lossy(), &folder.to_string_lossy(), line].map(str::to_owned),
-    );
-    let waiting = tokio::spawn(async move {
-        match Suite::get().container() {
-            Some(container) => drop(container.exec(ExecCommand::new(words)).await?.stdout_to_vec().await?),
-            None => drop(tokio::process::Command::new(&words[0]).args(&words[1..]).output().await?),
+impl Shell {
+    pub fn start(&self, folder: &Path, environment: &Variables, line: &str) -> Result<Running> {
+        let records = tempfile::tempdir_in(&self.folder)?.keep();
+        let mut words = vec!["env".to_owned(), "-i".into()];
+        words.extend(environment.iter().map(|(name, value)| format!("{name}={value}")));
+        words.extend(
+            ["/bin/sh", "-c", RECORDED, &records.to_string_lossy(), &folder.to_string_lossy(), line].map(str::to_owned),
+        );
+        match self.queue.as_ref() {
+            Some(mut queue) => {
+                // The script removes itself, since the environment may hold a real credential.
+                let script = records.join("script");
+                fs::write(
+                    &script,
+                    format!("rm \"$0\"; exec {}\n", shlex::try_join(words.iter().map(String::as_str))?),
+                )?;
+                queue.write_all(format!("{}\n", script.display()).as_bytes())?;
+            }
+            None => drop(tokio::process::Command::new(&words[0]).args(&words[1..]).spawn()?),
         }
+        Ok(Running { line: line.to_owned(), started: Instant::now(), records })
+    }
+
+    /// Signals the process whose ID is in the file, from where that ID is valid.
+    pub async fn signal(&self, name: &str, pid_file: &Path) -> Result<()> {
+        let pid: u32 = fs::read_to_string(pid_file)?.trim().parse()?;
+        let finished = self.start(Path::new("/"), &Variables::new(), &format!("kill -{name} {pid}"))?.finish().await?;
+        ensure!(finished.status == "0", "cannot send {name}: {}", finished.stderr);
         Ok(())
-    });
-    Ok(Running { line: line.to_owned(), records, waiting })
+    }
 }
 
 impl Running {
-    /// The line must start with `exec`, for the signal to reach the program and not its shell.
-    pub async fn signal(&self, name: &str) -> Result<()> {
-        signal(name, &self.records.join("pid")).await
+    /// The line must start with `exec`, for this to be the program's ID and not its shell's.
+    pub fn pid_file(&self) -> PathBuf {
+        self.records.join("pid")
     }
 
     pub async fn finish(self) -> Result<Finished> {
-        tokio::time::timeout(GIVE_UP, self.waiting).await.with_context(|| format!("`{}` hangs", self.line))???;
-        let read =
-            |name| std::fs::read(self.records.join(name)).map(|bytes| String::from_utf8_lossy(&bytes).into_owned());
+        poll(&format!("`{}` to end", self.line), GIVE_UP, async || Ok(self.records.join("status").exists())).await?;
+        let read = |name| fs::read(self.records.join(name)).map(|bytes| String::from_utf8_lossy(&bytes).into_owned());
         Ok(Finished { status: read("status")?.trim().to_owned(), stdout: read("stdout")?, stderr: read("stderr")? })
     }
 }
 
-/// Signals the process whose ID is in the file, from where that ID is valid.
-pub async fn signal(name: &str, pid_file: &Path) -> Result<()> {
-    let pid: u32 = std::fs::read_to_string(pid_file)?.trim().parse()?;
-    let finished = start(Path::new("/"), &Variables::new(), &format!("kill -{name} {pid}"))?.finish().await?;
-    anyhow::ensure!(finished.status == "0", "cannot send {name}: {}", finished.stderr);
-    Ok(())
+/// Polls for something that is about to happen.
+pub async fn eventually(what: &str, happened: impl AsyncFnMut() -> Result<bool>) -> Result<()> {
+    poll(what, Duration::from_secs(120), happened).await
 }
 
-/// Polls for something that is about to happen.
-pub async fn eventually(what: &str, mut happened: impl AsyncFnMut() -> Result<bool>) -> Result<()> {
+async fn poll(what: &str, limit: Duration, mut happened: impl AsyncFnMut() -> Result<bool>) -> Result<()> {
     let polling = async {
         while !happened().await? {
             tokio::time::sleep(Duration::from_millis(20)).await;
         }
         Ok(())
     };
-    tokio::time::timeout(Duration::from_secs(120), polling)
-        .await
-        .with_context(|| format!("still waiting for {what}"))?
+    tokio::time::timeout(limit, polling).await.with_context(|| format!("still waiting for {what}"))?
 }

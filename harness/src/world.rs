@@ -1,26 +1,40 @@
 //! One scenario's own folder, platform, program and stack.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::PathBuf;
 use std::sync::Arc;
+use std::time::Instant;
 
-use agentcloud_toolbox::{cargo, pulumi::isolation};
-use anyhow::{Context, Result, bail};
+use agentcloud_fake_api::Profile;
+use agentcloud_toolbox::{cargo, pulumi::isolation, read_tree};
+use anyhow::{Context, Result};
+use reqwest::Method;
 use serde_json::json;
 
+use crate::checks::{Secrets, ensure_described};
 use crate::grpc::{Driver, Plugin, literal};
-use crate::outcome::{Outcome, Resource, request_line};
+use crate::outcome::{Outcome, Resource, created_id, request_line};
+use crate::pattern::concealed;
 use crate::platform::remote::Recorder;
 use crate::platform::{PROJECT, Platform, TOKEN};
 use crate::postgres::Postgres;
-use crate::program::{Program, SECRET_MARK, parse_yaml};
-use crate::shell::{self, Running};
-use crate::suite::Suite;
+use crate::program::{Program, parse_yaml};
+use crate::shell::Running;
+use crate::suite::{OLDEST_ENGINE, REALISTIC_PLATFORM, Suite};
 use crate::{Json, Object, Variables, cli, members};
+
+/// `AC_WAIT_SCALE`, unless the platform needs longer waits.
+const WAIT_SCALE: f64 = 0.05;
+
+tokio::task_local! {
+    /// Cucumber makes a world with no arguments, so this hands it the suite.
+    static FOR_NEW_WORLDS: Arc<Suite>;
+}
 
 #[derive(cucumber::World)]
 #[world(init = Self::start)]
 pub struct World {
+    pub suite: Arc<Suite>,
     pub folder: PathBuf,
     /// Where commands run.
     pub project: PathBuf,
@@ -36,13 +50,14 @@ pub struct World {
     /// What `{{name}}` stands for in a step.
     pub variables: Variables,
     pub program: Program,
-    /// The project is an example or was set up by a command, so the harness writes no stack for it.
-    pub has_own_stack: bool,
+    /// The program as it was last written. Until it changes, the project's files are left alone.
+    written: Program,
     pub state: Vec<Resource>,
     pub last: Outcome,
     pub running: Option<Running>,
-    /// Text that must never show.
-    pub secrets: BTreeSet<String>,
+    /// A configured provider that serves every call, where a scenario asks for one.
+    pub resident: Option<Arc<Plugin>>,
+    pub secrets: Secrets,
     /// IDs of the objects that the stack made or held.
     pub made: BTreeSet<String>,
     pub transcript: String,
@@ -56,28 +71,26 @@ impl std::fmt::Debug for World {
 }
 
 impl World {
+    /// Runs cucumber, whose worlds then belong to this suite.
+    pub async fn within<T>(suite: Arc<Suite>, cucumber: impl Future<Output = T>) -> T {
+        FOR_NEW_WORLDS.scope(suite, cucumber).await
+    }
+
     async fn start() -> Result<Self> {
-        let suite = Suite::get();
-        let folder = tempfile::tempdir_in(suite.folder())?.keep();
+        let suite = FOR_NEW_WORLDS.with(Arc::clone);
+        let folder = tempfile::tempdir_in(&suite.folder)?.keep();
         let (project, home) = (folder.join("project"), folder.join("home"));
         std::fs::create_dir(&project)?;
         std::fs::create_dir(&home)?;
         let mut environment: Variables = isolation(&folder)?.into_iter().collect();
-        let mut secrets = BTreeSet::from([SECRET_MARK.to_owned()]);
         let (platform, project_id) = match &suite.remote {
             Some(remote) => {
                 environment.extend(remote.credentials.clone());
-                secrets.extend(
-                    remote
-                        .credentials
-                        .iter()
-                        .filter(|(name, _)| !name.ends_with("_FILE"))
-                        .map(|(_, value)| value.clone()),
-                );
-                (Platform::Remote(Recorder::start(remote).await?), remote.project.as_str())
+                (Platform::Remote(Recorder::start(remote.clone()).await?), remote.project.as_str())
             }
             None => {
-                environment.extend([("AC_TOKEN".into(), TOKEN.into()), ("AC_WAIT_SCALE".into(), "0.05".into())]);
+                environment
+                    .extend([("AC_TOKEN".into(), TOKEN.into()), ("AC_WAIT_SCALE".into(), WAIT_SCALE.to_string())]);
                 (Platform::fake().await?, PROJECT)
             }
         };
@@ -99,6 +112,8 @@ impl World {
             ("closed".into(), format!("http://{}", closed_port.local_addr()?)),
             ("closed_address".into(), closed_port.local_addr()?.to_string()),
             ("closed_port".into(), closed_port.local_addr()?.port().to_string()),
+            ("plugin".into(), suite.binary(cargo::PROVIDER).display().to_string()),
+            ("infra".into(), cargo::INFRA.into()),
             ("zeros".into(), "0".repeat(16)),
         ]);
         Ok(Self {
@@ -108,19 +123,37 @@ impl World {
             platform: Arc::new(platform),
             environment,
             variables,
-            secrets,
+            secrets: Secrets::new(suite.remote.as_deref()),
             bystander: None,
             postgres: None,
             _closed_port: closed_port,
             tags: vec![],
             program: Program::default(),
-            has_own_stack: false,
+            written: Program::default(),
+            resident: None,
             state: vec![],
             last: Outcome::default(),
             running: None,
             made: BTreeSet::new(),
             transcript: String::new(),
+            suite,
         })
+    }
+
+    /// Picks the tools and the platform that the scenario's tags ask for.
+    pub async fn follow_tags(&mut self, tags: Vec<String>) -> Result<()> {
+        self.environment.insert("PATH".into(), self.suite.tools.search_path(&tags, &self.suite.binaries));
+        self.tags = tags;
+        if self.has_tag(REALISTIC_PLATFORM) {
+            self.platform = Arc::new(Platform::fake_with(Profile::Realistic).await?);
+            self.environment.insert("AC_API_URL".into(), self.platform.url());
+            self.variables.insert("api".into(), self.platform.url());
+            // The provider allows reads a lag of 5 s. Scaled, that is then five times the platform's.
+            let settings = self.platform.control(Method::GET, "settings", Json::Null).await?;
+            let lag_seconds = settings["read_lag_ms"].as_f64().context("the fake has no read_lag_ms")? / 1000.0;
+            self.environment.insert("AC_WAIT_SCALE".into(), lag_seconds.max(WAIT_SCALE).to_string());
+        }
+        Ok(())
     }
 
     pub fn has_tag(&self, tag: &str) -> bool {
@@ -132,7 +165,11 @@ impl World {
         let mut expanded = parts.next().unwrap_or_default().to_owned();
         for part in parts {
             let (name, rest) = part.split_once("}}").with_context(|| format!("{{{{ is not closed in {template}"))?;
-            expanded.extend([self.variable(name)?, rest]);
+            match name.strip_suffix(" letters") {
+                Some(count) => expanded += &"x".repeat(count.parse()?),
+                None => expanded += self.variable(name)?,
+            }
+            expanded += rest;
         }
         Ok(expanded)
     }
@@ -154,15 +191,33 @@ impl World {
         self.folder.join("events.jsonl")
     }
 
+    /// All that the stack's backend holds, by path.
+    pub fn backend_files(&self) -> Result<BTreeMap<PathBuf, Vec<u8>>> {
+        self.postgres.as_ref().map_or_else(|| read_tree(&self.folder.join("backend")), Postgres::files)
+    }
+
+    pub fn write_program_if_changed(&mut self) -> Result<()> {
+        if self.program != self.written {
+            self.program.write(&self.project)?;
+            self.written = self.program.clone();
+        }
+        Ok(())
+    }
+
+    /// What the stack holds counts as made by it, imported or not.
+    pub fn note_held_objects(&mut self) {
+        self.made.extend(self.state.iter().filter(|resource| !resource.kind.is_history()).map(Resource::live_id));
+    }
+
     pub fn start_command(&mut self, line: &str) -> Result<Running> {
-        Suite::get().count_command();
+        self.suite.count_command();
         std::fs::write(self.event_log(), "")?;
-        shell::start(&self.project, &self.environment, line)
+        self.suite.shell.start(&self.project, &self.environment, line)
     }
 
     pub async fn finish_command(&mut self, running: Running) -> Result<Outcome> {
         let line = running.line.trim_start_matches("exec ").to_owned();
-        let finished = running.finish().await?;
+        let (started, finished) = (running.started, running.finish().await?);
         let events = std::fs::read_to_string(self.event_log())?;
         let outcome = Outcome {
             failure: Some(finished.status).filter(|status| status != "0"),
@@ -170,10 +225,16 @@ impl World {
             text: finished.stdout + &finished.stderr,
             steps: cli::steps(&events),
             requests: vec![],
+            duration: started.elapsed(),
         };
-        self.state = cli::resources(&cli::deployment(&self.folder.join("backend"))?);
+        let backend = self.backend_files()?;
+        self.state = cli::resources(&cli::deployment(&backend)?);
         let outcome = self.conclude(&line, outcome).await?;
-        self.check_no_secret_in("Pulumi's events", &events)?;
+        self.secrets.ensure_none_in("Pulumi's events", &events)?;
+        for (path, content) in backend {
+            let place = format!("the backend's {}", path.display());
+            self.secrets.ensure_none_in(&place, &String::from_utf8_lossy(&content))?;
+        }
         Ok(outcome)
     }
 
@@ -184,13 +245,15 @@ impl World {
 
     /// Writes the program and the config, and returns the whole command line.
     pub async fn prepare_pulumi(&mut self, arguments: &str) -> Result<String> {
-        if !self.has_own_stack {
-            if !self.project.join("Pulumi.dev.yaml").exists() {
-                cli::copy_new_stack(&self.folder, &self.environment, self.has_tag("oldest-engine")).await?;
+        if cli::needs_stack(arguments) {
+            if !self.project.join(cli::STACK_FILE).exists() {
+                let (suite, oldest) = (&self.suite, self.has_tag(OLDEST_ENGINE));
+                suite.new_stacks.copy_to(&self.folder, &suite.shell, &self.environment, oldest).await?;
+                self.program.write(&self.project)?;
             }
-            self.program.write(&self.project)?;
+            self.write_program_if_changed()?;
+            cli::write_config(&self.project, &self.config)?;
         }
-        cli::write_config(&self.project, &self.config)?;
         Ok(cli::command_line(arguments, &self.event_log()))
     }
 
@@ -200,7 +263,20 @@ impl World {
     }
 
     pub async fn start_plugin(&self) -> Result<Plugin> {
-        Plugin::start(&Suite::get().binary(cargo::PROVIDER), &self.environment).await
+        Plugin::start(&self.suite.binary(cargo::PROVIDER), &self.environment).await
+    }
+
+    /// The provider's own part of the config.
+    pub fn provider_config(&self) -> Json {
+        self.config.iter().filter_map(|(key, value)| Some((key.strip_prefix("agentcloud:")?, literal(value)))).collect()
+    }
+
+    /// Each command gets a new provider process, as it does under the engine, unless there is a resident one.
+    pub async fn plugin(&self) -> Result<Arc<Plugin>> {
+        match &self.resident {
+            Some(resident) => Ok(resident.clone()),
+            None => self.start_plugin().await.map(Arc::new),
+        }
     }
 
     /// Configures the plugin, does the work on it, and records the outcome like a command's.
@@ -210,15 +286,16 @@ impl World {
         title: &str,
         work: impl AsyncFnOnce(&mut Driver, &Program) -> Result<Json, tonic::Status>,
     ) -> Result<Outcome> {
-        let settings =
-            self.config.iter().filter_map(|(key, value)| Some((key.strip_prefix("agentcloud:")?, literal(value))));
-        let mut driver = Driver::new(plugin, self.state.clone());
-        let result = match plugin.configure(&settings.collect()).await {
+        // Configuring again would start a new session, with no credential or snapshot.
+        let configured = if self.resident.is_some() { Ok(()) } else { plugin.configure(&self.provider_config()).await };
+        let (started, mut driver) = (Instant::now(), Driver::new(plugin, self.state.clone()));
+        let result = match configured {
             Ok(()) => work(&mut driver, &self.program).await,
             Err(status) => Err(status),
         };
         self.state = driver.state;
-        let outcome = Outcome { steps: driver.steps, text: plugin.log(), ..Outcome::default() };
+        let outcome =
+            Outcome { steps: driver.steps, text: plugin.take_log(), duration: started.elapsed(), ..Outcome::default() };
         let outcome = match result {
             Ok(result) => Outcome { result, ..outcome },
             Err(status) => Outcome {
@@ -230,16 +307,16 @@ impl World {
         self.conclude(&format!("{title} over gRPC"), outcome).await
     }
 
-    /// Each command gets a new provider process, as it does under the engine.
     pub async fn grpc(&mut self, commands: &str) -> Result<Outcome> {
-        let plugin = self.start_plugin().await?;
+        let plugin = self.plugin().await?;
         self.with_plugin(&plugin, commands, async |driver, program| {
             driver.run(commands, program).await.map(|()| json!({}))
         })
         .await
     }
 
-    pub async fn conclude(&mut self, title: &str, mut outcome: Outcome) -> Result<Outcome> {
+    /// Takes the requests that the command sent, records all of it, and makes the checks of every command.
+    async fn conclude(&mut self, title: &str, mut outcome: Outcome) -> Result<Outcome> {
         outcome.requests = self.platform.take_requests().await?;
         let status = outcome.failure.as_deref().unwrap_or("success");
         // Enough to explain a failure, where a sweep would print thousands of commands.
@@ -256,20 +333,16 @@ impl World {
             self.variables.extend(outputs.map(|(key, value)| (format!("{}.{key}", resource.name), value.to_owned())));
             self.variables.insert(resource.name.clone(), resource.live_id());
         }
-        self.check_every_command(&outcome)?;
+        for exchange in &outcome.requests {
+            self.made.extend(created_id(exchange).map(str::to_owned));
+            self.secrets.learn_from(exchange);
+            ensure_described(exchange, self.suite.remote.as_deref())?;
+        }
+        if !title.contains("--show-secrets") {
+            self.secrets.ensure_none_in("the output", &outcome.text)?;
+            self.secrets.ensure_none_in("the result", &concealed(&outcome.result).to_string())?;
+        }
+        self.secrets.ensure_none_in_state(&self.state)?;
         Ok(outcome)
-    }
-}
-
-/// `expected` is the end of a step: nothing, `, which fails`, or `, which fails with STATUS`.
-pub fn ensure_ending(outcome: &Outcome, expected: &str) -> Result<()> {
-    match (
-        expected.strip_prefix(", which fails").map(|rest| rest.trim_start_matches(" with ")),
-        outcome.failure.as_deref(),
-    ) {
-        (None, None) | (Some(""), Some(_)) => Ok(()),
-        (Some(wanted), Some(failure)) if wanted == failure => Ok(()),
-        (_, Some(failure)) => bail!("it failed with {failure}"),
-        (_, None) => bail!("it succeeded"),
     }
 }

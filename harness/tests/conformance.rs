@@ -1,3 +1,3 @@
 fn main() -> anyhow::Result<std::process::ExitCode> {
-    agentcloud_harness::suite::main()
+    agentcloud_harness::run::main()
 }

@@ -24,17 +24,16 @@ pub fn run(release: &Release) -> Result<()> {
         ensure!(sha256(&read(name)?) == digest, "{name} does not match SHA256SUMS");
     }
     let tarball = read(&release.tarball_name())?;
-    ensure!(
-        tarball.len() <= LARGEST_TARBALL,
-        "the tarball has {} bytes, and {LARGEST_TARBALL} are allowed",
-        tarball.len()
-    );
-
     let files = archive::unpack(&tarball)?;
     let file = |path: String| files.get(Path::new(&path)).with_context(|| format!("the tarball lacks {path}"));
     ensure!(
         serde_json::from_slice::<serde_json::Value>(file("package/package.json".into())?)?["private"].is_null(),
         "the package is private"
+    );
+    ensure!(
+        tarball.len() <= LARGEST_TARBALL,
+        "the tarball has {} bytes, and {LARGEST_TARBALL} are allowed",
+        tarball.len()
     );
     for (platform, _) in RELEASED {
         let bundled = |name: &str| file(format!("package/bin/{platform}/{name}"));

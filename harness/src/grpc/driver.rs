@@ -6,9 +6,11 @@ use prost::Message;
 use serde_json::json;
 use tonic::Status;
 
+use super::messages::{accept, urn};
+use super::plugin::Plugin;
 use super::proto::diff_response::DiffChanges;
 use super::proto::*;
-use super::{Plugin, from_struct, literal, to_struct, urn};
+use super::values::{from_struct, literal, to_struct};
 use crate::outcome::{Resource, Step};
 use crate::pattern::{UNKNOWN, rewrite};
 use crate::program::{Declaration, Program, dependencies};
@@ -31,11 +33,6 @@ struct Progress {
     step: Step,
     current: Option<Resource>,
     replaced: Option<Resource>,
-}
-
-pub fn accept(failures: &[CheckFailure]) -> Result<(), Status> {
-    let lines: Vec<_> = failures.iter().map(|failure| format!("[{}] {}", failure.property, failure.reason)).collect();
-    if lines.is_empty() { Ok(()) } else { Err(Status::invalid_argument(lines.join("\n"))) }
 }
 
 fn partial_state(status: &Status) -> Option<ErrorResourceInitFailed> {

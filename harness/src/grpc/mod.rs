@@ -2,18 +2,16 @@
 
 mod descriptors;
 mod driver;
+mod messages;
 mod plugin;
 mod values;
 
 pub use descriptors::protocol_differences;
-pub use driver::{Driver, accept};
+pub use driver::Driver;
+pub use messages::{accept, urn};
 pub use plugin::Plugin;
 pub use values::{from_struct, literal, to_struct};
 
 pub mod proto {
     tonic::include_proto!("pulumirpc");
-}
-
-pub fn urn(type_name: &str, name: &str) -> String {
-    format!("urn:pulumi:dev::shop::{}::{name}", crate::catalog::token(type_name))
 }

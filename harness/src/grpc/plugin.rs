@@ -13,10 +13,11 @@ use tonic::transport::server::TcpIncoming;
 use tonic::transport::{Channel, Endpoint, Server};
 use tonic::{Request, Response, Status};
 
+use super::messages::accept;
 use super::proto::engine_server::{Engine, EngineServer};
 use super::proto::resource_provider_client::ResourceProviderClient;
 use super::proto::{CheckRequest, ConfigureRequest, LogRequest};
-use super::to_struct;
+use super::values::to_struct;
 use crate::{Json, Variables};
 
 #[derive(Clone, Default)]
@@ -65,13 +66,13 @@ impl Plugin {
             .check_config(CheckRequest { news: to_struct(config), ..Default::default() })
             .await?
             .into_inner();
-        super::driver::accept(&checked.failures)?;
+        accept(&checked.failures)?;
         self.client().configure(ConfigureRequest { args: checked.inputs }).await.map(drop)
     }
 
-    /// What the provider has told the engine so far.
-    pub fn log(&self) -> String {
-        self.log.0.lock().unwrap().clone()
+    /// What the provider has told the engine since this was last called.
+    pub fn take_log(&self) -> String {
+        std::mem::take(&mut self.log.0.lock().unwrap())
     }
 }
 

@@ -1,14 +1,16 @@
 //! The API that a scenario talks to: a fake of its own, or a real one behind a recorder.
 
+mod http;
 pub mod proxy;
 pub mod remote;
 pub mod tls;
 
-use agentcloud_fake_api::{Exchange, FakeApi, Options};
+use agentcloud_fake_api::{Exchange, FakeApi, Options, Profile};
 use anyhow::{Context, Result, bail, ensure};
 use reqwest::Method;
 use serde_json::json;
 
+pub use self::http::http_client;
 use self::remote::Recorder;
 use crate::{Json, items, members, text};
 
@@ -39,19 +41,17 @@ impl Located {
     }
 }
 
-pub fn http_client() -> reqwest::ClientBuilder {
-    // Fails only if it is installed already.
-    let _ = rustls::crypto::aws_lc_rs::default_provider().install_default();
-    reqwest::Client::builder().redirect(reqwest::redirect::Policy::none())
-}
-
 impl Platform {
     pub async fn fake() -> Result<Self> {
-        let options =
-            Options { projects: vec![PROJECT.into(), OTHER_PROJECT.into()], token: TOKEN.into(), ..Options::default() };
-        let platform = Self::Fake(FakeApi::start(options).await?, http_client().no_proxy().build()?);
+        let platform = Self::fake_with(Profile::Instant).await?;
         platform.control(Method::PATCH, "settings", json!({"deploy_ms": 20})).await?;
         Ok(platform)
+    }
+
+    pub async fn fake_with(profile: Profile) -> Result<Self> {
+        let projects = vec![PROJECT.into(), OTHER_PROJECT.into()];
+        let options = Options { projects, token: TOKEN.into(), profile, ..Options::default() };
+        Ok(Self::Fake(FakeApi::start(options).await?, http_client().no_proxy().build()?))
     }
 
     pub fn address(&self) -> std::net::SocketAddr {
@@ -127,10 +127,4 @@ impl Platform {
             .find(|found| found.id() == id)
             .with_context(|| format!("the platform has no {id}"))
     }
-}
-
-/// The ID of the object that a request made or overwrote.
-pub fn created_id(exchange: &Exchange) -> Option<&str> {
-    let creates = matches!(exchange.method.as_str(), "POST" | "PUT") && !exchange.path.ends_with("/deploy");
-    exchange.reply.as_ref().filter(|_| creates)?["id"].as_str()
 }

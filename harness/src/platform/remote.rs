@@ -12,9 +12,10 @@ use axum::http::{HeaderMap, Method, StatusCode, Uri, header};
 use serde_json::json;
 use tokio::task::JoinHandle;
 
-use super::{created_id, http_client};
+use super::http::http_client;
 use crate::catalog::TYPES;
 use crate::openapi::Difference;
+use crate::outcome::created_id;
 use crate::{Json, Variables, items, text};
 
 const CREDENTIALS: [&str; 5] =
@@ -61,7 +62,7 @@ impl Remote {
 }
 
 struct Shared {
-    remote: &'static Remote,
+    remote: Arc<Remote>,
     http: reqwest::Client,
     log: Mutex<Vec<Exchange>>,
     /// The paths of the objects that the scenario made.
@@ -77,7 +78,7 @@ pub struct Recorder {
 }
 
 impl Recorder {
-    pub async fn start(remote: &'static Remote) -> Result<Self> {
+    pub async fn start(remote: Arc<Remote>) -> Result<Self> {
         let mut http = http_client();
         if let Some(roots) = std::env::var_os("SSL_CERT_FILE") {
             http = reqwest::Certificate::from_pem_bundle(&std::fs::read(roots)?)?

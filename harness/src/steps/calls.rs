@@ -11,15 +11,16 @@ use crate::grpc::proto::check_request::autonaming_options::Mode;
 use crate::grpc::proto::list_response::Response;
 use crate::grpc::proto::*;
 use crate::grpc::{Plugin, accept, from_struct, literal, to_struct, urn};
-use crate::world::{World, ensure_ending};
+use crate::outcome::Ending;
+use crate::world::World;
 use crate::{Json, text};
 
 #[when(regex = r"^I call ([A-Z]\w+) on (\w+) with (\{.*\})(, which fails(?: with \w+)?)?$")]
-pub async fn call(world: &mut World, method: String, subject: String, request: String, ending: String) -> Result<()> {
-    let (request, plugin) = (literal(&world.yaml(&request)?), world.start_plugin().await?);
+pub async fn call(world: &mut World, method: String, subject: String, request: String, ending: Ending) -> Result<()> {
+    let (request, plugin) = (literal(&world.yaml(&request)?), world.plugin().await?);
     world.last =
         world.with_plugin(&plugin, &method, async |_, _| dispatch(&plugin, &method, &subject, &request).await).await?;
-    ensure_ending(&world.last, &ending)
+    world.last.ended_in(&ending)
 }
 
 pub async fn dispatch(plugin: &Plugin, method: &str, subject: &str, request: &Json) -> Result<Json, Status> {

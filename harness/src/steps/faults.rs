@@ -1,60 +1,76 @@
-//! Faults tried at every request in turn.
+//! What goes wrong with the requests of the next command.
 
-use anyhow::{Result, ensure};
-use cucumber::then;
+use anyhow::Result;
+use cucumber::step::Context;
+use cucumber::{given, when};
+use futures::future::LocalBoxFuture;
 
-use super::api::agrees_with_state;
+use super::phrases::{Phrase, translate};
 use crate::Json;
-use crate::world::{World, ensure_ending};
+use crate::world::World;
 
-/// Changes every resource that can be updated or deployed again.
-const EDITS: [(&str, &str); 9] = [
-    ("secret.value", "hush-rotated"),
-    ("role.description", "Changed"),
-    ("rule.scope", "project"),
-    ("image.contextPath", "changed"),
-    ("machine.size", "medium"),
-    ("agent.model", "changed"),
-    ("job.timeoutSeconds", "61"),
-    ("service.port", "81"),
-    ("slack.botToken", "hush-rotated-token"),
+/// Each row is a step, and the fake's fault that it stands for. `docs/fake-api.md` explains those.
+#[rustfmt::skip]
+pub const FAULTS: &[Phrase] = &[
+    // The platform does not do what was asked.
+    ("the API refuses <requests> with <status>",
+        "{<requests>, status: <status>}"),
+    ("the API refuses <requests> with <status> <word>",
+        "{<requests>, status: <status>, body: {error_code: <word>, message: an injected fault}}"),
+    ("the API refuses <requests> with <status> <word>: <text>",
+        "{<requests>, status: <status>, body: {error_code: <word>, message: <text>}}"),
+    ("the API refuses <requests> with <status>, and asks for a wait of <number> s",
+        "{<requests>, status: <status>, headers: {retry-after: '<number>'}}"),
+    ("the API takes <time> to refuse <requests> with <status>",
+        "{<requests>, status: <status>, delay_ms: <time>}"),
+    ("the API redirects <requests> to <text> with <status>",
+        "{<requests>, status: <status>, body: '', headers: {location: <text>}}"),
+    ("<requests> never arrives",
+        "{<requests>, drop: true}"),
+    ("<requests> finds nothing",
+        "{<requests>, status: 200, body: {items: [], next_cursor: null}}"),
+    ("a proxy answers <requests> with its 404 page",
+        "{<requests>, status: 404, body: Not Found}"),
+    ("a gateway answers <requests> with a 404 in JSON",
+        "{<requests>, status: 404, body: {message: Not Found}}"),
+    ("a web page answers <requests>",
+        "{<requests>, status: 200, body: '<html>Please sign in</html>'}"),
+
+    // The platform does it, and the reply goes wrong.
+    ("the reply to <requests> is lost",
+        "{<requests>, after_write: true, drop: true}"),
+    ("the reply to <requests> is lost in a <status>",
+        "{<requests>, after_write: true, status: <status>}"),
+    ("the reply to <requests> is lost in a <status>, which asks for a wait of <number> s",
+        "{<requests>, after_write: true, status: <status>, headers: {retry-after: '<number>'}}"),
+    ("the reply to <requests> is garbled",
+        "{<requests>, after_write: true, status: 200, body: oops}"),
+    ("the reply to <requests> is an empty <status>",
+        "{<requests>, after_write: true, status: <status>, body: {}}"),
+    ("the reply to <requests> takes <time>",
+        "{<requests>, delay_ms: <time>}"),
+    ("the reply to <requests> is held back",
+        "{<requests>, delay_ms: 600000}"),
+
+    // The deployment that a poll finds is called dep_1.
+    ("a poll finds the deployment <word>",
+        "{path: service-deployments/, status: 200, body: {id: dep_1, service_id: s, image_version_id: v, status: <word>}}"),
+    ("a poll finds the deployment <word>, because <text>",
+        "{path: service-deployments/, status: 200,
+          body: {id: dep_1, service_id: s, image_version_id: v, status: <word>, failure_reason: <text>}}"),
 ];
 
-#[then(regex = r"^create, update, refresh and destroy all succeed with (\{.+\}) at any one of their requests$")]
-async fn at_every_request(world: &mut World, fault: String) -> Result<()> {
-    let (mut fault, original) = (world.yaml(&fault)?, world.program.clone());
-    for position in 0.. {
-        fault["skip"] = Json::from(position);
-        world.program = original.clone();
-        let mut struck = false;
-        for (index, command) in ["up", "up", "refresh", "destroy"].into_iter().enumerate() {
-            for (path, value) in EDITS.iter().filter(|_| index == 1) {
-                world.program.set(path, Some(world.yaml(value)?))?;
-            }
-            world.platform.add_fault(fault.clone()).await?;
-            let outcome = world.grpc(command).await?;
-            ensure_ending(&outcome, "")?;
-            struck |= outcome.requests.iter().any(|request| request.injected);
-            agrees_with_state(world).await?;
-        }
-        if !struck {
-            ensure!(position >= 24, "only {position} requests were tried");
-            break;
-        }
-    }
-    Ok(())
+pub fn fault(world: &World, sentence: &str) -> Result<Json> {
+    translate(FAULTS, &world.expand(sentence)?)
 }
 
-#[then(regex = r"^with (\{.+\}), (refresh|destroy) fails for each resource alone, and keeps it$")]
-async fn fails_for_each(world: &mut World, fault: String, command: String) -> Result<()> {
-    let all = world.state.clone();
-    ensure!(all.len() == crate::catalog::TYPES.len(), "the stack does not hold all types");
-    for resource in all.iter().filter(|resource| command == "refresh" || !resource.kind.is_history()) {
-        world.state = vec![resource.clone()];
-        world.platform.add_fault(world.yaml(&fault)?).await?;
-        world.last = world.grpc(&command).await?;
-        ensure!(world.last.failure.is_some() && world.state.len() == 1, "{} did not", resource.name);
-    }
-    world.state = all;
-    Ok(())
+pub fn step(world: &mut World, context: Context) -> LocalBoxFuture<'_, ()> {
+    Box::pin(async move { world.platform.add_fault(fault(world, &context.step.value).unwrap()).await.unwrap() })
+}
+
+/// Only for a scenario whose point is the very bytes of a reply.
+#[given(regex = r"^the API has the fault (.+)$")]
+#[when(regex = r"^the API has the fault (.+)$")]
+async fn raw_fault(world: &mut World, fault: String) -> Result<()> {
+    world.platform.add_fault(world.yaml(&fault)?).await
 }

@@ -6,12 +6,12 @@ use cucumber::{given, then, when};
 use reqwest::Method;
 use serde_json::json;
 
-use super::commands::run_command;
-use crate::pattern::expect;
+use super::commands::{conclude, quoted, run_line};
+use crate::afterwards::Through;
+use crate::outcome::Ending;
 use crate::postgres::Postgres;
-use crate::program::Program;
 use crate::suite::is_strict;
-use crate::world::{World, ensure_ending};
+use crate::world::World;
 use crate::{items, members};
 
 async fn name_backend(world: &mut World, url: String) -> Result<()> {
@@ -44,54 +44,54 @@ async fn postgres_backend(world: &mut World) -> Result<()> {
     name_backend(world, url).await
 }
 
-/// Runs the built command on the program, if the scenario has one.
-#[given(regex = r"^I have run agentcloud-infra (.+)()$")]
-#[when(regex = r"^I run agentcloud-infra (.+?)(, which fails(?: with \d+)?)?$")]
-async fn run_infra(world: &mut World, arguments: String, ending: String) -> Result<()> {
-    if !world.has_own_stack {
-        world.program.write(&world.project)?;
-    }
+/// Writes the program, and returns the whole command line.
+pub fn prepare_infra(world: &mut World, arguments: &str) -> Result<String> {
+    world.write_program_if_changed()?;
     world.note_held_objects();
-    let command = world.variables.get("infra").map_or("agentcloud-infra", String::as_str).to_owned();
-    run_command(world, format!("exec {command} {arguments}"), ending.clone()).await?;
-    let operation = arguments.split(' ').next().filter(|_| ending.is_empty() && !arguments.contains("--cwd"));
-    match operation {
-        Some("apply") if !world.waives_empty_preview() => {
-            let plan = world.command(&format!("{command} pulumi -- preview --refresh --expect-no-changes")).await?;
-            ensure_ending(&plan, "").context("a refreshed preview after apply is not empty")
-        }
-        Some("destroy") => world.check_after("destroy", false).await,
-        _ => Ok(()),
-    }
+    Ok(format!("{} {}", world.variable("infra")?, quoted(world, arguments)?))
 }
 
-#[given("the project's files are the user's own from here on")]
-fn own_files(world: &mut World) {
-    world.has_own_stack = true;
+/// The stack that the arguments name, or else the project's only one.
+fn stack_of(world: &World, arguments: &str) -> Result<String> {
+    let named = arguments.split(' ').skip_while(|word| !["--stack", "-s"].contains(word)).nth(1).map(str::to_owned);
+    let files = std::fs::read_dir(&world.project)?.flatten();
+    let mut stacks = files
+        .filter_map(|file| Some(file.file_name().to_str()?.strip_prefix("Pulumi.")?.strip_suffix(".yaml")?.into()));
+    Ok(named.or_else(|| stacks.next()).unwrap_or_default())
 }
 
-#[given(regex = r"^the platform has (\d+) objects of each type, made outside the stack$")]
-async fn many_made_outside(world: &mut World, count: usize) -> Result<()> {
-    let program = std::mem::replace(&mut world.program, Program::copies_of_samples(count)?);
-    ensure_ending(&world.grpc("up").await?, "")?;
-    world.program = program;
-    world.state.clear();
-    Ok(())
+#[given(regex = r"^I run agentcloud-infra (.+?)(, which fails(?: with \w+)?)?$")]
+#[when(regex = r"^I run agentcloud-infra (.+?)(, which fails(?: with \w+)?)?$")]
+async fn run_infra(world: &mut World, arguments: String, ending: Ending) -> Result<()> {
+    let line = prepare_infra(world, &arguments)?;
+    world.last = world.command(&format!("exec {line}")).await?;
+    let command = arguments.split(' ').next().filter(|_| !arguments.contains("--cwd")).unwrap_or_default();
+    conclude(world, command, &ending, Through::Infra(&stack_of(world, &arguments)?)).await
 }
 
-#[then(regex = r"^the result counts exactly the changes (\{.*\})$")]
-fn counts(world: &mut World, expected: String) -> Result<()> {
+/// Pulumi counts the stack itself too, but it is never imported.
+#[then(regex = r"^the result counts (?:exactly the changes (\{.*\})|every resource as (imported|unchanged))$")]
+fn counts(world: &mut World, changes: String, every: String) -> Result<()> {
     let actual: crate::Json = members(&world.last.result["changes"])
         .filter(|(_, count)| **count != 0)
         .map(|(key, count)| (key, count.clone()))
         .collect();
-    ensure!(world.yaml(&expected)? == actual, "they are {actual}");
+    let holds = match every.as_str() {
+        "imported" => actual["import"] == world.state.len(),
+        "unchanged" => actual == json!({"same": world.state.len() + 1}),
+        _ => actual == world.yaml(&changes)?,
+    };
+    ensure!(holds, "they are {actual}, and the stack holds {}", world.state.len());
     Ok(())
 }
 
-#[then(regex = r"^the result has (\d+) entries under (\w+)$")]
-fn entries(world: &mut World, count: usize, list: String) -> Result<()> {
-    expect(&count.into(), &items(&world.last.result[&list]).len().into())
+#[then("the result lists each write-only value as unmanaged")]
+fn unmanaged(world: &mut World) -> Result<()> {
+    let inputs = world.state.iter().flat_map(|resource| members(&resource.kind.schema()["inputProperties"]));
+    let write_only = inputs.filter(|(_, input)| input["secret"] == true).count();
+    let listed = items(&world.last.result["unmanaged"]).len();
+    ensure!(listed == write_only && listed > 0, "it lists {listed} of {write_only}");
+    Ok(())
 }
 
 #[then("the result is under 1 MiB")]
@@ -110,18 +110,14 @@ fn has_diagnostic(world: &mut World, expected: String) -> Result<()> {
     Ok(())
 }
 
-#[given("the harness writes the program")]
-fn write_program(world: &mut World) -> Result<()> {
-    world.program.write(&world.project)
-}
-
 /// Each row of the table is a question's text and the answer to it.
-#[when(regex = r"^I run `(.+)` at a terminal(, which fails)?:$")]
-async fn answer_at_terminal(world: &mut World, line: String, ending: String, step: &Step) -> Result<()> {
+#[when(regex = r"^at a terminal I run agentcloud-infra (.+?)(, which fails(?: with \w+)?)?:$")]
+async fn answer_at_terminal(world: &mut World, arguments: String, ending: Ending, step: &Step) -> Result<()> {
+    let line = prepare_infra(world, &arguments)?;
     let at_terminal = if cfg!(target_os = "macos") {
         format!("script -q /dev/null {line}")
     } else {
-        format!("script -qec '{line}' /dev/null")
+        format!("script -qec {} /dev/null", shlex::try_quote(&line)?)
     };
     // Input stays open until the question is asked, as its end would be an answer too.
     let answer =
@@ -130,5 +126,5 @@ async fn answer_at_terminal(world: &mut World, line: String, ending: String, ste
     let line = format!(
         "rm -f terminal.log; ({typing}) | {at_terminal} >terminal.log; status=$?; cat terminal.log; exit $status"
     );
-    run_command(world, line, ending).await
+    run_line(world, &line, &ending).await
 }

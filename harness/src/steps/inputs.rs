@@ -8,13 +8,14 @@ use cucumber::then;
 use heck::ToSnakeCase;
 use serde_json::json;
 
+use super::arguments::rows;
 use super::commands::{run_over_grpc, run_pulumi};
 use super::results::output_says;
-use super::rows;
 use crate::catalog::{ResourceType, TYPES};
+use crate::outcome::Ending;
 use crate::pattern::{expect, is_secret};
 use crate::program::Program;
-use crate::world::{World, ensure_ending};
+use crate::world::World;
 use crate::{Json, items, members, text};
 
 struct Input {
@@ -36,12 +37,11 @@ impl Input {
 
 /// All but `projectId`, which has rules of its own.
 fn all_inputs() -> Result<Vec<Input>> {
-    let (samples, mut inputs) = (Program::samples("")?, Vec::new());
-    for kind in &TYPES {
-        let sample = samples.resources().find(|found| found.kind.name == kind.name).context("a sample of each type")?;
+    let mut inputs = Vec::new();
+    for kind in TYPES.iter() {
         for (name, schema) in members(&kind.schema()["inputProperties"]).filter(|(name, _)| *name != "projectId") {
-            ensure!(!sample.properties[name].is_null(), "samples.yaml does not set {}.{name}", sample.name);
-            inputs.push(Input { sample: sample.name.to_owned(), kind, name, schema });
+            ensure!(!kind.inputs[name].is_null(), "catalog.yaml does not set {}.{name}", kind.sample);
+            inputs.push(Input { sample: kind.sample.to_owned(), kind, name, schema });
         }
     }
     Ok(inputs)
@@ -65,10 +65,10 @@ async fn changes(world: &mut World, step: &Step) -> Result<()> {
         edits.push((format!("r{index}-{}", row[0]), world.yaml(&row[1])?));
         expected[format!("r{index}-{sample}")] = format!("{} {property}", row[2]).into();
     }
-    ensure_ending(&world.pulumi("up").await?, "")?;
+    world.pulumi("up").await?.succeeded()?;
     edits.into_iter().try_for_each(|(path, value)| world.program.set(&path, Some(value)))?;
     for command in ["preview", "up"] {
-        run_pulumi(world, command.into(), String::new()).await?;
+        run_pulumi(world, command.into(), Ending::Success).await?;
         ensure!(world.last.changes() == expected, "{command} has the changes {:#}", world.last.changes());
     }
     Ok(())
@@ -87,7 +87,8 @@ async fn removals(world: &mut World, step: &Step) -> Result<()> {
         };
         let before = on_platform(world).await?;
         world.program.set(&row[0], None)?;
-        run_over_grpc(world, "up".into(), if effect == "is refused" { ", which fails" } else { "" }.into()).await?;
+        run_over_grpc(world, "up".into(), if effect == "is refused" { Ending::Failure } else { Ending::Success })
+            .await?;
         let wanted = match effect {
             "stands" | "is refused" => before,
             "clears" => Json::Null,
@@ -96,15 +97,15 @@ async fn removals(world: &mut World, step: &Step) -> Result<()> {
         expect(&wanted, &on_platform(world).await?).map_err(|error| anyhow::anyhow!("{}: {error}", row[0]))?;
         ensure!(effect != "stands" || world.last.requests.is_empty(), "removing {} sent a request", row[0]);
         world.program = full.clone();
-        run_over_grpc(world, "up".into(), String::new()).await?;
+        run_over_grpc(world, "up".into(), Ending::Success).await?;
     }
     Ok(())
 }
 
-async fn preview_with(world: &mut World, input: &Input, value: Option<Json>, ending: &str) -> Result<()> {
+async fn preview_with(world: &mut World, input: &Input, value: Option<Json>, ending: Ending) -> Result<()> {
     let full = world.program.clone();
     world.program.set(&input.path(), value)?;
-    run_over_grpc(world, "preview".into(), ending.into())
+    run_over_grpc(world, "preview".into(), ending)
         .await
         .map_err(|error| anyhow::anyhow!("{}: {error}", input.path()))?;
     world.program = full;
@@ -126,11 +127,11 @@ async fn bad_values(world: &mut World) -> Result<()> {
         let empty =
             (input.schema["type"] == "string" && (input.is_required() || input.name == "name")).then(|| json!(""));
         for value in items(&wrong).iter().cloned().chain(empty) {
-            preview_with(world, &input, Some(value), ", which fails").await?;
+            preview_with(world, &input, Some(value), Ending::Failure).await?;
             output_says(world, "says".into(), format!("{} must be {allowed}", input.name))?;
         }
         if input.is_required() {
-            preview_with(world, &input, None, ", which fails").await?;
+            preview_with(world, &input, None, Ending::Failure).await?;
             output_says(world, "says".into(), format!("{} is required: {allowed}", input.name))?;
         }
     }
@@ -142,7 +143,7 @@ async fn unknown_values(world: &mut World) -> Result<()> {
     for input in all_inputs()? {
         let secret = (input.name != "key").then(|| json!({"fn::secret": "(unknown)"}));
         for value in [json!("(unknown)")].into_iter().chain(secret) {
-            preview_with(world, &input, Some(value), "").await?;
+            preview_with(world, &input, Some(value), Ending::Success).await?;
             let step = world.last.steps.iter().find(|step| step.name == input.sample).context("a step")?;
             let operation = match input.schema["willReplaceOnChanges"] == true {
                 _ if world.state.is_empty() => "create",

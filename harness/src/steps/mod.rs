@@ -1,29 +1,42 @@
 //! The sentences that features are written in. `docs/testing.md` explains their notation.
 
 mod api;
+mod arguments;
 mod calls;
 mod commands;
 mod environment;
 mod faults;
+mod files;
+mod habits;
+mod imports;
 mod infra;
 mod inputs;
 mod network;
 mod package;
+mod phrases;
 mod processes;
 mod programs;
+mod requests;
 mod results;
 mod schema;
 mod state;
 mod suite;
+mod sweeps;
 
-use anyhow::{Context, Result};
-use cucumber::gherkin::Step;
+use cucumber::World as _;
+use cucumber::step::{Collection, Step};
 
-fn docstring(step: &Step) -> Result<&str> {
-    Ok(step.docstring.as_deref().context("the step needs a doc string")?.trim_matches('\n'))
-}
+use crate::world::World;
 
-/// The rows below the header.
-fn rows(step: &Step) -> Result<&[Vec<String>]> {
-    Ok(&step.table.as_ref().context("the step needs a table")?.rows[1..])
+/// The steps that attributes declare, and one for each row of the tables of phrases.
+pub fn all() -> Collection<World> {
+    let tables: [(&[phrases::Phrase], Step<World>); 2] =
+        [(habits::HABITS, habits::step), (faults::FAULTS, faults::step)];
+    let mut steps = World::collection();
+    for (table, step) in tables {
+        for (words, _) in table {
+            steps = steps.given(None, phrases::regex(words), step).when(None, phrases::regex(words), step);
+        }
+    }
+    steps
 }

@@ -1,85 +1,38 @@
 //! The npm package, always as a packed tarball in a folder outside the checkout.
 
-use std::collections::BTreeMap;
+use std::fs::{self, Permissions};
+use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
-use std::process::Command;
 
-use agentcloud_toolbox::cargo::{PACKAGING, PROVIDER};
-use agentcloud_toolbox::{Run, conda, node, repository};
+use agentcloud_toolbox::cargo::{INFRA, PACKAGING, PROVIDER};
+use agentcloud_toolbox::{copy_tree, node, repository};
 use anyhow::{Context, Result, ensure};
 use cucumber::{given, then, when};
-use tokio::sync::Mutex;
+use sha2::Digest;
 
-use super::commands::run_command;
-use crate::outcome::Outcome;
-use crate::suite::Suite;
-use crate::world::{World, ensure_ending};
+use super::commands::run_line;
+use crate::outcome::{Ending, Outcome};
+use crate::world::World;
 
 const FIRST: &str = "1.2.3";
 const NEXT: &str = "1.3.0-rc.1";
-const DOWNLOAD_URL: &str = "https://downloads.agentcloud.test";
 
-fn packaging() -> Command {
-    Command::new(Suite::get().binary(PACKAGING))
+async fn run(world: &mut World, line: &str) -> Result<()> {
+    run_line(world, &world.expand(line)?, &Ending::Success).await
 }
 
-fn cosign(folder: &Path) -> Result<Command> {
-    let mut cosign = Command::new(conda::cosign()?.join("cosign"));
-    cosign.current_dir(folder).env("COSIGN_PASSWORD", "").env("HOME", folder);
-    Ok(cosign)
+fn sha256(file: &Path) -> Result<String> {
+    Ok(hex::encode(sha2::Sha256::digest(fs::read(file)?)))
 }
 
-fn checkout_status() -> Option<String> {
-    Command::new("git").current_dir(repository()).args(["status", "--porcelain"]).run().ok()
+fn write_script(path: &Path, script: &str) -> Result<()> {
+    fs::create_dir_all(path.with_file_name(""))?;
+    fs::write(path, format!("#!/bin/sh\n{script}\n"))?;
+    Ok(fs::set_permissions(path, Permissions::from_mode(0o755))?)
 }
 
-/// Returns the folder with the release's files. `signer` names a throwaway key.
-fn build(version: &str, signer: Option<&str>) -> Result<PathBuf> {
-    let out = Suite::get().folder().join(format!("release-{version}-{}", signer.unwrap_or("unsigned")));
-    let mut command = packaging();
-    command
-        .args([
-            "package",
-            "--host-only",
-            "--debug",
-            "--version",
-            version,
-            "--plugin-download-url",
-            DOWNLOAD_URL,
-            "--out",
-        ])
-        .arg(&out);
-    if let Some(signer) = signer {
-        let key = Suite::get().folder().join(format!("{signer}.key"));
-        if !key.exists() {
-            cosign(Suite::get().folder())?.args(["generate-key-pair", "--output-key-prefix", signer]).run()?;
-        }
-        command.arg("--signing-key").arg(key).env("COSIGN_PASSWORD", "");
-    }
-    let before = checkout_status();
-    command.run()?;
-    ensure!(checkout_status() == before, "the checkout changed while packaging ran");
-    Ok(out)
-}
-
-/// Each release is built once, and one at a time, as all share Cargo's folder.
-async fn release(version: &'static str, signer: Option<&'static str>) -> Result<PathBuf> {
-    static BUILT: Mutex<BTreeMap<(&str, Option<&str>), PathBuf>> = Mutex::const_new(BTreeMap::new());
-    let mut built = BUILT.lock().await;
-    let folder = match built.get(&(version, signer)) {
-        Some(folder) => folder.clone(),
-        None => tokio::task::spawn_blocking(move || build(version, signer)).await??,
-    };
-    built.insert((version, signer), folder.clone());
-    Ok(folder)
-}
-
-/// Signed wherever cosign is at hand, so that one build serves all scenarios.
-fn usual_signer() -> Option<&'static str> {
-    Suite::get().tools.has("cosign").then_some("release")
-}
-
-/// Sets `{{tarball}}`, `{{version}}`, `{{release}}` and `{{bundled}}`.
+/// Sets `{{tarball}}`, `{{version}}`, the folder `{{release}}` and the plugin's `{{archive}}` in it, and `{{bundled}}`,
+/// where the programs will be installed.
 #[given(regex = r"^the (first|next) release is packed$")]
 #[when(regex = r"^the (first|next) release is packed$")]
 async fn packed(world: &mut World, which: String) -> Result<()> {
@@ -87,14 +40,14 @@ async fn packed(world: &mut World, which: String) -> Result<()> {
     {
         (Ok(version), Some(given)) if which == "first" => {
             let copy = world.folder.join("release.tgz");
-            std::fs::copy(given, &copy)?;
+            fs::copy(given, &copy)?;
             (version, copy)
         }
         _ => {
             let version = if which == "first" { FIRST } else { NEXT };
             (
                 version.to_owned(),
-                release(version, usual_signer()).await?.join(format!("sl-testing-ac-pulumi-{version}.tgz")),
+                world.suite.releases.get(version).await?.join(format!("sl-testing-ac-pulumi-{version}.tgz")),
             )
         }
     };
@@ -110,7 +63,9 @@ async fn packed(world: &mut World, which: String) -> Result<()> {
     );
     let bundled = format!("{}/node_modules/@sl-testing/ac-pulumi/bin/{platform}", world.project.display());
     let (folder, tarball) = (tarball.with_file_name("").display().to_string(), tarball.display().to_string());
+    let archive = format!("{folder}/{PROVIDER}-v{version}-{}.tar.gz", platform.replace("x64", "amd64"));
     world.variables.extend([
+        ("archive".into(), archive),
         ("tarball".into(), tarball),
         ("release".into(), folder),
         ("version".into(), version),
@@ -126,12 +81,13 @@ async fn packed(world: &mut World, which: String) -> Result<()> {
     world.environment.extend(offline.map(|(name, value)| (name.into(), value.into())));
     world.environment.insert("npm_config_registry".into(), world.variable("closed")?.into());
     if !world.project.join("package.json").exists() {
-        std::fs::write(world.project.join("package.json"), r#"{"name": "app", "private": true}"#)?;
+        fs::write(world.project.join("package.json"), r#"{"name": "app", "private": true}"#)?;
     }
     Ok(())
 }
 
-#[given(regex = r"^it is installed with (npm|npm --ignore-scripts|pnpm|Bun)$")]
+/// Sets `{{sha256}}` to the digest of the installed plugin.
+#[given(regex = r"^I install it with (npm|npm --ignore-scripts|pnpm|Bun)$")]
 #[when(regex = r"^I install it with (npm|npm --ignore-scripts|pnpm|Bun)$")]
 async fn install(world: &mut World, manager: String) -> Result<()> {
     let command = match manager.as_str() {
@@ -143,33 +99,68 @@ async fn install(world: &mut World, manager: String) -> Result<()> {
         ),
         npm => &format!("{npm} install --legacy-peer-deps --foreground-scripts"),
     };
-    run_command(world, format!("{command} {{{{tarball}}}}"), String::new()).await
+    run(world, &format!("{command} {{{{tarball}}}}")).await?;
+    let on_path = which::which_in(PROVIDER, world.environment.get("PATH"), &world.project);
+    ensure!(on_path.is_err(), "the package is not all that supplies the plugin: {on_path:?}");
+    let digest = sha256(&Path::new(world.variable("bundled")?).join(PROVIDER))?;
+    world.variables.insert("sha256".into(), digest);
+    Ok(())
 }
 
-#[given(regex = r"^`pulumi` is (missing|a script that runs `.+`)$")]
-fn replace_pulumi(world: &mut World, replacement: String) -> Result<()> {
+#[given(regex = r#"^`pulumi` (is missing|fails, saying "broken"|hangs|only writes its arguments to "called")$"#)]
+fn replace_pulumi(world: &mut World, behaviour: String) -> Result<()> {
     let path = world.environment["PATH"].clone();
     let mut folders: Vec<PathBuf> =
         std::env::split_paths(&path).filter(|folder| !folder.join("pulumi").exists()).collect();
-    if let Some(script) = replacement.split('`').nth(1) {
-        let stand_in = world.folder.join("stand-in/pulumi");
-        std::fs::create_dir_all(stand_in.with_file_name(""))?;
-        std::fs::write(&stand_in, format!("#!/bin/sh\n{}\n", world.expand(script)?))?;
-        std::fs::set_permissions(&stand_in, std::os::unix::fs::PermissionsExt::from_mode(0o755))?;
-        folders.insert(0, stand_in.with_file_name(""));
+    let script = match behaviour.split([' ', ',']).next() {
+        Some("fails") => Some("echo broken >&2; exit 9"),
+        Some("hangs") => Some("exec sleep 600"),
+        Some("only") => Some(r#"echo "$@" >{{folder}}/project/called"#),
+        _ => None,
+    };
+    if let Some(script) = script {
+        write_script(&world.folder.join("stand-in/pulumi"), &world.expand(script)?)?;
+        folders.insert(0, world.folder.join("stand-in"));
     }
     world.environment.insert("PATH".into(), std::env::join_paths(folders)?.to_string_lossy().into_owned());
     Ok(())
 }
 
+#[given("a broken plugin is first on PATH, and the newest in Pulumi's cache")]
+async fn decoy(world: &mut World) -> Result<()> {
+    let folder = world.folder.join("decoy");
+    write_script(&folder.join(PROVIDER), "exit 1")?;
+    run(world, &format!("pulumi plugin install resource agentcloud 9.9.9 --file ../decoy/{PROVIDER}")).await?;
+    let path = format!("{}:{}", folder.display(), world.environment["PATH"]);
+    world.environment.insert("PATH".into(), path);
+    Ok(())
+}
+
+/// The copy has what packaging reads before it builds any program.
+#[given(regex = r#"^packaging works on a copy of the checkout, in "checkout"$"#)]
+fn copy_checkout(world: &mut World) -> Result<()> {
+    let copy = world.project.join("checkout");
+    for folder in ["schema", "toolbox", "npm/dist", "npm/lib", "npm/cli"] {
+        copy_tree(&repository().join(folder), &copy.join(folder))?;
+    }
+    for file in ["LICENSE", "npm/package.json", "npm/README.md", "npm/postinstall.js"] {
+        fs::copy(repository().join(file), copy.join(file))?;
+    }
+    Ok(())
+}
+
 #[when(regex = r"^I run the packaging with (.+?)(, which fails)?$")]
-async fn run_packaging(world: &mut World, arguments: String, ending: String) -> Result<()> {
-    let output = tokio::process::Command::from(packaging()).args(world.expand(&arguments)?.split(' ')).output().await?;
+async fn run_packaging(world: &mut World, arguments: String, ending: Ending) -> Result<()> {
+    let mut packaging = tokio::process::Command::new(world.suite.binary(PACKAGING));
+    if world.project.join("checkout").exists() {
+        packaging.env("CARGO_MANIFEST_DIR", world.project.join("checkout/packaging"));
+    }
+    let output = packaging.args(world.expand(&arguments)?.split(' ')).output().await?;
     let text = String::from_utf8_lossy(&[output.stdout, output.stderr].concat()).into_owned();
     world.transcript += &text;
     world.last =
         Outcome { failure: (!output.status.success()).then(|| output.status.to_string()), text, ..Outcome::default() };
-    ensure_ending(&world.last, &ending)
+    world.last.ended_in(&ending)
 }
 
 #[then("the package's dist is the checked-in one, and holds no version")]
@@ -182,7 +173,7 @@ fn dist_is_checked_in(world: &mut World) -> Result<()> {
 }
 
 #[given(
-    regex = r"^the installed plugin (has a changed byte|is signed by someone else|is the next release's, with its bundle)$"
+    regex = r#"^the installed plugin (has a changed byte|is signed by someone else|is the next release's, with its bundle|and command have lost their run bit|is a script that leaves the file "ran")$"#
 )]
 async fn tamper(world: &mut World, change: String) -> Result<()> {
     let folder = PathBuf::from(world.variable("bundled")?);
@@ -190,10 +181,18 @@ async fn tamper(world: &mut World, change: String) -> Result<()> {
     match change.as_str() {
         "has a changed byte" => {
             // In a text, so that it would still run.
-            let mut content = std::fs::read(&plugin)?;
+            let mut content = fs::read(&plugin)?;
             let at = content.windows(10).position(|text| text == b"The Pulumi").context("no such text")?;
             content[at] = b't';
-            std::fs::write(&plugin, content)?;
+            fs::write(&plugin, content)?;
+        }
+        "and command have lost their run bit" => {
+            for program in [PROVIDER, INFRA] {
+                fs::set_permissions(folder.join(program), Permissions::from_mode(0o644))?;
+            }
+        }
+        r#"is a script that leaves the file "ran""# => {
+            write_script(&plugin, &world.expand("touch {{folder}}/project/ran")?)?
         }
         "is signed by someone else" => {
             let settings = "--signing-config sc --trusted-root tr";
@@ -201,14 +200,13 @@ async fn tamper(world: &mut World, change: String) -> Result<()> {
                 "cosign sign-blob --yes --key cosign.key {settings} --bundle {{{{bundled}}}}/{bundle} {{{{bundled}}}}/{PROVIDER}"
             );
             let prepare = "export COSIGN_PASSWORD=; cosign generate-key-pair && cosign signing-config create --out sc && cosign trusted-root create --out tr";
-            run_command(world, format!("{prepare} && {sign}"), String::new()).await?;
+            run(world, &format!("{prepare} && {sign}")).await?;
         }
         _ => {
-            let next = release(NEXT, usual_signer()).await?;
-            run_command(
+            let next = world.suite.releases.get(NEXT).await?;
+            run(
                 world,
-                format!("tar -xzf {}/{PROVIDER}-*.tar.gz -C {{{{bundled}}}} {PROVIDER} {bundle}", next.display()),
-                String::new(),
+                &format!("tar -xzf {}/{PROVIDER}-*.tar.gz -C {{{{bundled}}}} {PROVIDER} {bundle}", next.display()),
             )
             .await?;
         }
@@ -218,10 +216,8 @@ async fn tamper(world: &mut World, change: String) -> Result<()> {
 
 #[given("the lockfile is changed to match it")]
 fn forge_lockfile(world: &mut World) -> Result<()> {
-    use sha2::Digest;
     let folder = PathBuf::from(world.variable("bundled")?);
-    let mut lockfile: crate::Json = serde_json::from_slice(&std::fs::read(folder.join("agentcloud.providers.lock"))?)?;
-    lockfile["providers"]["agentcloud"]["sha256"] =
-        hex::encode(sha2::Sha256::digest(std::fs::read(folder.join(PROVIDER))?)).into();
-    Ok(std::fs::write(folder.join("agentcloud.providers.lock"), lockfile.to_string())?)
+    let mut lockfile: crate::Json = serde_json::from_slice(&fs::read(folder.join("agentcloud.providers.lock"))?)?;
+    lockfile["providers"]["agentcloud"]["sha256"] = sha256(&folder.join(PROVIDER))?.into();
+    Ok(fs::write(folder.join("agentcloud.providers.lock"), lockfile.to_string())?)
 }

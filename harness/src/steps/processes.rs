@@ -7,44 +7,47 @@ use std::time::Duration;
 use agentcloud_toolbox::Run;
 use agentcloud_toolbox::cargo::PROVIDER;
 use anyhow::{Context, Result, bail, ensure};
-use cucumber::{then, when};
+use cucumber::{given, then, when};
 use rustix::process::{Pid, Signal, kill_process};
 use serde_json::json;
 
-use super::commands::conclude;
+use super::commands::quoted;
+use super::infra::prepare_infra;
+use super::phrases::milliseconds;
 use crate::catalog::token;
 use crate::grpc::Plugin;
 use crate::grpc::proto::InvokeRequest;
-use crate::outcome::request_line;
+use crate::outcome::{Ending, request_line};
 use crate::pattern::glob;
-use crate::shell::{self, eventually};
-use crate::suite::Suite;
-use crate::world::{World, ensure_ending};
+use crate::shell::eventually;
+use crate::world::World;
 
 /// What the contract of cancellation allows. The waits that it cuts short would last minutes.
 const CANCELLATION_LIMIT: Duration = Duration::from_secs(2);
 
-#[when(regex = r"^I start pulumi (.+)$")]
-async fn start_pulumi(world: &mut World, arguments: String) -> Result<()> {
+#[when(regex = r"^I start (pulumi|agentcloud-infra) (.+)$")]
+async fn start(world: &mut World, program: String, arguments: String) -> Result<()> {
+    let line = match program.as_str() {
+        "pulumi" => watched_pulumi(world, &arguments).await?,
+        _ => format!("exec {}", prepare_infra(world, &arguments)?),
+    };
+    world.running = Some(world.start_command(&line)?);
+    Ok(())
+}
+
+async fn watched_pulumi(world: &mut World, arguments: &str) -> Result<String> {
     // A wrapper notes the provider's process ID, for the step that kills it.
     let wrappers = world.folder.join("wrappers");
     std::fs::create_dir_all(&wrappers)?;
     let script = format!(
         "#!/bin/sh\necho $$ >{}/provider.pid\nexec {} \"$@\"\n",
         world.folder.display(),
-        Suite::get().binary(PROVIDER).display()
+        world.suite.binary(PROVIDER).display()
     );
     std::fs::write(wrappers.join(PROVIDER), script)?;
     std::fs::set_permissions(wrappers.join(PROVIDER), std::fs::Permissions::from_mode(0o755))?;
-    let line = world.prepare_pulumi(&arguments).await?;
-    world.running = Some(world.start_command(&format!("PATH={}:$PATH; {line}", wrappers.display()))?);
-    Ok(())
-}
-
-#[when(regex = r"^I start `(.+)`$")]
-fn start_command(world: &mut World, line: String) -> Result<()> {
-    world.running = Some(world.start_command(&format!("exec {}", world.expand(&line)?))?);
-    Ok(())
+    let line = world.prepare_pulumi(&quoted(world, arguments)?).await?;
+    Ok(format!("PATH={}:$PATH; {line}", wrappers.display()))
 }
 
 async fn until_received(platform: &crate::platform::Platform, pattern: &str) -> Result<()> {
@@ -61,24 +64,24 @@ async fn received(world: &mut World, pattern: String) -> Result<()> {
 
 #[when("I press Ctrl-C")]
 async fn interrupt(world: &mut World) -> Result<()> {
-    world.running.as_ref().context("nothing is running")?.signal("INT").await
+    world.suite.shell.signal("INT", &world.running.as_ref().context("nothing is running")?.pid_file()).await
 }
 
 #[when("the provider is killed")]
 async fn kill_provider(world: &mut World) -> Result<()> {
-    shell::signal("KILL", &world.folder.join("provider.pid")).await
+    world.suite.shell.signal("KILL", &world.folder.join("provider.pid")).await
 }
 
 #[then(regex = r"^the command ends(, which fails(?: with \d+)?)?$")]
-async fn ends(world: &mut World, ending: String) -> Result<()> {
+async fn ends(world: &mut World, ending: Ending) -> Result<()> {
     let running = world.running.take().context("nothing is running")?;
     world.last = world.finish_command(running).await?;
-    conclude(world, "", &ending, false).await
+    world.last.ended_in(&ending)
 }
 
 #[when(regex = r#"^I call (\w+) over gRPC and cancel once the API has received "(.+)"(, which fails(?: with \w+)?)?$"#)]
-async fn cancel(world: &mut World, command: String, pattern: String, ending: String) -> Result<()> {
-    let (plugin, platform) = (world.start_plugin().await?, world.platform.clone());
+async fn cancel(world: &mut World, command: String, pattern: String, ending: Ending) -> Result<()> {
+    let (plugin, platform) = (world.plugin().await?, world.platform.clone());
     let mut late = false;
     let outcome = world.with_plugin(&plugin, &command, async |driver, program| {
         let cancelling = async {
@@ -98,7 +101,7 @@ async fn cancel(world: &mut World, command: String, pattern: String, ending: Str
     });
     world.last = outcome.await?;
     ensure!(!late, "it still ran {CANCELLATION_LIMIT:?} after Cancel");
-    ensure_ending(&world.last, &ending)
+    world.last.ended_in(&ending)
 }
 
 #[then(regex = r"^a running provider exits when (it gets SIGTERM|it gets SIGINT|the engine dies)$")]
@@ -141,28 +144,16 @@ async fn exit_of(plugin: &mut Plugin) -> Result<()> {
     Ok(())
 }
 
-#[when(regex = r#"^I call refresh over gRPC twice in one process, and in between (.+)$"#)]
-async fn refresh_twice(world: &mut World, between: String) -> Result<()> {
+#[given("one provider process serves every call from now on")]
+async fn resident_provider(world: &mut World) -> Result<()> {
     let plugin = world.start_plugin().await?;
-    let mut driver = crate::grpc::Driver::new(&plugin, world.state.clone());
-    plugin.configure(&json!({"projectId": world.variable("project")?})).await?;
-    driver.refresh().await?;
-    match between.as_str() {
-        "the token file changes" => {
-            std::fs::write(&world.environment["AC_TOKEN_FILE"], "hush-second")?;
-            world.platform.control(reqwest::Method::DELETE, "credentials/first", json!({})).await?;
-        }
-        "the access token is revoked" => {
-            drop(world.platform.control(reqwest::Method::DELETE, "credentials/exchanged", json!({})).await?)
-        }
-        "a second passes" => tokio::time::sleep(Duration::from_secs(1)).await,
-        other => bail!("unknown: {other}"),
-    }
-    // Configuring again would start a new session, with no credential or snapshot.
-    let refreshed = driver.refresh().await;
-    world.state = driver.state;
-    world.last = world
-        .conclude("two refreshes over gRPC", crate::outcome::Outcome { text: plugin.log(), ..Default::default() })
-        .await?;
-    Ok(refreshed?)
+    plugin.configure(&world.provider_config()).await?;
+    world.resident = Some(plugin.into());
+    Ok(())
+}
+
+#[when(regex = r"^([\d.]+ m?s) pass(?:es)?$")]
+async fn time_passes(_: &mut World, time: String) -> Result<()> {
+    tokio::time::sleep(Duration::from_millis(milliseconds(&time)?)).await;
+    Ok(())
 }

@@ -5,65 +5,52 @@ use anyhow::Result;
 use cucumber::gherkin::Step;
 use cucumber::{given, when};
 
-use super::docstring;
+use super::arguments::docstring;
+use super::commands::{run_over_grpc, run_pulumi};
+use crate::outcome::Ending;
 use crate::program::Program;
-use crate::world::{World, ensure_ending};
+use crate::world::World;
 
-#[given(regex = r"^(?:a program|the program also has):$")]
-#[when("I put into the program:")]
-fn add_to_program(world: &mut World, step: &Step) -> Result<()> {
-    world.program.0.extend(Program::parse(&world.expand(docstring(step)?)?)?.0);
-    Ok(())
+/// Each of these adds to the program. In copies, `{{n}}` counts from 1.
+#[given(regex = r"^(?:a (deployed )?program(?: with (\d+) copies of)?|the program also has):$")]
+#[when(regex = r"^(?:a (deployed )?program(?: with (\d+) copies of)?|the program also has):$")]
+async fn add_to_program(world: &mut World, deployed: String, copies: String, step: &Step) -> Result<()> {
+    for n in 1..=copies.parse().unwrap_or(1) {
+        world.program.0.extend(Program::parse(&world.expand(&docstring(step)?.replace("{{n}}", &n.to_string()))?)?.0);
+    }
+    if deployed.is_empty() { Ok(()) } else { deploy(world).await }
 }
 
-#[given("a deployed program:")]
-async fn deployed_program(world: &mut World, step: &Step) -> Result<()> {
-    add_to_program(world, step)?;
-    deployed(world).await
+/// A sample comes with all that it depends on.
+#[given(regex = r#"^a program with (?:(?:(\d+) copies of )?every resource|the sample "(\w+)")$"#)]
+fn add_samples(world: &mut World, copies: String, name: String) -> Result<()> {
+    let samples = Program::samples(world.variable("unique")?)?;
+    let added = match copies.parse() {
+        Ok(count) => Program::copies_of_samples(count)?,
+        Err(_) if name.is_empty() => samples,
+        Err(_) => samples.extract(&name, "")?,
+    };
+    world.program.0.extend(added.0);
+    Ok(())
 }
 
 #[given("it is deployed")]
-async fn deployed(world: &mut World) -> Result<()> {
-    let over_grpc = world.has_tag("grpc");
-    world.last = if over_grpc { world.grpc("up").await } else { world.pulumi("up").await }?;
-    ensure_ending(&world.last, "")?;
-    world.check_after("up", over_grpc).await
-}
-
-#[given("a program with all twelve resources")]
-fn samples(world: &mut World) -> Result<()> {
-    world.program = Program::samples(world.variable("unique")?)?;
-    Ok(())
-}
-
-#[given(regex = r#"^a program with the sample "(\w+)"$"#)]
-fn sample(world: &mut World, name: String) -> Result<()> {
-    world.program.0.extend(Program::samples(world.variable("unique")?)?.extract(&name, "")?.0);
-    Ok(())
-}
-
-#[given(regex = r"^a program with (\d+) copies of all twelve resources$")]
-fn copies_of_samples(world: &mut World, count: usize) -> Result<()> {
-    world.program.0.extend(Program::copies_of_samples(count)?.0);
-    Ok(())
-}
-
-#[given(regex = r"^a program with (\d+) copies of:$")]
-fn copies(world: &mut World, count: usize, step: &Step) -> Result<()> {
-    for n in 1..=count {
-        world.program.0.extend(Program::parse(&world.expand(&docstring(step)?.replace("{{n}}", &n.to_string()))?)?.0);
+async fn deploy(world: &mut World) -> Result<()> {
+    if world.has_tag("grpc") {
+        run_over_grpc(world, "up".into(), Ending::Success).await
+    } else {
+        run_pulumi(world, "up".into(), Ending::Success).await
     }
-    Ok(())
 }
 
-#[given(regex = r#"^"([^"]+)" is (.+)$"#)]
+#[given(regex = r#"^I set "([^"]+)" to (.+)$"#)]
 #[when(regex = r#"^I set "([^"]+)" to (.+)$"#)]
 fn set(world: &mut World, path: String, value: String) -> Result<()> {
     let value = world.yaml(&value)?;
     world.program.set(&path, Some(value))
 }
 
-#[given(regex = r#"^"([^"]+)" has been left out$"#)]
+#[given(regex = r#"^I remove "([^"]+)"$"#)]
 #[when(regex = r#"^I remove "([^"]+)"$"#)]
 fn remove(world: &mut World, path: String) -> Result<()> {
     world.program.set(&path, None)
@@ -79,8 +66,7 @@ fn rename(world: &mut World, old: String, new: String) -> Result<()> {
 #[given(regex = r#"^the example "([^"]+)"$"#)]
 async fn example(world: &mut World, name: String) -> Result<()> {
     copy_tree(&repository().join("examples").join(name), &world.project)?;
-    world.has_own_stack = true;
-    ensure_ending(&world.command("pulumi stack init dev").await?, "")
+    world.command("pulumi stack init dev").await?.succeeded()
 }
 
 #[given("the Python SDK is generated from the plugin, and installed")]
@@ -89,7 +75,7 @@ async fn python_sdk(world: &mut World) -> Result<()> {
     let install =
         "python -m pip install --quiet --no-index --no-deps --no-build-isolation --target ../python ./sdk/python";
     world.environment.insert("PYTHONPATH".into(), format!("{}/python", world.folder.display()));
-    ensure_ending(&world.command(&format!("{generate} && {install}")).await?, "")
+    world.command(&format!("{generate} && {install}")).await?.succeeded()
 }
 
 #[given("a Node program that makes a database")]
@@ -99,6 +85,5 @@ async fn node_program(world: &mut World) -> Result<()> {
         "name: app\nruntime: {name: nodejs, options: {typescript: false}}\n",
     )?;
     std::fs::write(world.project.join("index.js"), r#"new (require("@sl-testing/ac-pulumi").Database)("db");"#)?;
-    world.has_own_stack = true;
-    ensure_ending(&world.command("pulumi stack init dev").await?, "")
+    world.command("pulumi stack init dev").await?.succeeded()
 }

@@ -4,12 +4,17 @@ use anyhow::{Context, Result, ensure};
 use cucumber::gherkin::Step;
 use cucumber::then;
 
-use super::docstring;
+use super::arguments::docstring;
+use super::phrases::milliseconds;
+use crate::members;
 use crate::pattern::{expect, glob};
 use crate::world::World;
 
-#[then(regex = r#"^the output (says|does not say) "(.+)"$"#)]
+#[then(regex = r#"^the output (says|does not say|is) "(.+)"$"#)]
 pub fn output_says(world: &mut World, verb: String, pattern: String) -> Result<()> {
+    if verb == "is" {
+        return expect(&world.expand(&pattern)?.into(), &world.last.text.trim().into());
+    }
     let says = glob(&format!("*{}*", world.expand(&pattern)?), &world.last.text);
     ensure!(says == (verb == "says"), "the output {}", if says { "says that" } else { "does not say that" });
     Ok(())
@@ -33,29 +38,28 @@ fn result_has(world: &mut World, expected: String) -> Result<()> {
     expect(&world.yaml(&expected)?, &world.last.result)
 }
 
-#[then(regex = r"^the changes are (\{.*\})$")]
-fn changes_are(world: &mut World, expected: String) -> Result<()> {
-    let (expected, actual) = (world.yaml(&expected)?, world.last.changes());
-    ensure!(crate::members(&expected).count() == crate::members(&actual).count(), "they are {actual}");
+#[then(regex = r"^the changes are(?::| (\{.*\}))$")]
+fn changes_are(world: &mut World, inline: String, step: &Step) -> Result<()> {
+    let expected = world.yaml(if inline.is_empty() { docstring(step)? } else { &inline })?;
+    let actual = world.last.changes();
+    ensure!(members(&expected).count() == members(&actual).count(), "they are {actual}");
     expect(&expected, &actual)
-}
-
-#[then("the changes are:")]
-fn long_changes_are(world: &mut World, step: &Step) -> Result<()> {
-    changes_are(world, docstring(step)?.into())
 }
 
 #[then("nothing changes")]
 fn nothing_changes(world: &mut World) -> Result<()> {
     ensure!(!world.last.steps.is_empty(), "there were no steps at all");
-    changes_are(world, "{}".into())
+    ensure!(members(&world.last.changes()).next().is_none(), "the changes are {}", world.last.changes());
+    Ok(())
 }
 
-#[then(regex = r#"^all (\d+) resources have the step "(.+)"$"#)]
-fn all_have_step(world: &mut World, count: usize, operation: String) -> Result<()> {
+/// An example's scenario gives the number, since the harness does not know that program.
+#[then(regex = r#"^(?:every resource has|all (\d+) resources have) the step "(.+)"$"#)]
+fn all_have_step(world: &mut World, count: String, operation: String) -> Result<()> {
+    let count = count.parse().unwrap_or(world.program.resources().count());
     let operations: Vec<_> = world.last.steps.iter().map(|step| &step.operation).collect();
     ensure!(
-        operations.len() == count && operations.iter().all(|own| glob(&operation, own)),
+        count > 0 && operations.len() == count && operations.iter().all(|own| glob(&operation, own)),
         "the steps are {operations:?}"
     );
     Ok(())
@@ -65,4 +69,12 @@ fn all_have_step(world: &mut World, count: usize, operation: String) -> Result<(
 fn preview_has(world: &mut World, name: String, expected: String) -> Result<()> {
     let step = world.last.steps.iter().find(|step| step.name == name).context("it had no step")?;
     expect(&world.yaml(&expected)?, &step.outputs)
+}
+
+/// There is no "at most": a busy machine can make anything slow.
+#[then(regex = r"^it has waited at least ([\d.]+ m?s)$")]
+fn has_waited(world: &mut World, time: String) -> Result<()> {
+    let waited = world.last.duration;
+    ensure!(waited.as_millis() >= milliseconds(&time)?.into(), "it ended after {waited:?}");
+    Ok(())
 }

@@ -12,20 +12,24 @@ use super::calls::dispatch;
 use super::commands::run_pulumi;
 use crate::catalog::TYPES;
 use crate::grpc::protocol_differences;
+use crate::outcome::Ending;
 use crate::pattern::expect;
 use crate::program::Program;
-use crate::world::{World, ensure_ending};
+use crate::world::World;
 use crate::{Json, items, members, text};
 
-#[then(regex = r"^the schema's (resources|functions) are exactly (\[.+\])$")]
-fn schema_has(world: &mut World, section: String, names: String) -> Result<()> {
-    let tokens = members(&world.last.result[&section]).map(|(token, _)| token.trim_start_matches("agentcloud:index:"));
-    expect(&world.yaml(&names)?, &tokens.collect())
+#[then(regex = r"^the schema has exactly the catalog's resources, and the functions (\[.+\])$")]
+fn schema_has(world: &mut World, functions: String) -> Result<()> {
+    let names = |section: &str| -> BTreeSet<&str> {
+        members(&world.last.result[section]).map(|(token, _)| token.trim_start_matches("agentcloud:index:")).collect()
+    };
+    expect(&json!(TYPES.iter().map(|kind| kind.name).collect::<BTreeSet<_>>()), &json!(names("resources")))?;
+    expect(&world.yaml(&functions)?, &json!(names("functions")))
 }
 
 #[then("every field number and type of our protocol files is the same in Pulumi's SDK")]
 async fn protocol(world: &mut World) -> Result<()> {
-    ensure_ending(&world.command("descriptors >descriptors.bin").await?, "")?;
+    world.command("descriptors >descriptors.bin").await?.succeeded()?;
     expect(&json!([]), &protocol_differences(&std::fs::read(world.project.join("descriptors.bin"))?)?.into())
 }
 
@@ -33,7 +37,7 @@ async fn protocol(world: &mut World) -> Result<()> {
 async fn list_each(world: &mut World) -> Result<()> {
     let plugin = world.start_plugin().await?;
     plugin.configure(&json!({"projectId": world.variable("project")?})).await?;
-    for kind in &TYPES {
+    for kind in TYPES.iter() {
         let held = world.state.iter().find(|resource| resource.kind.name == kind.name).context("one of each")?;
         expect(&json!({"results": [{"id": held.id}]}), &dispatch(&plugin, "List", kind.name, &json!({})).await?)?;
         expect(&json!({"id": held.id}), &dispatch(&plugin, "Read", kind.name, &json!({"id": held.id})).await?)?;
@@ -63,7 +67,7 @@ fn trace(world: &mut World, file: String) -> Result<()> {
         expect(&world.state.len().into(), &calls.iter().filter(|call| call["name"] == method).count().into())?;
     }
     expect(&world.last.requests.len().into(), &requests.len().into())?;
-    world.check_no_secret_in("our spans", &json!([calls, requests]).to_string())
+    world.secrets.ensure_none_in("our spans", &json!([calls, requests]).to_string())
 }
 
 #[given(regex = r#"^the state and the platform that release "(.+)" left$"#)]
@@ -89,7 +93,7 @@ async fn released_state(world: &mut World, release: String) -> Result<()> {
         }
     }
     std::fs::write(world.project.join("state.json"), &state)?;
-    run_pulumi(world, "stack import --stack dev --file state.json".into(), String::new()).await?;
+    run_pulumi(world, "stack import --stack dev --file state.json".into(), Ending::Success).await?;
     // The stack's secrets are under the salt of the run that wrote them.
     let salt = serde_json::from_str::<Json>(&state)?["deployment"]["secrets_providers"]["state"]["salt"].take();
     Ok(std::fs::write(world.project.join("Pulumi.dev.yaml"), json!({"encryptionsalt": salt}).to_string())?)

@@ -4,6 +4,7 @@ use anyhow::{Result, ensure};
 use cucumber::then;
 use serde_json::json;
 
+use crate::catalog::TYPES;
 use crate::members;
 use crate::pattern::expect;
 use crate::world::World;
@@ -21,20 +22,28 @@ fn exact_outputs(world: &mut World, name: String, expected: String) -> Result<()
     expect(&world.yaml(&expected)?, &members(&world.resource(&name)?.outputs).map(|(key, _)| key.as_str()).collect())
 }
 
-#[then(regex = r#"^the stack no longer holds "(\w+)"$"#)]
-fn no_longer_held(world: &mut World, name: String) -> Result<()> {
-    ensure!(world.variables.contains_key(&name) && world.resource(&name).is_err(), "it does, or never did");
-    Ok(())
+/// It has to hold the rest of the program.
+#[then(regex = r#"^the stack no longer holds (".+")$"#)]
+fn no_longer_held(world: &mut World, names: String) -> Result<()> {
+    let mut expected: Vec<&str> = names.split('"').skip(1).step_by(2).collect();
+    expected.sort();
+    ensure!(expected.iter().all(|name| world.variables.contains_key(*name)), "it never did");
+    let lost: Vec<&str> =
+        world.program.resources().map(|declared| declared.name).filter(|name| world.resource(name).is_err()).collect();
+    expect(&expected.into(), &lost.into())
 }
 
-#[then(regex = r"^the stack holds (\d+) resources?$")]
-fn holds(world: &mut World, count: usize) -> Result<()> {
-    expect(&count.into(), &world.state.len().into())
+#[then(regex = r"^the stack holds (?:(\d+) resources?|one resource of each type)$")]
+fn holds(world: &mut World, count: String) -> Result<()> {
+    let is_held = |name: &str| world.state.iter().any(|resource| resource.kind.name == name);
+    let lacking: Vec<_> = TYPES.iter().map(|kind| kind.name).filter(|name| !is_held(name)).collect();
+    ensure!(!count.is_empty() || lacking.is_empty(), "it has no {lacking:?}");
+    expect(&count.parse().unwrap_or(TYPES.len()).into(), &world.state.len().into())
 }
 
 #[then(regex = r"^the stack's outputs have (.+)$")]
 fn stack_outputs(world: &mut World, expected: String) -> Result<()> {
-    let deployment = crate::cli::deployment(&world.folder.join("backend"))?;
+    let deployment = crate::cli::deployment(&world.backend_files()?)?;
     let root = crate::items(&deployment["resources"]).iter().find(|resource| resource["type"] == "pulumi:pulumi:Stack");
     expect(&world.yaml(&expected)?, &root.map_or(json!({}), |root| root["outputs"].clone()))
 }

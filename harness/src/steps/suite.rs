@@ -9,17 +9,17 @@ use serde_json::json;
 use tokio::io::{AsyncBufReadExt, BufReader};
 use tokio::process::Command;
 
+use super::habits::HABITS;
+use super::phrases::translate;
 use crate::Json;
-use crate::outcome::Outcome;
+use crate::outcome::{Ending, Outcome};
 use crate::platform::http_client;
-use crate::suite::Suite;
-use crate::world::{World, ensure_ending};
+use crate::world::World;
 
-#[when(
-    regex = r#"^I run the scenario "(.+)" against a separately started API that is set to (\{.*\})(, which fails)?$"#
-)]
-async fn run_remotely(world: &mut World, scenario: String, settings: String, ending: String) -> Result<()> {
-    let mut fake = Command::new(Suite::get().binary(FAKE_API));
+/// The run writes its report to the folder `report`.
+#[when(regex = r#"^I run the scenario "(.+)" against a separately started API where (.+?)(, which fails)?$"#)]
+async fn run_remotely(world: &mut World, scenario: String, habit: String, ending: Ending) -> Result<()> {
+    let mut fake = Command::new(world.suite.binary(FAKE_API));
     fake.args(["--port", "0", "--project", "prj_remote", "--token", "hush-remote"])
         .stdout(Stdio::piped())
         .kill_on_drop(true);
@@ -30,10 +30,12 @@ async fn run_remotely(world: &mut World, scenario: String, settings: String, end
         .await?
         .context("it printed no URL")?;
     let http = http_client().no_proxy().build()?;
-    http.patch(format!("{url}/_fake/settings")).json(&world.yaml(&settings)?).send().await?.error_for_status()?;
+    http.patch(format!("{url}/_fake/settings")).json(&translate(HABITS, &habit)?).send().await?.error_for_status()?;
 
     let output = Command::new(std::env::current_exe()?)
         .args(["--name", &format!("^{scenario}$")])
+        .arg("--report")
+        .arg(world.project.join("report"))
         .env_remove("CUCUMBER_FILTER_TAGS")
         .env_remove("AC_BOOTSTRAP_TOKEN")
         .envs([
@@ -41,7 +43,7 @@ async fn run_remotely(world: &mut World, scenario: String, settings: String, end
             ("AC_CONFORMANCE_PROJECT_ID", "prj_remote"),
             ("AC_TOKEN", "hush-remote"),
         ])
-        .env("AC_CONFORMANCE_BINARIES", Suite::get().binaries())
+        .env("AC_CONFORMANCE_BINARIES", &world.suite.binaries)
         .output()
         .await?;
     let objects: Json = http.get(format!("{url}/_fake/objects")).send().await?.json().await?;
@@ -55,5 +57,5 @@ async fn run_remotely(world: &mut World, scenario: String, settings: String, end
         ..Outcome::default()
     };
     world.transcript += &world.last.text;
-    ensure_ending(&world.last, &ending)
+    world.last.ended_in(&ending)
 }

@@ -3,11 +3,16 @@
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
-use agentcloud_toolbox::{Missing, cargo, conda, go, node, pulumi, require};
+use agentcloud_toolbox::{cargo, conda, go, node, pulumi, require};
 use anyhow::{Context, Result};
 
-use super::is_strict;
-use super::selection::Selection;
+/// The tag of a twin that runs on the oldest supported engine.
+pub const OLDEST_ENGINE: &str = "oldest-engine";
+
+/// In CI nothing may be left out or run outside a container.
+pub fn is_strict() -> bool {
+    std::env::var_os("AC_CONFORMANCE_STRICT").is_some_and(|value| !value.is_empty())
+}
 
 /// Folders for `PATH`, under the tag that asks for them. Those under "" serve every scenario.
 #[derive(Default)]
@@ -19,7 +24,8 @@ fn folder_of(program: PathBuf) -> Result<PathBuf> {
 
 fn for_tag(tag: &str) -> Result<Vec<PathBuf>> {
     Ok(match tag {
-        "oldest-engine" | "python" => vec![conda::oldest_pulumi()?],
+        "" => vec![pulumi::engine()?],
+        OLDEST_ENGINE | "python" => vec![conda::oldest_pulumi()?],
         "cosign" => vec![conda::cosign()?],
         "descriptors" => vec![folder_of(go::program("pulumi", "descriptors")?)?],
         _ => {
@@ -30,22 +36,12 @@ fn for_tag(tag: &str) -> Result<Vec<PathBuf>> {
 }
 
 impl Tools {
-    pub(super) fn provide(selection: &mut Selection) -> Result<Self> {
-        let mut tools = Self::default();
-        if selection.needs_cli() {
-            tools.0.insert("", vec![pulumi::engine()?]);
-        }
-        for tag in ["oldest-engine", "python", "npm", "cosign", "descriptors"] {
-            match selection.has_tag(tag).then(|| for_tag(tag)) {
-                None => {}
-                Some(Ok(folders)) => drop(tools.0.insert(tag, folders)),
-                Some(Err(error)) => match error.downcast_ref::<Missing>() {
-                    Some(missing) if !is_strict() => selection.leave_out(tag, &missing.to_string()),
-                    _ => return Err(error),
-                },
-            }
-        }
-        Ok(tools)
+    /// The tags that ask for a tool.
+    pub const TAGS: [&str; 5] = [OLDEST_ENGINE, "python", "npm", "cosign", "descriptors"];
+
+    pub fn install(&mut self, tag: &'static str) -> Result<()> {
+        self.0.insert(tag, for_tag(tag)?);
+        Ok(())
     }
 
     pub fn has(&self, tag: &str) -> bool {
@@ -60,7 +56,7 @@ impl Tools {
     pub fn search_path(&self, tags: &[String], binaries: &Path) -> String {
         let has = |wanted: &str| wanted.is_empty() || tags.iter().any(|tag| tag == wanted);
         let mut sets: Vec<_> = self.0.iter().filter(|(tag, _)| has(tag)).collect();
-        sets.sort_by_key(|(tag, _)| **tag != "oldest-engine");
+        sets.sort_by_key(|(tag, _)| **tag != OLDEST_ENGINE);
         let folders = sets.into_iter().flat_map(|(_, folders)| folders).map(PathBuf::as_path);
         let folders =
             (!has("npm")).then_some(binaries).into_iter().chain(folders).chain(["/usr/bin", "/bin"].map(Path::new));

@@ -2,19 +2,21 @@
 //! mounted read-only, so nothing is pulled, and only the suite's own folder can be written.
 
 use std::collections::BTreeSet;
+use std::fs::File;
 use std::path::{Path, PathBuf};
 use std::process::{Command, ExitCode, Stdio};
 use std::time::Duration;
 
 use anyhow::{Context, Result, ensure};
 use futures::TryStreamExt;
-use testcontainers::bollard::query_parameters::{CreateImageOptionsBuilder, RemoveContainerOptionsBuilder};
+use testcontainers::bollard::query_parameters::CreateImageOptionsBuilder;
 use testcontainers::core::client::docker_client_instance;
 use testcontainers::core::{AccessMode, Mount};
 use testcontainers::runners::AsyncRunner;
 use testcontainers::{ContainerAsync, GenericImage, ImageExt, bollard};
 
-use super::{Tools, is_strict};
+use crate::suite::{Tools, is_strict};
+use agentcloud_toolbox::Run;
 
 const IMAGE: &str = "localhost/agentcloud-conformance";
 const SYSTEM_FOLDERS: [&str; 6] = ["/usr", "/bin", "/sbin", "/lib", "/lib64", "/etc"];
@@ -23,9 +25,29 @@ const PODMAN_SETTINGS: &str = r#"
 default_ulimits = ["nofile=4096:4096", "nproc=4096:4096"]
 [engine]
 events_logger = "none"
-# Else each command leaves a monitor process behind for five minutes.
-exit_command_delay = 10
 "#;
+
+/// Runs each script whose path comes through the pipe `$0`, which costs far less than an `exec` through the engine.
+/// `setsid` stands in for `&`, whose commands would ignore Ctrl-C. The first process has to reap orphans: `wait` does.
+const RESIDENT_SHELL: &str = r#"
+setsid -f /bin/sh -c 'while read -r script; do setsid -f /bin/sh "$script" </dev/null; done <>"$0"' "$0"
+sleep 7200 & wait
+"#;
+const QUEUE: &str = "queue";
+
+pub struct Container(ContainerAsync<GenericImage>);
+
+impl Container {
+    /// The pipe that the resident shell reads.
+    pub fn queue(&self, scratch: &Path) -> Result<File> {
+        Ok(File::options().read(true).write(true).open(scratch.join(QUEUE))?)
+    }
+
+    pub async fn remove(self) -> Result<()> {
+        self.0.stop_with_timeout(Some(0)).await?;
+        Ok(self.0.rm().await?)
+    }
+}
 
 fn wants_container() -> bool {
     cfg!(target_os = "linux") && std::env::var("AC_CONFORMANCE_RUNNER").as_deref() != Ok("host")
@@ -62,7 +84,7 @@ pub fn rerun_with_podman(needed: bool) -> Result<Option<ExitCode>> {
     Ok(Some(if status?.success() { ExitCode::SUCCESS } else { ExitCode::FAILURE }))
 }
 
-pub async fn start(scratch: &Path, tools: &Tools, binaries: &Path) -> Result<Option<ContainerAsync<GenericImage>>> {
+pub async fn start(scratch: &Path, tools: &Tools, binaries: &Path) -> Result<Option<Container>> {
     let started = async {
         ensure!(wants_container(), "containers are used on Linux, unless AC_CONFORMANCE_RUNNER is `host`");
         ensure!(
@@ -74,7 +96,7 @@ pub async fn start(scratch: &Path, tools: &Tools, binaries: &Path) -> Result<Opt
     match started.await {
         Ok(container) => {
             println!("Commands run in the container {:.12}.", container.id());
-            Ok(Some(container))
+            Ok(Some(Container(container)))
         }
         Err(error) if is_strict() => Err(error).context("AC_CONFORMANCE_STRICT demands a container"),
         Err(error) => {
@@ -112,9 +134,11 @@ async fn run(scratch: &Path, tools: &Tools, binaries: &Path) -> Result<Container
         own.chain(SYSTEM_FOLDERS.map(PathBuf::from)).filter(|folder| folder.exists()).collect();
     let mount = |folder: &Path| Mount::bind_mount(folder.to_string_lossy(), folder.to_string_lossy());
 
-    // The fake listens on the host's loopback. The first process has to reap orphans, and `wait` does.
+    let queue = scratch.join(QUEUE);
+    Command::new("mkfifo").arg(&queue).run()?;
+    // The fake listens on the host's loopback.
     let mut request = GenericImage::new(IMAGE, "empty")
-        .with_cmd(["/bin/sh", "-c", "sleep 7200 & wait"])
+        .with_cmd(["/bin/sh", "-c", RESIDENT_SHELL, &queue.to_string_lossy()])
         .with_host_config_modifier(|config| config.network_mode = Some("host".into()))
         .with_security_opt("label=disable")
         .with_mount(mount(scratch));
@@ -127,11 +151,4 @@ async fn run(scratch: &Path, tools: &Tools, binaries: &Path) -> Result<Container
             request.with_user(format!("{}:{}", rustix::process::getuid().as_raw(), rustix::process::getgid().as_raw()));
     }
     Ok(request.start().await?)
-}
-
-/// The container lives in a static, so it is never dropped.
-pub async fn remove(container: &ContainerAsync<GenericImage>) -> Result<()> {
-    container.stop_with_timeout(Some(0)).await?;
-    let options = RemoveContainerOptionsBuilder::new().force(true).build();
-    Ok(docker_client_instance().await?.remove_container(container.id(), Some(options)).await?)
 }

@@ -7,13 +7,15 @@ use cucumber::feature::Ext as _;
 use cucumber::gherkin::{Feature, GherkinEnv, Rule, Scenario};
 use cucumber::tag::Ext as _;
 
-use crate::checks::is_malformed_waiver;
+use super::variant::Variant;
+use crate::suite::REALISTIC_PLATFORM;
+use crate::waivers;
 
 pub struct Selection {
     features: Vec<Feature>,
-    is_full_run: bool,
+    pub is_full_run: bool,
     left_out: Vec<String>,
-    /// Rules that lost a scenario to a missing tool.
+    /// Rules that had a scenario left out.
     excused_rules: Vec<String>,
 }
 
@@ -21,45 +23,57 @@ pub fn tags_of(feature: &Feature, rule: Option<&Rule>, scenario: &Scenario) -> V
     [&feature.tags[..], rule.map_or(&[], |rule| &rule.tags), &scenario.tags].concat()
 }
 
-fn on_oldest_engine(scenario: &Scenario) -> Scenario {
-    let mut copy = scenario.clone();
-    copy.name += " (oldest engine)";
-    copy.tags.push("oldest-engine".into());
-    copy
+/// Every feature as it is written, with its outlines expanded.
+pub fn read_features() -> Result<Vec<Feature>> {
+    let folder = repository().join("features");
+    let mut features = Vec::new();
+    for path in read_tree(&folder)?.into_keys().filter(|path| path.extension().is_some_and(|end| end == "feature")) {
+        let feature = Feature::parse_path(folder.join(&path), GherkinEnv::default())
+            .with_context(|| path.display().to_string())?;
+        let mut feature = feature.expand_examples()?;
+        ensure!(feature.scenarios.is_empty(), "{}: every scenario belongs to a Rule", path.display());
+        // A feature can be picked by its file's name, as in `--tags @lifecycle`.
+        feature.tags.extend(path.iter().map(|part| part.to_string_lossy().trim_end_matches(".feature").to_owned()));
+        features.push(feature);
+    }
+    Ok(features)
+}
+
+fn with_twins(mut feature: Feature) -> Feature {
+    for rule in &mut feature.rules {
+        for scenario in std::mem::take(&mut rule.scenarios) {
+            let tags = [&feature.tags[..], &rule.tags, &scenario.tags].concat();
+            let variants = Variant::ALL.into_iter().filter(|variant| variant.is_asked_for_by(&tags));
+            rule.scenarios.extend(variants.map(|variant| variant.copy_of(&scenario)));
+        }
+    }
+    feature
 }
 
 impl Selection {
     /// Takes the filters out of the options, since they have to apply before tools are installed.
-    pub fn load<P: Args, R: Args, W: Args>(options: &mut Opts<P, R, W, Empty>, remote: bool) -> Result<Self> {
+    pub fn new<P: Args, R: Args, W: Args, C: Args>(
+        features: &[Feature],
+        options: &mut Opts<P, R, W, C>,
+        remote: bool,
+    ) -> Result<Self> {
         let (names, tags) = (options.re_filter.take(), options.tags_filter.take());
-        let folder = repository().join("features");
-        let mut features = Vec::new();
-        for path in read_tree(&folder)?.into_keys().filter(|path| path.extension().is_some_and(|end| end == "feature"))
-        {
-            let feature = Feature::parse_path(folder.join(&path), GherkinEnv::default())
-                .with_context(|| path.display().to_string())?;
-            let mut feature = feature.expand_examples()?;
-            ensure!(feature.scenarios.is_empty(), "{}: every scenario belongs to a Rule", path.display());
-            // A feature can be picked by its file's name, as in `--tags @lifecycle`.
-            feature.tags.extend(path.iter().map(|part| part.to_string_lossy().trim_end_matches(".feature").to_owned()));
-            for rule in &mut feature.rules {
-                let twins =
-                    rule.scenarios.iter().filter(|scenario| scenario.tags.iter().any(|tag| tag == "both-engines"));
-                rule.scenarios.extend(twins.map(on_oldest_engine).collect::<Vec<_>>());
-            }
-            features.push(feature);
-        }
         let is_full_run = names.is_none() && tags.is_none() && !remote;
+        let features = features.iter().cloned().map(with_twins).collect();
         let mut selection = Self { features, is_full_run, left_out: vec![], excused_rules: vec![] };
-        let malformed = selection.all_tags().flatten().find(|tag| is_malformed_waiver(tag));
+        let malformed = selection.all_tags().flatten().find(|tag| waivers::is_malformed(tag));
         ensure!(malformed.is_none(), "@{} is no waiver with a reason", malformed.unwrap_or_default());
         selection.retain(|_, scenario, own| {
+            let has = |wanted| own.iter().any(|tag| tag == wanted);
             names.as_ref().is_none_or(|names| names.is_match(&scenario.name))
                 && tags.as_ref().is_none_or(|tags| tags.eval(own))
-                && (!remote || own.iter().any(|tag| tag == "portable"))
+                && (!remote || has("portable") && !has(REALISTIC_PLATFORM))
         });
-        ensure!(selection.all_tags().next().is_some(), "no scenario matches");
         Ok(selection)
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.all_tags().next().is_none()
     }
 
     fn retain(&mut self, mut keep: impl FnMut(&str, &Scenario, &[String]) -> bool) {
@@ -128,5 +142,19 @@ impl cucumber::Parser<()> for Parsed {
 
     fn parse(self, (): (), _: Empty) -> Self::Output {
         futures::stream::iter(self.0.into_iter().map(Ok).collect::<Vec<_>>())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn each_tag_makes_one_twin_wherever_it_stands() {
+        let source =
+            "Feature: F\n@both-platforms\nRule: R\n@both-engines\nScenario: A\nGiven x\nScenario: B\nGiven x\n";
+        let feature = with_twins(Feature::parse(source, GherkinEnv::default()).unwrap());
+        let names: Vec<_> = feature.rules[0].scenarios.iter().map(|scenario| scenario.name.as_str()).collect();
+        assert_eq!(names, ["A", "A (oldest engine)", "A (realistic platform)", "B", "B (realistic platform)"]);
     }
 }

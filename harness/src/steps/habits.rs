@@ -1,0 +1,36 @@
+//! How the platform behaves, from this step to the scenario's end.
+
+use anyhow::Result;
+use cucumber::step::Context;
+use futures::future::LocalBoxFuture;
+use reqwest::Method;
+
+use super::phrases::{Phrase, translate};
+use crate::world::World;
+
+/// Each row is a step, and the fake's settings that it stands for. `docs/fake-api.md` explains those.
+#[rustfmt::skip]
+pub const HABITS: &[Phrase] = &[
+    ("replies take <time>",                          "{latency_ms: <time>}"),
+    ("the page size is <number>",                    "{page_size: <number>}"),
+    ("lists ignore their filters",                   "{ignore_filters: true}"),
+    ("deployments take <time>",                      "{deploy_ms: <time>}"),
+    ("deployments succeed",                          "{deploy_outcome: healthy}"),
+    ("deployments fail",                             "{deploy_outcome: failed}"),
+    ("deployments never finish",                     "{deploy_outcome: stuck}"),
+    ("access tokens last <number> s",                "{token_seconds: <number>}"),
+    ("replies leave registry references out",        "{registry_refs: omit}"),
+    ("replies pin registry references to a digest",  "{registry_refs: pin}"),
+    ("replies have <text> in place of <word>",       "{rename_fields: {<word>: <text>}}"),
+    ("the API is served below <text>",               "{path_prefix: <text>}"),
+    ("the platform names the backend <text>",        "{backend_url: <text>}"),
+    ("the platform names no backend",                "{backend_url: null}"),
+];
+
+async fn adopt(world: &World, sentence: &str) -> Result<()> {
+    world.platform.control(Method::PATCH, "settings", translate(HABITS, &world.expand(sentence)?)?).await.map(drop)
+}
+
+pub fn step(world: &mut World, context: Context) -> LocalBoxFuture<'_, ()> {
+    Box::pin(async move { adopt(world, &context.step.value).await.unwrap() })
+}

@@ -1,0 +1,67 @@
+//! Objects that were made outside the stack, and the ways to bring them in.
+
+use anyhow::{Context, Result, ensure};
+use cucumber::{given, when};
+use serde_json::json;
+
+use super::commands::run_pulumi;
+use crate::catalog::{ResourceType, TYPES, token};
+use crate::outcome::Ending;
+use crate::program::{Program, parse_yaml};
+use crate::world::World;
+use crate::{Json, members, text};
+
+/// The objects stay on the platform, as if someone had made them by hand.
+#[given(regex = r"^the platform has (?:one object|(\d+) objects) of each type, made outside the stack$")]
+async fn made_outside(world: &mut World, count: String) -> Result<()> {
+    let samples = match count.parse() {
+        Ok(count) => Program::copies_of_samples(count)?,
+        Err(_) => Program::samples(world.variable("unique")?)?,
+    };
+    let program = std::mem::replace(&mut world.program, samples);
+    world.grpc("up").await?.succeeded()?;
+    world.program = program;
+    world.state.clear();
+    Ok(())
+}
+
+fn id_of<'a>(world: &'a World, name: &str) -> Result<&'a str> {
+    world.variable(&format!("{name}.id"))
+}
+
+#[when("I import each of them with pulumi import, and take the program that it prints")]
+async fn import_all(world: &mut World) -> Result<()> {
+    let entry = |kind: &ResourceType| {
+        Ok(json!({"type": token(kind.name), "name": kind.sample, "id": id_of(world, kind.sample)?}))
+    };
+    let resources: Vec<Json> = TYPES.iter().map(entry).collect::<Result<_>>()?;
+    std::fs::write(world.project.join("import.json"), json!({"resources": resources}).to_string())?;
+    run_pulumi(world, "import --file import.json --protect=false --out imported.yaml".into(), Ending::Success).await?;
+
+    let printed = parse_yaml(&std::fs::read_to_string(world.project.join("imported.yaml"))?)?;
+    for (name, resource) in members(&printed["resources"]) {
+        let kind = text(&resource["type"]).rsplit(':').next().context("a type")?;
+        world.program.0.insert(name.clone(), json!({kind: resource["properties"]}));
+    }
+    ensure!(world.program.resources().count() == TYPES.len(), "the printed program lacks a type");
+    Ok(())
+}
+
+#[given(regex = r"^(every|no) resource has the import option$")]
+#[when(regex = r"^(every|no) resource has the import option$")]
+fn import_option(world: &mut World, quantity: String) -> Result<()> {
+    for name in world.program.0.keys().cloned().collect::<Vec<_>>() {
+        let id = if quantity == "every" { Some(id_of(world, &name)?.into()) } else { None };
+        world.program.set(&format!("{name}.options.import"), id)?;
+    }
+    Ok(())
+}
+
+#[given("a program that gets each of them by its ID")]
+fn get_each(world: &mut World) -> Result<()> {
+    for kind in TYPES.iter() {
+        let entry = json!({kind.name: {}, "get": {"id": id_of(world, kind.sample)?}});
+        world.program.0.insert(kind.sample.into(), entry);
+    }
+    Ok(())
+}

@@ -1,0 +1,70 @@
+//! Host-only releases, packed from the checkout for the scenarios that install one.
+
+use std::collections::BTreeMap;
+use std::path::PathBuf;
+use std::process::Command;
+
+use agentcloud_toolbox::{Run, conda, repository};
+use anyhow::{Result, ensure};
+use tokio::sync::Mutex;
+
+const DOWNLOAD_URL: &str = "https://downloads.agentcloud.test";
+
+#[derive(Clone)]
+struct Packer {
+    program: PathBuf,
+    folder: PathBuf,
+    signs: bool,
+}
+
+pub struct Releases {
+    packer: Packer,
+    packed: Mutex<BTreeMap<&'static str, PathBuf>>,
+}
+
+impl Releases {
+    /// With `signs`, each release is signed with a throwaway key.
+    pub fn new(program: PathBuf, folder: PathBuf, signs: bool) -> Self {
+        Self { packer: Packer { program, folder, signs }, packed: Mutex::default() }
+    }
+
+    /// The folder with the release's files. Each is packed once, and one at a time, as all share Cargo's folder.
+    pub async fn get(&self, version: &'static str) -> Result<PathBuf> {
+        let mut packed = self.packed.lock().await;
+        if !packed.contains_key(version) {
+            let packer = self.packer.clone();
+            packed.insert(version, tokio::task::spawn_blocking(move || packer.pack(version)).await??);
+        }
+        Ok(packed[version].clone())
+    }
+}
+
+fn checkout_status() -> Option<String> {
+    Command::new("git").current_dir(repository()).args(["status", "--porcelain"]).run().ok()
+}
+
+impl Packer {
+    fn pack(&self, version: &str) -> Result<PathBuf> {
+        let out = self.folder.join(format!("release-{version}"));
+        let mut command = Command::new(&self.program);
+        command.args(["package", "--host-only", "--debug", "--version", version]);
+        command.args(["--plugin-download-url", DOWNLOAD_URL, "--out"]).arg(&out);
+        if self.signs {
+            command.arg("--signing-key").arg(self.key()?).env("COSIGN_PASSWORD", "");
+        }
+        let before = checkout_status();
+        command.run()?;
+        ensure!(checkout_status() == before, "the checkout changed while packaging ran");
+        Ok(out)
+    }
+
+    fn key(&self) -> Result<PathBuf> {
+        let key = self.folder.join("release.key");
+        if !key.exists() {
+            let mut cosign = Command::new(conda::cosign()?.join("cosign"));
+            cosign.current_dir(&self.folder).env("COSIGN_PASSWORD", "").env("HOME", &self.folder);
+            cosign.args(["generate-key-pair", "--output-key-prefix", "release"]).run()?;
+        }
+        Ok(key)
+    }
+}
