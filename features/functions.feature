@@ -53,9 +53,9 @@ Feature: Functions, and the surface as a whole
 
     @grpc
     Scenario: Even when it is longer than any other function's default limit
-      Given the platform has 250 more permissions: {id: "p{{n}}", name: "extra.{{n}}", description: More, resource_type: job}
+      Given the permission catalog has 250 entries
       When I call Invoke on permissionCatalog with {}
-      Then the result has {count: 266, truncated: false}
+      Then the result has {count: 250, truncated: false}
 
     @grpc
     Scenario Outline: Bad arguments

@@ -17,3 +17,12 @@ jobs:
       - uses: actions/checkout@v4
       - uses: ./.github/actions/tools
       - run: .ci/run
+      - name: Show the result of each rule
+        if: ${{ !cancelled() && hashFiles('target/conformance/full/rules.md') != '' }}
+        run: cat target/conformance/full/rules.md >>"$GITHUB_STEP_SUMMARY"
+      - uses: actions/upload-artifact@v4
+        if: ${{ !cancelled() }}
+        with:
+          name: conformance-report
+          path: target/conformance/full/
+          if-no-files-found: ignore

@@ -61,9 +61,11 @@ impl Postgres {
         if query("select to_regclass('pulumi_state')")?.trim().is_empty() {
             return Ok(BTreeMap::new());
         }
+        // Each key starts with the database's name.
         let rows = query(
-            "select coalesce(json_object_agg(key, convert_from(decode(data->>'data', 'base64'), 'UTF8')), '{}')
-             from pulumi_state",
+            "select coalesce(json_object_agg(
+                 regexp_replace(key, '^postgres/', ''), convert_from(decode(data->>'data', 'base64'), 'UTF8')
+             ), '{}') from pulumi_state",
         )?;
         let files: BTreeMap<PathBuf, String> = serde_json::from_str(&rows)?;
         Ok(files.into_iter().map(|(path, content)| (path, content.into_bytes())).collect())

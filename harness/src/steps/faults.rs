@@ -4,10 +4,13 @@ use anyhow::Result;
 use cucumber::step::Context;
 use cucumber::{given, when};
 use futures::future::LocalBoxFuture;
+use serde_json::json;
 
 use super::phrases::{Phrase, translate};
 use crate::Json;
 use crate::world::World;
+
+const LONGEST_PAGE: usize = 100;
 
 /// Each row is a step, and the fake's fault that it stands for. `docs/fake-api.md` explains those.
 #[rustfmt::skip]
@@ -66,6 +69,19 @@ pub fn fault(world: &World, sentence: &str) -> Result<Json> {
 
 pub fn step(world: &mut World, context: Context) -> LocalBoxFuture<'_, ()> {
     Box::pin(async move { world.platform.add_fault(fault(world, &context.step.value).unwrap()).await.unwrap() })
+}
+
+/// The fake's own catalog is short, so this scripts the pages of a longer one.
+#[given(regex = r"^the permission catalog has (\d+) entries$")]
+async fn long_catalog(world: &mut World, count: usize) -> Result<()> {
+    let entry = |n| json!({"name": format!("job.{n}"), "description": "One of many.", "resource_type": "job"});
+    let entries: Vec<Json> = (0..count).map(entry).collect();
+    for (index, items) in entries.chunks(LONGEST_PAGE).enumerate() {
+        let next = Some((index + 1) * LONGEST_PAGE).filter(|next| *next < count).map(|next| next.to_string());
+        let page = json!({"items": items, "next_cursor": next});
+        world.platform.add_fault(json!({"path": "/permissions", "status": 200, "body": page})).await?;
+    }
+    Ok(())
 }
 
 /// Only for a scenario whose point is the very bytes of a reply.
