@@ -8,21 +8,16 @@ use prost_types::{DescriptorProto, EnumDescriptorProto, FileDescriptorSet};
 
 const OURS: &[u8] = include_bytes!(concat!(env!("OUT_DIR"), "/descriptors.bin"));
 
-/// OpenTelemetry's messages are in one package here, and in several there.
-fn short(name: &str) -> &str {
-    name.trim_start_matches('.').rsplit(".v1.").next().unwrap_or(name)
-}
-
 fn add_types(facts: &mut BTreeSet<String>, scope: &str, messages: &[DescriptorProto], enums: &[EnumDescriptorProto]) {
     for found in enums {
         let name = format!("{scope}.{}", found.name());
-        facts.extend(found.value.iter().map(|value| format!("{}.{} = {}", short(&name), value.name(), value.number())));
+        facts.extend(found.value.iter().map(|value| format!("{name}.{} = {}", value.name(), value.number())));
     }
     for message in messages {
         let name = format!("{scope}.{}", message.name());
         for field in &message.field {
-            let kind = format!("{:?} {:?} {}", field.label(), field.r#type(), short(field.type_name()));
-            facts.insert(format!("{}.{} = {}: {kind}", short(&name), field.name(), field.number()));
+            let kind = format!("{:?} {:?} {}", field.label(), field.r#type(), field.type_name());
+            facts.insert(format!("{name}.{} = {}: {kind}", field.name(), field.number()));
         }
         add_types(facts, &name, &message.nested_type, &message.enum_type);
     }
@@ -35,7 +30,7 @@ fn facts(descriptors: &[u8]) -> Result<BTreeSet<String>> {
         add_types(&mut facts, file.package(), &file.message_type, &file.enum_type);
         for service in &file.service {
             facts.extend(service.method.iter().map(|method| {
-                let signature = (short(method.input_type()), short(method.output_type()), method.server_streaming());
+                let signature = (method.input_type(), method.output_type(), method.server_streaming());
                 format!("{}.{}/{} {signature:?}", file.package(), service.name(), method.name())
             }));
         }
