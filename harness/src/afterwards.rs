@@ -1,6 +1,6 @@
 //! What the harness demands after a successful `up` or `destroy`, unless the scenario waives it.
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Result, anyhow, ensure};
 use serde_json::json;
 
 use crate::waivers;
@@ -18,8 +18,12 @@ pub async fn check(world: &mut World, command: &str, through: Through<'_>) -> Re
     let waives = |waiver| world.tags.iter().any(|tag| tag.starts_with(waiver));
     match command {
         "up" | "apply" if !waives(waivers::EMPTY_PREVIEW) => {
-            preview_is_empty(world, through, false).await.context("a plain preview after the update")?;
-            preview_is_empty(world, through, true).await.context("a refreshed preview after the update")
+            for (kind, refreshed) in [("plain", false), ("refreshed", true)] {
+                // Cucumber prints no causes, so the message has to hold them.
+                let checked = preview_is_empty(world, through, refreshed).await;
+                checked.map_err(|error| anyhow!("a {kind} preview after the update: {error:#}"))?;
+            }
+            Ok(())
         }
         "destroy" if !waives(waivers::LEFTOVERS) => nothing_is_left(world).await,
         _ => Ok(()),

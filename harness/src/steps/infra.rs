@@ -26,18 +26,17 @@ async fn name_backend(world: &mut World, url: String) -> Result<()> {
     Ok(())
 }
 
-/// It is the folder that the harness reads state from.
-#[given("the platform names a file backend")]
-async fn file_backend(world: &mut World) -> Result<()> {
-    name_backend(world, format!("file://{}/backend", world.folder.display())).await
-}
-
-#[given("the platform names a PostgreSQL backend, with a password in its URL")]
-async fn postgres_backend(world: &mut World) -> Result<()> {
+/// The harness reads state from the same place.
+#[given(regex = r"^the platform names a (file backend|PostgreSQL backend, with a password in its URL)$")]
+async fn backend(world: &mut World, kind: String) -> Result<()> {
+    let folder = format!("file://{}/backend", world.folder.display());
+    if kind == "file backend" {
+        return name_backend(world, folder).await;
+    }
     let Some(programs) = Postgres::find_programs() else {
         ensure!(!is_strict(), "PostgreSQL is not installed, and AC_CONFORMANCE_STRICT demands it");
         println!("PostgreSQL is not installed, so this scenario uses a file backend.");
-        return file_backend(world).await;
+        return name_backend(world, folder).await;
     };
     let server = tokio::task::spawn_blocking(|| Postgres::start(programs)).await??;
     let url = world.postgres.insert(server).url.clone();

@@ -9,17 +9,16 @@ use crate::members;
 use crate::pattern::expect;
 use crate::world::World;
 
-#[then(regex = r#"^the stack's "([^"]+)" has (the inputs )?(\{.+)$"#)]
-fn resource_has(world: &mut World, name: String, inputs: String, expected: String) -> Result<()> {
+#[then(regex = r#"^the stack's "([^"]+)" has (the inputs |exactly the outputs )?([{\[].+)$"#)]
+fn resource_has(world: &mut World, name: String, part: String, expected: String) -> Result<()> {
     let resource = world.resource(&name)?;
-    let mut actual = if inputs.is_empty() { resource.outputs.clone() } else { resource.inputs.clone() };
-    actual["id"] = resource.id.as_str().into();
+    let mut actual = if part == "the inputs " { resource.inputs.clone() } else { resource.outputs.clone() };
+    if part == "exactly the outputs " {
+        actual = members(&actual).map(|(key, _)| key.as_str()).collect();
+    } else {
+        actual["id"] = resource.id.as_str().into();
+    }
     expect(&world.yaml(&expected)?, &actual)
-}
-
-#[then(regex = r#"^the stack's "(\w+)" has exactly the outputs (.+)$"#)]
-fn exact_outputs(world: &mut World, name: String, expected: String) -> Result<()> {
-    expect(&world.yaml(&expected)?, &members(&world.resource(&name)?.outputs).map(|(key, _)| key.as_str()).collect())
 }
 
 /// It has to hold the rest of the program.
