@@ -4,6 +4,7 @@ mod descriptors;
 mod driver;
 mod messages;
 mod plugin;
+pub mod proto;
 mod values;
 
 pub use descriptors::protocol_differences;
@@ -11,7 +12,3 @@ pub use driver::Driver;
 pub use messages::{accept, urn};
 pub use plugin::Plugin;
 pub use values::{from_struct, literal, to_struct};
-
-pub mod proto {
-    tonic::include_proto!("pulumirpc");
-}
