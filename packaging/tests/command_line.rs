@@ -51,7 +51,10 @@ fn gate(tarball: &[u8], listed: &[u8]) -> Assert {
     fs::write(out.path().join(TARBALL), tarball).unwrap();
     fs::write(out.path().join("SHA256SUMS"), format!("{}  {TARBALL}\n", hex::encode(Sha256::digest(listed)))).unwrap();
     let mut packaging = cargo_bin_cmd!("agentcloud-packaging");
-    packaging.env_remove("RUST_BACKTRACE").args(["gate", "--no-build", "--version", "1.2.3", "--out"]).arg(out.path());
+    packaging
+        .env("RUST_LIB_BACKTRACE", "0")
+        .args(["gate", "--no-build", "--version", "1.2.3", "--out"])
+        .arg(out.path());
     packaging.assert().code(1)
 }
 

@@ -152,6 +152,8 @@ fn copy_checkout(world: &mut World) -> Result<()> {
 #[when(regex = r"^I run the packaging with (.+?)(, which fails)?$")]
 async fn run_packaging(world: &mut World, arguments: String, ending: Ending) -> Result<()> {
     let mut packaging = tokio::process::Command::new(world.suite.binary(PACKAGING));
+    // Scenarios check whole messages, which a backtrace would lengthen.
+    packaging.env("RUST_LIB_BACKTRACE", "0");
     if world.project.join("checkout").exists() {
         packaging.env("CARGO_MANIFEST_DIR", world.project.join("checkout/packaging"));
     }
