@@ -9,11 +9,15 @@ mod hints;
 mod interrupts;
 mod ownership;
 mod plugin;
+mod preview;
 mod project;
+mod project_files;
 mod prompt;
 mod pulumi;
 mod report;
+mod schema;
 mod stack;
+mod state;
 mod verification;
 
 use clap::Parser;

@@ -6,30 +6,29 @@ use anyhow::Result;
 use futures::{StreamExt, TryStreamExt, stream};
 use serde_json::{Map, Value};
 
-use crate::events::{Events, is_secret, members, text};
+use crate::events::{EngineStep, Events, Op, is_secret};
 use crate::plugin::CALLS_AT_ONCE;
 use crate::report::Conflict;
-use crate::stack::{Stack, held_ids};
+use crate::schema::Schema;
+use crate::stack::Stack;
 
-/// The inputs that identify the object, which are those that the plugin can list by.
-fn query_for(step: &Value, schemas: &Map<String, Value>) -> Option<Map<String, Value>> {
-    let filters = &schemas.get(text(&step["type"]))?["listInputs"]["properties"];
-    let query: Map<_, _> =
-        members(filters).map(|(name, _)| (name.clone(), step["new"]["inputs"][name].clone())).collect();
-    // With the project alone, nothing identifies it. Events hide a secret name; the create itself still refuses to overwrite.
-    (query.len() > 1 && !query.values().any(is_secret)).then_some(query)
+fn query_for(step: &EngineStep, schema: &Schema) -> Option<Map<String, Value>> {
+    let (identity, inputs) = (schema.resources.get(&step.r#type)?.identity(), &step.new.as_ref()?.inputs);
+    let filter = |name: &&str| (name.to_string(), inputs.get(*name).cloned().unwrap_or_default());
+    let query: Map<_, _> = identity.iter().chain(&["projectId"]).map(filter).collect();
+    // Events hide a secret name; the create itself still refuses to overwrite.
+    (!identity.is_empty() && !query.values().any(is_secret)).then_some(query)
 }
 
 pub async fn conflicts(stack: &Stack<'_>, preview: &Events) -> Result<Vec<Conflict>> {
-    let schemas = stack.plugin.resource_schemas().await?;
-    let url_of_provider = |step: &Value| {
-        let (urn, _) = text(&step["provider"]).rsplit_once("::")?;
-        let provider = preview.planned.iter().find(|other| other["urn"] == urn)?;
-        Some(provider["new"]["inputs"]["apiUrl"].as_str())
+    let schema = stack.plugin.schema().await?;
+    let url_of_provider = |step: &EngineStep| {
+        let (urn, _) = step.provider.rsplit_once("::")?;
+        Some(preview.planned.iter().find(|other| other.urn == urn)?.new.as_ref()?.text_input("apiUrl"))
     };
     let mut by_api = BTreeMap::<Option<&str>, Vec<_>>::new();
-    for step in preview.planned.iter().filter(|step| matches!(text(&step["op"]), "create" | "create-replacement")) {
-        if let Some(query) = query_for(step, &schemas) {
+    for step in preview.planned.iter().filter(|step| matches!(step.op, Op::Create | Op::CreateReplacement)) {
+        if let Some(query) = query_for(step, &schema) {
             by_api.entry(url_of_provider(step).unwrap_or(stack.api_url.as_deref())).or_default().push((step, query));
         }
     }
@@ -37,13 +36,9 @@ pub async fn conflicts(stack: &Stack<'_>, preview: &Events) -> Result<Vec<Confli
     let mut conflicts = Vec::new();
     for (api_url, creates) in by_api {
         stack.plugin.configure(&stack.project_id, api_url).await?;
-        let look = async |(step, query): (&Value, _)| {
-            let found = stack.plugin.list(text(&step["type"]), query).await?.pop();
-            anyhow::Ok(found.map(|found| Conflict {
-                urn: text(&step["urn"]).into(),
-                r#type: text(&step["type"]).into(),
-                id: found.id,
-            }))
+        let look = async |(step, query): (&EngineStep, _)| {
+            let found = stack.plugin.list(&step.r#type, query).await?.pop();
+            anyhow::Ok(found.map(|found| Conflict { urn: step.urn.clone(), r#type: step.r#type.clone(), id: found.id }))
         };
         let found: Vec<_> = stream::iter(creates).map(look).buffered(CALLS_AT_ONCE).try_collect().await?;
         conflicts.extend(found.into_iter().flatten());
@@ -51,9 +46,9 @@ pub async fn conflicts(stack: &Stack<'_>, preview: &Events) -> Result<Vec<Confli
     stack.plugin.configure(&stack.project_id, stack.api_url.as_deref()).await?;
     if !conflicts.is_empty() {
         let state = stack.state().await?;
-        let held = held_ids(&state.resources);
+        let held = state.held_ids(&schema);
         // What another update of this stack is making right now is no stranger's. The lock reports that.
-        let is_pending = |urn: &str| state.pending_operations.iter().any(|pending| pending["resource"]["urn"] == urn);
+        let is_pending = |urn: &str| state.pending_operations.iter().any(|pending| pending.resource.urn == urn);
         conflicts.retain(|conflict| !held.contains(&conflict.id) && !is_pending(&conflict.urn));
         conflicts.sort_by(|a, b| a.urn.cmp(&b.urn));
     }

@@ -13,6 +13,8 @@ use tokio::io::{AsyncBufReadExt, BufReader};
 use tokio::process::{Child, Command};
 use tonic::transport::{Channel, Endpoint};
 
+use crate::schema::Schema;
+use crate::state::Resource;
 use crate::verification::Checked;
 
 const START_TIMEOUT: Duration = Duration::from_secs(30);
@@ -71,10 +73,9 @@ impl Plugin {
             .map_err(said)
     }
 
-    /// The schema's resources, by token.
-    pub async fn resource_schemas(&self) -> Result<Map<String, Value>> {
+    pub async fn schema(&self) -> Result<Schema> {
         let schema = self.client.clone().get_schema(GetSchemaRequest {}).await.map_err(said)?.into_inner().schema;
-        Ok(serde_json::from_value(serde_json::from_str::<Value>(&schema)?["resources"].take())?)
+        serde_json::from_str(&schema).context("cannot read the plugin's schema")
     }
 
     /// Nothing, if the query is not known yet.
@@ -93,11 +94,13 @@ impl Plugin {
         Ok(found)
     }
 
-    /// The inputs that an import would give.
-    pub async fn read_inputs(&self, token: &str, id: &str) -> Result<Value> {
-        let request =
-            ReadRequest { id: id.into(), urn: format!("urn:pulumi:s::p::{token}::{id}"), ..ReadRequest::default() };
+    /// The resource that an import would give.
+    pub async fn read(&self, token: &str, id: &str) -> Result<Resource> {
+        let urn = format!("urn:pulumi:s::p::{token}::{id}");
+        let request = ReadRequest { id: id.into(), urn: urn.clone(), ..ReadRequest::default() };
         let reply = self.client.clone().read(request).await.map_err(said)?.into_inner();
-        PulumiValue::Object(codec::decode(reply.inputs)?).to_json().context("the plugin read an unknown value")
+        let known = |(name, value): (String, PulumiValue)| Some((name, value.to_json()?));
+        let inputs = codec::decode(reply.inputs)?.into_iter().filter_map(known).collect();
+        Ok(Resource { urn, r#type: token.into(), id: reply.id, inputs, ..Resource::default() })
     }
 }

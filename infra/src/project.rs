@@ -1,4 +1,4 @@
-//! The Pulumi project's own files.
+//! Finds the Pulumi project, its stacks and their config.
 
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -6,12 +6,14 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, bail, ensure};
 use serde_json::Value;
 
+use crate::project_files::{Config, ConfigValue, ProjectFile, StackFile, read};
+
 const EXTENSIONS: [&str; 2] = ["yaml", "yml"];
 
 pub struct Project {
     pub folder: PathBuf,
     pub file: PathBuf,
-    pub settings: Value,
+    pub settings: ProjectFile,
 }
 
 /// What a stack's file says.
@@ -20,12 +22,6 @@ pub struct StackConfig {
     pub project_id: Option<String>,
     pub api_url: Option<String>,
     pub has_passphrase: bool,
-}
-
-fn read_yaml(path: &Path) -> Result<Value> {
-    let text = fs::read_to_string(path).with_context(|| format!("cannot read {}", path.display()))?;
-    serde_norway::from_str(text.trim_start_matches('\u{feff}'))
-        .with_context(|| format!("{} is not valid YAML", path.display()))
 }
 
 fn existing(folder: &Path, stem: &str) -> Option<PathBuf> {
@@ -41,7 +37,7 @@ impl Project {
                 folder.display()
             );
         };
-        let project = Self { settings: read_yaml(&file)?, folder, file };
+        let project = Self { settings: read(&file)?, folder, file };
         project.ensure_no_plugin_override()?;
         Ok(project)
     }
@@ -59,24 +55,16 @@ impl Project {
 
     /// Pulumi would prefer such a plugin to the one that was verified.
     fn ensure_no_plugin_override(&self) -> Result<()> {
-        let mut providers = self.settings["plugins"]["providers"].as_array().into_iter().flatten();
-        let overridden = providers.any(|plugin| plugin["name"] == "agentcloud")
-            || !self.settings["packages"]["agentcloud"].is_null();
         ensure!(
-            !overridden,
+            !self.settings.names_own_plugin(),
             "{} names an agentcloud plugin of its own, which is not verified\nhint: remove that entry",
             self.file.display()
         );
         Ok(())
     }
 
-    pub fn runtime(&self) -> &str {
-        let runtime = &self.settings["runtime"];
-        runtime.as_str().or(runtime["name"].as_str()).unwrap_or_default()
-    }
-
     fn stack_folder(&self) -> PathBuf {
-        self.folder.join(self.settings["stackConfigDir"].as_str().unwrap_or_default())
+        self.folder.join(self.settings.stack_folder())
     }
 
     pub fn only_stack(&self) -> Result<String> {
@@ -101,22 +89,15 @@ impl Project {
     }
 
     pub fn config(&self, stack: &str) -> Result<StackConfig> {
-        let file = self.stack_file(stack).as_deref().map(read_yaml).transpose()?.unwrap_or_default();
-        let setting = |key: &str| {
-            let for_all_stacks = &self.settings["config"][key];
-            let for_all_stacks = for_all_stacks.get("value").unwrap_or(for_all_stacks);
-            match file["config"].get(key).unwrap_or(for_all_stacks) {
-                Value::Null => Ok(None),
-                Value::String(text) => Ok(Some(text.clone()).filter(|text| !text.is_empty())),
-                Value::Number(number) => Ok(Some(number.to_string())),
-                _ => bail!("{key} has to be plain text, since the backend is found through it"),
-            }
+        let file: StackFile = self.stack_file(stack).as_deref().map(read).transpose()?.unwrap_or_default();
+        let setting = |key: &str, pick: fn(&Config) -> Option<&ConfigValue>| {
+            let value = pick(&file.config).or(self.settings.config_for_all_stacks().and_then(pick));
+            anyhow::Ok(value.map(|value| value.text(key)).transpose()?.filter(|text| !text.is_empty()))
         };
-        let has_passphrase = file["encryptionsalt"].is_string();
         Ok(StackConfig {
-            project_id: setting("agentcloud:projectId")?,
-            api_url: setting("agentcloud:apiUrl")?,
-            has_passphrase,
+            project_id: setting("agentcloud:projectId", |config| config.project_id.as_ref())?,
+            api_url: setting("agentcloud:apiUrl", |config| config.api_url.as_ref())?,
+            has_passphrase: file.encryptionsalt.is_some(),
         })
     }
 }

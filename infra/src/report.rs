@@ -2,11 +2,12 @@
 
 use std::collections::BTreeMap;
 
+use agentcloud_protocol::split_urn;
 use anyhow::{Result, bail};
 use serde::Serialize;
 use serde_json::{Map, Value, json};
 
-use crate::events::{Diagnostic, Events, name_in};
+use crate::events::{Diagnostic, Events};
 use crate::verification::PluginFacts;
 
 /// Room is left for the newline, and for the flag that says that something was cut.
@@ -108,11 +109,15 @@ impl Report {
 
     fn lines(&self) -> Vec<String> {
         let conflicts = self.conflicts.iter().map(|Conflict { urn, r#type, id }| {
-            let name = name_in(urn);
+            let name = split_urn(urn).1;
             format!("conflict: {name} exists already, outside this stack, as {id}\n  hint: agentcloud-infra pulumi -- import {type} '{name}' '{id}'")
         });
         let drift = self.drift.iter().map(|Drift { urn, deleted, properties }| {
-            format!("drift: {}: {}", name_in(urn), if *deleted { "deleted".to_owned() } else { properties.join(", ") })
+            format!(
+                "drift: {}: {}",
+                split_urn(urn).1,
+                if *deleted { "deleted".to_owned() } else { properties.join(", ") }
+            )
         });
         let unmanaged = self
             .unmanaged
@@ -156,8 +161,11 @@ mod tests {
 
     #[test]
     fn errors_outlast_other_diagnostics_when_the_result_is_cut() {
-        let diagnostic =
-            |severity: &str| Diagnostic { severity: severity.into(), urn: String::new(), message: "\"é".repeat(200) };
+        let diagnostic = |severity: &str| Diagnostic {
+            severity: severity.into(),
+            message: "\"é".repeat(200),
+            ..Diagnostic::default()
+        };
         let mut report = Report { diagnostics: vec![diagnostic("info"); 3000], ..Report::new("plan") };
         report.diagnostics.push(diagnostic("error"));
         report.outputs.insert("kept".into(), "x".repeat(500_000).into());

@@ -1,20 +1,15 @@
 //! A stack that is ready to work on: its plugin checked and started, and its backend known.
 
-use std::collections::HashSet;
-
-use agentcloud_protocol::Id;
 use anyhow::{Context, Result};
-use heck::ToLowerCamelCase;
-use serde_json::Value;
 
 use crate::arguments::Arguments;
 use crate::backend::Backend;
-use crate::events::text;
 use crate::plugin::Plugin;
 use crate::project::{Project, StackConfig};
 use crate::prompt;
 use crate::pulumi::Pulumi;
 use crate::report::Report;
+use crate::state::State;
 use crate::verification::Checked;
 
 pub struct Stack<'a> {
@@ -24,14 +19,6 @@ pub struct Stack<'a> {
     pub project: Project,
     pub plugin: &'a Plugin,
     pub pulumi: Pulumi,
-}
-
-#[derive(Default, serde::Deserialize)]
-#[serde(default)]
-pub struct State {
-    pub resources: Vec<Value>,
-    /// Steps that an update has begun, and not yet recorded the end of.
-    pub pending_operations: Vec<Value>,
 }
 
 /// What every command has once the plugin has passed.
@@ -75,19 +62,7 @@ impl<'a> Stack<'a> {
 
     /// Its secrets are still encrypted.
     pub async fn state(&self) -> Result<State> {
-        let mut exported: Value = serde_json::from_str(&self.pulumi.capture_for_stack(&["stack", "export"]).await?)?;
-        Ok(serde_json::from_value(exported["deployment"].take()).map(Option::unwrap_or_default)?)
+        let exported = self.pulumi.capture_for_stack(&["stack", "export"]).await?;
+        State::parse(&exported).context("cannot read the stack's state")
     }
-}
-
-/// The canonical IDs of the objects that these resources stand for.
-pub fn held_ids(resources: &[Value]) -> HashSet<String> {
-    let ids_of = |resource: &Value| {
-        let id = Id::split(text(&resource["id"]))?;
-        // An update can move the typed ID, such as `ruleId`, ahead of the Pulumi ID.
-        let typed = format!("{}_id", id.id_type.rsplit('_').next()?).to_lower_camel_case();
-        let live = resource["outputs"][typed].as_str().map(|bare| Id { bare, ..id });
-        Some([id].into_iter().chain(live).map(|id| id.to_string()).collect::<Vec<_>>())
-    };
-    resources.iter().filter_map(ids_of).flatten().collect()
 }

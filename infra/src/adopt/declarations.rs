@@ -7,7 +7,11 @@ use std::collections::{BTreeSet, HashMap, HashSet};
 
 use serde_json::Value;
 
-use crate::events::{members, name_in, text};
+use crate::schema::{ResourceSchema, Schema};
+use crate::state::Resource;
+
+/// The one output that names another object than the resource's own.
+const LATEST_VERSION: &str = "latestVersionId";
 
 pub enum Expression<'a> {
     Literal(&'a Value),
@@ -32,16 +36,15 @@ impl<'a> Declaration<'a> {
 }
 
 /// In an order in which each comes after those it refers to.
-pub fn declare(resources: &[Value]) -> Vec<Declaration<'_>> {
+pub fn declare<'a>(resources: &'a [Resource], schema: &'a Schema) -> Vec<Declaration<'a>> {
+    let typed = || resources.iter().filter_map(|resource| Some((resource, schema.resources.get(&resource.r#type)?)));
     let mut sources = HashMap::new();
-    for resource in resources {
-        let name = name_in(text(&resource["urn"]));
-        sources.insert(text(&resource["id"]), (name, "id"));
-        let ids = members(&resource["outputs"])
-            .filter(|(output, _)| output.ends_with("Id") && resource["inputs"][output].is_null());
-        sources.extend(ids.filter_map(|(output, value)| Some((value.as_str()?, (name, output.as_str())))));
+    for (resource, of_type) in typed() {
+        sources.insert(resource.id.as_str(), (resource.name(), "id"));
+        let outputs = of_type.id_output().into_iter().chain([LATEST_VERSION]);
+        sources.extend(outputs.filter_map(|output| Some((resource.text_output(output)?, (resource.name(), output)))));
     }
-    let mut waiting: Vec<Declaration> = resources.iter().map(|resource| declaration(resource, &sources)).collect();
+    let mut waiting: Vec<_> = typed().map(|(resource, of_type)| declaration(resource, of_type, &sources)).collect();
     waiting.sort_by_key(|declared| (declared.type_name, declared.name));
     order_deletes(&mut waiting);
 
@@ -65,20 +68,29 @@ pub fn declare(resources: &[Value]) -> Vec<Declaration<'_>> {
     ordered
 }
 
-fn declaration<'a>(resource: &'a Value, sources: &HashMap<&str, (&'a str, &'a str)>) -> Declaration<'a> {
-    let type_name = text(&resource["type"]).rsplit(':').next().unwrap_or_default();
-    let expression =
-        |(input, value): (&'a String, &'a Value)| match sources.get(text(value)).filter(|_| input.ends_with("Id")) {
-            Some((name, output)) => (input.as_str(), Expression::Reference(name, output)),
-            None => (input.as_str(), Expression::Literal(value)),
-        };
+fn declaration<'a>(
+    resource: &'a Resource,
+    of_type: &ResourceSchema,
+    sources: &HashMap<&str, (&'a str, &'a str)>,
+) -> Declaration<'a> {
+    let type_name = resource.r#type.rsplit(':').next().unwrap_or_default();
+    let expression = |(input, value): (&'a String, &'a Value)| match value
+        .as_str()
+        .filter(|_| of_type.is_reference(input))
+        .and_then(|id| sources.get(id))
+    {
+        Some((name, output)) => (input.as_str(), Expression::Reference(name, output)),
+        None => (input.as_str(), Expression::Literal(value)),
+    };
     // The stack's config names the project.
-    let inputs = members(&resource["inputs"])
+    let inputs = resource
+        .inputs
+        .iter()
         .filter(|(input, _)| *input != "projectId" && !input.starts_with("__"))
         .map(expression)
         .collect();
     Declaration {
-        name: name_in(text(&resource["urn"])),
+        name: resource.name(),
         type_name,
         inputs,
         protect: type_name == "Database",
@@ -93,7 +105,7 @@ fn order_deletes(declarations: &mut [Declaration]) {
             let (name, _) = deployment.references().find(|(_, output)| *output == wanted)?;
             declarations.iter().position(|declared| declared.name == name)
         };
-        source("id").zip(source("latestVersionId"))
+        source("id").zip(source(LATEST_VERSION))
     };
     let pairs: Vec<_> = declarations
         .iter()

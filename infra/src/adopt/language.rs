@@ -20,12 +20,12 @@ pub enum Program {
 impl Program {
     /// Fails now if the program could not be added to later.
     pub fn locate(project: &Project) -> Result<Self> {
-        let main = project.folder.join(project.settings["main"].as_str().unwrap_or_default());
+        let main = project.folder.join(project.settings.main.as_deref().unwrap_or_default());
         let entry = |default: &str| if main.is_file() { main.clone() } else { main.join(default) };
-        let program = match project.runtime() {
+        let program = match project.settings.runtime() {
             "yaml" => Self::Yaml(Some(entry("Main.yaml")).filter(|file| file.exists()).unwrap_or(project.file.clone())),
             "python" => Self::Python(entry("__main__.py")),
-            "nodejs" => Self::TypeScript(entry(manifest(&main)["main"].as_str().unwrap_or("index.ts"))),
+            "nodejs" => Self::TypeScript(entry(manifest(&main).main.as_deref().unwrap_or("index.ts"))),
             other => bail!(
                 "adopt writes YAML, TypeScript and Python, not {other}\nhint: use `agentcloud-infra pulumi -- import`"
             ),
@@ -58,7 +58,8 @@ impl Program {
                 let code = format!(
                     "import * as pulumi from \"@pulumi/pulumi\";\nimport * as agentcloud from \"@sl-testing/ac-pulumi\";\n{code}"
                 );
-                let extension = if manifest(&entry.with_file_name(""))["type"] == "module" { ".js" } else { "" };
+                let extension =
+                    if manifest(&entry.with_file_name("")).r#type.as_deref() == Some("module") { ".js" } else { "" };
                 add_module(entry, "ts", &code, |module| format!("import \"./{module}{extension}\";"))
             }
             Self::Python(entry) => {
@@ -74,7 +75,13 @@ impl Program {
     }
 }
 
-fn manifest(folder: &Path) -> Value {
+#[derive(Default, serde::Deserialize)]
+struct Manifest {
+    main: Option<String>,
+    r#type: Option<String>,
+}
+
+fn manifest(folder: &Path) -> Manifest {
     serde_json::from_slice(&fs::read(folder.join("package.json")).unwrap_or_default()).unwrap_or_default()
 }
 

@@ -5,16 +5,18 @@ mod language;
 
 use std::collections::HashSet;
 
-use agentcloud_protocol::Id;
+use agentcloud_protocol::{Id, split_urn};
 use anyhow::{Context, Result};
 use heck::ToSnakeCase;
-use serde_json::{Map, Value, json};
+use serde_json::{Map, json};
 
 use self::language::Program;
-use crate::events::{members, name_in, text};
+use crate::preview::preview;
 use crate::prompt::Consent;
 use crate::report::{Report, Unmanaged};
-use crate::stack::{Stack, held_ids};
+use crate::schema::Schema;
+use crate::stack::Stack;
+use crate::state::{Resource, State};
 
 const DEPLOYMENT: &str = "agentcloud:index:ServiceDeploymentResource";
 
@@ -26,19 +28,20 @@ struct Candidate {
 
 pub async fn run(stack: Stack<'_>, version: &str, consent: Consent, report: &mut Report) -> Result<()> {
     let program = Program::locate(&stack.project)?;
-    let (schemas, before) = (stack.plugin.resource_schemas().await?, stack.state().await?.resources);
-    let mut candidates = candidates(&stack, &schemas, &before).await?;
+    let (schema, before) = (stack.plugin.schema().await?, stack.state().await?);
+    let mut candidates = candidates(&stack, &schema, &before).await?;
     if candidates.is_empty() {
         report.summary.push(format!("The stack holds all that {} has.", stack.project_id));
         return Ok(());
     }
     // What the program declares already would be declared twice.
-    let preview = crate::commands::preview(&stack, &[], report).await?;
+    let preview = preview(&stack, &[], report).await?;
     if !report.conflicts.is_empty() {
         report.summary.push("Nothing was adopted. Import these first, or take them out of the program.".into());
         return Ok(());
     }
-    let taken = before.iter().chain(&preview.planned).map(|resource| name_in(text(&resource["urn"])).to_owned());
+    let taken = before.resources.iter().map(|held| &held.urn).chain(preview.planned.iter().map(|step| &step.urn));
+    let taken = taken.map(|urn| split_urn(urn).1.to_owned());
     make_names_unique(&mut candidates, taken.collect());
     consent
         .obtain(&format!("Import {} objects from {}, and add them to the program?", candidates.len(), stack.project_id))
@@ -62,40 +65,35 @@ pub async fn run(stack: Stack<'_>, version: &str, consent: Consent, report: &mut
     // Even after a failure, what was imported has to be in the program.
     let names: HashSet<&str> = candidates.iter().map(|found| found.name.as_str()).collect();
     let mut imported = stack.state().await?.resources;
-    imported.retain(|resource| {
-        schemas.contains_key(text(&resource["type"])) && names.contains(name_in(text(&resource["urn"])))
-    });
+    imported.retain(|resource| schema.resources.contains_key(&resource.r#type) && names.contains(resource.name()));
     if !imported.is_empty() {
-        let written = program.add(&declarations::declare(&imported))?;
+        let written = program.add(&declarations::declare(&imported, &schema))?;
         report.summary.push(format!("Adopted {} objects into {}.", imported.len(), written.display()));
     }
     for resource in &imported {
-        let write_only = members(&schemas[text(&resource["type"])]["inputProperties"])
-            .filter(|(_, property)| property["secret"] == true);
-        let name = name_in(text(&resource["urn"]));
-        report
-            .unmanaged
-            .extend(write_only.map(|(property, _)| Unmanaged { resource: name.into(), property: property.clone() }));
+        let write_only = schema.resources[&resource.r#type].write_only_inputs();
+        report.unmanaged.extend(
+            write_only.map(|property| Unmanaged { resource: resource.name().into(), property: property.clone() }),
+        );
     }
     report.record(&events)
 }
 
-async fn candidates(stack: &Stack<'_>, schemas: &Map<String, Value>, state: &[Value]) -> Result<Vec<Candidate>> {
-    let (held, mut candidates) = (held_ids(state), Vec::new());
-    let bare = |reference: &Value| Id::split(text(reference)).map_or(text(reference), |id| id.bare).to_owned();
-    let deployed: HashSet<String> = state
-        .iter()
-        .filter(|found| found["type"] == DEPLOYMENT)
-        .map(|found| bare(&found["inputs"]["serviceId"]))
-        .collect();
-    for token in schemas.keys() {
+async fn candidates(stack: &Stack<'_>, schema: &Schema, state: &State) -> Result<Vec<Candidate>> {
+    let (held, mut candidates) = (state.held_ids(schema), Vec::new());
+    let service_of = |deployment: &Resource| {
+        deployment.text_input("serviceId").map(|service| Id::split(service).map_or(service, |id| id.bare).to_owned())
+    };
+    let deployed: HashSet<_> =
+        state.resources.iter().filter(|found| found.r#type == DEPLOYMENT).map(service_of).collect();
+    for token in schema.resources.keys() {
         for found in
             stack.plugin.list(token, Map::new()).await?.into_iter().rev().filter(|found| !held.contains(&found.id))
         {
             // A deployment from outside is drift of the stack's own. As a second resource, the two would take turns.
             if token == DEPLOYMENT
                 && !deployed.is_empty()
-                && deployed.contains(&bare(&stack.plugin.read_inputs(token, &found.id).await?["serviceId"]))
+                && deployed.contains(&service_of(&stack.plugin.read(token, &found.id).await?))
             {
                 continue;
             }

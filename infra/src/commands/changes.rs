@@ -4,19 +4,10 @@ use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
 
-use crate::events::Events;
-use crate::ownership;
+use crate::preview::preview;
 use crate::prompt::Consent;
 use crate::report::Report;
 use crate::stack::Stack;
-
-/// Previews, and notes the conflicts.
-pub async fn preview(stack: &Stack<'_>, flags: &[&str], report: &mut Report) -> Result<Events> {
-    let events = stack.pulumi.operate(&[&["preview"], flags].concat()).await?;
-    report.record(&events)?;
-    report.conflicts = ownership::conflicts(stack, &events).await?;
-    Ok(events)
-}
 
 /// Returns the file's path as Pulumi needs it: relative to where the user is, not to `--cwd`.
 fn prepare_for_plans(stack: &mut Stack, file: &Path) -> Result<String> {

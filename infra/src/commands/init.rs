@@ -1,15 +1,19 @@
 //! `init`: makes the stack on its backend, and ties it to a project.
 
 use anyhow::{Result, bail};
-use serde_json::Value;
+use serde::Deserialize;
 
-use crate::events::text;
 use crate::project::{Project, StackConfig};
 use crate::prompt;
 use crate::report::Report;
 use crate::stack::{Setting, Stack};
 
 const DEFAULT_STACK: &str = "prod";
+
+#[derive(Deserialize)]
+struct Listed {
+    name: String,
+}
 
 pub async fn run(setting: Setting<'_>, project_id: &str, secrets_provider: &str, report: &mut Report) -> Result<()> {
     let project = Project::open_or_create(&setting.arguments.cwd)?;
@@ -27,14 +31,16 @@ pub async fn run(setting: Setting<'_>, project_id: &str, secrets_provider: &str,
         stack.pulumi.set("PULUMI_CONFIG_PASSPHRASE", &passphrase);
     }
 
-    let listed: Vec<Value> = serde_json::from_str(&stack.pulumi.capture(&["stack", "ls", "--json"]).await?)?;
+    let listed: Vec<Listed> = serde_json::from_str(&stack.pulumi.capture(&["stack", "ls", "--json"]).await?)?;
     let short = |name: &str| name.rsplit('/').next().map(str::to_owned);
-    if listed.iter().any(|found| short(text(&found["name"])) == short(&stack.name)) {
+    if listed.iter().any(|found| short(&found.name) == short(&stack.name)) {
         // A folder with no stack file learns the stack's project only from its state.
         let resources = stack.state().await?.resources;
-        let is_default = |found: &&Value| text(&found["urn"]).contains("::pulumi:providers:agentcloud::default");
-        let projects = resources.iter().filter(is_default).filter_map(|found| found["inputs"]["projectId"].as_str());
-        if let Some(current) = projects.into_iter().find(|current| *current != project_id) {
+        let providers = resources
+            .iter()
+            .filter(|found| found.r#type == "pulumi:providers:agentcloud" && found.is_default_provider());
+        let mut projects = providers.filter_map(|found| found.text_input("projectId"));
+        if let Some(current) = projects.find(|current| *current != project_id) {
             bail!("the stack {} exists on the backend already, and belongs to {current}", stack.name);
         }
     } else {

@@ -3,7 +3,7 @@
 use anyhow::Result;
 use serde_json::Value;
 
-use crate::events::{members, text};
+use crate::events::{EngineStep, Op};
 use crate::report::{Drift, Report};
 use crate::stack::Stack;
 use crate::verification::PluginFacts;
@@ -43,11 +43,11 @@ pub async fn outputs(stack: Stack<'_>, show_secrets: bool, report: &mut Report) 
 pub async fn drift(stack: Stack<'_>, report: &mut Report) -> Result<()> {
     let events = stack.pulumi.operate(&["refresh", "--preview-only"]).await?;
     report.record(&events)?;
-    let drift_in = |step: &Value| {
-        let deleted = step["op"] == "delete" || step["new"].is_null();
-        let properties: Vec<String> = members(&step["detailedDiff"]).map(|(property, _)| property.clone()).collect();
-        (deleted || step["op"] == "update" || !properties.is_empty()).then(|| Drift {
-            urn: text(&step["urn"]).into(),
+    let drift_in = |step: &EngineStep| {
+        let deleted = step.op == Op::Delete || step.new.is_none();
+        let properties: Vec<String> = step.detailed_diff.keys().cloned().collect();
+        (deleted || step.op == Op::Update || !properties.is_empty()).then(|| Drift {
+            urn: step.urn.clone(),
             deleted,
             properties,
         })

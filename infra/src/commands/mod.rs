@@ -6,7 +6,6 @@ mod inspection;
 
 use anyhow::Result;
 
-pub use self::changes::preview;
 use crate::arguments::{Arguments, Command};
 use crate::plugin::Plugin;
 use crate::prompt::Consent;

@@ -1,0 +1,115 @@
+//! The parts of a project's file, and of a stack's, that this command reads.
+
+use std::collections::BTreeMap;
+use std::fs;
+use std::path::Path;
+
+use anyhow::{Context, Result, bail};
+use serde::Deserialize;
+use serde::de::{DeserializeOwned, IgnoredAny};
+
+use crate::state::or_default;
+
+#[derive(Default, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+pub struct ProjectFile {
+    runtime: Option<Runtime>,
+    pub main: Option<String>,
+    stack_config_dir: Option<String>,
+    config: Option<ProjectConfig>,
+    #[serde(deserialize_with = "or_default")]
+    plugins: Plugins,
+    #[serde(deserialize_with = "or_default")]
+    packages: BTreeMap<String, IgnoredAny>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+pub struct StackFile {
+    #[serde(deserialize_with = "or_default")]
+    pub config: Config,
+    pub encryptionsalt: Option<String>,
+}
+
+#[derive(Deserialize)]
+#[serde(untagged)]
+enum Runtime {
+    Name(String),
+    WithOptions { name: String },
+}
+
+#[derive(Deserialize)]
+#[serde(untagged)]
+enum ProjectConfig {
+    ForAllStacks(Config),
+    Other(IgnoredAny),
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+struct Plugins {
+    #[serde(deserialize_with = "or_default")]
+    providers: Vec<PluginEntry>,
+}
+
+#[derive(Deserialize)]
+struct PluginEntry {
+    name: String,
+}
+
+#[derive(Default, Deserialize)]
+pub struct Config {
+    #[serde(rename = "agentcloud:projectId")]
+    pub project_id: Option<ConfigValue>,
+    #[serde(rename = "agentcloud:apiUrl")]
+    pub api_url: Option<ConfigValue>,
+}
+
+#[derive(Deserialize)]
+#[serde(untagged)]
+pub enum ConfigValue {
+    Text(String),
+    Number(serde_json::Number),
+    Declared { value: Box<ConfigValue> },
+    Other(IgnoredAny),
+}
+
+impl ConfigValue {
+    pub fn text(&self, key: &str) -> Result<String> {
+        match self {
+            Self::Text(text) => Ok(text.clone()),
+            Self::Number(number) => Ok(number.to_string()),
+            Self::Declared { value } => value.text(key),
+            Self::Other(_) => bail!("{key} has to be plain text, since the backend is found through it"),
+        }
+    }
+}
+
+impl ProjectFile {
+    pub fn runtime(&self) -> &str {
+        match &self.runtime {
+            Some(Runtime::Name(name) | Runtime::WithOptions { name }) => name,
+            None => "",
+        }
+    }
+
+    pub fn stack_folder(&self) -> &str {
+        self.stack_config_dir.as_deref().unwrap_or_default()
+    }
+
+    pub fn config_for_all_stacks(&self) -> Option<&Config> {
+        if let Some(ProjectConfig::ForAllStacks(config)) = &self.config { Some(config) } else { None }
+    }
+
+    pub fn names_own_plugin(&self) -> bool {
+        self.plugins.providers.iter().any(|plugin| plugin.name == "agentcloud")
+            || self.packages.contains_key("agentcloud")
+    }
+}
+
+pub fn read<T: DeserializeOwned + Default>(path: &Path) -> Result<T> {
+    let text = fs::read_to_string(path).with_context(|| format!("cannot read {}", path.display()))?;
+    serde_norway::from_str(text.trim_start_matches('\u{feff}'))
+        .map(Option::unwrap_or_default)
+        .with_context(|| format!("{} is not valid YAML", path.display()))
+}
