@@ -94,3 +94,81 @@ Feature: agentcloud-infra adopts a project that was built by hand
       When I run agentcloud-infra adopt --yes, which fails with 1
       Then the output says "adopt writes YAML, TypeScript and Python, not go"
       And the stack holds 0 resources
+
+  @infra-adopt-choice
+  Rule: adopt takes what was chosen, writes code to keep, and harms no other stack
+
+    Background:
+      Given the platform has "db" among the databases: {name: orders}
+      And the platform has "role" among the roles: {name: reader, description: "Reads `all` ${jobs}.\n\n  Nothing \\ else: \"\"\"\n"}
+      And the platform has "rule" among the rules: {role_id: "{{role}}", permission: job.read}
+      And the platform has "binding" among the role-bindings: {role_id: "{{role}}", subject_type: job, subject_id: "{{odd}}"}
+      And the platform has "nulls" among the jobs: {name: nulls, image_version_id: imgv_ba5eba5eba5eba5e, command: [run], input_schema: {default: null}}
+      And the platform has "keys" among the jobs: {name: keys, image_version_id: imgv_ba5eba5eba5eba5e, command: [run], input_schema: {"fn::join": 1}}
+
+    @both-engines
+    Scenario: By name and by type, in YAML
+      Given I run agentcloud-infra init --project-id prj_demo
+      When I run agentcloud-infra adopt --yes --except order, which fails with 1
+      Then the output says "order is no type, and the project has no object with that name or ID"
+      When at a terminal I run agentcloud-infra adopt --only reader,Job --except ProjectRoleBinding:
+        | y/N | y |
+      Then the output says "left out: Job nulls: in its inputSchema, YAML drops the null at default*left out: Job keys*fn::join"
+      And the output says "reader job.read  as rule_reader_job_read*cannot see what other stacks hold*Import 3 objects"
+      And the file "Pulumi.yaml" says "description: |*Reads `all` $${jobs}."
+      When I run agentcloud-infra plan --json
+      Then the result counts exactly the changes {same: 4}
+
+    Scenario: A YAML program that another stack runs too is left alone
+      Given I run agentcloud-infra init --project-id prj_demo --stack staging
+      And I copy "Pulumi.staging.yaml" to "Pulumi.prod.yaml"
+      And I copy "Pulumi.yaml" to "before.yaml"
+      When I run agentcloud-infra adopt --yes --stack staging, which fails with 1
+      Then the output says "also serves prod*move Pulumi.staging.yaml there"
+      And "Pulumi.yaml" is the same as "before.yaml"
+
+    @python
+    Scenario: Beside another stack, in Python, which has to be told of the SDK
+      Given the file "Pulumi.yaml" holds "name: app\nruntime: python\n"
+      And the file "__main__.py" holds "# The user's own."
+      And the Python SDK is generated from the plugin, and installed
+      And I run agentcloud-infra init --project-id prj_other
+      And I run agentcloud-infra init --project-id prj_demo --stack staging
+      When I run agentcloud-infra adopt --yes --stack staging
+      Then the output says "imports pulumi_agentcloud*gen-sdk*pip install"
+      And the file "adopted_staging.py" says "binding_reader_job_1_class = "
+      When I run agentcloud-infra plan --json --stack prod
+      Then the result has {steps: []}
+      When I run agentcloud-infra plan --json --stack staging
+      Then the result counts exactly the changes {same: 8}
+
+    @npm
+    Scenario: Beside another stack, in TypeScript
+      Given the file "Pulumi.yaml" holds "name: app\nruntime: nodejs\n"
+      And the file "index.ts" holds "export {};\n"
+      And the first release is packed
+      And I install it with npm --ignore-scripts
+      And I run agentcloud-infra init --project-id prj_other
+      And I run agentcloud-infra init --project-id prj_demo --stack staging
+      When I run agentcloud-infra adopt --yes --stack staging
+      Then the file "adopted_staging.ts" says "const projectRoleReader = *roleId: projectRoleReader.id,"
+      When I run agentcloud-infra plan --json --stack prod
+      Then the result has {steps: []}
+      When I run agentcloud-infra plan --json --stack staging
+      Then the result counts exactly the changes {same: 8}
+
+    Scenario: Killed while Pulumi imports, it is finished by the next run
+      Given I run agentcloud-infra init --project-id prj_demo
+      And the environment has {AC_REQUEST_TIMEOUT_SECONDS: 600}
+      And the reply to the read of one of the databases is held back
+      When I start agentcloud-infra adopt --yes --only orders,reader
+      And the API has received "GET databases/*"
+      And the command is killed
+      Then the command ends, which fails
+      When the API sends the replies that it held back
+      Then soon the command has left nothing behind
+      When I run agentcloud-infra adopt --yes --only orders,reader
+      Then the output says "Adopted 4 objects"
+      And ".agentcloud-adopt.prod.json" does not exist
+      When I run agentcloud-infra plan --json
+      Then the result counts exactly the changes {same: 5}

@@ -189,7 +189,7 @@ Feature: agentcloud-infra plans and applies a project
       Then the result has {exitStatus: 2, drift: [{urn: "*::db", deleted: true}, {urn: "*::box", deleted: false, properties: [size]}]}
       And no write is sent
       When I run agentcloud-infra drift, which fails with 2
-      Then the output says "drift: db: deleted*drift: box: size"
+      Then the output says "deleted outside: Database db*changed outside: Machine box*size: "small" → "large""
       And "../backend/.pulumi/stacks" is the same as "../before"
       When the API refuses the read of the machines with 403
       And I run agentcloud-infra drift, which fails with 1
@@ -276,6 +276,27 @@ Feature: agentcloud-infra plans and applies a project
       And I remove "key"
       And I remove "same"
       And I run agentcloud-infra apply --yes
-      And I rename "box" to "renamed" in the program
+      And I rename "wider" to "renamed" in the program
       And I run agentcloud-infra plan --json
       Then the result has {conflicts: []}
+      When I set "renamed.resourceType" to job
+      And I rename "renamed" to "wider" in the program
+      And I run agentcloud-infra plan --json, which fails with 3
+      Then the result has {steps: [{action: update}], conflicts: [{urn: "*::wider", id: "*/{{narrow}}"}]}
+
+    Scenario: 500 creates take few requests, and each conflict among them is found
+      Given the platform has "role" among the roles: {name: theirs}
+      And the platform has "taken" among the databases: {name: db-7}
+      And the platform has "bound" among the role-bindings: {role_id: "{{role}}", subject_type: user, subject_id: user-8}
+      And the platform has "granted" among the rules: {role_id: "{{role}}", permission: secret.read, scope: resource, resource_type: secret, resource_id: key-9}
+      And a program with 125 copies of:
+        """
+        db{{n}}: {Database: {name: "db-{{n}}"}}
+        key{{n}}: {Secret: {key: "own-{{n}}", value: hush-value}}
+        binding{{n}}: {ProjectRoleBinding: {roleId: "{{role}}", subjectType: user, subjectId: "user-{{n}}"}}
+        rule{{n}}: {ProjectRoleRule: {roleId: "{{role}}", permission: secret.read, scope: resource, resourceType: secret, resourceId: "key-{{n}}"}}
+        """
+      And I run agentcloud-infra init --project-id prj_demo
+      When I run agentcloud-infra plan --json, which fails with 3
+      Then the result has {conflicts: [{urn: "*::db7"}, {urn: "*::binding8", id: "*/{{bound}}"}, {urn: "*::rule9", id: "*/{{granted}}"}]}
+      And at most 20 requests are sent

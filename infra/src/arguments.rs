@@ -3,7 +3,9 @@
 use std::path::PathBuf;
 
 use clap::builder::FalseyValueParser;
-use clap::{Parser, Subcommand};
+use clap::{Args, Parser, Subcommand};
+
+use crate::console::shell_word;
 
 /// Plans, applies and adopts an agentcloud project, on the Pulumi backend that the platform names.
 #[derive(Parser)]
@@ -14,7 +16,7 @@ pub struct Arguments {
     /// The stack [default: the folder's only one; for init, prod]
     #[arg(long, short, global = true)]
     pub stack: Option<String>,
-    /// The folder of the Pulumi project
+    /// The folder of the Pulumi project, or one inside it
     #[arg(long, short = 'C', global = true, value_name = "FOLDER", default_value = ".")]
     pub cwd: PathBuf,
     /// Print one JSON result on stdout; progress goes to stderr
@@ -44,15 +46,31 @@ pub enum Command {
         /// Save the plan here
         #[arg(long, value_name = "FILE")]
         plan_file: Option<PathBuf>,
+        /// Read the platform first, so that the plan repairs drift
+        #[arg(long)]
+        refresh: bool,
+        /// Print the plan as Markdown, for a pull request
+        #[arg(long, conflicts_with = "json")]
+        markdown: bool,
     },
     /// Make the changes
     Apply {
         /// Make only the changes of this saved plan
         #[arg(long, value_name = "FILE")]
         plan_file: Option<PathBuf>,
+        /// Read the platform first, and repair drift
+        #[arg(long)]
+        refresh: bool,
     },
     /// List what was changed outside Pulumi, and change nothing
-    Drift,
+    Drift {
+        /// Also exit with 2 for rules and bindings that were added to the stack's roles
+        #[arg(long)]
+        exclusive: bool,
+        /// Print the list as Markdown
+        #[arg(long, conflicts_with = "json")]
+        markdown: bool,
+    },
     /// Delete all that the stack holds
     Destroy,
     /// Print the stack's outputs
@@ -66,12 +84,49 @@ pub enum Command {
     /// Show the plugin's version, digest and mode
     Status,
     /// Import what the project has and the stack does not hold, and write the program for it
-    Adopt,
+    Adopt(Choice),
     /// Run any Pulumi command on the stack's backend
     Pulumi {
         #[arg(last = true, required = true, value_name = "ARGS")]
         arguments: Vec<String>,
     },
+}
+
+#[derive(Args)]
+pub struct Choice {
+    /// Take only these: types such as Database, names or IDs
+    #[arg(long, value_name = "TYPE_OR_NAME", value_delimiter = ',')]
+    pub only: Vec<String>,
+    /// Leave these out
+    #[arg(long, value_name = "TYPE_OR_NAME", value_delimiter = ',')]
+    pub except: Vec<String>,
+}
+
+/// What stdout gets.
+#[derive(Clone, Copy, Default)]
+pub enum Format {
+    #[default]
+    Text,
+    Json,
+    Markdown,
+}
+
+impl Arguments {
+    pub fn format(&self) -> Format {
+        match self.command {
+            _ if self.json => Format::Json,
+            Command::Plan { markdown: true, .. } | Command::Drift { markdown: true, .. } => Format::Markdown,
+            _ => Format::Text,
+        }
+    }
+
+    /// The start of a further command on the same stack.
+    pub fn invocation(&self) -> String {
+        let folder = self.cwd.to_str().filter(|folder| *folder != ".");
+        let flags = [("--cwd", folder), ("--stack", self.stack.as_deref())];
+        let flags = flags.into_iter().filter_map(|(flag, value)| Some(format!(" {flag} {}", shell_word(value?))));
+        format!("agentcloud-infra{}", flags.collect::<String>())
+    }
 }
 
 impl Command {
@@ -80,12 +135,12 @@ impl Command {
             Self::Init { .. } => "init",
             Self::Plan { .. } => "plan",
             Self::Apply { .. } => "apply",
-            Self::Drift => "drift",
+            Self::Drift { .. } => "drift",
             Self::Destroy => "destroy",
             Self::Outputs { .. } => "outputs",
             Self::Validate => "validate",
             Self::Status => "status",
-            Self::Adopt => "adopt",
+            Self::Adopt(_) => "adopt",
             Self::Pulumi { .. } => "pulumi",
         }
     }

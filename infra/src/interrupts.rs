@@ -1,53 +1,80 @@
-//! Ctrl-C reaches Pulumi once. A second one would make it stop without recording its work.
+//! Ctrl-C, SIGTERM and a closed terminal reach Pulumi as one Ctrl-C. A second would make it stop without recording its work.
 
-use std::sync::atomic::{AtomicI32, Ordering};
+use std::process::Command;
+use std::sync::Mutex;
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant};
 
-use anyhow::{Result, bail};
+use anyhow::{Result, bail, ensure};
 use rustix::process::{Pid, Signal, kill_process};
 use tokio::signal::unix::{SignalKind, signal};
 
 /// One keypress can arrive twice: from the terminal, and from a launcher that passes it on.
 const SAME_KEYPRESS: Duration = Duration::from_secs(1);
-const NOBODY: i32 = 0;
-const TERMINAL_DELIVERS: i32 = -1;
 
-static RECIPIENT: AtomicI32 = AtomicI32::new(NOBODY);
+#[derive(Clone, Copy)]
+struct Recipient {
+    process: Pid,
+    /// It gets Ctrl-C from the terminal itself.
+    shares_terminal: bool,
+}
+
+static RECIPIENT: Mutex<Option<Recipient>> = Mutex::new(None);
+static INTERRUPTED: AtomicBool = AtomicBool::new(false);
 
 /// While this lives, an interrupt goes to Pulumi and does not end this process.
 pub struct Forwarding;
 
 impl Forwarding {
-    /// `None` is for a Pulumi that shares our terminal, and gets Ctrl-C from it.
-    pub fn to(process: Option<u32>) -> Self {
-        RECIPIENT.store(process.map_or(TERMINAL_DELIVERS, u32::cast_signed), Ordering::Relaxed);
+    pub fn to(process: Option<u32>, shares_terminal: bool) -> Self {
+        let process = process.and_then(|id| Pid::from_raw(id.cast_signed()));
+        set_recipient(process.map(|process| Recipient { process, shares_terminal }));
         Self
     }
 }
 
 impl Drop for Forwarding {
     fn drop(&mut self) {
-        RECIPIENT.store(NOBODY, Ordering::Relaxed);
+        set_recipient(None);
     }
+}
+
+fn set_recipient(recipient: Option<Recipient>) {
+    *RECIPIENT.lock().expect("nothing panics while it holds the lock") = recipient;
+}
+
+/// A Pulumi that was nearly done succeeds in spite of an interrupt, and no further work may follow.
+pub fn ensure_none() -> Result<()> {
+    ensure!(!INTERRUPTED.load(Ordering::Relaxed), "interrupted");
+    Ok(())
+}
+
+/// Under `nohup` the signal is ignored, which a child inherits and safe Rust cannot ask for.
+fn hangups_are_ignored() -> bool {
+    Command::new("/bin/sh").args(["-c", "kill -s HUP $$"]).status().is_ok_and(|status| status.success())
 }
 
 /// Returns when an interrupt comes while Pulumi is not running.
 pub async fn watch() -> Result<()> {
     let (mut interrupt, mut terminate) = (signal(SignalKind::interrupt())?, signal(SignalKind::terminate())?);
+    let mut hangup = (!hangups_are_ignored()).then(|| signal(SignalKind::hangup())).transpose()?;
     let mut last: Option<Instant> = None;
     loop {
-        tokio::select! {
-            _ = interrupt.recv() => {}
-            _ = terminate.recv() => {}
-        }
-        if last.replace(Instant::now()).is_some_and(|last| last.elapsed() < SAME_KEYPRESS) {
+        let received = tokio::select! {
+            _ = interrupt.recv() => Signal::INT,
+            _ = terminate.recv() => Signal::TERM,
+            Some(()) = async { hangup.as_mut()?.recv().await } => Signal::HUP,
+        };
+        // Whoever closes the terminal after Ctrl-C is not asking for a harder stop.
+        if last.replace(Instant::now()).is_some_and(|last| received == Signal::HUP || last.elapsed() < SAME_KEYPRESS) {
             continue;
         }
-        match RECIPIENT.load(Ordering::Relaxed) {
-            NOBODY => bail!("interrupted"),
-            TERMINAL_DELIVERS => {}
+        INTERRUPTED.store(true, Ordering::Relaxed);
+        match RECIPIENT.lock().ok().and_then(|recipient| *recipient) {
+            None => bail!("interrupted"),
+            Some(Recipient { shares_terminal: true, .. }) if received == Signal::INT => {}
             // It may have ended just now.
-            process => _ = Pid::from_raw(process).map(|process| kill_process(process, Signal::INT)),
+            Some(Recipient { process, .. }) => _ = kill_process(process, Signal::INT),
         }
     }
 }

@@ -4,20 +4,30 @@ mod adopt;
 mod arguments;
 mod backend;
 mod commands;
+mod console;
 mod events;
+mod findings;
+mod grants;
 mod hints;
 mod interrupts;
+mod logins;
 mod ownership;
 mod plugin;
-mod preview;
+mod progress;
 mod project;
 mod project_files;
 mod prompt;
+mod providers;
 mod pulumi;
 mod report;
+mod review;
 mod schema;
+mod scratch;
+mod size_limit;
 mod stack;
 mod state;
+mod steps;
+mod values;
 mod verification;
 
 use clap::Parser;
@@ -44,12 +54,12 @@ async fn main() {
         // clap would exit with 2, which means drift here.
         std::process::exit(error.use_stderr().into())
     });
-    let mut report = Report::new(arguments.command.name());
+    let mut report = Report::new(&arguments);
     let result = tokio::select! {
         biased;
         stopped = interrupts::watch() => stopped,
         result = commands::run(&arguments, this_release(), &mut report) => result,
     };
     // Exits at once, since a prompt may still be waiting for input.
-    std::process::exit(report.finish(result, arguments.json));
+    std::process::exit(report.finish(result));
 }

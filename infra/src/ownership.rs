@@ -1,56 +1,141 @@
-//! Finds the objects that a plan would create, but that exist already outside the stack.
+//! Finds the objects that a plan would create, but that exist already.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashMap, HashSet};
 
 use anyhow::Result;
-use futures::{StreamExt, TryStreamExt, stream};
 use serde_json::{Map, Value};
 
-use crate::events::{EngineStep, Events, Op, is_secret};
-use crate::plugin::CALLS_AT_ONCE;
-use crate::report::Conflict;
-use crate::schema::Schema;
+use crate::events::{EngineStep, Events, Op};
+use crate::findings::Conflict;
+use crate::plugin::{Plugin, all_of};
+use crate::providers;
+use crate::report::Report;
+use crate::schema::{RULE, ResourceSchema, Schema};
 use crate::stack::Stack;
+use crate::state::{Resource, State};
+use crate::values::{is_secret, is_unknown};
 
-fn query_for(step: &EngineStep, schema: &Schema) -> Option<Map<String, Value>> {
-    let (identity, inputs) = (schema.resources.get(&step.r#type)?.identity(), &step.new.as_ref()?.inputs);
-    let filter = |name: &&str| (name.to_string(), inputs.get(*name).cloned().unwrap_or_default());
-    let query: Map<_, _> = identity.iter().chain(&["projectId"]).map(filter).collect();
-    // Events hide a secret name; the create itself still refuses to overwrite.
-    (!identity.is_empty() && !query.values().any(is_secret)).then_some(query)
+/// Up to here, a filtered look for each costs less than listings of unknown length.
+const SINGLE_LOOKS: usize = 8;
+
+/// An object that the plan counts on not to exist.
+struct Claim<'a> {
+    step: &'a EngineStep,
+    wanted: &'a Resource,
+    of_type: &'a ResourceSchema,
+    /// What the plan has deleted by then.
+    freed: &'a [&'a str],
 }
 
-pub async fn conflicts(stack: &Stack<'_>, preview: &Events) -> Result<Vec<Conflict>> {
-    let schema = stack.plugin.schema().await?;
-    let url_of_provider = |step: &EngineStep| {
-        let (urn, _) = step.provider.rsplit_once("::")?;
-        Some(preview.planned.iter().find(|other| other.urn == urn)?.new.as_ref()?.text_input("apiUrl"))
-    };
-    let mut by_api = BTreeMap::<Option<&str>, Vec<_>>::new();
-    for step in preview.planned.iter().filter(|step| matches!(step.op, Op::Create | Op::CreateReplacement)) {
-        if let Some(query) = query_for(step, &schema) {
-            by_api.entry(url_of_provider(step).unwrap_or(stack.api_url.as_deref())).or_default().push((step, query));
-        }
+/// The values that tell the object from others of its type and project, however its references are spelled.
+fn identity<'a>(resource: &'a Resource, of_type: &ResourceSchema) -> Vec<Option<&'a str>> {
+    let value =
+        |input| if of_type.is_reference(input) { resource.reference(input) } else { resource.text_input(input) };
+    of_type.identity().into_iter().map(value).collect()
+}
+
+/// An input that is not set is null, which the plugin takes to mean just that.
+fn query<'a>(resource: &Resource, inputs: impl IntoIterator<Item = &'a str>) -> Map<String, Value> {
+    let filter = |name: &str| (name.to_owned(), resource.inputs.get(name).cloned().unwrap_or_default());
+    inputs.into_iter().chain(["projectId"]).map(filter).collect()
+}
+
+impl<'a> Claim<'a> {
+    fn of(step: &'a EngineStep, schema: &'a Schema, freed: &'a [&'a str]) -> Option<Self> {
+        let (of_type, wanted) = (schema.resources.get(&step.r#type)?, step.new.as_ref()?);
+        let makes_an_object = match (step.op, &step.old) {
+            (Op::Create | Op::CreateReplacement, _) => !of_type.identity().is_empty(),
+            // A rule's update grants a new one.
+            (Op::Update, Some(old)) => step.r#type == RULE && identity(old, of_type) != identity(wanted, of_type),
+            _ => false,
+        };
+        // Events hide a secret name; the create itself still refuses to overwrite.
+        let is_known = !query(wanted, of_type.identity()).values().any(|value| is_secret(value) || is_unknown(value));
+        (makes_an_object && is_known).then_some(Self { step, wanted, of_type, freed })
     }
 
-    let mut conflicts = Vec::new();
-    for (api_url, creates) in by_api {
-        stack.plugin.configure(&stack.project_id, api_url).await?;
-        let look = async |(step, query): (&EngineStep, _)| {
-            let found = stack.plugin.list(&step.r#type, query).await?.pop();
-            anyhow::Ok(found.map(|found| Conflict { urn: step.urn.clone(), r#type: step.r#type.clone(), id: found.id }))
-        };
-        let found: Vec<_> = stream::iter(creates).map(look).buffered(CALLS_AT_ONCE).try_collect().await?;
-        conflicts.extend(found.into_iter().flatten());
+    /// What one listing covers: a type in a project, or the rules of one role.
+    fn collection(&self) -> (&'a str, Option<&'a str>, Option<&'a str>) {
+        let role = self.wanted.reference("roleId").filter(|_| self.step.r#type == RULE);
+        (&self.step.r#type, self.wanted.text_input("projectId"), role)
+    }
+
+    fn conflict_with(&self, id: String, holder: Option<&Resource>) -> Option<Conflict> {
+        let is_its_own = self.step.old.as_ref().is_some_and(|old| old.id == id);
+        let is_harmless = holder.is_some_and(|holder| {
+            // The provider lets a rule or a binding pass from one name in the program to another.
+            !self.of_type.is_named() || holder.urn == self.step.urn || self.freed.contains(&holder.urn.as_str())
+        });
+        let (urn, r#type) = (self.step.urn.clone(), self.step.r#type.clone());
+        (!is_its_own && !is_harmless).then(|| Conflict {
+            urn,
+            r#type,
+            id,
+            held_as: holder.map(|holder| holder.urn.clone()),
+        })
+    }
+}
+
+pub async fn conflicts(stack: &Stack<'_>, preview: &Events, report: &mut Report) -> Result<Vec<Conflict>> {
+    let schema = stack.plugin.schema().await?;
+    let deleted: Vec<&str> =
+        preview.planned.iter().filter(|step| step.op == Op::DeleteReplaced).map(|step| step.urn.as_str()).collect();
+    let mut deleted_so_far = 0;
+    let claims = preview.planned.iter().filter_map(|step| {
+        deleted_so_far += usize::from(step.op == Op::DeleteReplaced);
+        Claim::of(step, &schema, &deleted[..deleted_so_far]).map(|claim| (claim.wanted, claim))
+    });
+    let resources = preview.planned.iter().filter_map(|step| step.new.as_ref());
+    let by_api = providers::by_api(claims, resources, stack, "conflicts", report);
+
+    let in_state = preview.planned.iter().filter_map(|step| step.old.as_ref()).filter(|old| !old.external);
+    let held: HashSet<String> = in_state.flat_map(|old| old.ids(&schema)).collect();
+    let mut found = Vec::new();
+    for (api_url, claims) in &by_api {
+        stack.plugin.configure(&stack.project_id, *api_url).await?;
+        let mut by_collection = BTreeMap::<_, Vec<&Claim>>::new();
+        claims.iter().for_each(|claim| by_collection.entry(claim.collection()).or_default().push(claim));
+        let group_size = if claims.len() <= SINGLE_LOOKS { 1 } else { usize::MAX };
+        let groups = by_collection.values().flat_map(|claims| claims.chunks(group_size));
+        found.extend(all_of(groups.map(|claims| existing(stack.plugin, claims, &held))).await?.concat());
     }
     stack.plugin.configure(&stack.project_id, stack.api_url.as_deref()).await?;
-    if !conflicts.is_empty() {
-        let state = stack.state().await?;
-        let held = state.held_ids(&schema);
-        // What another update of this stack is making right now is no stranger's. The lock reports that.
-        let is_pending = |urn: &str| state.pending_operations.iter().any(|pending| pending.resource.urn == urn);
-        conflicts.retain(|conflict| !held.contains(&conflict.id) && !is_pending(&conflict.urn));
-        conflicts.sort_by(|a, b| a.urn.cmp(&b.urn));
+    Ok(if found.is_empty() { Vec::new() } else { judge(found, &stack.state().await?, &schema) })
+}
+
+/// The claims of one collection whose object exists, each with its ID.
+async fn existing<'a>(
+    plugin: &Plugin,
+    claims: &[&'a Claim<'a>],
+    held: &HashSet<String>,
+) -> Result<Vec<(&'a Claim<'a>, String)>> {
+    let (first @ Claim { wanted, of_type, .. }, (token, _, role)) = (claims[0], claims[0].collection());
+    if claims.len() == 1 {
+        let found = plugin.list(token, query(wanted, of_type.identity())).await?.pop();
+        return Ok(Vec::from_iter(found.map(|found| (first, found.id))));
     }
-    Ok(conflicts)
+    let listed = plugin.list(token, query(wanted, role.map(|_| "roleId"))).await?;
+    let strangers = listed.iter().map(|found| &found.id).filter(|id| !of_type.is_named() && !held.contains(*id));
+    let strangers = plugin.read_all(token, strangers).await?;
+    let by_name =
+        listed.iter().filter(|_| of_type.is_named()).map(|found| (vec![Some(found.name.as_str())], &found.id));
+    let ids: HashMap<_, _> =
+        by_name.chain(strangers.iter().map(|found| (identity(found, of_type), &found.id))).collect();
+    Ok(claims
+        .iter()
+        .filter_map(|claim| Some((*claim, (*ids.get(&identity(claim.wanted, of_type))?).clone())))
+        .collect())
+}
+
+fn judge(found: Vec<(&Claim, String)>, state: &State, schema: &Schema) -> Vec<Conflict> {
+    let owned = state.resources.iter().filter(|resource| !resource.external);
+    let holders: HashMap<String, &Resource> =
+        owned.flat_map(|held| held.ids(schema).into_iter().map(move |id| (id, held))).collect();
+    // What another update of this stack is making right now is no stranger's. The lock reports that.
+    let is_pending = |urn: &str| state.pending_operations.iter().any(|pending| pending.resource.urn == urn);
+    let settled = found.into_iter().filter(|(claim, _)| !is_pending(&claim.step.urn));
+    let mut conflicts: Vec<_> =
+        settled.filter_map(|(claim, id)| claim.conflict_with(id.clone(), holders.get(&id).copied())).collect();
+    conflicts.sort_by(|a, b| a.urn.cmp(&b.urn));
+    conflicts
 }

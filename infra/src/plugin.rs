@@ -8,17 +8,19 @@ use agentcloud_protocol::codec;
 use agentcloud_protocol::proto::resource_provider_client::ResourceProviderClient;
 use agentcloud_protocol::proto::{ConfigureRequest, GetSchemaRequest, ListRequest, ReadRequest, list_response};
 use anyhow::{Context, Result, anyhow, ensure};
+use futures::{StreamExt, TryStreamExt, stream};
 use serde_json::{Map, Value};
 use tokio::io::{AsyncBufReadExt, BufReader};
 use tokio::process::{Child, Command};
 use tonic::transport::{Channel, Endpoint};
 
 use crate::schema::Schema;
+use crate::scratch::Scratch;
 use crate::state::Resource;
 use crate::verification::Checked;
 
 const START_TIMEOUT: Duration = Duration::from_secs(30);
-pub const CALLS_AT_ONCE: usize = 8;
+const CALLS_AT_ONCE: usize = 8;
 
 pub struct Plugin {
     client: ResourceProviderClient<Channel>,
@@ -33,11 +35,16 @@ fn properties(object: Map<String, Value>) -> agentcloud_protocol::Properties {
     object.into_iter().map(|(name, value)| (name, value.into())).collect()
 }
 
+/// Makes several calls at a time.
+pub async fn all_of<T>(calls: impl IntoIterator<Item = impl Future<Output = Result<T>>>) -> Result<Vec<T>> {
+    stream::iter(calls).buffered(CALLS_AT_ONCE).try_collect().await
+}
+
 impl Plugin {
     /// Fails unless the plugin reports the version that it was checked for.
-    pub async fn start(checked: &Checked) -> Result<Self> {
+    pub async fn start(checked: &Checked, scratch: &Scratch) -> Result<Self> {
         let mut command = Command::new(checked.binary());
-        command.stdin(Stdio::null()).stdout(Stdio::piped()).process_group(0).kill_on_drop(true);
+        command.stdin(Stdio::null()).stdout(Stdio::piped()).process_group(scratch.process_group).kill_on_drop(true);
         let mut process =
             command.spawn().context("cannot start the plugin\nhint: TMPDIR has to allow running programs")?;
         let mut lines = BufReader::new(process.stdout.take().context("the plugin has no output")?).lines();
@@ -94,8 +101,12 @@ impl Plugin {
         Ok(found)
     }
 
-    /// The resource that an import would give.
-    pub async fn read(&self, token: &str, id: &str) -> Result<Resource> {
+    /// The resources that an import would give, in order. One that has gone since it was listed has no ID.
+    pub async fn read_all(&self, token: &str, ids: impl IntoIterator<Item = &String>) -> Result<Vec<Resource>> {
+        all_of(ids.into_iter().map(|id| self.read(token, id))).await
+    }
+
+    async fn read(&self, token: &str, id: &str) -> Result<Resource> {
         let urn = format!("urn:pulumi:s::p::{token}::{id}");
         let request = ReadRequest { id: id.into(), urn: urn.clone(), ..ReadRequest::default() };
         let reply = self.client.clone().read(request).await.map_err(said)?.into_inner();

@@ -8,11 +8,14 @@ use serde_json::Value;
 
 use crate::project_files::{Config, ConfigValue, ProjectFile, StackFile, read};
 
-const EXTENSIONS: [&str; 2] = ["yaml", "yml"];
+/// In the order in which Pulumi prefers them.
+const EXTENSIONS: [&str; 3] = ["json", "yaml", "yml"];
 
 pub struct Project {
     pub folder: PathBuf,
     pub file: PathBuf,
+    /// Pulumi reads only those stack files that have the project file's extension.
+    pub extension: &'static str,
     pub settings: ProjectFile,
 }
 
@@ -24,27 +27,37 @@ pub struct StackConfig {
     pub has_passphrase: bool,
 }
 
-fn existing(folder: &Path, stem: &str) -> Option<PathBuf> {
-    EXTENSIONS.iter().map(|extension| folder.join(format!("{stem}.{extension}"))).find(|path| path.exists())
+/// The project file in this folder, or in the nearest one above it.
+fn nearest(folder: &Path) -> Option<(PathBuf, &'static str)> {
+    // Pulumi goes by the path that the system gives it, which has no links.
+    let folder = folder.canonicalize().ok()?;
+    let in_folder =
+        |folder: &Path| EXTENSIONS.map(|extension| (folder.join("Pulumi").with_extension(extension), extension));
+    folder.ancestors().flat_map(in_folder).find(|(file, _)| file.is_file())
+}
+
+/// A stack's full name may have an organisation and a project in front.
+pub fn short_name(stack: &str) -> &str {
+    stack.rsplit('/').next().unwrap_or(stack)
 }
 
 impl Project {
     pub fn open(folder: &Path) -> Result<Self> {
         let folder = folder.canonicalize().with_context(|| format!("cannot open the folder {}", folder.display()))?;
-        let Some(file) = existing(&folder, "Pulumi") else {
+        let Some((file, extension)) = nearest(&folder) else {
             bail!(
-                "{} has no Pulumi.yaml\nhint: pass --cwd, or run `agentcloud-infra init --project-id ID`",
+                "{} has no Pulumi.yaml, nor has any folder above it\nhint: pass --cwd, or run `agentcloud-infra init --project-id ID`",
                 folder.display()
             );
         };
-        let project = Self { settings: read(&file)?, folder, file };
+        let project = Self { settings: read(&file)?, folder: file.with_file_name(""), file, extension };
         project.ensure_no_plugin_override()?;
         Ok(project)
     }
 
-    /// Starts an empty YAML program, if the folder has no project yet.
+    /// Starts an empty YAML program in a folder that is new, or that is in no project.
     pub fn open_or_create(folder: &Path) -> Result<Self> {
-        if existing(folder, "Pulumi").is_none() {
+        if nearest(folder).is_none() {
             fs::create_dir_all(folder)?;
             let name = folder.canonicalize()?.file_name().unwrap_or("project".as_ref()).to_string_lossy().into_owned();
             let name = name.replace(|c: char| !c.is_ascii_alphanumeric() && !"-_.".contains(c), "-");
@@ -67,15 +80,21 @@ impl Project {
         self.folder.join(self.settings.stack_folder())
     }
 
-    pub fn only_stack(&self) -> Result<String> {
+    /// The stacks that have a file.
+    pub fn stacks(&self) -> Vec<String> {
         let stack_of = |name: String| {
             let (stack, extension) = name.strip_prefix("Pulumi.")?.rsplit_once('.')?;
-            (EXTENSIONS.contains(&extension) && !stack.ends_with(".deploy")).then(|| stack.to_owned())
+            (extension == self.extension && !stack.ends_with(".deploy")).then(|| stack.to_owned())
         };
         let entries = fs::read_dir(self.stack_folder()).into_iter().flatten().flatten();
         let mut stacks: Vec<String> =
             entries.filter_map(|entry| stack_of(entry.file_name().into_string().ok()?)).collect();
         stacks.sort();
+        stacks
+    }
+
+    pub fn only_stack(&self) -> Result<String> {
+        let stacks = self.stacks();
         match &stacks[..] {
             [] => bail!("this folder has no stack\nhint: run `agentcloud-infra init --project-id ID`"),
             [only] => Ok(only.clone()),
@@ -84,8 +103,13 @@ impl Project {
     }
 
     pub fn stack_file(&self, stack: &str) -> Option<PathBuf> {
-        // A stack's full name may have an organisation and a project in front.
-        existing(&self.stack_folder(), &format!("Pulumi.{}", stack.rsplit('/').next().unwrap_or(stack)))
+        Some(self.stack_folder().join(format!("Pulumi.{}.{}", short_name(stack), self.extension)))
+            .filter(|file| file.exists())
+    }
+
+    /// While this file exists, `adopt` may have imported objects that the program lacks.
+    pub fn adoption_journal(&self, stack: &str) -> PathBuf {
+        self.folder.join(format!(".agentcloud-adopt.{}.json", short_name(stack)))
     }
 
     pub fn config(&self, stack: &str) -> Result<StackConfig> {

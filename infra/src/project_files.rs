@@ -42,7 +42,8 @@ enum Runtime {
 #[serde(untagged)]
 enum ProjectConfig {
     ForAllStacks(Config),
-    Other(IgnoredAny),
+    /// The older spelling of `stackConfigDir`.
+    Folder(String),
 }
 
 #[derive(Default, Deserialize)]
@@ -94,7 +95,10 @@ impl ProjectFile {
     }
 
     pub fn stack_folder(&self) -> &str {
-        self.stack_config_dir.as_deref().unwrap_or_default()
+        match (&self.stack_config_dir, &self.config) {
+            (Some(folder), _) | (None, Some(ProjectConfig::Folder(folder))) => folder,
+            _ => "",
+        }
     }
 
     pub fn config_for_all_stacks(&self) -> Option<&Config> {
@@ -108,8 +112,15 @@ impl ProjectFile {
 }
 
 pub fn read<T: DeserializeOwned + Default>(path: &Path) -> Result<T> {
-    let text = fs::read_to_string(path).with_context(|| format!("cannot read {}", path.display()))?;
-    serde_norway::from_str(text.trim_start_matches('\u{feff}'))
-        .map(Option::unwrap_or_default)
-        .with_context(|| format!("{} is not valid YAML", path.display()))
+    let bytes = fs::read(path).with_context(|| format!("cannot read {}", path.display()))?;
+    let text = encoding_rs::UTF_8.decode(&bytes).0;
+    let parse = || -> Result<Option<T>> {
+        if path.extension().is_some_and(|extension| extension == "json") {
+            return Ok(serde_json::from_str(&text)?);
+        }
+        let mut document: serde_norway::Value = serde_norway::from_str(&text)?;
+        document.apply_merge()?;
+        Ok(serde_norway::from_value(document)?)
+    };
+    parse().map(Option::unwrap_or_default).with_context(|| format!("{} is not valid", path.display()))
 }

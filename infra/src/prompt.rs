@@ -1,6 +1,6 @@
 //! Questions for the person at the terminal.
 
-use std::io::IsTerminal;
+use std::io::{IsTerminal, Write};
 
 use anyhow::{Result, ensure};
 
@@ -28,7 +28,7 @@ impl Consent {
         if self.given {
             return Ok(());
         }
-        eprint!("{question} [y/N] ");
+        write!(std::io::stderr(), "\n{question} [y/N] ")?;
         let answer = tokio::task::spawn_blocking(|| std::io::stdin().lines().next().transpose()).await??;
         ensure!(
             matches!(answer.unwrap_or_default().trim().to_lowercase().as_str(), "y" | "yes"),

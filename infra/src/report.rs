@@ -1,38 +1,27 @@
-//! A command's result: one JSON object, or a few lines for people.
+//! A command's result, and its way out: as text, as one JSON object, or as Markdown.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashSet};
+use std::fmt;
 
 use agentcloud_protocol::split_urn;
-use anyhow::{Result, bail};
+use anyhow::Result;
 use serde::Serialize;
 use serde_json::{Map, Value, json};
 
+use crate::arguments::{Arguments, Format};
+use crate::console::{self, visible_lines};
 use crate::events::{Diagnostic, Events};
+use crate::findings::{Added, Conflict, Drift, LeftOut, Unmanaged};
+use crate::review::markdown::Document;
+use crate::review::terminal;
+use crate::size_limit::{drop_longest_values, shorten, size};
+use crate::state::STACK;
+use crate::steps::{Change, Step};
 use crate::verification::PluginFacts;
 
 /// Room is left for the newline, and for the flag that says that something was cut.
 const RESULT_LIMIT: usize = 1024 * 1024 - 64;
 const LONGEST_ERROR: usize = 8192;
-
-#[derive(Serialize)]
-pub struct Conflict {
-    pub urn: String,
-    pub r#type: String,
-    pub id: String,
-}
-
-#[derive(Serialize)]
-pub struct Drift {
-    pub urn: String,
-    pub deleted: bool,
-    pub properties: Vec<String>,
-}
-
-#[derive(Serialize)]
-pub struct Unmanaged {
-    pub resource: String,
-    pub property: String,
-}
 
 #[derive(Default, Serialize)]
 #[serde(rename_all = "camelCase")]
@@ -45,49 +34,103 @@ pub struct Report {
     pub backend: Option<String>,
     pub plugin: Option<PluginFacts>,
     pub changes: BTreeMap<String, u64>,
+    pub steps: Vec<Step>,
     pub outputs: Map<String, Value>,
     pub conflicts: Vec<Conflict>,
     pub drift: Vec<Drift>,
+    pub added: Vec<Added>,
     pub unmanaged: Vec<Unmanaged>,
+    pub left_out: Vec<LeftOut>,
     pub diagnostics: Vec<Diagnostic>,
     pub truncated: bool,
-    /// What to tell a person, after Pulumi's own output.
+    #[serde(skip)]
+    pub output_changes: Vec<Change>,
+    /// What to tell a person at the end.
     #[serde(skip)]
     pub summary: Vec<String>,
+    /// How the user calls this command for the stack, for hints.
+    #[serde(skip)]
+    pub invocation: String,
+    #[serde(skip)]
+    format: Format,
+    /// An update repeats the warnings of its preview.
+    #[serde(skip)]
+    shown: HashSet<Diagnostic>,
 }
 
-fn size(value: &impl Serialize) -> usize {
-    serde_json::to_vec(value).map_or(0, |bytes| bytes.len())
-}
+/// A failure of Pulumi, whose errors were printed as its diagnostics.
+#[derive(Debug)]
+struct AlreadyShown(String);
 
-/// Drops items from the end until `excess` bytes are saved, and returns what is still to save.
-fn shorten(items: &mut Vec<impl Serialize>, mut excess: usize) -> usize {
-    while let Some(item) = items.pop_if(|_| excess > 0) {
-        excess = excess.saturating_sub(size(&item));
+impl fmt::Display for AlreadyShown {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(formatter, "Pulumi failed: {}", self.0)
     }
-    excess
+}
+
+fn with_its_resource(diagnostic: &Diagnostic) -> String {
+    match split_urn(&diagnostic.urn) {
+        ("" | STACK, _) => diagnostic.message.clone(),
+        (_, name) => format!("{name}: {}", diagnostic.message),
+    }
 }
 
 impl Report {
-    pub fn new(command: &'static str) -> Self {
-        Self { command, ..Self::default() }
+    pub fn new(arguments: &Arguments) -> Self {
+        Self {
+            command: arguments.command.name(),
+            format: arguments.format(),
+            invocation: arguments.invocation(),
+            ..Self::default()
+        }
+    }
+
+    /// Prints for a person, at once. Where stdout is for a program, that is on stderr.
+    pub fn tell(&self, text: &str) {
+        match self.format {
+            Format::Text => console::out(text),
+            Format::Json => console::err(text),
+            Format::Markdown => {}
+        }
+    }
+
+    pub fn show_steps(&mut self, if_none: &str) {
+        match terminal::render(&self.steps, &self.output_changes) {
+            None if matches!(self.format, Format::Markdown) => self.summary.push(if_none.into()),
+            text => self.tell(text.as_deref().unwrap_or(if_none)),
+        }
+    }
+
+    pub fn note(&mut self, diagnostic: Diagnostic) {
+        if !self.shown.contains(&diagnostic) {
+            match diagnostic.is_program_output() {
+                true => console::err(&visible_lines(&with_its_resource(&diagnostic))),
+                false => console::labelled(&diagnostic.severity, &with_its_resource(&diagnostic)),
+            }
+        }
+        self.diagnostics.push(diagnostic);
     }
 
     /// Takes in an operation's events, and fails if the operation did.
     pub fn record(&mut self, events: &Events) -> Result<()> {
-        (self.changes, self.outputs, self.diagnostics) =
-            (events.changes.clone(), events.outputs(), events.diagnostics.clone());
-        let Some(stderr) = &events.failure else { return Ok(()) };
-        // Some failures, such as a locked stack, come before there is any event.
-        let first_error = self.diagnostics.iter().find(|diagnostic| diagnostic.severity == "error");
-        bail!(
-            "Pulumi failed: {}",
-            first_error.map_or(stderr.as_str(), |found| &found.message).trim().trim_start_matches("error: ")
-        );
+        (self.changes, self.outputs) = (events.changes.clone(), events.outputs());
+        self.shown.extend(self.diagnostics.drain(..));
+        let (errors, others): (Vec<_>, Vec<_>) = events.diagnostics.iter().cloned().partition(Diagnostic::is_error);
+        // A YAML program reports its faults as plain output.
+        let printed: Vec<&str> =
+            others.iter().filter(|found| found.is_program_output()).map(|found| found.message.as_str()).collect();
+        let cause = errors.first().map_or_else(|| printed.join("\n"), |error| error.message.clone());
+        others.into_iter().chain(errors).for_each(|diagnostic| self.note(diagnostic));
+        match events.failed {
+            false => Ok(()),
+            true if cause.is_empty() => anyhow::bail!("Pulumi failed, and gave no reason"),
+            true => Err(anyhow::Error::msg(AlreadyShown(cause))),
+        }
     }
 
     /// Prints the result and returns the exit status.
-    pub fn finish(mut self, result: Result<()>, as_json: bool) -> i32 {
+    pub fn finish(mut self, result: Result<()>) -> i32 {
+        let was_shown = result.as_ref().is_err_and(|error| error.is::<AlreadyShown>());
         self.error = result.err().map(|error| format!("{error:#}"));
         self.exit_status = match self.exit_status {
             _ if self.error.is_some() => 1,
@@ -95,35 +138,37 @@ impl Report {
             _ if !self.drift.is_empty() => 2,
             status => status,
         };
-        if as_json {
-            self.fit();
-            println!("{}", json!(self));
-        } else {
-            self.lines().iter().for_each(|line| println!("{line}"));
+        let conflicts: Vec<String> = self.conflicts.iter().map(|found| found.explained(&self.invocation)).collect();
+        match self.format {
+            Format::Text => conflicts.iter().chain(&self.summary).for_each(|text| console::out(&visible_lines(text))),
+            Format::Markdown => console::data(&self.markdown(conflicts)),
+            Format::Json => {
+                self.fit();
+                console::data(&json!(self).to_string());
+            }
         }
-        if let Some(error) = &self.error {
-            eprintln!("error: {error}");
+        if let Some(error) = self.error.as_ref().filter(|_| !was_shown) {
+            console::labelled("error", error);
         }
         self.exit_status
     }
 
-    fn lines(&self) -> Vec<String> {
-        let conflicts = self.conflicts.iter().map(|Conflict { urn, r#type, id }| {
-            let name = split_urn(urn).1;
-            format!("conflict: {name} exists already, outside this stack, as {id}\n  hint: agentcloud-infra pulumi -- import {type} '{name}' '{id}'")
-        });
-        let drift = self.drift.iter().map(|Drift { urn, deleted, properties }| {
-            format!(
-                "drift: {}: {}",
-                split_urn(urn).1,
-                if *deleted { "deleted".to_owned() } else { properties.join(", ") }
-            )
-        });
-        let unmanaged = self
-            .unmanaged
-            .iter()
-            .map(|found| format!("left unmanaged, as it is write-only: {}.{}", found.resource, found.property));
-        conflicts.chain(drift).chain(unmanaged).chain(self.summary.iter().cloned()).collect()
+    fn markdown(&self, conflicts: Vec<String>) -> String {
+        let of_severity = |severity: &'static str| {
+            self.diagnostics.iter().filter(move |found| found.severity == severity).map(with_its_resource)
+        };
+        let errors: Vec<String> = of_severity("error").collect();
+        let document = Document {
+            title: if self.command == "drift" { "Drift" } else { "Plan" },
+            stack: self.stack.as_deref(),
+            steps: &self.steps,
+            outputs: &self.output_changes,
+            errors: if errors.is_empty() { Vec::from_iter(self.error.clone()) } else { errors },
+            conflicts,
+            warnings: of_severity("warning").collect(),
+            closing: &self.summary,
+        };
+        document.render()
     }
 
     /// Cuts lists, least important first. Outputs are whole or absent, since a cut one would pass for the real thing.
@@ -143,15 +188,25 @@ impl Report {
         if let Some(error) = &mut self.error {
             error.truncate(error.floor_char_boundary(LONGEST_ERROR));
         }
-        let excess = size(self).saturating_sub(RESULT_LIMIT);
-        if excess > 0 {
-            self.truncated = true;
-            self.diagnostics.sort_by_key(|found| {
-                ["error", "warning"].iter().position(|severe| found.severity == *severe).unwrap_or(2)
-            });
-            let excess = shorten(&mut self.unmanaged, shorten(&mut self.diagnostics, excess));
-            shorten(&mut self.conflicts, shorten(&mut self.drift, excess));
+        if size(self) <= RESULT_LIMIT {
+            return;
         }
+        self.truncated = true;
+        let room_for_steps = RESULT_LIMIT.saturating_sub(size(&self.outputs)) / 2;
+        drop_longest_values(&mut self.steps, room_for_steps);
+        let excess = size(&self.steps).saturating_sub(room_for_steps);
+        shorten(&mut self.steps, excess);
+
+        self.diagnostics
+            .sort_by_key(|found| ["error", "warning"].iter().position(|severe| found.severity == *severe).unwrap_or(2));
+        let mut excess = size(self).saturating_sub(RESULT_LIMIT);
+        excess = shorten(&mut self.diagnostics, excess);
+        excess = shorten(&mut self.steps, excess);
+        excess = shorten(&mut self.unmanaged, excess);
+        excess = shorten(&mut self.left_out, excess);
+        excess = shorten(&mut self.added, excess);
+        excess = shorten(&mut self.drift, excess);
+        shorten(&mut self.conflicts, excess);
     }
 }
 
@@ -166,11 +221,24 @@ mod tests {
             message: "\"é".repeat(200),
             ..Diagnostic::default()
         };
-        let mut report = Report { diagnostics: vec![diagnostic("info"); 3000], ..Report::new("plan") };
+        let mut report = Report { diagnostics: vec![diagnostic("info"); 3000], ..Report::default() };
         report.diagnostics.push(diagnostic("error"));
         report.outputs.insert("kept".into(), "x".repeat(500_000).into());
         report.fit();
         assert!(report.truncated && (1_040_000..1024 * 1024).contains(&size(&report)));
         assert!(report.diagnostics[0].severity == "error" && size(&report.outputs) > 500_000 && report.error.is_none());
+    }
+
+    #[test]
+    fn a_huge_value_costs_only_its_own_step_its_values() {
+        let step = |length: usize| {
+            let inputs = Map::from_iter([("text".into(), "x".repeat(length).into())]);
+            Step::added(&crate::state::Resource { inputs, ..Default::default() }, "role", "prj")
+        };
+        let diagnostics = vec![Diagnostic::new("warning", "", "kept")];
+        let mut report = Report { steps: vec![step(2_000_000), step(10)], diagnostics, ..Report::default() };
+        report.fit();
+        let values: Vec<_> = report.steps.iter().map(|step| step.changes.len()).collect();
+        assert_eq!((report.truncated, values, report.diagnostics.len()), (true, vec![0, 1], 1));
     }
 }

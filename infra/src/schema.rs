@@ -5,6 +5,16 @@ use std::collections::BTreeMap;
 use serde::Deserialize;
 use serde::de::IgnoredAny;
 
+pub const ROLE: &str = "agentcloud:index:ProjectRole";
+pub const RULE: &str = "agentcloud:index:ProjectRoleRule";
+pub const BINDING: &str = "agentcloud:index:ProjectRoleBinding";
+pub const DEPLOYMENT: &str = "agentcloud:index:ServiceDeploymentResource";
+
+/// A type as people say it: ours without their package.
+pub fn short_type(token: &str) -> &str {
+    token.strip_prefix("agentcloud:index:").unwrap_or(token)
+}
+
 #[derive(Deserialize)]
 pub struct Schema {
     /// By token.
@@ -16,12 +26,15 @@ pub struct Schema {
 pub struct ResourceSchema {
     input_properties: BTreeMap<String, Input>,
     list_inputs: ListInputs,
+    /// The outputs that are always there.
+    required: Vec<String>,
     language: Extension,
 }
 
 #[derive(Default, Deserialize)]
 #[serde(default)]
 struct Input {
+    r#type: Option<String>,
     secret: bool,
     language: Extension,
 }
@@ -55,6 +68,20 @@ impl ResourceSchema {
     /// Whether the input names another object.
     pub fn is_reference(&self, input: &str) -> bool {
         self.input_properties.get(input).is_some_and(|input| input.language.agentcloud.reference)
+    }
+
+    pub fn always_has(&self, output: &str) -> bool {
+        self.required.iter().any(|required| required == output)
+    }
+
+    /// Whether an input may hold any JSON.
+    pub fn has_free_form_input(&self) -> bool {
+        self.input_properties.values().any(|input| input.r#type.as_deref().is_none_or(|kind| kind == "object"))
+    }
+
+    /// Rules, bindings and deployments have no name.
+    pub fn is_named(&self) -> bool {
+        self.identity().len() == 1
     }
 
     pub fn write_only_inputs(&self) -> impl Iterator<Item = &String> {

@@ -9,6 +9,7 @@ use crate::project::{Project, StackConfig};
 use crate::prompt;
 use crate::pulumi::Pulumi;
 use crate::report::Report;
+use crate::scratch::Scratch;
 use crate::state::State;
 use crate::verification::Checked;
 
@@ -18,7 +19,7 @@ pub struct Stack<'a> {
     pub api_url: Option<String>,
     pub project: Project,
     pub plugin: &'a Plugin,
-    pub pulumi: Pulumi,
+    pub pulumi: Pulumi<'a>,
 }
 
 /// What every command has once the plugin has passed.
@@ -27,6 +28,7 @@ pub struct Setting<'a> {
     pub arguments: &'a Arguments,
     pub checked: &'a Checked,
     pub plugin: &'a Plugin,
+    pub scratch: &'a Scratch,
 }
 
 impl<'a> Stack<'a> {
@@ -44,7 +46,7 @@ impl<'a> Stack<'a> {
         config: StackConfig,
         report: &mut Report,
     ) -> Result<Self> {
-        let Setting { arguments, checked, plugin } = setting;
+        let Setting { arguments, checked, plugin, scratch } = setting;
         let StackConfig { project_id, api_url, has_passphrase } = config;
         let project_id = project_id.with_context(|| {
             format!("the stack {name} has no agentcloud:projectId\nhint: run `agentcloud-infra init --stack {name} --project-id ID`")
@@ -53,7 +55,7 @@ impl<'a> Stack<'a> {
         plugin.configure(&project_id, api_url.as_deref()).await?;
         let backend = Backend::ask_platform(api_url.as_deref(), &project_id, &name, checked.facts.version).await?;
         report.backend = Some(backend.url.clone());
-        let mut pulumi = Pulumi::new(&project.folder, &name, &backend, checked.folder.path(), arguments.json)?;
+        let mut pulumi = Pulumi::new(&arguments.cwd, &name, &backend, &checked.folder, scratch)?;
         if has_passphrase && let Some(passphrase) = prompt::passphrase(false).await? {
             pulumi.set("PULUMI_CONFIG_PASSPHRASE", &passphrase);
         }

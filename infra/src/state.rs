@@ -8,6 +8,8 @@ use serde_json::{Map, Value};
 
 use crate::schema::Schema;
 
+pub const STACK: &str = "pulumi:pulumi:Stack";
+
 /// Go writes an empty map or list as null.
 pub fn or_default<'de, D: Deserializer<'de>, T: Default + Deserialize<'de>>(from: D) -> Result<T, D::Error> {
     Option::deserialize(from).map(Option::unwrap_or_default)
@@ -16,6 +18,13 @@ pub fn or_default<'de, D: Deserializer<'de>, T: Default + Deserialize<'de>>(from
 #[derive(Clone, Default, Deserialize)]
 #[serde(default)]
 pub struct Resource {
+    /// It is only read, as with `.get`.
+    pub external: bool,
+    #[serde(rename = "retainOnDelete")]
+    pub retain_on_delete: bool,
+    pub parent: String,
+    /// The provider's URN, then `::` and its ID.
+    pub provider: String,
     pub urn: String,
     pub r#type: String,
     pub id: String,
@@ -51,6 +60,19 @@ impl Resource {
     /// An empty output stands for something that is not there yet.
     pub fn text_output(&self, name: &str) -> Option<&str> {
         self.outputs.get(name)?.as_str().filter(|text| !text.is_empty())
+    }
+
+    /// The API's own ID of the object that the input names.
+    pub fn reference(&self, input: &str) -> Option<&str> {
+        let given = self.text_input(input)?;
+        // A secret's key may look like a canonical ID.
+        let canonical = Id::split(given).filter(|id| Some(id.project) == self.text_input("projectId"));
+        Some(canonical.map_or(given, |id| id.bare))
+    }
+
+    /// Whether the program declares it, as it does not the stack itself.
+    pub fn is_declared(&self) -> bool {
+        self.r#type != STACK && !self.is_default_provider()
     }
 
     pub fn is_default_provider(&self) -> bool {

@@ -12,7 +12,8 @@ use sigstore_verify::crypto::VerificationKey;
 use sigstore_verify::trust_root::{SIGSTORE_PRODUCTION_TRUSTED_ROOT, TrustedRoot};
 use sigstore_verify::types::{Bundle, DerPublicKey, SignatureContent};
 use sigstore_verify::{VerificationPolicy, verify};
-use tempfile::TempDir;
+
+use crate::scratch::Scratch;
 
 const PLUGIN: &str = "pulumi-resource-agentcloud";
 const LOCKFILE: &str = "agentcloud.providers.lock";
@@ -35,16 +36,16 @@ pub struct PluginFacts {
 /// A private copy of the very bytes that were checked, so that nobody can swap them afterwards.
 pub struct Checked {
     pub facts: PluginFacts,
-    pub folder: TempDir,
+    pub folder: PathBuf,
 }
 
 impl Checked {
     pub fn binary(&self) -> PathBuf {
-        self.folder.path().join(PLUGIN)
+        self.folder.join(PLUGIN)
     }
 }
 
-pub fn check(release: Release, allow_unsigned: bool) -> Result<Checked> {
+pub fn check(release: Release, allow_unsigned: bool, scratch: &Scratch) -> Result<Checked> {
     ensure!(
         release.signer.is_some() || allow_unsigned,
         "this build has no signer compiled in, so it cannot verify the plugin\nhint: pass --allow-unsigned, or set AC_ALLOW_UNSIGNED=1"
@@ -62,13 +63,9 @@ pub fn check(release: Release, allow_unsigned: bool) -> Result<Checked> {
         sha256,
         mode: if release.signer.is_some() { "verified" } else { "unsigned" },
     };
-    let private = fs::Permissions::from_mode(0o700);
-    let checked = Checked {
-        facts,
-        folder: tempfile::Builder::new().prefix("agentcloud-infra-").permissions(private.clone()).tempdir()?,
-    };
+    let checked = Checked { facts, folder: scratch.subfolder("plugin")? };
     fs::write(checked.binary(), plugin)?;
-    fs::set_permissions(checked.binary(), private)?;
+    fs::set_permissions(checked.binary(), fs::Permissions::from_mode(0o700))?;
     Ok(checked)
 }
 

@@ -14,7 +14,9 @@ try {
   if (!isRunnable(binary)) fs.chmodSync(binary, 0o755);
   const child = spawn(binary, process.argv.slice(2), { stdio: "inherit" });
   // A terminal signals the child as well. It takes two signals that close together as one.
-  for (const signal of /** @type {const} */ (["SIGINT", "SIGTERM"])) process.on(signal, () => child.kill(signal));
+  for (const signal of /** @type {const} */ (["SIGINT", "SIGTERM", "SIGHUP"])) {
+    process.on(signal, () => child.kill(signal));
+  }
   child.on("error", fail);
   child.on("exit", (status) => {
     process.exitCode = status ?? 1;

@@ -10,9 +10,12 @@ use super::commands::{conclude, quoted, run_line};
 use crate::afterwards::Through;
 use crate::outcome::Ending;
 use crate::postgres::Postgres;
+use crate::shell::eventually;
 use crate::suite::is_strict;
 use crate::world::World;
 use crate::{items, members};
+
+const TEMPORARY: &str = "tmp";
 
 async fn name_backend(world: &mut World, url: String) -> Result<()> {
     // The command has to ignore this one.
@@ -21,6 +24,8 @@ async fn name_backend(world: &mut World, url: String) -> Result<()> {
     world.environment.insert("PULUMI_BACKEND_URL".into(), format!("file://{}", unwanted.display()));
     world.environment.insert("AC_ALLOW_UNSIGNED".into(), "1".into());
     world.environment.remove("PULUMI_DEBUG_COMMANDS");
+    std::fs::create_dir_all(world.folder.join(TEMPORARY))?;
+    world.environment.insert("TMPDIR".into(), world.folder.join(TEMPORARY).display().to_string());
     world.platform.control(Method::PATCH, "settings", json!({"backend_url": url})).await?;
     world.variables.insert("backend".into(), url);
     Ok(())
@@ -106,6 +111,36 @@ fn has_diagnostic(world: &mut World, expected: String) -> Result<()> {
         items(&world.last.result["diagnostics"]).iter().any(|found| crate::pattern::fits(&expected, found)),
         "it does not"
     );
+    Ok(())
+}
+
+#[when(regex = r"^(its terminal is closed|the command is killed)$")]
+async fn stop(world: &mut World, how: String) -> Result<()> {
+    let signal = if how.ends_with("closed") { "HUP" } else { "KILL" };
+    world.suite.shell.signal(signal, &world.running.as_ref().context("nothing is running")?.pid_file()).await
+}
+
+/// Its folder goes last, once Pulumi has ended.
+#[then("soon the command has left nothing behind")]
+async fn leaves_nothing(world: &mut World) -> Result<()> {
+    let is_ours = |entry: std::fs::DirEntry| entry.file_name().to_string_lossy().starts_with("agentcloud-infra-");
+    let folder = world.folder.join(TEMPORARY);
+    eventually("the end of its temporary folder", async || Ok(!std::fs::read_dir(&folder)?.flatten().any(is_ours)))
+        .await
+}
+
+#[then(regex = r#"^no temporary file holds "(.+)"$"#)]
+fn not_in_temporary_files(world: &mut World, text: String) -> Result<()> {
+    let mut search = std::process::Command::new("grep");
+    let found = search.args(["-rlsF", "-e", &text]).arg(world.folder.join(TEMPORARY)).output()?.stdout;
+    ensure!(found.is_empty(), "it is in {}", String::from_utf8_lossy(&found));
+    Ok(())
+}
+
+#[then("the output has these lines:")]
+fn has_lines(world: &mut World, step: &Step) -> Result<()> {
+    let expected = world.expand(super::arguments::docstring(step)?)?;
+    ensure!(world.last.text.contains(&expected), "it does not");
     Ok(())
 }
 

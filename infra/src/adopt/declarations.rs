@@ -13,10 +13,10 @@ use crate::state::Resource;
 /// The one output that names another object than the resource's own.
 const LATEST_VERSION: &str = "latestVersionId";
 
+#[derive(Clone, Copy)]
 pub enum Expression<'a> {
     Literal(&'a Value),
-    /// A resource and one of its outputs.
-    Reference(&'a str, &'a str),
+    Reference { resource: &'a str, output: &'a str, is_optional: bool },
 }
 
 pub struct Declaration<'a> {
@@ -30,8 +30,19 @@ pub struct Declaration<'a> {
 impl<'a> Declaration<'a> {
     fn references(&self) -> impl Iterator<Item = (&'a str, &'a str)> {
         self.inputs.iter().filter_map(|(_, input)| {
-            if let Expression::Reference(name, output) = input { Some((*name, *output)) } else { None }
+            if let Expression::Reference { resource, output, .. } = input { Some((*resource, *output)) } else { None }
         })
+    }
+
+    /// The resources that it names in any way.
+    pub fn needs(&self) -> impl Iterator<Item = &'a str> {
+        self.references().map(|(name, _)| name).chain(self.depends_on.iter().copied())
+    }
+
+    /// `depends_on` as a list in code, if there is any.
+    pub fn dependencies(&self, spell: impl Fn(&str) -> String) -> Option<String> {
+        let names: Vec<String> = self.depends_on.iter().map(|name| spell(name)).collect();
+        (!names.is_empty()).then(|| format!("[{}]", names.join(", ")))
     }
 }
 
@@ -40,9 +51,12 @@ pub fn declare<'a>(resources: &'a [Resource], schema: &'a Schema) -> Vec<Declara
     let typed = || resources.iter().filter_map(|resource| Some((resource, schema.resources.get(&resource.r#type)?)));
     let mut sources = HashMap::new();
     for (resource, of_type) in typed() {
-        sources.insert(resource.id.as_str(), (resource.name(), "id"));
+        let reference = |output, is_optional| Expression::Reference { resource: resource.name(), output, is_optional };
+        sources.insert(resource.id.as_str(), reference("id", false));
         let outputs = of_type.id_output().into_iter().chain([LATEST_VERSION]);
-        sources.extend(outputs.filter_map(|output| Some((resource.text_output(output)?, (resource.name(), output)))));
+        sources.extend(outputs.filter_map(|output| {
+            Some((resource.text_output(output)?, reference(output, !of_type.always_has(output))))
+        }));
     }
     let mut waiting: Vec<_> = typed().map(|(resource, of_type)| declaration(resource, of_type, &sources)).collect();
     waiting.sort_by_key(|declared| (declared.type_name, declared.name));
@@ -50,13 +64,7 @@ pub fn declare<'a>(resources: &'a [Resource], schema: &'a Schema) -> Vec<Declara
 
     let (mut ordered, mut done) = (Vec::new(), HashSet::new());
     while !waiting.is_empty() {
-        let is_ready = |declared: &Declaration| {
-            declared
-                .references()
-                .map(|(name, _)| name)
-                .chain(declared.depends_on.iter().copied())
-                .all(|name| done.contains(name))
-        };
+        let is_ready = |declared: &Declaration| declared.needs().all(|name| done.contains(name));
         let mut ready: Vec<_> = waiting.extract_if(.., |declared| is_ready(declared)).collect();
         if ready.is_empty() {
             // No real project has a cycle. If one does, the language reports it, and no resource goes missing.
@@ -71,7 +79,7 @@ pub fn declare<'a>(resources: &'a [Resource], schema: &'a Schema) -> Vec<Declara
 fn declaration<'a>(
     resource: &'a Resource,
     of_type: &ResourceSchema,
-    sources: &HashMap<&str, (&'a str, &'a str)>,
+    sources: &HashMap<&str, Expression<'a>>,
 ) -> Declaration<'a> {
     let type_name = resource.r#type.rsplit(':').next().unwrap_or_default();
     let expression = |(input, value): (&'a String, &'a Value)| match value
@@ -79,16 +87,17 @@ fn declaration<'a>(
         .filter(|_| of_type.is_reference(input))
         .and_then(|id| sources.get(id))
     {
-        Some((name, output)) => (input.as_str(), Expression::Reference(name, output)),
+        Some(reference) => (input.as_str(), *reference),
         None => (input.as_str(), Expression::Literal(value)),
     };
     // The stack's config names the project.
-    let inputs = resource
+    let mut inputs: Vec<_> = resource
         .inputs
         .iter()
         .filter(|(input, _)| *input != "projectId" && !input.starts_with("__"))
         .map(expression)
         .collect();
+    inputs.sort_by_key(|(input, _)| !["name", "key"].contains(input));
     Declaration {
         name: resource.name(),
         type_name,

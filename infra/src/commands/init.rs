@@ -3,7 +3,7 @@
 use anyhow::{Result, bail};
 use serde::Deserialize;
 
-use crate::project::{Project, StackConfig};
+use crate::project::{Project, StackConfig, short_name};
 use crate::prompt;
 use crate::report::Report;
 use crate::stack::{Setting, Stack};
@@ -32,8 +32,7 @@ pub async fn run(setting: Setting<'_>, project_id: &str, secrets_provider: &str,
     }
 
     let listed: Vec<Listed> = serde_json::from_str(&stack.pulumi.capture(&["stack", "ls", "--json"]).await?)?;
-    let short = |name: &str| name.rsplit('/').next().map(str::to_owned);
-    if listed.iter().any(|found| short(&found.name) == short(&stack.name)) {
+    if listed.iter().any(|found| short_name(&found.name) == short_name(&stack.name)) {
         // A folder with no stack file learns the stack's project only from its state.
         let resources = stack.state().await?.resources;
         let providers = resources

@@ -1,8 +1,10 @@
 //! What each command does.
 
 mod changes;
+mod drift;
 mod init;
 mod inspection;
+mod pass_through;
 
 use anyhow::Result;
 
@@ -10,41 +12,43 @@ use crate::arguments::{Arguments, Command};
 use crate::plugin::Plugin;
 use crate::prompt::Consent;
 use crate::report::Report;
+use crate::scratch::Scratch;
 use crate::stack::{Setting, Stack};
 use crate::verification::{self, Release};
 
 pub async fn run(arguments: &Arguments, release: Release, report: &mut Report) -> Result<()> {
     let command = &arguments.command;
-    let asks = matches!(command, Command::Apply { .. } | Command::Destroy | Command::Adopt);
+    let asks = matches!(command, Command::Apply { .. } | Command::Destroy | Command::Adopt(_));
     let consent = Consent::new(arguments.yes || !asks, command.name())?;
-    let checked = verification::check(release, arguments.allow_unsigned)?;
-    let plugin = Plugin::start(&checked).await?;
+    let scratch = Scratch::new()?;
+    let checked = verification::check(release, arguments.allow_unsigned, &scratch)?;
+    let plugin = Plugin::start(&checked, &scratch).await?;
     report.plugin = Some(checked.facts.clone());
-    let setting = Setting { arguments, checked: &checked, plugin: &plugin };
+    let setting = Setting { arguments, checked: &checked, plugin: &plugin, scratch: &scratch };
 
     match command {
         Command::Status => inspection::status(&checked.facts, report),
         Command::Init { project_id, secrets_provider } => {
             init::run(setting, project_id, secrets_provider, report).await?
         }
-        Command::Plan { plan_file } => {
-            changes::plan(Stack::open(setting, report).await?, plan_file.as_deref(), report).await?
+        Command::Plan { plan_file, refresh, .. } => {
+            changes::plan(Stack::open(setting, report).await?, plan_file.as_deref(), *refresh, report).await?
         }
-        Command::Apply { plan_file } => {
-            changes::apply(Stack::open(setting, report).await?, plan_file.as_deref(), consent, report).await?
+        Command::Apply { plan_file, refresh } => {
+            changes::apply(Stack::open(setting, report).await?, plan_file.as_deref(), *refresh, consent, report).await?
         }
         Command::Destroy => changes::destroy(Stack::open(setting, report).await?, consent, report).await?,
-        Command::Adopt => {
-            crate::adopt::run(Stack::open(setting, report).await?, release.version, consent, report).await?
+        Command::Adopt(choice) => {
+            crate::adopt::run(Stack::open(setting, report).await?, choice, release.version, consent, report).await?
         }
-        Command::Drift => inspection::drift(Stack::open(setting, report).await?, report).await?,
+        Command::Drift { exclusive, .. } => drift::run(Stack::open(setting, report).await?, *exclusive, report).await?,
         Command::Outputs { show_secrets } => {
-            inspection::outputs(Stack::open(setting, report).await?, *show_secrets, report).await?
+            inspection::outputs(Stack::open(setting, report).await?, *show_secrets, arguments.json, report).await?
         }
         Command::Validate => inspection::validate(Stack::open(setting, report).await?, report).await?,
-        Command::Pulumi { arguments } => {
-            let status = Stack::open(setting, report).await?.pulumi.pass_through(arguments).await?;
-            report.exit_status = status.code().unwrap_or(1);
+        Command::Pulumi { arguments: passed } => {
+            let stack = Stack::open(setting, report).await?;
+            report.exit_status = pass_through::run(&stack.pulumi, passed, arguments.json).await?;
         }
     }
     Ok(())

@@ -1,0 +1,68 @@
+@own-build
+Feature: agentcloud-infra fits into the user's project, Pulumi and terminal
+
+  Background:
+    Given the platform names a file backend
+
+  @infra-surroundings
+  Rule: It finds the project as Pulumi does, acts on the stack that it names, and stops cleanly
+
+    Scenario: A project in Pulumi.json, from a folder inside it
+      Given the file "Pulumi.json" holds "{\"name\": \"shop\", \"runtime\": \"yaml\"}"
+      And the file "Main.yaml" holds "resources: {db: {type: 'agentcloud:Database', properties: {name: orders}}}"
+      And the file "docs/notes.txt" holds "Nothing"
+      When I run agentcloud-infra init --cwd docs --project-id prj_demo
+      Then "docs/Pulumi.yaml" does not exist
+      When I run agentcloud-infra plan --cwd docs --json
+      Then the result has {stack: prod, steps: [{action: create, name: db}]}
+
+    @oldest-engine
+    Scenario: A Pulumi command acts on the named stack, not on the selected one
+      Given a program with the sample "db"
+      And I run agentcloud-infra init --project-id prj_demo
+      And I run agentcloud-infra init --project-id prj_other --stack dev
+      And I run agentcloud-infra --stack prod pulumi -- stack select prod
+      When I run agentcloud-infra --stack dev pulumi -- up --yes --skip-preview
+      Then the platform holds 1 of its databases in prj_other
+      And the platform holds 0 of its databases in prj_demo
+      And the output does not say "pulumi-resource-agentcloud"
+
+    @oldest-engine
+    Scenario: A backend that the engine is too old for
+      Given the platform names the backend "postgres://pulumi@{{closed_address}}/state"
+      When I run agentcloud-infra init --project-id prj_demo, which fails with 1
+      Then the output says "PostgreSQL backend needs Pulumi 3.176.0 or later, and this is 3.125.0"
+
+    Scenario: A closed terminal stops it as Ctrl-C does, and the user's login is never copied
+      Given a program with the sample "deployment"
+      And the file "../pulumi-home/credentials.json" holds "{\"accessTokens\": {\"{{api}}\": \"hush-login\"}}"
+      And I run agentcloud-infra init --project-id prj_demo
+      And deployments never finish
+      And the environment has {AC_WAIT_SCALE: 1}
+      When I start agentcloud-infra apply --yes
+      And the API has received "GET service-deployments/*"
+      Then no temporary file holds "hush-login"
+      When its terminal is closed
+      Then the command ends, which fails with 1
+      And the stack's "deployment" has {status: deploying}
+      And soon the command has left nothing behind
+      When I run agentcloud-infra destroy --yes
+
+    @python
+    Scenario: A provider with credentials of its own is not asked with ours
+      Given another server is listening
+      And the file "Pulumi.yaml" holds "name: app\nruntime: python\n"
+      And the file "__main__.py" holds:
+        """
+        import pulumi_agentcloud as agentcloud
+        from pulumi import ResourceOptions
+
+        own_token = ResourceOptions(env_var_mappings={"OTHER_TOKEN": "AC_TOKEN"})
+        cloud = agentcloud.Provider("cloud", project_id="prj_demo", api_url="{{elsewhere}}", opts=own_token)
+        agentcloud.Database("db", name="orders", opts=ResourceOptions(provider=cloud))
+        """
+      And the Python SDK is generated from the plugin, and installed
+      And I run agentcloud-infra init --project-id prj_demo
+      When I run agentcloud-infra plan
+      Then the output says "not checked for conflicts, as it has credentials of its own"
+      And the other server has had no request
