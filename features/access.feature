@@ -42,13 +42,15 @@ Feature: Roles, rules and bindings
       Then the requests are ["DELETE roles/{{role}}/rules/{{rule}}"]
 
     @grpc
-    Scenario: The old rule stays if the new one is someone else's
+    Scenario: If the new rule exists already, it is adopted, and the old one goes
       Given a program with the sample "rule"
       And it is deployed
+      And I note "{{rule}}" as "first"
       And the platform has "theirs" among the rules: {role_id: "{{role}}", permission: database.read, scope: resource, resource_type: database}
       When I remove "rule.resourceId"
-      And I call up over gRPC, which fails with FailedPrecondition
-      Then no write is sent
+      And I call up over gRPC
+      Then the writes are ["DELETE roles/{{role}}/rules/{{first}}"]
+      And the stack's "rule" has {ruleId: "{{theirs}}"}
 
   @rule-selectors @specified
   Rule: A rule selects only the product's types of resource
@@ -109,7 +111,7 @@ Feature: Roles, rules and bindings
       Then the output says "subjectType must be one of user, agent_configuration, job, service, public"
 
   @binding-dedupe @specified
-  Rule: A binding that exists already is adopted
+  Rule: A binding or rule that exists already is adopted
 
     Background:
       Given the platform has "role" among the roles: {name: readers}
@@ -123,9 +125,21 @@ Feature: Roles, rules and bindings
     Scenario: Found by the look before the create
       When I run pulumi up
       Then the stack's "binding" has {bindingId: "{{existing}}"}
-      And the output says "adopted the existing binding {{existing}}*`aliases`"
+      And the output says "adopted the existing binding {{existing}}*`aliases`*stop early, or another stack*`pulumi up --refresh` restores it"
       When I run pulumi destroy
       Then the writes are ["DELETE role-bindings/{{existing}}"]
+
+    @grpc
+    Scenario: A rule is treated alike
+      Given the platform has "granted" among the rules: {role_id: "{{role}}", permission: job.read}
+      And the program also has:
+        """
+        rule: {ProjectRoleRule: {roleId: "{{role}}", permission: job.read}}
+        """
+      When I call up over gRPC
+      Then no write is sent
+      And the stack's "rule" has {ruleId: "{{granted}}"}
+      And the output says "warning: adopted the existing rule {{granted}}"
 
     @grpc
     Scenario: Found after a conflict

@@ -45,7 +45,7 @@
   collection: images
   id_output: imageId
   sample: image
-  inputs: {name: "{{unique}}-image", sourceType: dockerfile, dockerfilePath: Dockerfile, contextPath: app, registryRef: "registry.test/app:1"}
+  inputs: {name: "{{unique}}-image", sourceType: dockerfile, dockerfilePath: Dockerfile, contextPath: app, registryRef: "registry.test/app:1", triggers: {commit: abc}}
 
 - name: Machine
   id_type: machine
@@ -97,7 +97,7 @@
   collection: service-deployments
   id_output: deploymentId
   sample: deployment
-  inputs: {serviceId: "${service.id}", imageVersionId: "${image.latestVersionId}"}
+  inputs: {serviceId: "${service.id}", imageVersionId: "${image.latestVersionId}", triggers: {round: 1}}
 
 - name: SlackConnection
   id_type: slack_connection

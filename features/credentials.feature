@@ -103,6 +103,13 @@ Feature: Credentials
       Then exactly 1 request is sent as "POST /v1/runtime-auth/exchange"
 
     @grpc
+    Scenario: So it is after the 401 of a gateway, which has no error_code
+      Given the environment has {AC_BOOTSTRAP_TOKEN: hush-boot}
+      And a gateway refuses the read with a bare 401
+      When I call up over gRPC
+      Then exactly 2 requests are sent as "POST /v1/runtime-auth/exchange"
+
+    @grpc
     Scenario: A token file is read again after a 401, but only once
       Given the file "token" holds "hush-first"
       And the environment has {AC_TOKEN_FILE: "{{folder}}/project/token"}

@@ -24,7 +24,7 @@ Feature: Services and their deployments
   @deploy-wait @specified
   Rule: A deployment is waited for
 
-    @portable
+    @portable @both-platforms
     Scenario: A first version, then another
       When I run pulumi up
       Then the platform's "release" has {status: healthy, image_version_id: "{{v1.latestVersionId}}"}
@@ -86,7 +86,7 @@ Feature: Services and their deployments
   @deploy-idempotent @specified
   Rule: A deployment that is already current is success
 
-    @both-engines
+    @both-engines @both-platforms
     Scenario: Going back after a failed deployment succeeds at once
       Given it is deployed
       And I note "{{release}}" as "good"
@@ -98,6 +98,7 @@ Feature: Services and their deployments
       Then no write is sent
       And the stack's "release" has {deploymentId: "{{good}}", status: healthy}
 
+    @both-platforms
     Scenario: A deployment from outside is drift, and the next update deploys again
       Given it is deployed
       And I note "{{release}}" as "first"
@@ -152,3 +153,161 @@ Feature: Services and their deployments
         | command      |
         | up --refresh |
         | up           |
+
+  @current-deployment
+  Rule: Going back to an earlier version deploys it
+
+    Background:
+      Given old deployments stay healthy
+
+    Scenario: A, then B, then A again
+      Given it is deployed
+      When I set "release.imageVersionId" to "${v2.latestVersionId}"
+      And I run pulumi up
+      And I set "release.imageVersionId" to "${v1.latestVersionId}"
+      And I run pulumi up
+      Then "web" runs what was built from {registry_ref: "registry.test/app:1"}
+
+    @grpc
+    Scenario Outline: B times out but goes on, and <habit>
+      Given the environment has {AC_WAIT_SCALE: 0.2}
+      And it is deployed
+      And <habit>
+      When deployments take 2 s
+      And I set "release.options.timeout" to 0.3
+      And I set "release.imageVersionId" to "${v2.latestVersionId}"
+      And I call up over gRPC, which fails with DeadlineExceeded
+      And deployments take 0 s
+      And I remove "release.options.timeout"
+      And I set "release.imageVersionId" to "${v1.latestVersionId}"
+      And I call up over gRPC
+      And 2 s pass
+      Then "web" runs what was built from {registry_ref: "registry.test/app:1"}
+
+      Examples:
+        | habit                                  |
+        | lists ignore their filters             |
+        | lists start with the oldest            |
+        | new objects show in reads after 900 ms |
+
+    @grpc
+    Scenario Outline: A refresh reports one that is no longer current as superseded, though <habit>
+      Given it is deployed
+      And <habit>
+      And the platform has 3 more service-deployments: {service_id: "{{web}}", image_version_id: "{{v2.latestVersionId}}"}
+      And the page size is 2
+      When I call refresh over gRPC
+      Then the stack's "release" has {status: superseded}
+      When I call List on ServiceDeploymentResource with {}
+      Then the result has {count: 1}
+      When I call up over gRPC
+      Then "web" runs what was built from {registry_ref: "registry.test/app:1"}
+
+      Examples:
+        | habit                       |
+        | lists ignore their filters  |
+        | lists start with the oldest |
+
+    @grpc
+    Scenario: So does a refresh of many, from one listing
+      Given a deployed program with 12 copies of:
+        """
+        web{{n}}: {Service: {type: web}}
+        release{{n}}: {ServiceDeploymentResource: {serviceId: "${web{{n}}.id}", imageVersionId: "${v1.latestVersionId}"}}
+        """
+      When the platform has "theirs" among the service-deployments: {service_id: "{{web9}}", image_version_id: "{{v2.latestVersionId}}"}
+      And I call refresh and preview over gRPC
+      Then the changes are {release9: update status}
+      And at most 5 requests are sent as "GET service-deployments*"
+
+  @triggers
+  Rule: A change of triggers deploys or builds again
+
+    @both-engines
+    Scenario: A secret among a deployment's, and a commit among an image's
+      Given I set "release.triggers" to {key: hush-one}
+      And I set "v2.triggers" to {commit: abc}
+      And it is deployed
+      When I set "release.triggers" to {key: hush-two}
+      And I set "v2.triggers" to {commit: def}
+      And I run pulumi up
+      Then the changes are {release: update triggers, v2: update triggers}
+      And the platform holds 2 of its service-deployments
+      And the platform holds 3 of its image-versions
+      And no request mentions "triggers"
+
+    @grpc
+    Scenario Outline: If that update fails, <command> tries again
+      Given it is deployed
+      When deployments fail
+      And I set "release.triggers" to {round: 2}
+      And I call up over gRPC, which fails
+      And deployments succeed
+      And I call <command> over gRPC
+      Then the writes are [POST services/*/deploy]
+      And the stack's "release" has {status: healthy, triggers: {round: 2}}
+
+      Examples:
+        | command        |
+        | up             |
+        | refresh and up |
+
+    @grpc
+    Scenario: Going back to the running version deploys it too, if a trigger has changed
+      Given it is deployed
+      When deployments fail
+      And I set "release.imageVersionId" to "${v2.latestVersionId}"
+      And I call up over gRPC, which fails
+      And deployments succeed
+      And I set "release.imageVersionId" to "${v1.latestVersionId}"
+      And I set "release.triggers" to {round: 2}
+      And I call up over gRPC
+      Then the writes are [POST services/*/deploy]
+
+    Scenario: A forced replacement that finds the version running says what to do instead
+      Given it is deployed
+      When I run pulumi up --replace '**::release'
+      Then the output says "warning: the service runs this version already, so nothing was deployed; to deploy it again, change `triggers`"
+      And no write is sent
+
+  @failure-logs
+  Rule: A deployment's error ends with what the service logged since it began
+
+    Background:
+      Given I call up over gRPC
+      And the platform has 1 more logs: {resource_type: service, resource_id: "{{web}}", timestamp: "2020-01-01T00:00:00Z", message: long ago}
+      And the platform has 25 more logs: {resource_type: service, resource_id: "{{web}}", timestamp: "2999-01-01T00:00:00Z", message: "line {{n}} with hush-the-token"}
+      And I set "release.imageVersionId" to "${v2.latestVersionId}"
+
+    @grpc
+    Scenario: The last 20 lines of one that timed out, masked
+      Given deployments never finish
+      And lists ignore their filters
+      And I set "release.options.timeout" to 0.5
+      When I call up over gRPC, which fails with DeadlineExceeded
+      Then the output says "timed out*`customTimeouts`*The service's last log lines:*  line 6 with [secret]*  line 25 with [secret]"
+      And the output has "  line 6 with" once
+      And the output does not say "line 5 "
+      And the output does not say "long ago"
+
+    @grpc
+    Scenario: If they cannot be had, the error stands without them
+      Given deployments fail
+      And the API refuses every read of the logs with 403
+      When I call up over gRPC, which fails with FailedPrecondition
+      Then the error is:
+        """
+        cannot create ServiceDeploymentResource "release" in prj_demo: deployment {{release}} is failed: the health check never passed
+        hint: the next `pulumi up` deploys again
+        """
+
+  @failure-logs
+  Rule: Pulumi shows those lines
+
+    Scenario: For a deployment that fails
+      Given the platform has "svc" among the services: {name: logged, type: web}
+      And the platform has 1 more logs: {resource_type: service, resource_id: "{{svc}}", timestamp: "2999-01-01T00:00:00Z", message: "panic: no PORT"}
+      And I set "release.serviceId" to "{{svc}}"
+      And deployments fail
+      When I run pulumi up, which fails
+      Then the output says "is failed: the health check never passed*The service's last log lines:*panic: no PORT"

@@ -49,10 +49,10 @@ Feature: Errors
 
     @grpc
     Scenario: A time-out is DeadlineExceeded
-      Given the environment has {AC_REQUEST_TIMEOUT_SECONDS: 0.2}
-      And the reply to the request is held back
+      Given the environment has {AC_REQUEST_TIMEOUT_SECONDS: 0.2, AC_WAIT_SCALE: 0.001}
+      And the reply to every request is held back
       When I call up over gRPC, which fails with DeadlineExceeded
-      Then the output says "timed out*hint: AC_REQUEST_TIMEOUT_SECONDS"
+      Then the output says "timed out (after 7 attempts)*hint: AC_REQUEST_TIMEOUT_SECONDS"
 
   @error-code @specified
   Rule: A message has the operation, the object, the status, the API's words and a hint
@@ -91,7 +91,8 @@ Feature: Errors
         db{{n}}: {Database: {}}
         """
       When I call up over gRPC
-      Then the output has "(attempt 1)" 242 times
+      Then the output has "(attempt 1)" once for each request
+      And at least 120 requests are sent
 
     Scenario: With --debug, each request is logged
       Given the API refuses the create with 503
@@ -110,4 +111,5 @@ Feature: Errors
       When someone deletes everything
       And I run pulumi destroy
       Then the stack holds 0 resources
-      And every request has {method: DELETE, status: 404}
+      And some request has {method: DELETE, status: 404}
+      And no request has {method: DELETE, status: 204}

@@ -6,6 +6,7 @@ Feature: The examples work
   @examples
   Rule: An example previews before anything exists, and ships, rotates and rolls back from saved plans
 
+    @both-platforms
     Scenario: A web service, in YAML
       Given the example "web-service"
       And the config has {"web-service:imageRef": "registry.test/shop:1"}
@@ -13,7 +14,7 @@ Feature: The examples work
       When I run pulumi preview --save-plan plan.json
       Then all 9 resources have the step "create"
       When I run pulumi up --plan plan.json
-      Then the stack's outputs have {url: "https://*"}
+      And I run pulumi refresh
 
       When the config has {"web-service:imageRef": "registry.test/shop:2"}
       And I run pulumi config set --secret paymentKey hush-two
@@ -21,13 +22,15 @@ Feature: The examples work
       Then the changes are {image: update registryRef, paymentSecret: update value, release: replace imageVersionId}
       When I run pulumi up --plan plan.json
       Then the platform's "release" has {status: healthy, image_version_id: "{{image.latestVersionId}}"}
+      And the stack's outputs have {url: "https://*"}
+      And "web" runs what was built from {registry_ref: "registry.test/shop:2"}
       And the platform's "paymentSecret" has {value: hush-two}
 
       When the config has {"web-service:imageRef": "registry.test/shop:1"}
       And I run pulumi preview --save-plan plan.json
       Then the changes are {image: update registryRef, release: replace imageVersionId}
       When I run pulumi up --plan plan.json
-      Then the platform's "image" has {registry_ref: "registry.test/shop:1"}
+      Then "web" runs what was built from {registry_ref: "registry.test/shop:1"}
       And the platform holds 3 of its service-deployments
 
       When I run pulumi destroy, which fails
@@ -35,7 +38,7 @@ Feature: The examples work
       When I run pulumi state unprotect --all --yes
       And I run pulumi destroy
 
-    @python
+    @python @both-platforms
     Scenario: An agent in Slack, in Python
       Given the example "slack-agent"
       And the Python SDK is generated from the plugin, and installed
@@ -67,6 +70,7 @@ Feature: The examples work
       Then the platform's "release" has {status: healthy, image_version_id: "{{first}}"}
       When I run pulumi destroy
 
+    @both-platforms
     Scenario: Every resource, as the demo runs them
       Given the example "all-resources"
       And I run pulumi config set-all --secret paymentKey=hush-key --secret slackBotToken=hush-token

@@ -32,11 +32,24 @@ Feature: An API, a network or a user that misbehaves
       Examples:
         | status | wait | attempts |
         | 503    | 0    | 7        |
-        | 500    | 0    | 1        |
+        | 500    | 0    | 7        |
+        | 408    | 0    | 7        |
+        | 423    | 0    | 7        |
         | 400    | 0    | 1        |
         | 429    | 3600 | 1        |
 
-    @storm
+    @grpc
+    Scenario: A write that gets a 500 is not repeated, and a read that times out is
+      Given the environment has {AC_REQUEST_TIMEOUT_SECONDS: 2}
+      And it is deployed
+      And the reply to the read is held back
+      When I call refresh over gRPC
+      Then exactly 2 requests are sent
+      When the API refuses the delete with 500
+      And I call destroy over gRPC, which fails with Unavailable
+      Then exactly 1 request is sent
+
+    @storm @both-platforms
     Scenario: A storm: hundreds of resources, 32 at a time, and one request in ten fails
       Given a program with 17 copies of every resource
       And I remove "db"
@@ -94,6 +107,7 @@ Feature: An API, a network or a user that misbehaves
       Given the platform has "made" among the databases: {name: orders}
       And the listing finds nothing
       And the API has the fault {method: POST, status: 201, body: {id: "{{made}}"}}
+      And the API refuses every read of one of the databases with 403
       When I call up over gRPC, which fails
       Then the output says "is not a Database: missing field"
       And the platform holds exactly what the stack does
@@ -103,8 +117,12 @@ Feature: An API, a network or a user that misbehaves
     @grpc
     Scenario: It looks again before it posts again
       Given the create never arrives
-      When I call up over gRPC
-      Then the requests are [GET databases, POST databases, GET databases, POST databases]
+      And the API refuses every read after the create with 403
+      When I call up over gRPC, which fails with PermissionDenied
+      Then the requests are [GET databases, POST databases, GET databases]
+      When the create never arrives
+      And I call up over gRPC
+      Then the writes are [POST databases, POST databases]
 
     @grpc
     Scenario: An object that appears after a refusal is not taken over
@@ -178,6 +196,11 @@ Feature: An API, a network or a user that misbehaves
         | what                         | fate                                            |
         | A write in flight            | takes 0.5 s                                     |
         | A write whose reply was lost | is lost in a 503, which asks for a wait of 60 s |
+
+    Scenario: An attached provider is cancelled after the preview, and then serves the update
+      Given Pulumi attaches to one running provider
+      When I run pulumi up --preview
+      Then the platform holds 1 of its databases
 
     @grpc
     Scenario Outline: The provider exits when <cause>
@@ -283,7 +306,7 @@ Feature: An API, a network or a user that misbehaves
       Examples:
         | reply                            | message                                 |
         | {id: db_1, title: x, status: ok} | is not a Database: missing field `name` |
-        | {id: db_1, name: 7, status: ok}  | a field has the wrong type              |
+        | {id: db_1, name: 7, status: ok}  | is not a Database: `name` is not a string |
 
     @grpc
     Scenario: A credential file with no end

@@ -3,7 +3,7 @@ Feature: Functions, and the surface as a whole
   @functions @specified
   Rule: The functions read one project, up to a limit
 
-    @both-engines
+    @both-engines @both-platforms
     Scenario: The example that calls all eight
       Given the platform has one object of each type, made outside the stack
       And the platform has "foreign" among the images of prj_other: {name: foreign, source_type: registry}

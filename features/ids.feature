@@ -148,9 +148,24 @@ Feature: IDs, references and names
         | ProjectRoleRule           | permission: p, roleId: prj_other/project_role/r                         | roleId names a resource of another project than prj_demo     |
         | ProjectRoleRule           | permission: p, roleId: "prj_demo/job/{{zeros}}"                         | roleId names another type of resource*/project_role/         |
         | ProjectRoleRule           | permission: p, roleId: r, resourceType: job, resourceId: prj_demo/image/i | resourceId names another type of resource*/job/            |
+        | ProjectRoleRule           | permission: p, roleId: r, resourceType: secret, resourceId: prj_demo/job/j | resourceId names another type of resource*/secret/        |
         | ProjectRoleBinding        | roleId: r, subjectType: service, subjectId: prj_demo/job/j              | subjectId names another type of resource*/service/           |
         | SlackConnection           | botToken: hush, agentConfigurationId: prj_other/agent_configuration/a   | agentConfigurationId names a resource of another project     |
         | ServiceDeploymentResource | serviceId: s, imageVersionId: prj_demo/image/i                          | imageVersionId must be an image version's ID*latestVersionId |
+
+    Scenario: A secret's key may look like an ID
+      Given the platform has "theirs" among the secrets: {key: prod/database/url, value: hush-theirs}
+      And a deployed program:
+        """
+        role: {ProjectRole: {}}
+        key: {Secret: {key: prod/db/password, value: hush-value}}
+        reads: {ProjectRoleRule: {roleId: "${role.id}", permission: secret.read, scope: resource, resourceType: secret, resourceId: prod/db/password}}
+        writes: {ProjectRoleRule: {roleId: "${role.id}", permission: secret.write, scope: resource, resourceType: secret, resourceId: "${key.id}"}}
+        """
+      Then the platform's "reads" has {resource_id: prod/db/password}
+      And the platform's "writes" has {resource_id: prod/db/password}
+      When I run pulumi import agentcloud:index:Secret url prod/database/url
+      Then the stack's "url" has {id: prj_demo/secret/prod/database/url}
 
     @grpc
     Scenario: A user's ID is never parsed

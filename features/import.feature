@@ -6,7 +6,7 @@ Feature: Import
     Background:
       Given the platform has one object of each type, made outside the stack
 
-    @both-engines @portable
+    @both-engines @portable @both-platforms
     Scenario: The program that pulumi import prints has no change
       When I import each of them with pulumi import, and take the program that it prints
       Then every resource has the step "import"
@@ -17,7 +17,7 @@ Feature: Import
       Then nothing changes
       When I run pulumi destroy
 
-    @both-engines @waive-empty-preview:the-oldest-engine-writes-secrets-in-the-next-update
+    @both-engines @waive-empty-preview:the-oldest-engine-writes-secrets-in-the-next-update @both-platforms
     Scenario: The import option, with write-only values in the program
       Given a program with every resource
       And I set "secret.value" to hush-from-the-program
@@ -115,3 +115,32 @@ Feature: Import
       Given the environment has {PULUMI_EXPERIMENTAL: "true"}
       When I run `pulumi do --package {{plugin}} agentcloud:index:Database list --project-id prj_demo`
       Then the output says "{{db.id}}"
+
+  @by-name
+  Rule: name=… stands for an ID wherever one is read
+
+    Background:
+      Given the platform has "orders" among the databases: {name: orders}
+      And the platform has "there" among the databases of prj_other: {name: a/b/c}
+      And the platform has "box" among the machines: {name: box}
+
+    @both-engines
+    Scenario: In a get, in the import option, and in pulumi import
+      Given a program:
+        """
+        shared: {Database: {}, get: {id: prj_other/database/name=a/b/c}}
+        db: {Database: {name: orders}, options: {import: name=orders}}
+        """
+      When I run pulumi up
+      Then the stack's "shared" has {id: "prj_other/database/{{there}}"}
+      And the stack's "db" has {id: "prj_demo/database/{{orders}}"}
+      When I run pulumi import agentcloud:index:Machine builder name=box
+      Then the stack's "builder" has {id: "prj_demo/machine/{{box}}"}
+
+    @grpc
+    Scenario: A name that nothing has, and a secret's key, which is its ID already
+      Given the platform has "odd" among the secrets: {key: name=a/b, value: hush-value}
+      When I call Read on Database with {id: name=nothing}
+      Then the result has {id: ""}
+      When I call Read on Secret with {id: name=a/b}
+      Then the result has {id: prj_demo/secret/name=a/b}

@@ -3,7 +3,7 @@ Feature: The life of a resource
   @create-update-delete @specified
   Rule: Each resource previews, creates, refreshes, changes and deletes
 
-    @both-engines @portable
+    @both-engines @portable @both-platforms
     Scenario: Every resource, from the first preview to destroy
       Given a program with every resource
       When I run pulumi preview
@@ -18,7 +18,7 @@ Feature: The life of a resource
       When I run pulumi destroy
       Then the stack holds 0 resources
 
-    @both-engines
+    @both-engines @both-platforms
     Scenario: A change of any one input replaces or updates, and the preview names it
       Given the environment has {PULUMI_SKIP_CHECKPOINTS: "true"}
       And a program:
@@ -49,6 +49,7 @@ Feature: The life of a resource
         | image.dockerfilePath       | Other.Dockerfile              | update               |
         | image.contextPath          | other                         | update               |
         | image.registryRef          | registry.test/app:2           | update               |
+        | image.triggers             | {commit: def}                 | update               |
         | machine.name               | renamed                       | replace              |
         | machine.imageVersionId     | "${image2.latestVersionId}"   | update               |
         | machine.size               | small                         | update               |
@@ -77,12 +78,13 @@ Feature: The life of a resource
         | service.healthcheckPath    | /ready                        | update               |
         | deployment.serviceId       | "${service2.id}"              | replace              |
         | deployment.imageVersionId  | "${image2.latestVersionId}"   | replace              |
+        | deployment.triggers        | {round: 2}                    | update               |
         | slack.name                 | renamed                       | replace              |
         | slack.agentConfigurationId | "${agent2.id}"                | update               |
         | slack.botToken             | hush-other-token              | update               |
         | slack.signingSecret        | hush-other-signing            | update               |
 
-    @grpc
+    @grpc @both-platforms
     Scenario: Removing an input clears it, or leaves the platform's value
       Given a program with every resource
       And it is deployed
@@ -100,6 +102,7 @@ Feature: The life of a resource
         | image.dockerfilePath       | clears          |
         | image.contextPath          | clears          |
         | image.registryRef          | clears          |
+        | image.triggers             | clears          |
         | machine.name               | stands          |
         | machine.imageVersionId     | stands          |
         | machine.size               | stands          |
@@ -122,6 +125,7 @@ Feature: The life of a resource
         | service.memoryMb           | stands          |
         | service.port               | stands          |
         | service.healthcheckPath    | clears          |
+        | deployment.triggers        | clears          |
         | slack.name                 | stands          |
         | slack.agentConfigurationId | clears          |
         | slack.botToken             | stands          |
@@ -192,7 +196,7 @@ Feature: The life of a resource
   @drift
   Rule: A change made outside Pulumi shows on refresh, and the next update puts it right
 
-    @both-engines
+    @both-engines @both-platforms
     Scenario: Changed outside
       Given a program with every resource
       And it is deployed
@@ -246,6 +250,7 @@ Feature: The life of a resource
   @replace-order
   Rule: A replacement deletes first only if it must
 
+    @both-platforms
     Scenario: One that keeps its name deletes first, and one with a new or generated name creates first
       Given a deployed program:
         """

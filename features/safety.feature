@@ -27,7 +27,7 @@ Feature: Nothing is overwritten or forgotten by mistake
         """
         cannot create <type> "my own" in prj_demo: it already exists, as prj_demo/*/{{theirs}}
         hint: if the resource was renamed in the program, give its old name in the `aliases` option.
-          If you are using --replace, set the `deleteBeforeReplace` option.
+          If you are using --replace, `replacementTrigger` or `replaceWith`, set the `deleteBeforeReplace` option.
           Only if this stack does not hold the object, run: pulumi import agentcloud:index:<type> 'my own' prj_demo/*/{{theirs}}
         """
 
@@ -112,6 +112,10 @@ Feature: Nothing is overwritten or forgotten by mistake
       When I run pulumi refresh, which fails
       Then the output says "404 route_not_found"
       And the stack holds one resource of each type
+      When I run pulumi destroy, which fails
+      Then the output says "404 route_not_found*only if the whole project was deleted, drop the stack with `pulumi stack rm --force`"
+      And the stack's "db" has {name: "*-db"}
+      And no request has {status: 204}
 
     @grpc
     Scenario Outline: <what>
@@ -122,17 +126,13 @@ Feature: Nothing is overwritten or forgotten by mistake
         | what                    | fault                                                |
         | A proxy's 404 page      | a proxy answers every request with its 404 page      |
         | A gateway's 404 in JSON | a gateway answers every request with a 404 in JSON   |
+        | The API's 404 for all   | the API refuses every request with 404               |
         | A login page            | a web page answers every request                     |
         | A redirect to a login   | the API redirects every request to "/login" with 302 |
 
     @grpc
-    Scenario Outline: <what>
-      Then refresh fails for each resource alone, and keeps it, when <fault>
-
-      Examples:
-        | what                                     | fault                                      |
-        | The API's 404 for the collection as well | the API refuses every request with 404     |
-        | A reply with nothing in it               | the reply to every request is an empty 200 |
+    Scenario: A reply with nothing in it
+      Then refresh fails for each resource alone, and keeps it, when the reply to every request is an empty 200
 
     @grpc
     Scenario: A rule is gone when its role is

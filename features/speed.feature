@@ -147,3 +147,129 @@ Feature: No needless requests, and time that can be traced
       And a program with the sample "db"
       When I call up over gRPC
       Then the platform holds 1 of its databases
+
+  @one-round-trip
+  Rule: Many creates in one collection share one look
+
+    Background:
+      Given the environment has {AC_WAIT_SCALE: 1, PULUMI_SKIP_CHECKPOINTS: "true"}
+      And a program with 100 copies of:
+        """
+        db{{n}}: {Database: {name: "db{{n}}"}}
+        """
+
+    Scenario: 100 creates take at most 110 requests
+      Given the platform has 250 more databases: {name: "other{{n}}"}
+      When I run pulumi up
+      Then at most 110 requests are sent
+
+    @grpc
+    Scenario: What was there before is still not taken over, though every reply is lost
+      Given the platform has "theirs" among the databases: {name: db77}
+      And the reply to every create is lost
+      When I call up over gRPC, which fails with FailedPrecondition
+      Then the output says "it already exists, as prj_demo/database/{{theirs}}"
+      And the stack holds 99 resources
+      And the platform holds 100 of its databases
+
+    @grpc
+    Scenario: Nor is what this run has made under the same name
+      Given I set "db99.name" to db20
+      And the reply to every create is lost
+      When I call up over gRPC, which fails with FailedPrecondition
+      Then the stack holds 99 resources
+
+    @grpc
+    Scenario: A secret keeps its own look
+      Given a program with 20 copies of:
+        """
+        key{{n}}: {Secret: {key: "K{{n}}", value: hush-value}}
+        """
+      When I call up over gRPC
+      Then exactly 20 requests are sent as "GET secrets"
+
+  @rate-limit
+  Rule: After a 429 all requests slow down together
+
+    Background:
+      Given the environment has {AC_WAIT_SCALE: 1, PULUMI_SKIP_CHECKPOINTS: "true"}
+      And a program with 120 copies of:
+        """
+        db{{n}}: {Database: {}}
+        """
+
+    Scenario: 64 at a time, against an API that does not say how long to wait
+      Given the API allows 30 requests a second, and says when to retry with none
+      When I run pulumi up --parallel 64
+      Then the platform holds exactly what the stack does
+
+    @grpc
+    Scenario Outline: Few are refused, where the API says so with <header>
+      Given the API allows 40 requests a second, and says when to retry with <header>
+      When I call up over gRPC
+      Then some requests are refused with 429, but at most 25%
+
+      Examples:
+        | header          |
+        | none            |
+        | retry_after     |
+        | ratelimit_reset |
+
+    @grpc
+    Scenario: A wait of five minutes is kept, and shown
+      Given the API refuses the create with 429, and asks for a wait of 300 s
+      When I call up over gRPC and cancel once the API has received "POST databases", which fails with Cancelled
+      Then the output says "progress: waiting 300 s, as the API asks"
+
+  @linear-growth
+  Rule: Requests grow in line with the stack
+
+    Background:
+      Given the platform has "role" among the roles: {name: readers}
+
+    @grpc
+    Scenario: A tenth of 1,000 bindings are gone
+      Given the environment has {AC_WAIT_SCALE: 0.5}
+      And a program with 1000 copies of:
+        """
+        binding{{n}}: {ProjectRoleBinding: {roleId: "{{role}}", subjectType: user, subjectId: "usr_{{n}}"}}
+        """
+      And it is deployed
+      When someone deletes "binding*0"
+      And I call refresh over gRPC
+      Then the stack holds 900 resources
+      And at most 40 requests are sent
+
+    @grpc
+    Scenario: Rules are imported from 200 roles, at 150 ms
+      Given the environment has {AC_WAIT_SCALE: 1}
+      And a deployed program with 200 copies of:
+        """
+        role{{n}}: {ProjectRole: {}}
+        rule{{n}}: {ProjectRoleRule: {roleId: "${role{{n}}.id}", permission: job.read}}
+        """
+      And replies take 150 ms
+      When I call import over gRPC
+      Then the stack holds 400 resources
+      And at most 220 requests are sent
+
+    Scenario: A service has 1,000 old deployments
+      Given the platform has "web" among the services: {name: web, type: web}
+      And old deployments stay healthy
+      And the platform has 1000 more service-deployments: {service_id: "{{web}}", image_version_id: imgv_ba5eba5eba5eba5e}
+      And a program with the sample "deployment"
+      And I set "deployment.serviceId" to "{{web}}"
+      When I run pulumi up
+      Then exactly 1 request is sent as "GET service-deployments"
+      When I run pulumi refresh
+      Then exactly 1 request is sent as "GET service-deployments*"
+
+    @grpc
+    Scenario: A secret of 1 MB has to be masked
+      Given a program:
+        """
+        key: {Secret: {key: BIG, value: "hush{{1000000 letters}}"}}
+        """
+      And the API refuses the put with 400 too_long: "hush{{3000 letters}} is too long"
+      When I call up over gRPC, which fails with InvalidArgument
+      Then the output says "400 too_long: [secret]"

@@ -56,7 +56,7 @@ Feature: The way to the API
       And only a proxy with a password leads to the API<also>
       And the environment has {SSL_CERT_FILE: "{{folder}}/project/ca.pem", HTTPS_PROXY: "<kind>://user:hush-wrong@{{proxy}}"}
       When I call up over gRPC, which fails with Unavailable
-      Then the output says "cannot connect to https://api.agentcloud.test: *proxy authorization required"
+      Then the output says "cannot connect to https://api.agentcloud.test through the proxy <kind>://{{proxy}}: *proxy authorization required"
       When the environment has {HTTPS_PROXY: "<kind>://user:hush-p%40ss@{{proxy}}"}
       And I call up over gRPC
       Then every request has {host: api.agentcloud.test, version: <version>}
@@ -85,12 +85,18 @@ Feature: The way to the API
       And no request is sent
 
     @grpc
-    Scenario: NO_PROXY is honoured, and loopback gets no warning
+    Scenario Outline: NO_PROXY=<entry> is honoured, and loopback gets no warning
       Given another server is listening
-      And the environment has {HTTP_PROXY: "{{elsewhere}}", NO_PROXY: 127.0.0.1}
+      And the environment has {HTTP_PROXY: "{{elsewhere}}", NO_PROXY: "<entry>"}
       When I call up over gRPC
       Then the other server has had no request
       And the output does not say "warning"
+
+      Examples:
+        | entry           |
+        | 127.0.0.1       |
+        | {{api_address}} |
+        | *               |
 
     @grpc
     Scenario: A redirect is followed only within the origin

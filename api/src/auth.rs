@@ -123,8 +123,7 @@ impl Auth {
         }
         let renewed = match &self.source {
             Source::Fixed(identity) => Ok(identity.clone()),
-            // Boxed, so that no other request carries its size.
-            Source::Bootstrap(bootstrap) => Box::pin(exchange(bootstrap.clone()))
+            Source::Bootstrap(bootstrap) => exchange(bootstrap.clone())
                 .await
                 .and_then(Identity::from_exchange)
                 .map_err(|error| error.context("cannot exchange AC_BOOTSTRAP_TOKEN")),

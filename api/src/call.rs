@@ -6,7 +6,9 @@ use tokio::sync::mpsc::UnboundedSender;
 use tokio::time::Instant;
 use tokio_util::sync::CancellationToken;
 
-use crate::{Error, Hint, Kind, Result, Secrets};
+use crate::{Error, Result, Secrets};
+
+const NOTICEABLE: Duration = Duration::from_millis(1500);
 
 /// One attempt at a request. It has no room for a body or a credential.
 pub struct RequestRecord {
@@ -40,9 +42,29 @@ impl Call {
         }
     }
 
+    pub fn warn(&self, message: impl Into<String>) {
+        self.report(Event::Warning(message.into()));
+    }
+
+    /// Says how things stand, in a line that the next one replaces.
+    pub fn progress(&self, message: impl Into<String>) {
+        self.report(Event::Progress(message.into()));
+    }
+
+    /// Explains a delay that the API has asked for, if it is long enough to be noticed.
+    pub(crate) fn announce_delay(&self, delay: Duration) {
+        if delay >= NOTICEABLE {
+            self.progress(format!("waiting {:.0} s, as the API asks", delay.as_secs_f64()));
+        }
+    }
+
     /// Runs the work, unless the operation is cancelled or runs out of time first.
-    pub(crate) async fn interruptible<T>(&self, work: impl Future<Output = Result<T>>) -> Result<T> {
-        self.ensure_running()?;
+    pub async fn unless_stopped<T>(&self, work: impl Future<Output = T>) -> Result<T> {
+        match self.deadline {
+            _ if self.cancellation.is_cancelled() => return Err(Error::cancelled()),
+            Some(deadline) if deadline <= Instant::now() => return Err(Error::out_of_time()),
+            _ => {}
+        }
         let out_of_time = async {
             match self.deadline {
                 Some(deadline) => tokio::time::sleep_until(deadline).await,
@@ -51,33 +73,23 @@ impl Call {
         };
         tokio::select! {
             biased;
-            result = work => result,
-            () = self.cancellation.cancelled() => Err(cancelled()),
-            () = out_of_time => Err(timed_out()),
+            result = work => Ok(result),
+            () = self.cancellation.cancelled() => Err(Error::cancelled()),
+            () = out_of_time => Err(Error::out_of_time()),
         }
     }
 
-    pub(crate) fn ensure_running(&self) -> Result<()> {
-        match self.deadline {
-            _ if self.cancellation.is_cancelled() => Err(cancelled()),
-            Some(deadline) if deadline <= Instant::now() => Err(timed_out()),
-            _ => Ok(()),
-        }
-    }
-
-    pub async fn pause(&self, duration: Duration) -> Result<()> {
-        self.interruptible(async {
-            tokio::time::sleep(duration).await;
-            Ok(())
-        })
-        .await
+    pub(crate) async fn pause(&self, duration: Duration) -> Result<()> {
+        self.unless_stopped(tokio::time::sleep(duration)).await
     }
 }
 
-fn cancelled() -> Error {
-    Error::new(Kind::Cancelled, "the operation was cancelled")
-}
+/// `AC_WAIT_SCALE`, which stretches or shortens every built-in time.
+#[derive(Clone, Copy)]
+pub struct Clock(pub f64);
 
-fn timed_out() -> Error {
-    Error::new(Kind::DeadlineExceeded, "the operation timed out").hint(Hint::OutOfTime)
+impl Clock {
+    pub fn scaled(self, time: Duration) -> Duration {
+        time.mul_f64(self.0)
+    }
 }

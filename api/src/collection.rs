@@ -1,47 +1,59 @@
-//! A collection of objects. Every request for an object goes through here.
+//! A collection of objects, and the ways to read it. Every request for an object goes through one.
 
-use std::collections::HashSet;
+use std::cmp::Reverse;
 
 use futures::future::BoxFuture;
-use reqwest::Method;
-use serde_json::Value;
+use futures::{StreamExt, stream};
+use jiff::Timestamp;
+use tokio::sync::OwnedMutexGuard;
+use tokio::time::Instant;
 
-use crate::{Call, Client, Error, Object, Request, Result, Route, id_of};
+use crate::pages::{Pages, Source};
+use crate::request::Request;
+use crate::route::Route;
+use crate::snapshot::{Listing, Purpose};
+use crate::{Call, Client, Hint, Limit, Object, Phase, Result, Verdict, has_fields, id_of, status_of, time_of, wait};
 
-const PAGE_SIZE: usize = 100;
-/// Ends a list whose cursors never repeat and never end.
-const MOST_PAGES: usize = 10_000;
+const LISTINGS_AT_ONCE: usize = 8;
+
+pub(crate) type Test<'t> = &'t (dyn Fn(&Object) -> bool + Sync);
 
 #[derive(Clone)]
 pub struct Collection<'a> {
     pub(crate) client: &'a Client,
-    pub(crate) call: &'a Call,
-    pub(crate) route: Route,
-    parent: Option<(Box<Collection<'a>>, String)>,
+    pub(crate) source: Source<'a>,
+    pub(crate) project: &'a str,
+    pub(crate) parent: Option<(Box<Collection<'a>>, String)>,
     /// There is no route for one object, so it is found by listing.
-    pub(crate) list_only: bool,
+    list_only: bool,
     use_snapshots: bool,
 }
 
-/// How far a listing has come.
-#[derive(Default)]
-pub(crate) struct Pages {
-    cursor: Option<String>,
-    seen: HashSet<String>,
-    pub fetched: usize,
-    pub done: bool,
+fn with_id(id: &str) -> Object {
+    Object::from_iter([("id".into(), id.into())])
+}
+
+/// An object with no time yet is the newest of all.
+fn created_at(object: &Object) -> Timestamp {
+    time_of(object, "created_at").unwrap_or(Timestamp::MAX)
 }
 
 impl<'a> Collection<'a> {
-    pub fn new(client: &'a Client, call: &'a Call, project: &str, name: &'static str) -> Result<Self> {
-        let route = Route::project(project)?.fixed(name);
-        Ok(Self { client, call, route, parent: None, list_only: false, use_snapshots: false })
+    pub fn new(client: &'a Client, call: &'a Call, project: &'a str, name: &str) -> Result<Self> {
+        Self::below("", client, call, project, name)
+    }
+
+    fn below(parent_id: &str, client: &'a Client, call: &'a Call, project: &'a str, name: &str) -> Result<Self> {
+        let endpoint = client.sender.map.collection(name)?;
+        let source =
+            Source { sender: &client.sender, call, endpoint, route: Route::fill(&endpoint.route, project, parent_id)? };
+        Ok(Self { client, source, project, parent: None, list_only: false, use_snapshots: false })
     }
 
     /// The collection below one of this collection's objects.
-    pub fn child(&self, id: &str, name: &'static str) -> Result<Self> {
-        let parent = Some((Box::new(self.clone()), id.to_owned()));
-        Ok(Self { route: self.route.id(id)?.fixed(name), parent, list_only: false, ..self.clone() })
+    pub fn child(&self, id: &str, name: &str) -> Result<Self> {
+        let child = Self::below(id, self.client, self.source.call, self.project, name)?;
+        Ok(Self { parent: Some((Box::new(self.clone()), id.to_owned())), use_snapshots: self.use_snapshots, ..child })
     }
 
     pub fn list_only(self, list_only: bool) -> Self {
@@ -53,61 +65,159 @@ impl<'a> Collection<'a> {
         Self { use_snapshots, ..self }
     }
 
+    pub fn phase(&self, object: &Object) -> Phase {
+        self.client.sender.map.statuses.phase(status_of(object))
+    }
+
+    fn is_present(&self, object: &Object) -> bool {
+        !self.phase(object).is_absent()
+    }
+
     /// `None` is proof that the object is gone. A 404 that may mean anything else is an error.
     pub async fn get(&self, id: &str) -> Result<Option<Object>> {
-        match self.get_recent(id).await {
-            Some(object) => Ok(Some(object)),
-            None => self.get_afresh(id).await,
-        }
+        let object = match self.get_recent(id).await {
+            Some(object) => Some(object),
+            None if self.is_absent_from_second_listing(id).await? => None,
+            None => self.locate(id).await?,
+        };
+        Ok(object.filter(|object| self.is_present(object)))
+    }
+
+    async fn snapshot(&self, purpose: Purpose) -> Option<OwnedMutexGuard<Listing>> {
+        if self.use_snapshots { self.client.snapshots.listing(&self.source, purpose).await } else { None }
     }
 
     /// The object if a snapshot has it. `None` proves nothing.
-    pub async fn get_recent(&self, id: &str) -> Option<Object> {
-        if self.use_snapshots { self.client.snapshots.look_up(self, id).await } else { None }
+    async fn get_recent(&self, id: &str) -> Option<Object> {
+        let mut listing = self.snapshot(Purpose::Reads).await?;
+        let found = listing.find(&self.source, &with_id(id), self.list_only).await;
+        found.filter(|object| !self.client.recent.is_outdated(object)).cloned()
     }
 
-    /// The IDs that a snapshot has, which may not be all.
-    pub async fn recent_ids(&self) -> Vec<String> {
-        if self.use_snapshots { self.client.snapshots.ids(self).await.unwrap_or_default() } else { Vec::new() }
-    }
-
-    pub async fn get_afresh(&self, id: &str) -> Result<Option<Object>> {
-        if self.list_only {
-            return self.unless_parent_is_gone(self.find(&Object::new(), |object| id_of(object) == id).await).await;
+    /// From a snapshot: the object with this ID, and all newer ones that have these `fields`. Newest first.
+    pub async fn recent_since(&self, id: &str, fields: &Object) -> Option<Vec<Object>> {
+        let mut listing = self.snapshot(Purpose::Reads).await?;
+        let since = created_at(listing.find(&self.source, &with_id(id), false).await?);
+        // Only a list that starts with the newest is sure to have reached all that are newer.
+        let (first, last) = listing.objects().first().zip(listing.objects().last())?;
+        if created_at(first) < created_at(last) && !listing.is_complete() {
+            return None;
         }
-        match self.client.send(self.call, &Request::get(self.route.id(id)?, &Object::new())).await {
-            Err(error) if error.is_api_status(404) => {
-                // A wrong URL or project gives a 404 too, but then so does the collection.
-                self.unless_parent_is_gone(self.next_page(&Object::new(), 1, &mut Pages::default()).await)
-                    .await
-                    .map(|_| None)
+        let is_wanted = |object: &&Object| has_fields(object, fields) && created_at(object) >= since;
+        let mut objects: Vec<Object> = listing.objects().iter().filter(is_wanted).cloned().collect();
+        objects.sort_by_cached_key(|object| Reverse(created_at(object)));
+        Some(objects)
+    }
+
+    /// From a snapshot: the object with this ID in the collection `name` below any of this one's. `None` proves nothing.
+    pub async fn recent_child(&self, name: &str, id: &str) -> Option<Object> {
+        let mut listing = self.snapshot(Purpose::Children).await?;
+        if listing.is_new() {
+            let children_of = |parent: Object| async move {
+                self.child(id_of(&parent), name).ok()?.list(&Object::new(), usize::MAX, &|_| true).await.ok()
+            };
+            let parents = self.list(&Object::new(), usize::MAX, &|_| true).await.unwrap_or_default();
+            let children: Vec<_> = stream::iter(parents).map(children_of).buffered(LISTINGS_AT_ONCE).collect().await;
+            listing.fill(children.into_iter().flatten().flatten(), &with_id(id));
+        }
+        listing.find(&self.source, &with_id(id), false).await.cloned()
+    }
+
+    /// Where asking for one object means listing all, the objects that a snapshot lacks share that question.
+    async fn is_absent_from_second_listing(&self, id: &str) -> Result<bool> {
+        if !self.list_only || !self.use_snapshots || self.client.recent.has(id) {
+            return Ok(false);
+        }
+        self.outlast_lag().await?;
+        let Some(mut listing) = self.snapshot(Purpose::Absences).await else { return Ok(false) };
+        Ok(listing.find(&self.source, &with_id(id), true).await.is_none() && listing.is_complete())
+    }
+
+    /// Returns once reads show all that was written before this process began. Says whether that took a wait.
+    pub async fn outlast_lag(&self) -> Result<bool> {
+        let recent = &self.client.recent;
+        let may_lag = recent.may_lag(recent.started());
+        recent.outlast(self.source.call, recent.started()).await.map(|()| may_lag)
+    }
+
+    /// Asks the API for the object, whatever its status. `None` is proof that the API no longer has it.
+    pub(crate) async fn locate(&self, id: &str) -> Result<Option<Object>> {
+        let (recent, looked_at) = (&self.client.recent, Instant::now());
+        if let Some(object) = self.peek(id).await? {
+            return Ok(Some(object));
+        }
+        if !self.list_only {
+            // A wrong URL or project gives a 404 too, but then so does the collection.
+            self.unless_parent_is_gone(|| async { Pages::default().next(&self.source, &Object::new(), 1).await })
+                .await?;
+        }
+        recent.look_again(self.source.call, recent.written_at(id), looked_at, || self.peek(id)).await
+    }
+
+    /// One look, for a wait. `None` proves nothing: the object, or our last change to it, may not show yet.
+    pub async fn peek(&self, id: &str) -> Result<Option<Object>> {
+        let Source { sender, call, endpoint, route } = &self.source;
+        let object = if self.list_only {
+            let has_id = |object: &Object| id_of(object) == id;
+            self.unless_parent_is_gone(|| async { self.find(&Object::new(), &has_id).await }).await?
+        } else {
+            match sender.send(call, &Request::get(endpoint, route.id(id)?, &Object::new())).await {
+                Err(error) if error.is_api_status(404) => None,
+                reply => Some(reply?.object(endpoint)?),
             }
-            reply => reply.map(Some),
-        }
+        };
+        Ok(object.filter(|object| !self.client.recent.is_outdated(object)))
     }
 
-    /// Newest first. `filters` go to the API as they are.
-    pub async fn list(&self, filters: &Object, at_most: usize) -> Result<Vec<Object>> {
-        let (mut pages, mut objects) = (Pages::default(), Vec::new());
-        while !pages.done && objects.len() < at_most {
-            objects.extend(self.next_page(filters, at_most - objects.len(), &mut pages).await?);
-        }
+    /// The newest objects that are `wanted`, newest first. `filters` go to the API, which may ignore them.
+    pub async fn list(&self, filters: &Object, at_most: usize, wanted: Test<'_>) -> Result<Vec<Object>> {
+        let mut objects = self.newest(filters, at_most, wanted, &|objects| objects.len() >= at_most).await?;
         objects.truncate(at_most);
+        Ok(objects)
+    }
+
+    /// The objects with these `fields`, newest first, down to the first that `is_last`.
+    pub async fn newest_down_to(&self, fields: &Object, is_last: Test<'_>) -> Result<Vec<Object>> {
+        let wanted = |object: &Object| has_fields(object, fields);
+        let mut objects = self.newest(fields, usize::MAX, &wanted, &|objects| objects.iter().any(is_last)).await?;
+        objects.truncate(objects.iter().position(is_last).map_or(usize::MAX, |last| last + 1));
+        Ok(objects)
+    }
+
+    async fn newest(
+        &self,
+        filters: &Object,
+        first_page: usize,
+        wanted: Test<'_>,
+        are_enough: &(dyn Fn(&[Object]) -> bool + Sync),
+    ) -> Result<Vec<Object>> {
+        let (mut pages, mut objects, mut first) = (Pages::default(), Vec::new(), None);
+        while !pages.done {
+            let size = if pages.fetched == 0 { first_page } else { usize::MAX };
+            let page = pages.next(&self.source, filters, size).await?;
+            first = first.or(page.first().map(created_at));
+            // A list that starts with the oldest has to be read to its end.
+            let starts_with_newest = first >= page.last().map(created_at);
+            objects.extend(page.into_iter().filter(wanted));
+            if starts_with_newest && are_enough(&objects) {
+                break;
+            }
+        }
+        objects.sort_by_cached_key(|object| Reverse(created_at(object)));
         Ok(objects)
     }
 
     /// The objects whose fields are exactly these, where null means not set. None, if the parent is gone.
     pub async fn matching(&self, fields: &Object) -> Result<Vec<Object>> {
-        let mut objects = self.unless_parent_is_gone(self.list(fields, usize::MAX).await).await?;
-        objects.retain(|object| has_fields(object, fields));
-        Ok(objects)
+        let wanted = |object: &Object| has_fields(object, fields) && self.is_present(object);
+        self.unless_parent_is_gone(|| self.list(fields, usize::MAX, &wanted)).await
     }
 
-    /// The newest object with these fields that is also `wanted`.
-    pub async fn find(&self, fields: &Object, wanted: impl Fn(&Object) -> bool) -> Result<Option<Object>> {
+    /// The first object in the list that has these fields and is `wanted`.
+    pub(crate) async fn find(&self, fields: &Object, wanted: Test<'_>) -> Result<Option<Object>> {
         let mut pages = Pages::default();
         while !pages.done {
-            let page = self.next_page(fields, PAGE_SIZE, &mut pages).await?;
+            let page = pages.next(&self.source, fields, usize::MAX).await?;
             if let Some(found) = page.into_iter().find(|object| has_fields(object, fields) && wanted(object)) {
                 return Ok(Some(found));
             }
@@ -115,71 +225,49 @@ impl<'a> Collection<'a> {
         Ok(None)
     }
 
-    pub(crate) async fn next_page(&self, filters: &Object, at_most: usize, pages: &mut Pages) -> Result<Vec<Object>> {
-        let mut query = filters.clone();
-        query.insert("limit".into(), at_most.min(PAGE_SIZE).into());
-        query.insert("cursor".into(), pages.cursor.clone().into());
-        let mut page = self.client.send(self.call, &Request::get(self.route.clone(), &query)).await?;
-        let not_a_page = || Error::odd_reply("is not a page of objects");
-        let Some(Value::Array(items)) = page.remove("items") else { return Err(not_a_page()) };
-        pages.fetched += 1;
-        pages.cursor = match page.remove("next_cursor") {
-            Some(Value::String(cursor)) => Some(cursor).filter(|cursor| !cursor.is_empty()),
-            Some(Value::Null) | None => None,
-            Some(_) => return Err(not_a_page()),
-        };
-        match &pages.cursor {
-            None => pages.done = true,
-            Some(cursor) if !pages.seen.insert(cursor.clone()) => return Err(Error::odd_reply("repeats a cursor")),
-            Some(_) if pages.fetched >= MOST_PAGES => {
-                return Err(Error::odd_reply(format!("goes on past {MOST_PAGES} pages")));
-            }
-            Some(_) => {}
-        }
-        items
-            .into_iter()
-            .map(|item| if let Value::Object(object) = item { Ok(object) } else { Err(not_a_page()) })
-            .collect()
-    }
-
-    pub async fn patch(&self, id: &str, changes: Object) -> Result<Object> {
-        self.write(Request::write(Method::PATCH, self.route.id(id)?, Some(changes))).await
-    }
-
-    pub async fn put(&self, id: &str, body: Object) -> Result<Object> {
-        self.write(Request::write(Method::PUT, self.route.id(id)?, Some(body))).await
-    }
-
-    /// What the API says is not there counts as deleted.
-    pub async fn delete(&self, id: &str) -> Result<()> {
-        match self.write(Request::write(Method::DELETE, self.route.id(id)?, None)).await {
-            Err(error) if !error.is_api_status(404) => Err(error),
-            _ => Ok(()),
+    /// Looks for something that a write has made just now, for as long as reads may lag.
+    pub async fn look_for_new<T, F>(&self, look: impl Fn() -> F) -> Result<Option<T>>
+    where
+        F: Future<Output = Result<Option<T>>>,
+    {
+        let now = Instant::now();
+        match look().await? {
+            None => self.client.recent.look_again(self.source.call, now, now, look).await,
+            found => Ok(found),
         }
     }
 
-    async fn write(&self, request: Request) -> Result<Object> {
-        let _writing = self.client.snapshots.suspend();
-        self.client.send(self.call, &request).await
+    /// See `wait::until`.
+    pub async fn wait<T, F>(
+        &self,
+        limit: Limit,
+        seen: &mut T,
+        look: impl Fn() -> F,
+        judge: impl FnMut(&T) -> Verdict,
+    ) -> Result<()>
+    where
+        F: Future<Output = Result<Option<T>>>,
+    {
+        wait::until(self.source.call, self.client.sender.clock, limit, seen, look, judge).await
     }
 
     /// A collection whose parent is proved gone is empty.
-    async fn unless_parent_is_gone<T: Default>(&self, listed: Result<T>) -> Result<T> {
-        match (listed, &self.parent) {
+    async fn unless_parent_is_gone<T: Default, F>(&self, list: impl Fn() -> F) -> Result<T>
+    where
+        F: Future<Output = Result<T>>,
+    {
+        match (list().await, &self.parent) {
             (Err(error), Some((parent, id))) if error.is_api_status(404) => match parent.boxed_get(id).await? {
-                Some(_) => Err(error),
+                // The parent may have been too new to show.
+                Some(_) => list().await,
                 None => Ok(T::default()),
             },
+            (Err(error), None) if error.is_api_status(404) => Err(error.hint(Hint::NoCollection)),
             (listed, _) => listed,
         }
     }
 
     fn boxed_get<'s>(&'s self, id: &'s str) -> BoxFuture<'s, Result<Option<Object>>> {
-        Box::pin(self.get_afresh(id))
+        Box::pin(async { Ok(self.locate(id).await?.filter(|object| self.is_present(object))) })
     }
-}
-
-/// The API may ignore a filter, and has none for "not set".
-fn has_fields(object: &Object, fields: &Object) -> bool {
-    fields.iter().all(|(name, wanted)| object.get(name).unwrap_or(&Value::Null) == wanted)
 }

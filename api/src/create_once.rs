@@ -1,14 +1,17 @@
-//! Creating an object exactly once, though replies get lost.
+//! Creating an object exactly once, though replies get lost and reads lag.
 
-use std::collections::HashMap;
-use std::sync::{Arc, Mutex, PoisonError, Weak};
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
 use reqwest::Method;
-use tokio::sync::{Mutex as AsyncMutex, OwnedMutexGuard};
 use tokio::time::Instant;
 
-use crate::{Call, Collection, Error, Hint, Object, Request, Result, Route, id_of};
+use crate::collection::Test;
+use crate::error::Cause;
+use crate::request::Request;
+use crate::route::Route;
+use crate::snapshot::Purpose;
+use crate::{Call, Collection, Error, Hint, Object, Result, id_of};
 
 /// For the last look after a cancellation or a time-out.
 const LAST_LOOK: Duration = Duration::from_millis(1500);
@@ -19,109 +22,127 @@ pub enum Creation {
     Existed(Object),
 }
 
-/// A collection, and the fields that identify an object in it.
-type Claimed = (Route, Object);
-
-/// Keeps two creates of the same object in this process from both finding it absent.
-#[derive(Default)]
-pub(crate) struct Claims(Mutex<HashMap<Claimed, Weak<AsyncMutex<()>>>>);
-
-impl Claims {
-    async fn take(&self, key: Claimed) -> OwnedMutexGuard<()> {
-        let claim = {
-            let mut claims = self.0.lock().unwrap_or_else(PoisonError::into_inner);
-            claims.retain(|_, claim| claim.strong_count() > 0);
-            let claim = claims.get(&key).and_then(Weak::upgrade).unwrap_or_default();
-            claims.insert(key, Arc::downgrade(&claim));
-            claim
-        };
-        claim.lock_owned().await
-    }
+/// How to know the object that a create would make.
+struct Search<'s> {
+    fields: &'s Object,
+    wanted: Test<'s>,
+    /// A look has met a namesake that counts as gone, but may still hold the name.
+    met_leaver: AtomicBool,
 }
 
-type Test<'t> = &'t (dyn Fn(&Object) -> bool + Sync);
-
 impl Collection<'_> {
-    /// Creates an object unless one has the same `identity` and still `exists`.
+    /// Creates an object unless one that `counts` has the same `identity`.
     /// With an `id` of the caller's choosing it is a PUT, else a POST.
     pub async fn create(
         &self,
         id: Option<&str>,
         body: Object,
         identity: &Object,
-        exists: Test<'_>,
+        counts: Test<'_>,
     ) -> Result<Creation> {
+        let (endpoint, route) = (self.source.endpoint, &self.source.route);
         let request = match id {
-            Some(id) => Request::write(Method::PUT, self.route.id(id)?, Some(body)),
-            None => Request::write(Method::POST, self.route.clone(), Some(body)),
+            Some(id) => Request::write(endpoint, Method::PUT, route.id(id)?, Some(body)),
+            None => Request::write(endpoint, Method::POST, route.clone(), Some(body)),
         };
-        let _claim = self.client.claims.take((self.route.clone(), identity.clone())).await;
-        match self.find(identity, exists).await? {
-            Some(object) => Ok(Creation::Existed(object)),
-            None => self.send_exactly_once(&request, identity, exists).await,
+        let search = Search { fields: identity, wanted: counts, met_leaver: false.into() };
+        let mut tried_before = self.client.claims.take(route, identity).await;
+        // A PUT would overwrite where a POST is refused, so it never relies on an older listing.
+        let needs_own_look = std::mem::replace(&mut *tried_before, true) || id.is_some();
+        if (needs_own_look || !self.is_known_to_lack(identity).await)
+            && let Some(object) = self.look(&search).await?
+        {
+            return Ok(Creation::Existed(object));
+        }
+        self.send_exactly_once(&request, &search).await
+    }
+
+    /// Deploys to a service, which adds an object with these `fields` to this collection.
+    /// `is_new` tells it from those that had these fields before.
+    pub async fn deploy(&self, service_id: &str, body: Object, fields: &Object, is_new: Test<'_>) -> Result<Object> {
+        let action = &self.client.sender.map.actions.deploy;
+        let route = Route::fill(&action.route, self.project, service_id)?;
+        let request = Request::write(self.source.endpoint, Method::POST, route, Some(body));
+        match self.send_exactly_once(&request, &Search { fields, wanted: is_new, met_leaver: false.into() }).await? {
+            Creation::Made(object) | Creation::Existed(object) => Ok(object),
         }
     }
 
-    /// Posts to an action's route, which adds an object with these `fields` to this collection.
-    /// `earlier` holds all that had those fields before.
-    pub async fn add_through(
-        &self,
-        action: &Collection<'_>,
-        body: Object,
-        fields: &Object,
-        earlier: &[Object],
-    ) -> Result<Object> {
-        let request = Request::write(Method::POST, action.route.clone(), Some(body));
-        let is_new = |object: &Object| earlier.iter().all(|known| id_of(known) != id_of(object));
-        let (Creation::Made(object) | Creation::Existed(object)) =
-            self.send_exactly_once(&request, fields, &is_new).await?;
-        Ok(object)
+    /// Many creates in one collection share one look.
+    async fn is_known_to_lack(&self, identity: &Object) -> bool {
+        let Some(mut listing) = self.client.snapshots.listing(&self.source, Purpose::Creates).await else {
+            return false;
+        };
+        listing.find(&self.source, identity, false).await.is_none() && listing.is_complete()
     }
 
-    /// The caller has seen that no object has these `fields` and is `wanted`.
-    async fn send_exactly_once(&self, request: &Request, fields: &Object, wanted: Test<'_>) -> Result<Creation> {
+    /// The caller has seen that the search finds nothing.
+    async fn send_exactly_once(&self, request: &Request<'_>, search: &Search<'_>) -> Result<Creation> {
+        let (sender, call) = (&self.client.sender, self.source.call);
         let _writing = self.client.snapshots.suspend();
-        let mut retries = self.client.retries();
-        let mut reply_was_lost = false;
+        let (mut retries, mut reply_was_lost) = (sender.retries(false), false);
         loop {
-            let error = match self.client.send_once(self.call, request, retries.attempt).await {
-                Ok(object) if !id_of(&object).is_empty() => return Ok(Creation::Made(object)),
+            let reply = sender.send_once(call, request, retries.attempt).await;
+            let error = match reply.and_then(|reply| reply.object(request.endpoint)) {
+                Ok(object) if !id_of(&object).is_empty() => return Ok(self.made(object)),
                 Ok(_) => Error::odd_reply("has no id"),
                 Err(error) => error,
             };
-            reply_was_lost |= error.may_have_taken_effect();
-            let worth_a_look = reply_was_lost || error.is_api_status(409);
-            let giving_up = match retries.wait_after(error, self.call).await {
-                Err(error) if !worth_a_look => return Err(error),
-                waited => waited.err(),
-            };
-            match (self.look_again(fields, wanted).await, giving_up) {
-                (Ok(Some(object)), _) if reply_was_lost => return Ok(Creation::Made(object)),
-                (Ok(Some(object)), _) => return Ok(Creation::Existed(object)),
-                (Ok(None), None) => {}
-                (Ok(None), Some(error)) => return Err(error),
-                (Err(error), None) | (Err(_), Some(error)) if reply_was_lost => {
-                    return Err(error.hint(Hint::MayHaveBeenCreated));
-                }
-                (Err(error), None) | (Err(_), Some(error)) => return Err(error),
+            let (lost_now, conflict) = (error.may_have_taken_effect(), error.is_api_status(409));
+            reply_was_lost |= lost_now;
+            let unsure = |error: Error| if reply_was_lost { error.hint(Hint::MayHaveBeenCreated) } else { error };
+            let found = |object| if reply_was_lost { self.made(object) } else { Creation::Existed(object) };
+            // The object may be there now: ours, or the one that the conflict is about.
+            if (lost_now || conflict)
+                && let Some(object) = self.look_after(search, lost_now).await.map_err(unsure)?
+            {
+                return Ok(found(object));
+            }
+            let waits_for_name = conflict && search.met_leaver.swap(false, Ordering::Relaxed);
+            retries.wait_after(if waits_for_name { error.caused_by(Cause::Busy) } else { error }, call).await?;
+            if let Some(object) = self.look(search).await.map_err(unsure)? {
+                return Ok(found(object));
             }
         }
     }
 
-    /// Looks even if the operation was stopped, since what it made must not become an orphan.
-    async fn look_again(&self, fields: &Object, wanted: Test<'_>) -> Result<Option<Object>> {
-        match self.find(fields, wanted).await {
-            Err(_) if self.call.ensure_running().is_err() => {
-                let call = Call {
-                    deadline: Some(Instant::now() + LAST_LOOK),
-                    cancellation: Default::default(),
-                    ..self.call.clone()
-                };
+    fn made(&self, object: Object) -> Creation {
+        self.client.recent.record(id_of(&object), Object::new());
+        Creation::Made(object)
+    }
+
+    async fn look(&self, search: &Search<'_>) -> Result<Option<Object>> {
+        let is_there = |object: &Object| {
+            let is_leaver = self.phase(object).is_absent();
+            search.met_leaver.fetch_or(is_leaver, Ordering::Relaxed);
+            !is_leaver && (search.wanted)(object)
+        };
+        let recent = &self.client.recent;
+        let parent_may_lag = self.parent.as_ref().is_some_and(|(_, id)| recent.may_lag(recent.written_at(id)));
+        match self.find(search.fields, &is_there).await {
+            // If the parent is really missing, the write says so.
+            Err(error) if error.is_api_status(404) && parent_may_lag => Ok(None),
+            found => found,
+        }
+    }
+
+    /// Looks for as long as reads may lag, and even if the operation was stopped: what it made must not be an orphan.
+    async fn look_after(&self, search: &Search<'_>, reply_was_lost: bool) -> Result<Option<Object>> {
+        let look = || async {
+            let found = self.look(search).await?;
+            // A namesake on its way out is reason enough for a conflict.
+            let is_explained = !reply_was_lost && search.met_leaver.load(Ordering::Relaxed);
+            Ok((found.is_some() || is_explained).then_some(found))
+        };
+        match self.look_for_new(look).await {
+            Err(stop) if stop.cause == Cause::Stopped => {
+                let deadline = Some(Instant::now() + LAST_LOOK);
+                let call = Call { deadline, cancellation: Default::default(), ..self.source.call.clone() };
                 let mut unstoppable = self.clone();
-                unstoppable.call = &call;
-                unstoppable.find(fields, wanted).await
+                unstoppable.source.call = &call;
+                unstoppable.look(search).await.ok().flatten().map(Some).ok_or(stop)
             }
-            looked => looked,
+            looked => Ok(looked?.flatten()),
         }
     }
 }

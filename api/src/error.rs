@@ -22,11 +22,17 @@ pub enum Kind {
 pub(crate) enum Cause {
     /// No request was involved, or none will help.
     Local,
+    /// The operation was cancelled, or ran out of time.
+    Stopped,
     NotConnected,
     /// The connection broke after the request may have arrived.
     Broken,
-    /// The request may have arrived, but no usable reply came.
-    NoUsableReply,
+    /// The request may have arrived, but no reply came in time.
+    TimedOut,
+    /// The request arrived, but its reply cannot be used.
+    OddReply,
+    /// The API refuses for now, as other work on the object has to end first.
+    Busy,
     Answered {
         status: u16,
         /// The body was the API's own, not a proxy's or a login page.
@@ -45,6 +51,8 @@ pub enum Hint {
     Intercepted,
     OddReply,
     NotFound,
+    /// Not only an object is missing, but its whole collection.
+    NoCollection,
     RateLimited,
     OutOfTime,
     MayHaveBeenCreated,
@@ -77,8 +85,16 @@ impl Error {
 
     pub fn odd_reply(problem: impl std::fmt::Display) -> Self {
         Self::new(Kind::Unexpected, format!("the API's reply {problem}"))
-            .caused_by(Cause::NoUsableReply)
+            .caused_by(Cause::OddReply)
             .hint(Hint::OddReply)
+    }
+
+    pub(crate) fn cancelled() -> Self {
+        Self::new(Kind::Cancelled, "the operation was cancelled").caused_by(Cause::Stopped)
+    }
+
+    pub(crate) fn out_of_time() -> Self {
+        Self::new(Kind::DeadlineExceeded, "the operation timed out").caused_by(Cause::Stopped).hint(Hint::OutOfTime)
     }
 
     pub(crate) fn caused_by(self, cause: Cause) -> Self {
@@ -94,17 +110,39 @@ impl Error {
         Self { message: format!("{doing}: {}", self.message), ..self }
     }
 
+    /// Says which failure was being waited out when this one came.
+    pub(crate) fn after(self, earlier: &Error) -> Self {
+        Self { message: format!("{}, after: {}", self.message, earlier.message), ..self }
+    }
+
     /// Whether the API itself answered with this status.
     pub fn is_api_status(&self, wanted: u16) -> bool {
         matches!(self.cause, Cause::Answered { status, by_api: true, .. } if status == wanted)
     }
 
+    /// Whether the API, or a gateway in front of it, answered with this status.
+    pub(crate) fn is_status(&self, wanted: u16) -> bool {
+        matches!(self.cause, Cause::Answered { status, .. } if status == wanted)
+    }
+
+    /// Whether any request may be sent again after it.
     pub(crate) fn is_transient(&self) -> bool {
-        matches!(self.cause, Cause::NotConnected | Cause::Broken | Cause::Answered { status: 429 | 502..=504, .. })
+        matches!(
+            self.cause,
+            Cause::NotConnected
+                | Cause::Broken
+                | Cause::Busy
+                | Cause::Answered { status: 408 | 423 | 429 | 502..=504, .. }
+        )
+    }
+
+    /// Whether a read may be sent again after it.
+    pub(crate) fn is_transient_for_reads(&self) -> bool {
+        self.is_transient() || self.is_status(500) || self.cause == Cause::TimedOut
     }
 
     pub(crate) fn may_have_taken_effect(&self) -> bool {
-        matches!(self.cause, Cause::Broken | Cause::NoUsableReply | Cause::Answered { status: 500.., .. })
+        matches!(self.cause, Cause::Broken | Cause::TimedOut | Cause::OddReply | Cause::Answered { status: 500.., .. })
     }
 
     pub(crate) fn retry_after(&self) -> Option<Duration> {

@@ -1,21 +1,33 @@
-//! The client of the agentcloud API: credentials, retries, pages and errors. It knows nothing of Pulumi.
+//! The client of the agentcloud API: credentials, retries, pages, waits and errors. It knows nothing of Pulumi.
+//!
+//! Callers see objects under our own names. Only `map` knows how the API spells them.
 
 mod auth;
 mod call;
+mod claims;
 mod client;
 mod collection;
 mod create_once;
 mod credential;
 mod environment;
 mod error;
+mod lag;
+mod map;
+mod object;
+mod pace;
+mod pages;
 mod proxy;
 mod redaction;
 mod reply;
 mod request;
+mod retry;
 mod route;
+mod sender;
 mod snapshot;
 mod tls;
 mod transport;
+mod wait;
+mod writes;
 
 pub use call::{Call, Event, RequestRecord};
 pub use client::Client;
@@ -23,15 +35,9 @@ pub use collection::Collection;
 pub use create_once::Creation;
 pub use environment::Environment;
 pub use error::{Error, Hint, Kind, Result};
+pub use map::{Phase, Statuses};
+pub use object::{Object, has_fields, id_of, status_of, text_of, time_of};
 pub use redaction::Secrets;
-pub use request::Request;
-pub use route::{Route, parse_base_url};
+pub use route::parse_base_url;
 pub use url::Url;
-
-/// An object as the API sends or takes it.
-pub type Object = serde_json::Map<String, serde_json::Value>;
-
-/// An object's own ID, or nothing if the reply has none.
-pub fn id_of(object: &Object) -> &str {
-    object.get("id").and_then(serde_json::Value::as_str).unwrap_or_default()
-}
+pub use wait::{Limit, Verdict};

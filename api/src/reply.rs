@@ -1,59 +1,115 @@
-//! Turns an HTTP response into an object or an error.
+//! Turns an HTTP response into JSON or an error.
 
-use std::time::{Duration, SystemTime};
+use std::time::{Duration, SystemTime, UNIX_EPOCH};
 
 use reqwest::Response;
-use reqwest::header::RETRY_AFTER;
+use reqwest::header::{HeaderMap, RETRY_AFTER};
 use serde_json::Value;
 
 use crate::error::Cause;
+use crate::map::{Endpoint, Errors, Replies};
 use crate::transport::Transport;
 use crate::{Error, Hint, Kind, Object, Result, Secrets};
 
 const REPLY_LIMIT: usize = 32 * 1024 * 1024;
+/// A `RateLimit-Reset` from here on is a Unix time, not a number of seconds to wait.
+const EARLIEST_UNIX_TIME: Duration = Duration::from_secs(1_000_000_000);
 
-/// An empty body gives an empty object.
-pub async fn read(mut response: Response, transport: &Transport, secrets: &Secrets) -> Result<Object> {
-    let status = response.status().as_u16();
-    let retry_after = response.headers().get(RETRY_AFTER).and_then(|value| parse_retry_after(value.to_str().ok()?));
-    let mut body = Vec::new();
-    while let Some(chunk) =
-        response.chunk().await.map_err(|error| transport.failure("the reply was cut short", error))?
-    {
-        if body.len() + chunk.len() > REPLY_LIMIT {
-            return Err(Error::odd_reply("is larger than 32 MiB"));
+/// A reply of success.
+pub struct Reply {
+    pub status: u16,
+    /// Null if it was empty.
+    pub body: Value,
+    request_id: Option<String>,
+}
+
+impl Reply {
+    pub async fn read(
+        mut response: Response,
+        transport: &Transport,
+        (replies, errors): (&Replies, &Errors),
+        secrets: &Secrets,
+    ) -> Result<Self> {
+        let mut bytes = Vec::new();
+        let cut_short = |error| transport.failure("the reply was cut short", error);
+        while let Some(chunk) = response.chunk().await.map_err(cut_short)? {
+            if bytes.len() + chunk.len() > REPLY_LIMIT {
+                return Err(Error::odd_reply("is larger than 32 MiB"));
+            }
+            bytes.extend_from_slice(&chunk);
         }
-        body.extend_from_slice(&chunk);
+        let (status, headers) = (response.status().as_u16(), response.headers());
+        let (body, fault) = match serde_json::from_slice(&bytes) {
+            Ok(body) => (body, None),
+            Err(_) if bytes.is_empty() => (Value::Null, None),
+            Err(error) => (Value::Null, Some(if error.is_eof() { "was cut short" } else { "is not a JSON object" })),
+        };
+        let quote = |pointer: &str| Some(secrets.quote(body.pointer(pointer)?.as_str()?));
+        let in_header = || Some(secrets.quote(header(headers, &errors.request_id_header)?));
+        let request_id = quote(&replies.request_id).or_else(in_header);
+        if !response.status().is_success() {
+            let code = quote(&replies.error_code);
+            let is_busy = status == 409 && code.as_ref().is_some_and(|code| errors.busy.contains(code));
+            let cause = Cause::Answered { status, by_api: code.is_some(), retry_after: retry_after(status, headers) };
+            let error = refusal(status, code, quote(&replies.error_message));
+            return Err(with_request_id(error.caused_by(if is_busy { Cause::Busy } else { cause }), &request_id));
+        }
+        let reply = Self { status, body, request_id };
+        match fault {
+            Some(fault) => Err(reply.odd(format!("({status}) {fault}"))),
+            None => Ok(reply),
+        }
     }
-    match serde_json::from_slice::<Object>(&body) {
-        object if !(200..300).contains(&status) => Err(refusal(status, retry_after, object.ok(), secrets)),
-        Ok(object) => Ok(object),
-        Err(_) if body.is_empty() => Ok(Object::new()),
-        Err(error) if error.is_eof() => Err(Error::odd_reply(format!("({status}) was cut short"))),
-        Err(_) => Err(Error::odd_reply(format!("({status}) is not a JSON object"))),
+
+    pub fn odd(&self, problem: impl std::fmt::Display) -> Error {
+        with_request_id(Error::odd_reply(problem), &self.request_id)
+    }
+
+    /// The object that it holds, under our names. An empty reply gives an empty object.
+    pub fn object(&self, endpoint: &Endpoint) -> Result<Object> {
+        match self.body.pointer(&endpoint.replies.object) {
+            Some(Value::Object(object)) => Ok(endpoint.object(object)),
+            _ if self.body.is_null() => Ok(Object::new()),
+            _ if self.body.is_object() => Err(self.odd(format!("has no object at {}", endpoint.replies.object))),
+            _ => Err(self.odd(format!("({}) is not a JSON object", self.status))),
+        }
     }
 }
 
-fn parse_retry_after(text: &str) -> Option<Duration> {
-    let until = || Some(httpdate::parse_http_date(text).ok()?.duration_since(SystemTime::now()).unwrap_or_default());
-    text.trim().parse().ok().map(Duration::from_secs).or_else(until)
+fn with_request_id(mut error: Error, request_id: &Option<String>) -> Error {
+    error.message.extend(request_id.as_ref().map(|id| format!(" (request ID {id})")));
+    error
 }
 
-fn refusal(status: u16, retry_after: Option<Duration>, body: Option<Object>, secrets: &Secrets) -> Error {
-    let quote = |field| body.as_ref()?.get(field).and_then(Value::as_str).map(|text| secrets.quote(text));
+fn header<'a>(headers: &'a HeaderMap, name: &str) -> Option<&'a str> {
+    Some(headers.get(name)?.to_str().ok()?.trim())
+}
+
+fn retry_after(status: u16, headers: &HeaderMap) -> Option<Duration> {
+    let reset = || ["ratelimit-reset", "x-ratelimit-reset"].iter().find_map(|name| header(headers, name));
+    let text = header(headers, RETRY_AFTER.as_str()).or_else(|| reset().filter(|_| status == 429))?;
+    let until = |time: SystemTime| time.duration_since(SystemTime::now()).unwrap_or_default();
+    match text.parse().ok().and_then(|seconds| Duration::try_from_secs_f64(seconds).ok()) {
+        Some(wait) if wait < EARLIEST_UNIX_TIME => Some(wait),
+        Some(since_epoch) => UNIX_EPOCH.checked_add(since_epoch).map(until),
+        None => httpdate::parse_http_date(text).ok().map(until),
+    }
+}
+
+fn refusal(status: u16, error_code: Option<String>, message: Option<String>) -> Error {
     let (kind, hint) = match status {
         400 | 422 => (Kind::InvalidArgument, None),
         401 => (Kind::PermissionDenied, None),
         403 => (Kind::PermissionDenied, Some("check that the credential's roles allow this in the project".into())),
         404 => (Kind::NotFound, Some(Hint::NotFound)),
-        409 => (Kind::FailedPrecondition, None),
+        408 => (Kind::DeadlineExceeded, Some("try again later".into())),
+        409 | 423 => (Kind::FailedPrecondition, None),
         429 => (Kind::ResourceExhausted, Some(Hint::RateLimited)),
         500.. => (Kind::Unavailable, Some("try again later".into())),
         _ => (Kind::Unexpected, None),
     };
-    let error_code = quote("error_code");
-    let (message, hint) = match &error_code {
-        Some(code) => (format!("the API answered {status} {code}: {}", quote("message").unwrap_or_default()), hint),
+    let (message, hint) = match error_code {
+        Some(code) => (format!("the API answered {status} {code}: {}", message.unwrap_or_default()), hint),
         None => {
             let what = if (300..400).contains(&status) {
                 "a redirect that is not followed"
@@ -63,6 +119,5 @@ fn refusal(status: u16, retry_after: Option<Duration>, body: Option<Object>, sec
             (format!("the server answered {status}, {what}"), if status < 429 { Some(Hint::Intercepted) } else { hint })
         }
     };
-    let cause = Cause::Answered { status, by_api: error_code.is_some(), retry_after };
-    Error { kind, message, hint, cause }
+    Error { hint, ..Error::new(kind, message) }
 }

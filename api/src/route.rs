@@ -1,4 +1,4 @@
-//! URLs, built so that no name or ID can change the route.
+//! URLs, built so that no name, ID or entry of the map can lead elsewhere.
 
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use serde_json::Value;
@@ -7,9 +7,23 @@ use url::Url;
 use crate::{Error, Object, Result};
 
 const ALL_BUT_UNRESERVED: &AsciiSet = &NON_ALPHANUMERIC.remove(b'-').remove(b'.').remove(b'_').remove(b'~');
+const PROJECT: &str = "{projectId}";
 
-pub(crate) fn encode(text: &str) -> String {
+pub fn encode(text: &str) -> String {
     utf8_percent_encode(text, ALL_BUT_UNRESERVED).collect()
+}
+
+/// Text from a user or the API, as exactly one segment.
+fn segment(id: &str) -> Result<String> {
+    // Clients and servers resolve dots even when they are encoded.
+    if matches!(id, "" | "." | "..") {
+        return Err(Error::invalid(format!("\"{id}\" cannot be used as a key or an ID")));
+    }
+    Ok(encode(id))
+}
+
+fn is_placeholder(part: &&str) -> bool {
+    part.starts_with('{')
 }
 
 /// An encoded path below the API's base URL.
@@ -17,26 +31,18 @@ pub(crate) fn encode(text: &str) -> String {
 pub struct Route(String);
 
 impl Route {
-    pub(crate) fn exchange() -> Self {
-        Self("/v1/runtime-auth/exchange".into())
+    /// Any placeholder but the project's stands for the parent.
+    pub fn fill(template: &str, project: &str, parent: &str) -> Result<Self> {
+        let filled = template.split('/').map(|part| match part {
+            PROJECT => segment(project),
+            _ if is_placeholder(&part) => segment(parent),
+            _ => Ok(part.to_owned()),
+        });
+        Ok(Self(filled.collect::<Result<Vec<_>>>()?.join("/")))
     }
 
-    pub fn project(id: &str) -> Result<Self> {
-        Self("/v1/projects".into()).id(id)
-    }
-
-    /// Adds a part of the route that is written in the source.
-    pub fn fixed(&self, part: &'static str) -> Self {
-        Self([&self.0, "/", part].concat())
-    }
-
-    /// Adds text from a user or the API, as exactly one segment.
     pub fn id(&self, id: &str) -> Result<Self> {
-        // Clients and servers resolve dots even when they are encoded.
-        if matches!(id, "" | "." | "..") {
-            return Err(Error::invalid(format!("\"{id}\" cannot be used as a key or an ID")));
-        }
-        Ok(Self([&self.0, "/", &encode(id)].concat()))
+        Ok(Self([&self.0, "/", &segment(id)?].concat()))
     }
 
     pub fn as_str(&self) -> &str {
@@ -44,15 +50,30 @@ impl Route {
     }
 }
 
+/// Says what keeps a route from standing in for the `built_in` one.
+pub fn check_template(template: &str, built_in: &str) -> std::result::Result<(), String> {
+    let known: Vec<&str> = built_in.split('/').filter(is_placeholder).collect();
+    let is_plain = |part: &str| segment(part).is_ok_and(|encoded| encoded.replace("%3A", ":") == part);
+    let parts = template.strip_prefix('/').map(|path| path.split('/'));
+    if !parts.is_some_and(|mut parts| parts.all(|part| is_plain(part) || known.contains(&part))) {
+        return Err(format!("must be a path below the API's URL, such as \"{built_in}\""));
+    }
+    // A parent's ID is enough to say which project is meant.
+    match known.last().filter(|needed| !template.contains(**needed)) {
+        Some(needed) => Err(format!("must hold {needed}")),
+        None => Ok(()),
+    }
+}
+
 /// With its `?`, unless it is empty. Nulls are left out.
-pub(crate) fn query_string(query: &Object) -> String {
+pub fn query_string(query: &Object) -> String {
     let mut encoded = String::new();
     for (name, value) in query.iter().filter(|(_, value)| !value.is_null()) {
         let value = match value {
             Value::String(text) => encode(text),
             other => encode(&other.to_string()),
         };
-        encoded.extend([if encoded.is_empty() { "?" } else { "&" }, name, "=", &value]);
+        encoded.extend([if encoded.is_empty() { "?" } else { "&" }, &encode(name), "=", &value]);
     }
     encoded
 }

@@ -1,53 +1,111 @@
-//! Answers many reads of one collection from one listing.
+//! Answers many questions about one collection from one listing.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::HashMap;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
-use tokio::sync::Mutex as AsyncMutex;
+use serde_json::Value;
+use tokio::sync::{Mutex as AsyncMutex, OwnedMutexGuard};
 use tokio::time::Instant;
 
-use crate::collection::Pages;
-use crate::{Collection, Object, Route, id_of};
+use crate::Object;
+use crate::pages::{Pages, Source};
+use crate::route::Route;
 
 const LIFETIME: Duration = Duration::from_secs(20);
-/// Up to here, single reads cost less than a listing of unknown length.
-const SINGLE_READS: usize = 4;
-/// A listing gets this many pages, and one more for every few reads, so that a
+/// Up to here, single requests cost less than a listing of unknown length.
+const SINGLE_QUESTIONS: usize = 4;
+/// A listing gets this many pages, and one more for every few questions, so that a
 /// small stack in a huge project does not pay for the whole project.
 const FIRST_PAGES: usize = 10;
-const READS_PER_FURTHER_PAGE: usize = 4;
+const QUESTIONS_PER_FURTHER_PAGE: usize = 4;
+
+/// A collection has a listing for each.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub enum Purpose {
+    Reads,
+    /// A second opinion on what the first listing lacks.
+    Absences,
+    /// It holds what is below all of the collection's objects.
+    Children,
+    /// The looks before creates. Our own writes do not end it.
+    Creates,
+}
 
 #[derive(Default)]
-struct Listing {
-    reads: usize,
+pub struct Listing {
+    questions: usize,
     pages: Pages,
-    /// As JSON text, which takes a tenth of the memory.
-    objects: BTreeMap<String, Box<str>>,
+    failed: bool,
+    objects: Vec<Object>,
+    /// Positions in `objects`.
+    by_key: HashMap<String, usize>,
 }
 
 impl Listing {
-    async fn add_page(&mut self, collection: &Collection<'_>) {
-        let entry = |object: Object| (id_of(&object).to_owned(), serde_json::Value::from(object).to_string().into());
-        match collection.next_page(&Object::new(), usize::MAX, &mut self.pages).await {
-            Ok(page) => self.objects.extend(page.into_iter().map(entry)),
-            // Single reads take over, and report the error if it lasts.
-            Err(_) => self.pages.done = true,
+    /// Lists on until it has the object with these `fields`, which have the same names in every question.
+    /// With `whatever_it_takes`, the size of the collection is no reason to stop.
+    pub async fn find(&mut self, source: &Source<'_>, fields: &Object, whatever_it_takes: bool) -> Option<&Object> {
+        self.questions += 1;
+        let page_budget = match self.questions {
+            _ if whatever_it_takes => usize::MAX,
+            ..=SINGLE_QUESTIONS => 0,
+            questions => FIRST_PAGES + questions / QUESTIONS_PER_FURTHER_PAGE,
+        };
+        let wanted = key_of(fields, fields);
+        while !self.by_key.contains_key(&wanted) && !self.pages.done && !self.failed && self.pages.fetched < page_budget
+        {
+            // After a failure single requests take over, and report the error if it lasts.
+            let page = self.pages.next(source, &Object::new(), usize::MAX).await;
+            self.failed = page.is_err();
+            self.add(page.unwrap_or_default(), fields);
+        }
+        self.by_key.get(&wanted).map(|position| &self.objects[*position])
+    }
+
+    fn add(&mut self, objects: impl IntoIterator<Item = Object>, fields: &Object) {
+        for object in objects {
+            self.by_key.entry(key_of(&object, fields)).or_insert(self.objects.len());
+            self.objects.push(object);
         }
     }
+
+    /// Takes all of its objects at once, for questions about these `fields`.
+    pub fn fill(&mut self, objects: impl IntoIterator<Item = Object>, fields: &Object) {
+        self.add(objects, fields);
+        self.pages.done = true;
+    }
+
+    pub fn is_new(&self) -> bool {
+        self.questions == 0
+    }
+
+    pub fn is_complete(&self) -> bool {
+        self.pages.done
+    }
+
+    /// As far as it has come, in the API's order.
+    pub fn objects(&self) -> &[Object] {
+        &self.objects
+    }
+}
+
+/// The object's values of these fields.
+fn key_of(object: &Object, fields: &Object) -> String {
+    fields.keys().map(|name| object.get(name).unwrap_or(&Value::Null).to_string()).collect()
 }
 
 #[derive(Default)]
 struct State {
-    listings: HashMap<Route, (Instant, Arc<AsyncMutex<Listing>>)>,
+    listings: HashMap<(Route, Purpose), (Instant, Arc<AsyncMutex<Listing>>)>,
     writes_in_flight: usize,
 }
 
 #[derive(Default)]
-pub(crate) struct Snapshots(Mutex<State>);
+pub struct Snapshots(Mutex<State>);
 
-/// While one of these lives, no snapshot does.
-pub(crate) struct Suspension<'a>(&'a Snapshots);
+/// While one of these lives, no listing answers a read.
+pub struct Suspension<'a>(&'a Snapshots);
 
 impl Drop for Suspension<'_> {
     fn drop(&mut self) {
@@ -60,49 +118,27 @@ impl Snapshots {
         self.0.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
-    /// Ends the snapshots of every collection, since a write can reach others: a role takes its rules with it.
+    /// Ends the listings of every collection, since a write can reach others: a role takes its rules with it.
     pub fn suspend(&self) -> Suspension<'_> {
         let mut state = self.state();
-        state.listings.clear();
+        state.listings.retain(|(_, purpose), (ends, _)| *purpose == Purpose::Creates && *ends > Instant::now());
         state.writes_in_flight += 1;
         Suspension(self)
     }
 
-    fn listing(&self, collection: &Collection) -> Option<Arc<AsyncMutex<Listing>>> {
-        let mut state = self.state();
-        if state.writes_in_flight > 0 {
-            return None;
-        }
-        let fresh = || (Instant::now() + collection.client.scaled(LIFETIME), Arc::default());
-        let entry = state.listings.entry(collection.route.clone()).or_insert_with(fresh);
-        if entry.0 <= Instant::now() {
-            *entry = fresh();
-        }
-        Some(entry.1.clone())
-    }
-
-    pub async fn look_up(&self, collection: &Collection<'_>, id: &str) -> Option<Object> {
-        let listing = self.listing(collection)?;
-        let mut listing = listing.lock().await;
-        listing.reads += 1;
-        let page_budget = match listing.reads {
-            // Such a collection is listed in any case.
-            _ if collection.list_only => usize::MAX,
-            ..=SINGLE_READS => 0,
-            reads => FIRST_PAGES + reads / READS_PER_FURTHER_PAGE,
+    pub async fn listing(&self, source: &Source<'_>, purpose: Purpose) -> Option<OwnedMutexGuard<Listing>> {
+        let listing = {
+            let mut state = self.state();
+            if state.writes_in_flight > 0 && purpose != Purpose::Creates {
+                return None;
+            }
+            let fresh = || (Instant::now() + source.sender.clock.scaled(LIFETIME), Arc::default());
+            let entry = state.listings.entry((source.route.clone(), purpose)).or_insert_with(fresh);
+            if entry.0 <= Instant::now() {
+                *entry = fresh();
+            }
+            entry.1.clone()
         };
-        while !listing.objects.contains_key(id) && !listing.pages.done && listing.pages.fetched < page_budget {
-            listing.add_page(collection).await;
-        }
-        serde_json::from_str(listing.objects.get(id)?).ok()
-    }
-
-    pub async fn ids(&self, collection: &Collection<'_>) -> Option<Vec<String>> {
-        let listing = self.listing(collection)?;
-        let mut listing = listing.lock().await;
-        while !listing.pages.done {
-            listing.add_page(collection).await;
-        }
-        Some(listing.objects.keys().cloned().collect())
+        Some(listing.lock_owned().await)
     }
 }

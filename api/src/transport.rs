@@ -8,26 +8,31 @@ use reqwest::{Method, Response, StatusCode};
 use url::Url;
 
 use crate::error::Cause;
-use crate::{Environment, Error, Hint, Kind, Request, Result, proxy, tls};
+use crate::request::Request;
+use crate::{Environment, Error, Hint, Kind, Result, proxy, tls};
 
 const MOST_REDIRECTS: usize = 5;
+const LONGEST_CONNECT: Duration = Duration::from_secs(10);
 const JSON: &str = "application/json";
 
 pub struct Transport {
     http: reqwest::Client,
     base: Url,
+    proxy_url: Option<String>,
 }
 
 impl Transport {
     pub fn new(base: Url, environment: &Environment, user_agent: &str, timeout: Duration) -> Result<Self> {
         let mut builder = reqwest::Client::builder().no_proxy().user_agent(user_agent).timeout(timeout);
-        let proxy = proxy::for_api(&base)?;
+        let proxy = proxy::for_api(&base, environment)?;
         // A plain connection must not fail over an SSL_CERT_FILE that it has no use for.
         let trusted = if base.scheme() == "https" || proxy.is_some() { environment } else { &Environment::default() };
         builder = builder.use_preconfigured_tls(tls::config(trusted)?).redirect(redirects(&base));
-        let http = proxy.into_iter().fold(builder, reqwest::ClientBuilder::proxy).build();
+        // A host may have an address that never answers. That must leave time for the others, and for a retry.
+        builder = builder.connect_timeout(LONGEST_CONNECT.min(timeout / 2));
+        let http = proxy.iter().fold(builder, |builder, proxy| builder.proxy(proxy.setting.clone())).build();
         let http = http.map_err(|error| Error::new(Kind::Unexpected, format!("cannot set up HTTP: {error}")))?;
-        Ok(Self { http, base })
+        Ok(Self { http, base, proxy_url: proxy.map(|proxy| proxy.url) })
     }
 
     pub fn origin(&self) -> String {
@@ -42,7 +47,7 @@ impl Transport {
         self.base.scheme() == "http" && !loopback
     }
 
-    pub async fn send(&self, request: &Request, credential: (HeaderName, HeaderValue)) -> Result<Response> {
+    pub async fn send(&self, request: &Request<'_>, credential: (HeaderName, HeaderValue)) -> Result<Response> {
         let url = [self.base.as_str().trim_end_matches('/'), request.route.as_str(), &request.query].concat();
         let message = self.http.request(request.method.clone(), url).header(ACCEPT, JSON);
         let message = match &request.body {
@@ -59,7 +64,8 @@ impl Transport {
     pub fn failure(&self, what_broke: &str, error: reqwest::Error) -> Error {
         let error = error.without_url();
         let causes = || std::iter::successors(Some(&error as &dyn std::error::Error), |cause| (*cause).source());
-        let (origin, detail) = (self.origin(), causes().last().unwrap_or(&error));
+        let through = self.proxy_url.as_ref().map(|proxy| format!(" through the proxy {proxy}"));
+        let (origin, detail) = (self.origin() + &through.unwrap_or_default(), causes().last().unwrap_or(&error));
         if error.is_builder() {
             // Its base is checked and the rest is encoded, so nothing else can be wrong with it.
             Error::invalid("the request's URL is too long to be sent")
@@ -72,7 +78,7 @@ impl Transport {
                 .hint(Hint::Unreachable)
         } else if error.is_timeout() {
             Error::new(Kind::DeadlineExceeded, format!("the request to {origin} timed out"))
-                .caused_by(Cause::NoUsableReply)
+                .caused_by(Cause::TimedOut)
                 .hint("AC_REQUEST_TIMEOUT_SECONDS sets how long a request may take")
         } else {
             Error::new(Kind::Unavailable, format!("{what_broke} ({origin}): {detail}")).caused_by(Cause::Broken)

@@ -1,5 +1,7 @@
 //! The HTTP client alone, against replies that a scripted server gives.
 
+use std::sync::Arc;
+use std::sync::atomic::{AtomicUsize, Ordering};
 use std::time::{Duration, SystemTime};
 
 use agentcloud_api::{Call, Client, Collection, Creation, Error, Event, Kind, Object};
@@ -70,7 +72,7 @@ async fn a_request_has_its_route_headers_and_body() {
         .respond_with(reply(200, json!({"id": "a"})))
         .mount(&api.server)
         .await;
-    assert_eq!(api.jobs().patch("a/b c", object(json!({"note": null}))).await.unwrap()["id"], "a");
+    assert_eq!(api.jobs().patch("a/b c", object(json!({"note": null})), &Object::new()).await.unwrap()["id"], "a");
 }
 
 #[tokio::test]
@@ -135,7 +137,7 @@ async fn what_is_not_a_page_is_an_error() {
     for page in [json!({}), json!({"items": {}}), json!({"items": [1]}), json!({"items": [], "next_cursor": 2})] {
         let api = Api::answering(vec![reply(200, page)]).await;
         assert_eq!(
-            api.jobs().list(&Object::new(), 5).await.unwrap_err().message,
+            api.jobs().list(&Object::new(), 5, &|_| true).await.unwrap_err().message,
             "the API's reply is not a page of objects"
         );
     }
@@ -150,7 +152,7 @@ async fn a_cursor_is_sent_back_intact_and_an_empty_one_ends_the_list() {
         .respond_with(reply(200, json!({"items": [{"id": "1"}], "next_cursor": "a+b&c="})))
         .mount(&api.server)
         .await;
-    assert_eq!(api.jobs().list(&Object::new(), 9).await.unwrap().len(), 2);
+    assert_eq!(api.jobs().list(&Object::new(), 9, &|_| true).await.unwrap().len(), 2);
 }
 
 #[tokio::test]
@@ -166,7 +168,7 @@ async fn a_redirect_keeps_the_method_the_body_and_the_credential() {
         .await;
     let moved = ResponseTemplate::new(308).insert_header("location", "../moved?from=j#part");
     Mock::given(path("/prefix/v1/projects/p/jobs/j")).respond_with(moved).mount(&api.server).await;
-    assert_eq!(api.jobs().patch("j", object(json!({"note": "n"}))).await.unwrap()["id"], "j");
+    assert_eq!(api.jobs().patch("j", object(json!({"note": "n"})), &Object::new()).await.unwrap()["id"], "j");
 }
 
 #[tokio::test]
@@ -200,15 +202,14 @@ async fn a_redirect_loop_ends() {
 
 #[tokio::test]
 async fn a_conflict_after_a_lost_reply_is_our_own_object() {
-    let none = || reply(200, json!({"items": []}));
-    let api = Api::answering(vec![
-        none(),
-        refusal(504),
-        none(),
-        refusal(409),
-        reply(200, json!({"items": [{"id": "j", "name": "a"}]})),
-    ])
-    .await;
+    let api = Api::with(&[]).await;
+    let posts = Arc::new(AtomicUsize::new(0));
+    let lagging = move |request: &wiremock::Request| match (request.method.as_str(), posts.load(Ordering::SeqCst)) {
+        ("GET", ..2) => reply(200, json!({"items": []})),
+        ("GET", _) => reply(200, json!({"items": [{"id": "j", "name": "a"}]})),
+        _ => refusal(if posts.fetch_add(1, Ordering::SeqCst) == 0 { 504 } else { 409 }),
+    };
+    Mock::given(any()).respond_with(lagging).mount(&api.server).await;
     let name = object(json!({"name": "a"}));
     assert!(matches!(api.jobs().create(None, name.clone(), &name, &|_| true).await, Ok(Creation::Made(_))));
 }
@@ -237,4 +238,19 @@ fn a_setting_that_is_no_number_is_named() {
         let error = Client::new("http://127.0.0.1".parse().ok(), &environment, "").err().unwrap();
         assert!(error.message.starts_with(&format!("{name} must be a number")), "{error}");
     }
+}
+
+/// Linux drops a connection attempt in silence while the listener's queue is full.
+#[cfg(target_os = "linux")]
+#[tokio::test]
+async fn an_address_that_never_answers_is_tried_again() {
+    let socket = tokio::net::TcpSocket::new_v4().unwrap();
+    socket.bind(([127, 0, 0, 1], 0).into()).unwrap();
+    let listener = socket.listen(0).unwrap();
+    let address = listener.local_addr().unwrap();
+    let _queued = tokio::net::TcpStream::connect(address).await.unwrap();
+    let variables = [("AC_TOKEN", "t"), ("AC_WAIT_SCALE", "0.001"), ("AC_REQUEST_TIMEOUT_SECONDS", "0.4")];
+    let client = Client::new(format!("http://{address}").parse().ok(), &variables.into_iter().collect(), "").unwrap();
+    let error = Collection::new(&client, &Call::default(), "p", "jobs").unwrap().delete("j").await.unwrap_err();
+    assert!(error.message.starts_with("cannot connect to") && error.message.ends_with("(after 7 attempts)"), "{error}");
 }

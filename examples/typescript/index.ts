@@ -1,7 +1,7 @@
 // To run it: npm install @sl-testing/ac-pulumi @pulumi/pulumi typescript@5 @types/node
 import * as pulumi from "@pulumi/pulumi";
 import * as agentcloud from "@sl-testing/ac-pulumi";
-import { image, orders, release, version, web } from "./service";
+import { image, orders, release, web } from "./service";
 
 const config = new pulumi.Config();
 
@@ -15,9 +15,9 @@ new agentcloud.ProjectRoleRule("writeOrders", {
 });
 new agentcloud.ProjectRoleBinding("webBinding", { roleId: role.id, subjectType: "service", subjectId: web.id });
 
-new agentcloud.Machine("workbench", { size: "medium", imageVersionId: version });
+new agentcloud.Machine("workbench", { size: "medium", imageVersionId: image.latestVersionId });
 const report = new agentcloud.Job("report", {
-  imageVersionId: version,
+  imageVersionId: image.latestVersionId,
   command: ["bin/report"],
   inputSchema: { type: "object", properties: { days: { type: "integer" } } },
 });

@@ -7,9 +7,8 @@ export const orders = new agentcloud.Database("orders", { name: "orders" }, { pr
 new agentcloud.Secret("paymentKey", { key: "PAYMENT_KEY", value: config.requireSecret("paymentKey") });
 
 export const image = new agentcloud.Image("shop", { sourceType: "dockerfile", dockerfilePath: "Dockerfile" });
-export const version = image.latestVersionId.apply((id) => id ?? "");
 export const web = new agentcloud.Service("web", { type: "web", port: 3000 }, { dependsOn: image });
 export const release = new agentcloud.ServiceDeploymentResource("release", {
   serviceId: web.id,
-  imageVersionId: version,
+  imageVersionId: image.latestVersionId,
 });

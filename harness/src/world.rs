@@ -107,6 +107,7 @@ impl World {
         let variables = Variables::from([
             ("project".into(), project_id.into()),
             ("api".into(), platform.url()),
+            ("api_address".into(), platform.address().to_string()),
             ("folder".into(), folder.display().to_string()),
             ("unique".into(), format!("t{:08x}", fastrand::u32(..))),
             ("closed".into(), format!("http://{}", closed_port.local_addr()?)),

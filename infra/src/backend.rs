@@ -1,6 +1,6 @@
 //! The Pulumi backend that the platform names for a stack.
 
-use agentcloud_api::{Call, Client, Environment, Event, Object, Request, Route, parse_base_url};
+use agentcloud_api::{Call, Client, Environment, Event, parse_base_url};
 use anyhow::{Context, Result, bail, ensure};
 use percent_encoding::percent_decode_str;
 use url::Url;
@@ -19,12 +19,8 @@ impl Backend {
         let api_url = api_url.map(|url| parse_base_url(url, "agentcloud:apiUrl")).transpose().map_err(explained)?;
         let client = Client::new(api_url, &Environment::of_process(), &format!("agentcloud-infra/{version}"))
             .map_err(explained)?;
-        let request = Request::get(
-            Route::project(project)?.fixed("infra/backend"),
-            &Object::from_iter([("stack".into(), stack.into())]),
-        );
         let (sender, mut events) = tokio::sync::mpsc::unbounded_channel();
-        let reply = client.send(&Call { events: Some(sender), ..Call::default() }, &request).await;
+        let reply = client.backend_url(&Call { events: Some(sender), ..Call::default() }, project, stack).await;
         while let Some(event) = events.recv().await {
             if let Event::Warning(warning) = event {
                 eprintln!("warning: {warning}");
@@ -32,8 +28,8 @@ impl Backend {
         }
         let reply = reply
             .map_err(|error| explained(error.context(format!("cannot ask for the backend of {stack} in {project}"))))?;
-        match reply.get("url").and_then(|url| url.as_str()).filter(|url| !url.is_empty()) {
-            Some(url) => Self::parse(url),
+        match reply {
+            Some(url) => Self::parse(&url),
             None => bail!("the platform names no backend for the stack {stack} in {project}"),
         }
     }

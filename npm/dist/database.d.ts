@@ -1,6 +1,6 @@
 import * as pulumi from "@pulumi/pulumi";
 /**
- * A managed database. Replacing or deleting it loses its data, so set the `protect` option.
+ * A managed database. Replacing or deleting it loses its data, so set the `protect` option. Creating it waits until it is ready: 20 minutes, unless `customTimeouts` says otherwise.
  *
  * ## Import
  *

@@ -39,7 +39,7 @@ exports.Database = void 0;
 const pulumi = __importStar(require("@pulumi/pulumi"));
 const utilities = __importStar(require("./utilities"));
 /**
- * A managed database. Replacing or deleting it loses its data, so set the `protect` option.
+ * A managed database. Replacing or deleting it loses its data, so set the `protect` option. Creating it waits until it is ready: 20 minutes, unless `customTimeouts` says otherwise.
  *
  * ## Import
  *

@@ -1,6 +1,6 @@
 import * as pulumi from "@pulumi/pulumi";
 /**
- * A container image, built from a Dockerfile or taken from a registry. Each change yields a new version.
+ * A container image, built from a Dockerfile or taken from a registry. Each change builds a new version, and waits for it: 20 minutes, unless `customTimeouts` says otherwise.
  *
  * ## Import
  *
@@ -36,9 +36,9 @@ export declare class Image extends pulumi.CustomResource {
      */
     readonly imageId: pulumi.Output<string>;
     /**
-     * The newest version that is ready.
+     * The newest version that is ready. It is empty while none has been built since the image was last changed.
      */
-    readonly latestVersionId: pulumi.Output<string | undefined>;
+    readonly latestVersionId: pulumi.Output<string>;
     /**
      * Unique within the project.
      */
@@ -55,6 +55,12 @@ export declare class Image extends pulumi.CustomResource {
      * Where the image comes from, such as `dockerfile` or `registry`.
      */
     readonly sourceType: pulumi.Output<string>;
+    /**
+     * Any values, such as a commit's hash. A change of them builds the image again. They are never sent.
+     */
+    readonly triggers: pulumi.Output<{
+        [key: string]: any;
+    } | undefined>;
     /**
      * Create a Image resource with the given unique name, arguments, and options.
      *
@@ -92,4 +98,10 @@ export interface ImageArgs {
      * Where the image comes from, such as `dockerfile` or `registry`.
      */
     sourceType: pulumi.Input<string>;
+    /**
+     * Any values, such as a commit's hash. A change of them builds the image again. They are never sent.
+     */
+    triggers?: pulumi.Input<{
+        [key: string]: any;
+    } | undefined>;
 }

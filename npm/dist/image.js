@@ -39,7 +39,7 @@ exports.Image = void 0;
 const pulumi = __importStar(require("@pulumi/pulumi"));
 const utilities = __importStar(require("./utilities"));
 /**
- * A container image, built from a Dockerfile or taken from a registry. Each change yields a new version.
+ * A container image, built from a Dockerfile or taken from a registry. Each change builds a new version, and waits for it: 20 minutes, unless `customTimeouts` says otherwise.
  *
  * ## Import
  *
@@ -91,6 +91,7 @@ class Image extends pulumi.CustomResource {
             resourceInputs["projectId"] = args?.projectId;
             resourceInputs["registryRef"] = args?.registryRef;
             resourceInputs["sourceType"] = args?.sourceType;
+            resourceInputs["triggers"] = args?.triggers;
             resourceInputs["imageId"] = undefined /*out*/;
             resourceInputs["latestVersionId"] = undefined /*out*/;
         }
@@ -103,6 +104,7 @@ class Image extends pulumi.CustomResource {
             resourceInputs["projectId"] = undefined /*out*/;
             resourceInputs["registryRef"] = undefined /*out*/;
             resourceInputs["sourceType"] = undefined /*out*/;
+            resourceInputs["triggers"] = undefined /*out*/;
         }
         opts = pulumi.mergeOptions(utilities.resourceOptsDefaults(), opts);
         super(Image.__pulumiType, name, resourceInputs, opts);

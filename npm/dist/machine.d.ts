@@ -1,6 +1,6 @@
 import * as pulumi from "@pulumi/pulumi";
 /**
- * A long-lived development machine.
+ * A long-lived development machine. Creating or updating it waits until it has settled: 20 minutes, unless `customTimeouts` says otherwise.
  *
  * ## Import
  *

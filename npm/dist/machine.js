@@ -39,7 +39,7 @@ exports.Machine = void 0;
 const pulumi = __importStar(require("@pulumi/pulumi"));
 const utilities = __importStar(require("./utilities"));
 /**
- * A long-lived development machine.
+ * A long-lived development machine. Creating or updating it waits until it has settled: 20 minutes, unless `customTimeouts` says otherwise.
  *
  * ## Import
  *

@@ -1,6 +1,6 @@
 import * as pulumi from "@pulumi/pulumi";
 /**
- * One permission granted to a role. An update deletes the rule and grants a new one, so `ruleId` changes.
+ * One permission granted to a role. An update deletes the rule and grants a new one, so `ruleId` changes. If the same rule exists already, it is adopted.
  *
  * ## Import
  *

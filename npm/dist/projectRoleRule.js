@@ -39,7 +39,7 @@ exports.ProjectRoleRule = void 0;
 const pulumi = __importStar(require("@pulumi/pulumi"));
 const utilities = __importStar(require("./utilities"));
 /**
- * One permission granted to a role. An update deletes the rule and grants a new one, so `ruleId` changes.
+ * One permission granted to a role. An update deletes the rule and grants a new one, so `ruleId` changes. If the same rule exists already, it is adopted.
  *
  * ## Import
  *

@@ -52,7 +52,7 @@ export declare class Service extends pulumi.CustomResource {
      */
     readonly serviceId: pulumi.Output<string>;
     /**
-     * Where the service is reached.
+     * Where the service is reached. It is empty until the platform gives one, which a refresh then shows.
      */
     readonly serviceUrl: pulumi.Output<string>;
     /**

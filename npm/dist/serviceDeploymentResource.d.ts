@@ -44,6 +44,12 @@ export declare class ServiceDeploymentResource extends pulumi.CustomResource {
      */
     readonly status: pulumi.Output<string>;
     /**
+     * Any values, such as a secret that the service reads. A change of them deploys again. They are never sent.
+     */
+    readonly triggers: pulumi.Output<{
+        [key: string]: any;
+    } | undefined>;
+    /**
      * Create a ServiceDeploymentResource resource with the given unique name, arguments, and options.
      *
      * @param name The _unique_ name of the resource.
@@ -68,4 +74,10 @@ export interface ServiceDeploymentResourceArgs {
      * The service to deploy to. It takes a bare or a canonical ID.
      */
     serviceId: pulumi.Input<string>;
+    /**
+     * Any values, such as a secret that the service reads. A change of them deploys again. They are never sent.
+     */
+    triggers?: pulumi.Input<{
+        [key: string]: any;
+    } | undefined>;
 }

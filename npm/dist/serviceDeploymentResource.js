@@ -91,6 +91,7 @@ class ServiceDeploymentResource extends pulumi.CustomResource {
             resourceInputs["imageVersionId"] = args?.imageVersionId;
             resourceInputs["projectId"] = args?.projectId;
             resourceInputs["serviceId"] = args?.serviceId;
+            resourceInputs["triggers"] = args?.triggers;
             resourceInputs["deploymentId"] = undefined /*out*/;
             resourceInputs["status"] = undefined /*out*/;
         }
@@ -100,6 +101,7 @@ class ServiceDeploymentResource extends pulumi.CustomResource {
             resourceInputs["projectId"] = undefined /*out*/;
             resourceInputs["serviceId"] = undefined /*out*/;
             resourceInputs["status"] = undefined /*out*/;
+            resourceInputs["triggers"] = undefined /*out*/;
         }
         opts = pulumi.mergeOptions(utilities.resourceOptsDefaults(), opts);
         super(ServiceDeploymentResource.__pulumiType, name, resourceInputs, opts);

@@ -35,6 +35,7 @@ impl Engine for Log {
 
 pub struct Plugin {
     pub process: Child,
+    pub port: String,
     channel: Channel,
     log: Log,
     logging: JoinHandle<()>,
@@ -51,9 +52,9 @@ impl Plugin {
         command.args(["--logtostderr", "-v=9", &address.to_string()]).env_clear().envs(environment);
         let mut process = command.stdin(Stdio::piped()).stdout(Stdio::piped()).kill_on_drop(true).spawn()?;
         let port = BufReader::new(process.stdout.take().context("no stdout")?).lines().next_line().await?;
-        let channel =
-            Endpoint::from_shared(format!("http://127.0.0.1:{}", port.context("the provider printed no port")?))?;
-        Ok(Self { process, channel: channel.connect().await?, log, logging })
+        let port = port.context("the provider printed no port")?;
+        let channel = Endpoint::from_shared(format!("http://127.0.0.1:{port}"))?.connect().await?;
+        Ok(Self { process, port, channel, log, logging })
     }
 
     pub fn client(&self) -> ResourceProviderClient<Channel> {

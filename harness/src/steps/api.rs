@@ -1,11 +1,13 @@
 //! The platform's objects and credentials.
 
+use std::collections::HashSet;
+
 use anyhow::{Result, ensure};
 use cucumber::{given, then, when};
 use reqwest::Method;
 use serde_json::json;
 
-use crate::pattern::expect;
+use crate::pattern::{expect, glob};
 use crate::world::World;
 use crate::{Json, text};
 
@@ -37,12 +39,20 @@ async fn outside_change(world: &mut World, name: String, fields: String) -> Resu
     world.platform.control(Method::PATCH, &path, world.yaml(&fields)?).await.map(drop)
 }
 
-#[given(regex = r#"^someone deletes (?:"(\w+)"|everything)$"#)]
-#[when(regex = r#"^someone deletes (?:"(\w+)"|everything)$"#)]
+#[given(regex = r#"^someone deletes (?:"([\w*]+)"|everything)$"#)]
+#[when(regex = r#"^someone deletes (?:"([\w*]+)"|everything)$"#)]
 async fn outside_delete(world: &mut World, name: String) -> Result<()> {
     if !name.is_empty() {
-        let path = world.platform.find(world.variable(&name)?).await?.control_path();
-        return world.platform.control(Method::DELETE, &path, Json::Null).await.map(drop);
+        let is_named = |variable: &String| !variable.contains('.') && glob(&name, variable);
+        let ids: HashSet<&str> =
+            world.variables.iter().filter(|(variable, _)| is_named(variable)).map(|(_, id)| id.as_str()).collect();
+        let named: Vec<_> =
+            world.platform.objects().await?.into_iter().filter(|found| ids.contains(found.id())).collect();
+        ensure!(!named.is_empty(), "the platform has no {name}");
+        for found in named {
+            world.platform.control(Method::DELETE, &found.control_path(), Json::Null).await?;
+        }
+        return Ok(());
     }
     while let Some(found) = world.platform.objects().await?.pop() {
         world.platform.control(Method::DELETE, &found.control_path(), Json::Null).await?;
@@ -69,6 +79,13 @@ async fn object_has(world: &mut World, name: String, expected: String) -> Result
     expect(&world.yaml(&expected)?, &world.platform.find(world.variable(&name)?).await?.object)
 }
 
+#[then(regex = r#"^"(\w+)" runs what was built from (.+)$"#)]
+async fn runs(world: &mut World, service: String, expected: String) -> Result<()> {
+    let service = world.platform.find(world.variable(&service)?).await?.object;
+    let version = world.platform.find(text(&service["running_version_id"])).await?.object;
+    expect(&world.yaml(&expected)?, &version["built_from"])
+}
+
 #[then(regex = r"^the platform holds (\d+) of its ([a-z-]+)(?: in (\w+))?$")]
 async fn holds(world: &mut World, count: usize, collection: String, project: String) -> Result<()> {
     let objects = world.platform.objects().await?;
@@ -82,7 +99,13 @@ async fn holds(world: &mut World, count: usize, collection: String, project: Str
 pub async fn agrees_with_state(world: &mut World) -> Result<()> {
     let is_managed = |collection: &str| crate::catalog::TYPES.iter().any(|kind| kind.collection == collection);
     let objects = world.platform.objects().await?;
-    let live = objects.iter().filter(|found| is_managed(&found.collection) && found.object["status"] != "superseded");
+    // On some platforms only a later healthy deployment shows that one is superseded. Objects come newest first.
+    let mut deployed_services = HashSet::new();
+    let mut is_superseded = |object: &Json| match (text(&object["status"]), object["service_id"].as_str()) {
+        ("healthy", Some(service)) => !deployed_services.insert(service.to_owned()),
+        (status, _) => status == "superseded",
+    };
+    let live = objects.iter().filter(|found| is_managed(&found.collection) && !is_superseded(&found.object));
     let mut live: Vec<String> = live.map(|found| found.id().to_owned()).collect();
     let mut held: Vec<String> = world.state.iter().map(|resource| resource.live_id()).collect();
     live.sort();

@@ -36,6 +36,8 @@ pub const FAULTS: &[Phrase] = &[
         "{<requests>, status: 404, body: Not Found}"),
     ("a gateway answers <requests> with a 404 in JSON",
         "{<requests>, status: 404, body: {message: Not Found}}"),
+    ("a gateway refuses <requests> with a bare <status>",
+        "{<requests>, status: <status>, body: Refused}"),
     ("a web page answers <requests>",
         "{<requests>, status: 200, body: '<html>Please sign in</html>'}"),
 

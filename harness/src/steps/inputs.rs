@@ -156,7 +156,11 @@ async fn unknown_values(world: &mut World) -> Result<()> {
                 .map_err(|error| anyhow::anyhow!("{}: {error}", input.path()))?;
             let id_output = input.kind.id_output;
             if operation == "update" {
-                let id = if id_output == "ruleId" { "(unknown)" } else { world.variable(&input.sample)? };
+                let id = if matches!(id_output, "ruleId" | "deploymentId") {
+                    "(unknown)"
+                } else {
+                    world.variable(&input.sample)?
+                };
                 expect(&json!({id_output: id}), &step.outputs)?;
             }
         }

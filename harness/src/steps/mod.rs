@@ -7,6 +7,7 @@ mod commands;
 mod environment;
 mod faults;
 mod files;
+mod grant_edits;
 mod habits;
 mod imports;
 mod infra;

@@ -152,6 +152,14 @@ async fn resident_provider(world: &mut World) -> Result<()> {
     Ok(())
 }
 
+#[given("Pulumi attaches to one running provider")]
+async fn attached_provider(world: &mut World) -> Result<()> {
+    let plugin = world.start_plugin().await?;
+    world.environment.insert("PULUMI_DEBUG_PROVIDERS".into(), format!("agentcloud:{}", plugin.port));
+    world.resident = Some(plugin.into());
+    Ok(())
+}
+
 #[when(regex = r"^([\d.]+ m?s) pass(?:es)?$")]
 async fn time_passes(_: &mut World, time: String) -> Result<()> {
     tokio::time::sleep(Duration::from_millis(milliseconds(&time)?)).await;

@@ -11,12 +11,13 @@ use crate::outcome::Ending;
 use crate::program::Program;
 use crate::world::World;
 
-/// Each of these adds to the program. In copies, `{{n}}` counts from 1.
+/// Each of these adds to the program. In copies, `{{n}}` counts from 1, and `{{n-1}}` from 0.
 #[given(regex = r"^(?:a (deployed )?program(?: with (\d+) copies of)?|the program also has):$")]
 #[when(regex = r"^(?:a (deployed )?program(?: with (\d+) copies of)?|the program also has):$")]
 async fn add_to_program(world: &mut World, deployed: String, copies: String, step: &Step) -> Result<()> {
     for n in 1..=copies.parse().unwrap_or(1) {
-        world.program.0.extend(Program::parse(&world.expand(&docstring(step)?.replace("{{n}}", &n.to_string()))?)?.0);
+        let copy = docstring(step)?.replace("{{n}}", &n.to_string()).replace("{{n-1}}", &(n - 1).to_string());
+        world.program.0.extend(Program::parse(&world.expand(&copy)?)?.0);
     }
     if deployed.is_empty() { Ok(()) } else { deploy(world).await }
 }
@@ -35,7 +36,7 @@ fn add_samples(world: &mut World, copies: String, name: String) -> Result<()> {
 }
 
 #[given("it is deployed")]
-async fn deploy(world: &mut World) -> Result<()> {
+pub async fn deploy(world: &mut World) -> Result<()> {
     if world.has_tag("grpc") {
         run_over_grpc(world, "up".into(), Ending::Success).await
     } else {

@@ -39,6 +39,14 @@ fn request_count(world: &mut World, bound: String, wanted: String, which: String
     Ok(())
 }
 
+#[then(regex = r"^some requests are refused with (\d+), but at most (\d+)%$")]
+fn few_are_refused(world: &mut World, status: u16, percent: usize) -> Result<()> {
+    let all = &world.last.requests;
+    let refused = all.iter().filter(|request| request.status == Some(status)).count();
+    ensure!(refused > 0 && refused * 100 <= all.len() * percent, "{refused} of {} were", all.len());
+    Ok(())
+}
+
 #[then(regex = r#"^the body of "(.+?)" is exactly (.+)$"#)]
 fn body_is(world: &mut World, pattern: String, expected: String) -> Result<()> {
     let (pattern, expected) = (world.expand(&pattern)?, world.yaml(&expected)?);

@@ -20,9 +20,10 @@ pub fn output_says(world: &mut World, verb: String, pattern: String) -> Result<(
     Ok(())
 }
 
-#[then(regex = r#"^the output has "(.+)" (?:once|(\d+) times)$"#)]
-fn output_repeats(world: &mut World, words: String, times: String) -> Result<()> {
-    expect(&times.parse().unwrap_or(1).into(), &world.last.text.matches(&words).count().into())
+#[then(regex = r#"^the output has "(.+)" once( for each request)?$"#)]
+fn output_repeats(world: &mut World, words: String, for_each: String) -> Result<()> {
+    let times = if for_each.is_empty() { 1 } else { world.last.requests.len() };
+    expect(&times.into(), &world.last.text.matches(&words).count().into())
 }
 
 /// For gRPC, where the whole message can be seen apart from the log.

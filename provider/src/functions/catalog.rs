@@ -29,7 +29,7 @@ fn limited(
 pub fn all() -> Vec<Function> {
     let permission = Item { name: "Permission", description: "Something that a rule can grant.", fields: fields! {
         /// What a rule's `permission` takes.
-        name: String,
+        name: String => [identity],
         /// What it allows.
         description: String,
         /// The type of resource that it is about.

@@ -1,8 +1,9 @@
 //! Check: fills in what the program left out, and finds what is wrong. It sends no request.
 
 use super::naming::{self, AUTO_NAMED, Naming};
-use super::validation;
-use crate::model::{Field, LeftOut, Managed, Operation, Problem, Properties, Value};
+use super::{diff, grants, validation};
+use crate::model::{Fact, Field, LeftOut, Managed, Operation, Problem, Properties, Value};
+use agentcloud_api::Result;
 
 pub struct Checked {
     pub inputs: Properties,
@@ -10,13 +11,13 @@ pub struct Checked {
 }
 
 /// `old_inputs` is empty when the resource is about to be created.
-pub fn check(
+pub async fn check(
     resource: &dyn Managed,
     operation: &Operation,
     old_inputs: &Properties,
     mut inputs: Properties,
     naming: &Naming,
-) -> Checked {
+) -> Result<Checked> {
     let spec = resource.spec();
     validation::drop_nulls(&mut inputs);
     inputs.remove(AUTO_NAMED);
@@ -48,7 +49,17 @@ pub fn check(
     }
     problems.extend(validation::missing_problems(&spec.inputs, &inputs));
     problems.extend(resource.check(&inputs));
-    Checked { inputs, problems }
+    if problems.is_empty() {
+        resource.doubt(&inputs).inspect(|doubt| operation.warn(*doubt));
+        grants::declare(spec, operation, old_inputs, &inputs).await?;
+    }
+    // An engine that replaces a resource without asking Diff checks it a second time, with no state.
+    if !old_inputs.is_empty() {
+        operation.session.learn(Fact::InState, &operation.urn);
+    } else if operation.session.knows(Fact::InState, &operation.urn) {
+        diff::warn_of_replacement(spec, operation);
+    }
+    Ok(Checked { inputs, problems })
 }
 
 /// A placeholder counts as unknown, so it never reaches the API or a saved plan.

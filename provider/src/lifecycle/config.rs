@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use super::{Change, Diff, validation};
-use crate::model::{Field, Operation, PROJECT_ID, Problem, Properties, Session, Value, explained, fields};
+use crate::model::{Field, Operation, PROJECT_ID, Problem, Properties, Session, Value, explained, fields, is_internal};
 use agentcloud_api::{Error, Result, parse_base_url};
 
 const API_URL: &str = "apiUrl";
@@ -37,7 +37,7 @@ fn problems(config: &Properties) -> impl Iterator<Item = Problem> {
 pub fn check(operation: &Operation, config: &Properties) -> Vec<Problem> {
     let variables = variables();
     let is_known = |name: &str| {
-        validation::is_internal(name) || ENGINE_KEYS.contains(&name) || variables.iter().any(|field| field.name == name)
+        is_internal(name) || ENGINE_KEYS.contains(&name) || variables.iter().any(|field| field.name == name)
     };
     // Only a warning, as a later engine may add keys of its own.
     for name in config.keys().filter(|name| !is_known(name)) {
@@ -50,16 +50,16 @@ pub fn check(operation: &Operation, config: &Properties) -> Vec<Problem> {
 
 /// Never a replacement, which would replace every resource. A new project shows in each resource's own diff.
 pub fn diff(old: &Properties, new: &Properties) -> Diff {
-    let names: BTreeSet<&String> = old.keys().chain(new.keys()).filter(|name| !validation::is_internal(name)).collect();
+    let names: BTreeSet<&String> = old.keys().chain(new.keys()).filter(|name| !is_internal(name)).collect();
     let changed = names.into_iter().filter(|name| old.get(*name) != new.get(*name));
     Diff { changes: changed.map(|name| Change::update(name)).collect(), deletes_first: false }
 }
 
-pub fn session(config: &Properties, version: &str) -> Result<Session> {
+pub fn session(config: &Properties, version: &str, engine: Option<&str>) -> Result<Session> {
     if let Some(problem) = problems(config).next() {
         return Err(Error::invalid(problem.reason));
     }
     let text = |name| setting(config, name).and_then(Value::text).map(str::to_owned);
     let api_url = text(API_URL).map(|url| parse_base_url(&url, "agentcloud:apiUrl")).transpose()?;
-    Ok(Session::new(api_url, text(PROJECT_ID), version))
+    Ok(Session::new(api_url, text(PROJECT_ID), version, engine))
 }

@@ -2,9 +2,10 @@
 
 use super::{State, state, validation};
 use crate::model::{
-    Context, Field, LeftOut, Managed, Operation, PLACEHOLDER, PROJECT_ID, Properties, Spec, Value, parse_id,
+    BY_NAME, Context, Field, LeftOut, Managed, Operation, PLACEHOLDER, PROJECT_ID, Properties, Spec, Value,
+    is_internal, parse_id,
 };
-use agentcloud_api::{Error, Result, id_of};
+use agentcloud_api::{Error, Object, Result, id_of};
 
 pub struct Found {
     pub state: State,
@@ -33,8 +34,20 @@ pub fn locate<'a>(
     id: &'a str,
     sources: &[&Properties],
 ) -> Result<(Context, &'a str)> {
-    let (in_id, bare_id) = parse_id(id, spec.id_type)?;
+    let (in_id, bare_id) = parse_id(id, spec.id_type, operation.session.default_project.as_deref())?;
     Ok((enter_project(operation, sources, in_id)?, bare_id))
+}
+
+/// Turns `name=orders` into that object's ID, where the resource has a name. Any other ID stays as it is.
+async fn find_by_name(resource: &dyn Managed, context: &Context, id: &str) -> Result<Option<String>> {
+    let field = resource.spec().inputs.iter().find(|field| field.left_out == LeftOut::Generated);
+    let Some((field, name)) = field.zip(id.strip_prefix(BY_NAME)) else { return Ok(Some(id.to_owned())) };
+    let (collection, fields) = (
+        context.collection_named(resource.spec().collection)?,
+        Object::from_iter([(field.wire_name.into(), name.into())]),
+    );
+    let found = collection.look_for_new(|| async { Ok(collection.matching(&fields).await?.pop()) }).await?;
+    Ok(found.map(|object| id_of(&object).to_owned()))
 }
 
 /// `old_inputs` is empty on an import. `None` means that the object is gone.
@@ -50,8 +63,9 @@ pub async fn read(
         return Ok(Some(Found { state: old, inputs: old_inputs }));
     }
     let context = context.with_snapshots();
-    let (live_id, prior) = state::prior(spec, bare_id, &old.outputs);
     let failed = |error: Error| error.context(format!("cannot read {}", state::describe(spec, &context, &old.id)));
+    let Some(bare_id) = find_by_name(resource, &context, bare_id).await.map_err(failed)? else { return Ok(None) };
+    let (live_id, prior) = state::prior(spec, &bare_id, &old.outputs);
     let Some(object) = resource.read(&context, &live_id, prior).await.map_err(failed)? else { return Ok(None) };
 
     let id = spec.canonical_id(&context.project, id_of(&object));
@@ -65,9 +79,8 @@ pub async fn read(
     let input = |field: &Field| {
         let as_last_seen = field.bare_value(&old.outputs).as_ref() == live.get(&field.name);
         match old_inputs.get(&field.name) {
-            old if field.is_write_only() => old.cloned(),
-            // The API's own spelling of a name is no drift.
-            Some(old) if field.replaces() && as_last_seen => Some(old.clone()),
+            // The platform's own answer to an input is no drift.
+            old if !field.is_readable() || (as_last_seen && !importing) => old.cloned(),
             None if field.left_out == LeftOut::PlatformDefault && !importing => None,
             _ => state::spelled_like(field, &context, &live, &old_inputs),
         }
@@ -75,6 +88,6 @@ pub async fn read(
     let mut inputs: Properties =
         spec.inputs.iter().filter_map(|field| Some((field.name.clone(), input(field)?))).collect();
     inputs.insert(PROJECT_ID.into(), context.project.as_str().into());
-    inputs.extend(old_inputs.into_iter().filter(|(name, _)| validation::is_internal(name)));
+    inputs.extend(old_inputs.into_iter().filter(|(name, _)| is_internal(name)));
     Ok(Some(Found { state: State { id, outputs }, inputs }))
 }

@@ -1,6 +1,6 @@
 //! Between Pulumi's properties and the API's objects: names, references and secrets.
 
-use crate::model::{Context, Field, Id, PROJECT_ID, Properties, Role, Spec, Value};
+use crate::model::{Context, Field, Flow, Id, PROJECT_ID, Properties, Role, Spec, Value};
 use agentcloud_api::{Error, Object, Result, Secrets};
 
 /// What Pulumi records of a resource.
@@ -30,7 +30,7 @@ pub fn prior(spec: &Spec, bare_id: &str, state: &Properties) -> (String, Object)
 
 /// What the platform has, under the properties' names, with references as bare IDs.
 pub fn from_wire(spec: &Spec, mut object: Object) -> Result<Properties> {
-    let readable = spec.inputs.iter().chain(&spec.outputs).filter(|field| !field.is_write_only());
+    let readable = spec.inputs.iter().chain(&spec.outputs).filter(|field| field.is_readable());
     let convert = |field: &Field| {
         Some((field.name.clone(), object.remove(field.wire_name).filter(|json| !json.is_null())?.into()))
     };
@@ -55,11 +55,12 @@ pub fn spelled_like(field: &Field, context: &Context, live: &Properties, given: 
     Some(value.with_secrets_of(given.get(&field.name)))
 }
 
-/// The outputs for what the platform has. Write-only values come from `given`.
+/// The outputs for what the platform has. Those that it does not return come from `given`.
 pub fn outputs(spec: &Spec, context: &Context, live: &Properties, given: &Properties) -> Properties {
-    let input = |field: &Field| match field.is_write_only() {
-        true => given.get(&field.name).cloned().map(Value::into_secret),
-        false => spelled_like(field, context, live, given),
+    let input = |field: &Field| match field.flow {
+        Flow::Readable => spelled_like(field, context, live, given),
+        Flow::WriteOnly => given.get(&field.name).cloned().map(Value::into_secret),
+        Flow::Local => given.get(&field.name).cloned(),
     };
     let mut outputs = Properties::from([(PROJECT_ID.to_owned(), context.project.as_str().into())]);
     outputs.extend(spec.inputs.iter().filter_map(|field| Some((field.name.clone(), input(field)?))));

@@ -2,13 +2,8 @@
 
 use crate::model::{
     Field, Id, LeftOut, Operation, PLACEHOLDER, PROJECT_ID, Problem, Properties, Role, Shape, Target, Value, Values,
-    contains_placeholder,
+    contains_placeholder, is_internal, is_slashed_key,
 };
-
-/// The engine and this provider keep notes of their own under such names.
-pub fn is_internal(name: &str) -> bool {
-    name.starts_with("__")
-}
 
 /// Null means left out.
 pub fn drop_nulls(properties: &mut Properties) {
@@ -68,12 +63,9 @@ fn allowed(field: &Field) -> String {
         return format!("one of {}", choices.join(", "));
     }
     match field.shape {
-        Shape::Text if may_be_empty(field) => "a string",
-        Shape::Text => "a string that is not empty",
-        Shape::Integer => "an integer",
-        Shape::Number => "a number",
+        Shape::Text if !may_be_empty(field) => "a string that is not empty",
         Shape::TextList => "a list of at least one string",
-        Shape::AnyObject => "an object",
+        shape => shape.name(),
     }
     .to_owned()
 }
@@ -93,6 +85,11 @@ fn complaint(field: &Field, value: &Value) -> Option<String> {
         _ => false,
     };
     match value.text() {
+        Some("") if matches!(field.target(), Some(Target::ImageVersion)) => Some(format!(
+            "must be {}. An Image's latestVersionId is empty until the platform has built a version since its last \
+             change; build it there, then run `pulumi up --refresh`",
+            allowed(field)
+        )),
         _ if !fits => Some(format!("must be {}", allowed(field))),
         _ if field.role == Role::PartOfId && value.has_secret() => {
             Some("cannot be secret: it is part of the ID, and IDs are never secret".into())
@@ -105,14 +102,16 @@ fn complaint(field: &Field, value: &Value) -> Option<String> {
 }
 
 fn reference_complaint(field: &Field, value: &Value, siblings: &Properties) -> Option<String> {
-    let id = Id::split(value.text()?)?;
-    if let Some(Target::Other(wanted)) = field.target() {
-        return Some(format!("must be {wanted}, not a resource's id"));
+    let (text, project) = (value.text()?, siblings.get(PROJECT_ID).and_then(Value::text));
+    let id = Id::split(text)?;
+    if let Some(Target::ImageVersion) = field.target() {
+        return Some("must be an image version's ID, such as an Image's latestVersionId, not a resource's id".into());
     }
-    let wanted = field.target_type(siblings)?;
+    let wanted = field.target_type(siblings).filter(|wanted| !is_slashed_key(text, wanted, project))?;
     if id.id_type != wanted {
         return Some(format!("names another type of resource; expected a bare ID or <projectId>/{wanted}/<id>"));
     }
-    let project = siblings.get(PROJECT_ID)?.text()?;
-    (id.project != project).then(|| format!("names a resource of another project than {project}"))
+    project
+        .filter(|project| id.project != *project)
+        .map(|project| format!("names a resource of another project than {project}"))
 }

@@ -1,8 +1,8 @@
 //! Create, update and delete, and the previews of the first two.
 
-use super::{Comparison, State, read, state};
+use super::{Comparison, State, answers, read, state};
 use crate::model::{
-    Context, Effect, Failure, LeftOut, Managed, Operation, PLACEHOLDER, PROJECT_ID, Properties, Role, Spec, Value,
+    Context, Effect, Failure, Flow, LeftOut, Managed, Operation, PLACEHOLDER, PROJECT_ID, Properties, Role, Spec, Value,
 };
 use agentcloud_api::{Error, Object, Result, id_of};
 
@@ -35,19 +35,23 @@ pub fn preview_create(resource: &dyn Managed, operation: &Operation, inputs: &Pr
     Ok(State { id: id.unwrap_or_default(), outputs })
 }
 
-pub fn preview_update(resource: &dyn Managed, comparison: &Comparison) -> Properties {
+pub async fn preview_update(
+    resource: &dyn Managed,
+    operation: &Operation,
+    comparison: &Comparison,
+) -> Result<Properties> {
     let mut outputs = expected_outputs(resource.spec(), comparison);
-    if reaches_the_platform(resource, comparison) {
+    if reaches_the_platform(resource, operation, comparison).await? {
         let changing = resource.spec().outputs.iter().filter(|field| field.effect == Effect::ChangesOnUpdate);
         outputs.extend(changing.map(|field| (field.name.clone(), Value::Unknown)));
     }
-    outputs
+    Ok(outputs)
 }
 
 /// An update may also be about no more than a value that became secret.
-fn reaches_the_platform(resource: &dyn Managed, comparison: &Comparison) -> bool {
-    resource.unfinished(&comparison.state).is_some()
-        || resource.spec().inputs.iter().any(|field| comparison.change_of(field).is_some())
+async fn reaches_the_platform(resource: &dyn Managed, operation: &Operation, comparison: &Comparison) -> Result<bool> {
+    Ok(resource.spec().inputs.iter().any(|field| comparison.change_of(field).is_some())
+        || comparison.unfinished(resource, operation).await?.is_some())
 }
 
 /// The state with the changes made.
@@ -69,14 +73,17 @@ pub async fn create(resource: &dyn Managed, operation: Operation, inputs: &Prope
     let spec = resource.spec();
     let context = read::enter_project(operation, &[inputs], None)?;
     let written = async { resource.create(&context, state::to_wire(&spec.inputs, inputs)?).await }.await;
-    record(spec, &context, inputs, written, || format!("cannot create {}", state::describe(spec, &context, "")))
+    let doing = || format!("cannot create {}", state::describe(spec, &context, ""));
+    let created = record(spec, &context, inputs, written, doing)?;
+    spec.inputs.iter().for_each(|field| answers::warn_unless_respelled(field, &context, inputs, &created.outputs));
+    Ok(created)
 }
 
 pub async fn update(resource: &dyn Managed, operation: Operation, id: &str, comparison: &Comparison) -> Outcome {
     let spec = resource.spec();
     let (context, bare_id) = read::locate(spec, operation, id, &[&comparison.state])?;
     let expected = expected_outputs(spec, comparison);
-    if !reaches_the_platform(resource, comparison) {
+    if !reaches_the_platform(resource, &context, comparison).await? {
         return Ok(State { id: id.to_owned(), outputs: expected });
     }
     let written = async {
@@ -88,10 +95,46 @@ pub async fn update(resource: &dyn Managed, operation: Operation, id: &str, comp
     };
     let doing = || format!("cannot update {}", state::describe(spec, &context, id));
     // An update cannot change the Pulumi ID. The next refresh does.
-    let same_id = |state: State| State { id: id.to_owned(), ..state };
+    let finish = |state: State, succeeded| State {
+        id: id.to_owned(),
+        outputs: outputs_to_keep(spec, &context, comparison, state.outputs, succeeded),
+    };
     record(spec, &context, &expected, written.await, doing)
-        .map(same_id)
-        .map_err(|Failure { error, partial }| Failure { error, partial: partial.map(same_id) })
+        .map(|state| finish(state, true))
+        .map_err(|Failure { error, partial }| Failure { error, partial: partial.map(|state| finish(state, false)) })
+}
+
+/// What an update gave, less what would hide work that is still to do.
+fn outputs_to_keep(
+    spec: &Spec,
+    context: &Context,
+    comparison: &Comparison,
+    mut outputs: Properties,
+    succeeded: bool,
+) -> Properties {
+    for field in &spec.inputs {
+        let [live, old, wanted] = [&outputs, &comparison.state, &comparison.inputs].map(|side| field.bare_value(side));
+        let is_managed = !comparison.ignores(field) && (wanted.is_some() || !field.stands_when_left_out());
+        let kept = match comparison.change_of(field) {
+            // So that the next update tries again.
+            Some(_) if field.flow == Flow::Local && !succeeded => {
+                Some(comparison.state.get(&field.name).cloned().unwrap_or(Value::Object(Properties::new())))
+            }
+            Some(_) => {
+                answers::warn_unless_respelled(field, context, &comparison.inputs, &outputs);
+                continue;
+            }
+            // In state it would pass for the platform's answer to our input, and no refresh would call it drift.
+            None if is_managed && live != old && live != wanted => {
+                context.warn(format!("{} was changed outside Pulumi; `pulumi up --refresh` puts it right", field.name));
+                comparison.state.get(&field.name).cloned()
+            }
+            None => continue,
+        };
+        outputs.remove(&field.name);
+        outputs.extend(kept.map(|old| (field.name.clone(), old.with_secrets_of(comparison.inputs.get(&field.name)))));
+    }
+    outputs
 }
 
 pub async fn delete(resource: &dyn Managed, operation: Operation, id: &str, outputs: &Properties) -> Result<()> {

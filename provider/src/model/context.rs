@@ -3,10 +3,10 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use agentcloud_api::{Call, Collection, Event, Result};
+use agentcloud_api::{Call, Collection, Result};
 use tokio::time::Instant;
 
-use super::{Declared, Session};
+use super::{Declared, Nature, Session};
 
 /// A call, before it is known which project it is about.
 #[derive(Clone)]
@@ -24,11 +24,7 @@ impl Operation {
     }
 
     pub fn warn(&self, message: impl Into<String>) {
-        self.call.report(Event::Warning(message.into()));
-    }
-
-    pub fn progress(&self, message: impl Into<String>) {
-        self.call.report(Event::Progress(message.into()));
+        self.call.warn(message);
     }
 }
 
@@ -55,21 +51,17 @@ impl Context {
     }
 
     pub fn collection<R: Declared>(&self) -> Result<Collection<'_>> {
-        Ok(self.collection_named(R::spec().collection)?.list_only(R::spec().list_only))
+        Ok(self.collection_named(R::spec().collection)?.list_only(R::spec().nature == Nature::Grant))
     }
 
     pub fn collection_named(&self, name: &'static str) -> Result<Collection<'_>> {
         Ok(Collection::new(self.session.client()?, &self.call, &self.project, name)?.use_snapshots(self.use_snapshots))
     }
 
-    /// This context with a deadline, unless the program has set one.
-    pub fn within(&self, default: Duration) -> Result<Self> {
+    /// This context with a little more time, for a last word after its deadline.
+    pub fn with_extra_time(&self, time: Duration) -> Self {
         let mut context = self.clone();
-        context.operation.call.deadline.get_or_insert(Instant::now() + self.session.client()?.scaled(default));
-        Ok(context)
-    }
-
-    pub async fn pause(&self, duration: Duration) -> Result<()> {
-        self.call.pause(self.session.client()?.scaled(duration)).await
+        context.operation.call.deadline = Some(Instant::now() + time);
+        context
     }
 }

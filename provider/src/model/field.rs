@@ -5,6 +5,13 @@ use heck::ToLowerCamelCase;
 use super::{Id, Properties, Value};
 use agentcloud_api::Object;
 
+const INTERNAL: &str = "__";
+
+/// The engine and this provider keep notes of their own under such names.
+pub fn is_internal(name: &str) -> bool {
+    name.starts_with(INTERNAL)
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Shape {
     Text,
@@ -12,6 +19,18 @@ pub enum Shape {
     Number,
     TextList,
     AnyObject,
+}
+
+impl Shape {
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Text => "a string",
+            Self::Integer => "an integer",
+            Self::Number => "a number",
+            Self::TextList => "a list of strings",
+            Self::AnyObject => "an object",
+        }
+    }
 }
 
 /// A Rust type that a field can have.
@@ -36,8 +55,8 @@ pub enum Target {
     Resource(&'static str),
     /// A resource of the type that this other property names, if that is among these.
     TypedBy(&'static str, &'static [&'static str]),
-    /// Something that is no resource, and so has no canonical ID. The text says what to pass.
-    Other(&'static str),
+    /// It is no resource, and so has no canonical ID.
+    ImageVersion,
 }
 
 /// What is wrong with one input. The reason names the property, and never quotes its value.
@@ -97,6 +116,8 @@ pub enum Flow {
     Readable,
     /// A secret that the API takes and never returns.
     WriteOnly,
+    /// It is only in state. The API never sees it.
+    Local,
 }
 
 /// Which values of its shape a field takes.
@@ -181,6 +202,15 @@ impl Field {
         Self { flow: Flow::WriteOnly, ..self }
     }
 
+    pub fn local(self) -> Self {
+        Self { flow: Flow::Local, ..self }
+    }
+
+    /// An output that is a note to ourselves. It is not in the schema, and Pulumi does not show it.
+    pub fn internal(self) -> Self {
+        Self { name: format!("{INTERNAL}{}", self.name), ..self }
+    }
+
     pub fn one_of(self, choices: &'static [&'static str]) -> Self {
         Self { values: Values::OneOf(choices), ..self }
     }
@@ -194,8 +224,7 @@ impl Field {
     }
 
     pub fn image_version(self) -> Self {
-        let target = Target::Other("an image version's ID, such as an Image's latestVersionId");
-        Self { values: Values::Reference(target), ..self }
+        Self { values: Values::Reference(Target::ImageVersion), ..self }
     }
 
     pub fn assumed(self) -> Self {
@@ -208,6 +237,10 @@ impl Field {
 
     pub fn identifies(&self) -> bool {
         matches!(self.role, Role::Identifies | Role::PartOfId)
+    }
+
+    pub fn is_readable(&self) -> bool {
+        self.flow == Flow::Readable
     }
 
     pub fn is_write_only(&self) -> bool {
@@ -236,7 +269,7 @@ impl Field {
                 let named = siblings.get(property)?.text()?;
                 id_types.iter().copied().find(|id_type| *id_type == named)
             }
-            Target::Other(_) => None,
+            Target::ImageVersion => None,
         }
     }
 

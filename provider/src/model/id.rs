@@ -6,16 +6,25 @@ use agentcloud_protocol::Id;
 /// Stands in a preview for the ID that the API has yet to give.
 pub const PLACEHOLDER: &str = "0000000000000000";
 
+/// Starts what stands for an ID that is to be found by name.
+pub const BY_NAME: &str = "name=";
+
 /// The types of resource that a `resourceType` can select.
 pub const SELECTOR_TYPES: &[&str] =
     &["secret", "database", "image", "machine", "agent_configuration", "job", "service", "slack_connection"];
 
+/// A secret's key, such as `prod/db/password`, may look like the ID of another type. It is one only in our project.
+pub fn is_slashed_key(text: &str, id_type: &str, project: Option<&str>) -> bool {
+    id_type == "secret" && Id::split(text).is_none_or(|id| id.id_type != id_type && Some(id.project) != project)
+}
+
 /// Reads a canonical or a bare ID of the given type, as its project (if it has one) and the bare ID.
-pub fn parse_id<'a>(text: &'a str, id_type: &str) -> Result<(Option<&'a str>, &'a str)> {
+pub fn parse_id<'a>(text: &'a str, id_type: &str, project: Option<&str>) -> Result<(Option<&'a str>, &'a str)> {
+    let is_bare = !text.contains('/') || text.starts_with(BY_NAME) || is_slashed_key(text, id_type, project);
     let problem = match Id::split(text) {
+        _ if is_bare && !text.is_empty() => return Ok((None, text)),
         Some(id) if id.id_type == id_type => return Ok((Some(id.project), id.bare)),
         Some(id) => format!("is of the type {}", id.id_type),
-        None if !text.is_empty() && !text.contains('/') => return Ok((None, text)),
         None => "is malformed".to_owned(),
     };
     Err(Error::invalid(format!("the ID \"{text}\" {problem}; expected <projectId>/{id_type}/<id>")))
@@ -42,13 +51,13 @@ mod tests {
         #[test]
         fn a_canonical_id_parses_back(project in "[^/]+", id_type in "[a-z_]+", bare in ".+") {
             let text = Id { project: &project, id_type: &id_type, bare: &bare }.to_string();
-            prop_assert_eq!(parse_id(&text, &id_type).unwrap(), (Some(project.as_str()), bare.as_str()));
-            prop_assert!(parse_id(&text, "OTHER").unwrap_err().message.ends_with("expected <projectId>/OTHER/<id>"));
+            prop_assert_eq!(parse_id(&text, &id_type, None).unwrap(), (Some(project.as_str()), bare.as_str()));
+            prop_assert!(parse_id(&text, "OTHER", None).unwrap_err().message.ends_with("expected <projectId>/OTHER/<id>"));
         }
 
         #[test]
         fn any_text_parses_to_parts_of_itself_or_shows_the_form(text in "(/|job|.){0,8}") {
-            match parse_id(&text, "job") {
+            match parse_id(&text, "job", None) {
                 Ok((Some(project), bare)) => prop_assert_eq!(&format!("{project}/job/{bare}"), &text),
                 Ok((None, bare)) => prop_assert!(bare == text && !bare.is_empty() && !bare.contains('/')),
                 Err(error) => prop_assert!(error.message.contains("<projectId>/job/<id>")),

@@ -4,7 +4,9 @@ use agentcloud_api::{Error, Object, Result};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
-use super::Spec;
+use serde_json::Value as Json;
+
+use super::{Role, Shape, Spec};
 
 /// What `resource!` implements. `Self` holds the inputs.
 pub trait Declared: Clone + Serialize + DeserializeOwned + Send + Sync + 'static {
@@ -25,14 +27,36 @@ pub struct Live<R: Declared> {
 }
 
 impl<R: Declared> Live<R> {
-    /// A field that is missing is an error, not drift: drift in a name would replace the object.
-    pub fn decode(object: Object) -> Result<Self> {
-        serde_json::from_value(object.into()).map_err(|error| {
-            let problem = error.to_string();
-            // Other messages quote the value.
-            let problem = if problem.starts_with("missing field") { &problem } else { "a field has the wrong type" };
-            Error::odd_reply(format!("is not a {}: {problem}", R::spec().name))
-        })
+    /// An output that the platform has yet to fill is empty. An input that is missing is an error,
+    /// not drift: drift in a name would replace the object.
+    pub fn decode(mut object: Object) -> Result<Self> {
+        let spec = R::spec();
+        let unusable = |problem: String| Error::odd_reply(format!("is not a {}: {problem}", spec.name));
+        object.retain(|_, value| !value.is_null());
+        for field in spec.outputs.iter().filter(|field| field.is_always_set() && field.role != Role::OwnId) {
+            object.entry(field.wire_name).or_insert_with(|| "".into());
+        }
+        for field in spec.inputs.iter().chain(&spec.outputs) {
+            match object.get(field.wire_name) {
+                None if field.is_always_set() => return Err(unusable(format!("missing field `{}`", field.wire_name))),
+                Some(value) if !has_shape(value, field.shape) => {
+                    return Err(unusable(format!("`{}` is not {}", field.wire_name, field.shape.name())));
+                }
+                _ => {}
+            }
+        }
+        // The decoder's own message could quote a value.
+        serde_json::from_value(object.into()).map_err(|_| unusable("it has no text in `id`".into()))
+    }
+}
+
+fn has_shape(value: &Json, shape: Shape) -> bool {
+    match shape {
+        Shape::Text => value.is_string(),
+        Shape::Integer => value.is_i64(),
+        Shape::Number => value.is_number(),
+        Shape::TextList => value.as_array().is_some_and(|items| items.iter().all(Json::is_string)),
+        Shape::AnyObject => value.is_object(),
     }
 }
 
@@ -45,6 +69,14 @@ pub struct Failure<T> {
 impl<T> From<Error> for Failure<T> {
     fn from(error: Error) -> Self {
         Self { error, partial: None }
+    }
+}
+
+/// The object is there, however the wait for it has ended.
+pub fn outcome<R: Declared>(live: Live<R>, waited: Result<()>) -> Written<R> {
+    match waited {
+        Ok(()) => Ok(live),
+        Err(error) => Err(Failure { error, partial: Some(live) }),
     }
 }
 

@@ -5,7 +5,7 @@ use std::marker::PhantomData;
 use futures::future::BoxFuture;
 use serde_json::Value as Json;
 
-use super::{Context, Failure, Live, Problem, Properties, Resource, Spec, Written, exists};
+use super::{Context, Failure, Live, Problem, Properties, Resource, Spec, Written};
 use agentcloud_api::{Error, Object, Result};
 
 type Write<'a> = BoxFuture<'a, std::result::Result<Object, Failure<Object>>>;
@@ -14,6 +14,7 @@ type Write<'a> = BoxFuture<'a, std::result::Result<Object, Failure<Object>>>;
 pub trait Managed: Sync {
     fn spec(&self) -> &'static Spec;
     fn check(&self, inputs: &Properties) -> Option<Problem>;
+    fn doubt(&self, inputs: &Properties) -> Option<&'static str>;
     fn unfinished(&self, state: &Properties) -> Option<&'static str>;
     fn create<'a>(&self, context: &'a Context, inputs: Object) -> Write<'a>;
     fn read<'a>(&self, context: &'a Context, id: &'a str, prior: Object) -> BoxFuture<'a, Result<Option<Object>>>;
@@ -37,6 +38,10 @@ impl<R: Resource> Managed for Typed<R> {
         R::check(inputs)
     }
 
+    fn doubt(&self, inputs: &Properties) -> Option<&'static str> {
+        R::doubt(inputs)
+    }
+
     fn unfinished(&self, state: &Properties) -> Option<&'static str> {
         R::unfinished(state)
     }
@@ -51,7 +56,7 @@ impl<R: Resource> Managed for Typed<R> {
     fn read<'a>(&self, context: &'a Context, id: &'a str, prior: Object) -> BoxFuture<'a, Result<Option<Object>>> {
         Box::pin(async {
             let prior = Live::<R>::decode(prior).ok();
-            let live = R::read(context, id, prior.as_ref()).await?.filter(|live| !R::is_absent(live));
+            let live = R::read(context, id, prior.as_ref()).await?;
             Ok(live.map(|live| encode(prior.as_ref().map(|prior| &prior.inputs), live)))
         })
     }
@@ -70,7 +75,7 @@ impl<R: Resource> Managed for Typed<R> {
     }
 
     fn list<'a>(&self, context: &'a Context, fields: Object) -> BoxFuture<'a, Result<Vec<Object>>> {
-        Box::pin(async { Ok(R::list(context, fields).await?.into_iter().filter(exists::<R>).collect()) })
+        Box::pin(R::list(context, fields))
     }
 }
 

@@ -2,24 +2,26 @@
 
 mod context;
 mod field;
+pub mod grant;
 mod hints;
 mod id;
 mod live;
 mod macros;
 mod managed;
 mod resource;
+mod run_notes;
 mod session;
 mod spec;
 pub mod standard;
 
 pub use agentcloud_protocol::{Id, Properties, Value};
 pub use context::{Context, Operation};
-pub use field::{Effect, Field, LeftOut, Problem, Role, Shape, Target, Values};
+pub use field::{Effect, Field, Flow, LeftOut, Problem, Role, Shape, Target, Values, is_internal};
 pub use hints::explained;
-pub use id::{PLACEHOLDER, SELECTOR_TYPES, contains_placeholder, parse_id};
-pub use live::{Declared, Failure, Live, Written};
+pub use id::{BY_NAME, PLACEHOLDER, SELECTOR_TYPES, contains_placeholder, is_slashed_key, parse_id};
+pub use live::{Declared, Failure, Live, Written, outcome};
 pub(crate) use macros::{fields, resource};
 pub use managed::{Managed, managed};
-pub use resource::{Resource, exists};
-pub use session::Session;
-pub use spec::{PROJECT_ID, Spec};
+pub use resource::Resource;
+pub use session::{Fact, Session};
+pub use spec::{Nature, PROJECT_ID, Spec};

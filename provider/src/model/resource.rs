@@ -10,20 +10,21 @@ pub trait Resource: Declared {
         None
     }
 
-    /// The output that shows work left to do, which makes Diff ask for an update.
-    fn unfinished(_state: &Properties) -> Option<&'static str> {
+    /// What is allowed, but is likely a mistake.
+    fn doubt(_inputs: &Properties) -> Option<&'static str> {
         None
     }
 
-    fn is_absent(_live: &Live<Self>) -> bool {
-        false
+    /// The output that shows work left to do, which makes Diff ask for an update.
+    fn unfinished(_state: &Properties) -> Option<&'static str> {
+        None
     }
 
     /// Puts our spelling back where the API's means the same.
     fn reconcile(&self, _live: &mut Live<Self>) {}
 
     fn create(&self, context: &Context) -> impl Future<Output = Written<Self>> + Send {
-        standard::create(self, context, &exists::<Self>)
+        async { standard::settled(self, standard::post(self, context).await?, context).await }
     }
 
     /// `prior` is missing on an import.
@@ -36,13 +37,14 @@ pub trait Resource: Declared {
     }
 
     /// `changes` holds the changed inputs under their wire names, with null for a cleared one.
+    /// It is empty where only unfinished work is left.
     fn update(
         &self,
         context: &Context,
         prior: &Live<Self>,
         changes: Object,
     ) -> impl Future<Output = Written<Self>> + Send {
-        async { Ok(Live::decode(context.collection::<Self>()?.patch(&prior.id, changes).await?)?) }
+        async { standard::settled(self, standard::patch(prior, changes, context).await?, context).await }
     }
 
     fn delete(context: &Context, id: &str, _prior: Option<&Live<Self>>) -> impl Future<Output = Result<()>> + Send {
@@ -53,9 +55,4 @@ pub trait Resource: Declared {
     fn list(context: &Context, fields: Object) -> impl Future<Output = Result<Vec<Object>>> + Send {
         async move { context.collection::<Self>()?.matching(&fields).await }
     }
-}
-
-/// An object that cannot be decoded counts as there.
-pub fn exists<R: Resource>(object: &Object) -> bool {
-    !Live::<R>::decode(object.clone()).is_ok_and(|live| R::is_absent(&live))
 }

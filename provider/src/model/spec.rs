@@ -6,6 +6,17 @@ use super::{Field, Id, Role};
 
 pub const PROJECT_ID: &str = "projectId";
 
+/// What sort of thing a resource's objects are.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Nature {
+    #[default]
+    Plain,
+    /// It takes time to provision, and a write waits until its status has settled.
+    Provisioned,
+    /// It is only a value, so an equal one that exists is as good. The API has no route to read one.
+    Grant,
+}
+
 #[derive(Debug, Default)]
 pub struct Spec {
     pub name: &'static str,
@@ -14,15 +25,19 @@ pub struct Spec {
     pub collection: &'static str,
     pub inputs: Vec<Field>,
     pub outputs: Vec<Field>,
-    pub list_only: bool,
+    pub nature: Nature,
     pub always_deletes_first: bool,
     pub replace_warning: Option<&'static str>,
+    pub delete_first_warning: Option<&'static str>,
 }
 
 impl Spec {
-    /// The API has no route to read one of these.
-    pub fn list_only(self) -> Self {
-        Self { list_only: true, ..self }
+    pub fn provisioned(self) -> Self {
+        Self { nature: Nature::Provisioned, ..self }
+    }
+
+    pub fn grant(self) -> Self {
+        Self { nature: Nature::Grant, ..self }
     }
 
     pub fn always_delete_first(self) -> Self {
@@ -31,6 +46,15 @@ impl Spec {
 
     pub fn warn_on_replace(self, warning: &'static str) -> Self {
         Self { replace_warning: Some(warning), ..self }
+    }
+
+    pub fn warn_on_delete_first(self, warning: &'static str) -> Self {
+        Self { delete_first_warning: Some(warning), ..self }
+    }
+
+    /// What a message calls one, such as "binding".
+    pub fn noun(&self) -> &'static str {
+        self.id_type.rsplit('_').next().unwrap_or(self.id_type)
     }
 
     pub fn token(&self) -> String {

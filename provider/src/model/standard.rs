@@ -1,15 +1,26 @@
-//! The steps of an ordinary create, for the default and for resources that rearrange them.
+//! The steps of an ordinary write, for the default and for resources that rearrange them.
 
+use std::time::Duration;
+
+use agentcloud_api::{Creation, Error, Kind, Limit, Object, Phase, Result, Verdict, id_of, status_of};
 use serde_json::Value as Json;
 
-use super::{Context, Declared, Failure, Live, Written};
-use agentcloud_api::{Creation, Error, Kind, Object, id_of};
+use super::{Context, Declared, Failure, Flow, Live, Nature, Written, outcome};
 
-/// The inputs that are set, under their wire names.
+const PROVISIONING: Limit = Limit::Time(Duration::from_secs(20 * 60));
+
+/// The inputs that are set and that the API takes, under their wire names.
 pub fn body<R: Declared>(inputs: &R) -> Object {
     let Ok(Json::Object(mut body)) = serde_json::to_value(inputs) else { return Object::new() };
     body.retain(|_, value| !value.is_null());
-    body
+    without_local::<R>(body)
+}
+
+pub fn without_local<R: Declared>(mut fields: Object) -> Object {
+    for field in R::spec().inputs.iter().filter(|field| field.flow == Flow::Local) {
+        fields.remove(field.wire_name);
+    }
+    fields
 }
 
 /// The inputs that tell this object from all others, with null for one that is not set.
@@ -21,36 +32,69 @@ pub fn identity<R: Declared>(inputs: &R) -> Object {
         .collect()
 }
 
-pub async fn create<R: Declared>(
-    inputs: &R,
-    context: &Context,
-    exists: &(dyn Fn(&Object) -> bool + Sync),
-) -> Written<R> {
-    let creation = context.collection::<R>()?.create(None, body(inputs), &identity(inputs), exists).await?;
-    only_if_new(inputs, creation, context)
+pub async fn post<R: Declared>(inputs: &R, context: &Context) -> Result<Object> {
+    let creation = context.collection::<R>()?.create(None, body(inputs), &identity(inputs), &|_| true).await?;
+    only_if_new::<R>(creation, context)
 }
 
-pub fn only_if_new<R: Declared>(inputs: &R, creation: Creation, context: &Context) -> Written<R> {
+pub fn only_if_new<R: Declared>(creation: Creation, context: &Context) -> Result<Object> {
     match creation {
-        Creation::Made(object) => made(inputs, object),
-        Creation::Existed(object) => Err(already_exists::<R>(&object, context).into()),
+        Creation::Made(object) => Ok(object),
+        Creation::Existed(object) => Err(already_exists::<R>(&object, context)),
     }
 }
 
+/// The object after the changes. With none, it is only read.
+pub async fn patch<R: Declared>(prior: &Live<R>, changes: Object, context: &Context) -> Result<Object> {
+    let collection = context.collection::<R>()?;
+    if !changes.is_empty() {
+        return collection.patch(&prior.id, changes, &body(&prior.inputs)).await;
+    }
+    let gone = || Error::new(Kind::NotFound, "the API no longer has it").hint("run `pulumi up --refresh`");
+    collection.get(&prior.id).await?.ok_or_else(gone)
+}
+
 /// The object exists now, so state has to hold it even if the rest of the reply makes no sense.
-pub fn made<R: Declared>(inputs: &R, object: Object) -> Written<R> {
+pub fn written<R: Declared>(inputs: &R, object: Object) -> Written<R> {
     let id = id_of(&object).to_owned();
     let partial = || Some(Live { id, inputs: inputs.clone(), outputs: Default::default() });
     Live::decode(object).map_err(|error| Failure { error, partial: partial() })
 }
 
+/// The object that was written, once it is ready for use.
+pub async fn settled<R: Declared>(inputs: &R, mut object: Object, context: &Context) -> Written<R> {
+    let waited = match R::spec().nature {
+        Nature::Provisioned => wait_until_settled::<R>(&mut object, context).await,
+        Nature::Plain | Nature::Grant => Ok(()),
+    };
+    outcome(written(inputs, object)?, waited)
+}
+
+async fn wait_until_settled<R: Declared>(object: &mut Object, context: &Context) -> Result<()> {
+    let (collection, id) = (context.collection::<R>()?, id_of(object).to_owned());
+    if status_of(object).is_empty() {
+        let with_status = || async { Ok(collection.peek(&id).await?.filter(|found| !status_of(found).is_empty())) };
+        object.extend(collection.look_for_new(with_status).await?.unwrap_or_default());
+    }
+    let what = format!("{} {id}", R::spec().noun());
+    let judge = |object: &Object| match collection.phase(object) {
+        Phase::Working => Verdict::Pending(collection.standing_of(&what, object)),
+        Phase::Settled => Verdict::Done(collection.standing_of(&what, object)),
+        Phase::Failed | Phase::Going | Phase::Gone => Verdict::Failed(collection.failure_of(&what, object).hint(
+            "the next `pulumi up` looks again, and never replaces it by itself. \
+             To start over, use `pulumi up --replace` with the `deleteBeforeReplace` option",
+        )),
+    };
+    collection.wait(PROVISIONING, object, || collection.peek(&id), judge).await
+}
+
 /// Aliases come first: importing after a rename makes the next `up` delete the object.
-pub fn already_exists<R: Declared>(object: &Object, context: &Context) -> Error {
+fn already_exists<R: Declared>(object: &Object, context: &Context) -> Error {
     let id = R::spec().canonical_id(&context.project, id_of(object));
     let import = format!("pulumi import {} {} {}", R::spec().token(), shell_word(&context.name), shell_word(&id));
     Error::new(Kind::FailedPrecondition, format!("it already exists, as {id}")).hint(format!(
         "if the resource was renamed in the program, give its old name in the `aliases` option.\n  \
-         If you are using --replace, set the `deleteBeforeReplace` option.\n  \
+         If you are using --replace, `replacementTrigger` or `replaceWith`, set the `deleteBeforeReplace` option.\n  \
          Only if this stack does not hold the object, run: {import}"
     ))
 }

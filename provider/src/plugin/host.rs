@@ -20,11 +20,14 @@ use agentcloud_protocol::split_urn;
 
 pub struct Host {
     pub version: &'static str,
-    pub cancellation: CancellationToken,
+    /// Ends the work of this session and of any later one.
+    pub shutdown: CancellationToken,
     /// Newer engines go on to update after an import. Older ones fail on any diff.
     pub engine_updates_after_import: AtomicBool,
-    session: RwLock<Arc<Session>>,
-    engine: RwLock<Option<Channel>>,
+    /// An attached provider is cancelled at the end of each run, and then configured again.
+    session: RwLock<(Arc<Session>, CancellationToken)>,
+    /// With its address.
+    engine: RwLock<Option<(String, Channel)>>,
     tracer: Option<Tracer>,
     secrets: Secrets,
 }
@@ -56,24 +59,38 @@ impl<'a> Envelope<'a> {
 
 impl Host {
     pub fn new(version: &'static str) -> Self {
-        let session = Session::new(None, None, version);
+        let (session, shutdown) = (Session::new(None, None, version, None), CancellationToken::new());
         Self {
             version,
-            cancellation: CancellationToken::new(),
             engine_updates_after_import: false.into(),
             tracer: Tracer::from_environment(&session.environment),
-            session: Arc::new(session).into(),
+            session: (Arc::new(session), shutdown.child_token()).into(),
+            shutdown,
             engine: None.into(),
             secrets: Secrets::default(),
         }
     }
 
     pub fn set_engine(&self, address: &str) {
-        *self.engine.write().unwrap_or_else(PoisonError::into_inner) = channel_to(address);
+        *self.engine.write().unwrap_or_else(PoisonError::into_inner) =
+            channel_to(address).map(|channel| (address.to_owned(), channel));
     }
 
-    pub fn set_session(&self, session: Session) {
-        *self.session.write().unwrap_or_else(PoisonError::into_inner) = Arc::new(session);
+    fn engine(&self) -> Option<(String, Channel)> {
+        self.engine.read().unwrap_or_else(PoisonError::into_inner).clone()
+    }
+
+    pub fn engine_address(&self) -> Option<String> {
+        self.engine().map(|(address, _)| address)
+    }
+
+    pub fn begin_session(&self, session: Session) {
+        *self.session.write().unwrap_or_else(PoisonError::into_inner) =
+            (Arc::new(session), self.shutdown.child_token());
+    }
+
+    pub fn cancel_session(&self) {
+        self.session.read().unwrap_or_else(PoisonError::into_inner).1.cancel();
     }
 
     pub async fn serve<T, F>(
@@ -87,18 +104,18 @@ impl Host {
         let Envelope { method, metadata, urn, timeout, secrets } = envelope;
         let (sender, events) = tokio::sync::mpsc::unbounded_channel();
         let timeout = Duration::try_from_secs_f64(timeout).ok().filter(|timeout| !timeout.is_zero());
+        let (session, cancellation) = self.session.read().unwrap_or_else(PoisonError::into_inner).clone();
         let call = Call {
             deadline: timeout.and_then(|timeout| Instant::now().checked_add(timeout)),
-            cancellation: self.cancellation.clone(),
+            cancellation,
             secrets: secrets.joined_to(&self.secrets),
             events: Some(sender),
         };
-        let session = self.session.read().unwrap_or_else(PoisonError::into_inner).clone();
         let operation = Operation { session, call, urn: urn.to_owned(), name: split_urn(urn).1.to_owned() };
 
         let traceparent = metadata.get("traceparent").and_then(|value| value.to_str().ok());
         let mut trace = self.tracer.as_ref().map(|tracer| tracer.start(method, urn, traceparent));
-        let engine = self.engine.read().unwrap_or_else(PoisonError::into_inner).clone();
+        let engine = self.engine().map(|(_, channel)| channel);
         let reporter = Reporter { engine, urn, secrets: &secrets };
         // The reporting ends once the operation, and every copy of it, is dropped.
         let (result, ()) = tokio::join!(work(operation), reporter.relay(events, trace.as_mut()));

@@ -65,7 +65,7 @@ async fn serve(version: &'static str, engine: Option<&str>) -> io::Result<()> {
     if let Some(address) = engine {
         host.set_engine(address);
     }
-    let cancellation = host.cancellation.clone();
+    let cancellation = host.shutdown.clone();
     let stopping = tokio_util::sync::CancellationToken::new();
     let service = ResourceProviderServer::new(host).max_decoding_message_size(MESSAGE_LIMIT);
     let serving = Server::builder().serve_with_incoming_shutdown(service, incoming, stopping.cancelled());

@@ -14,7 +14,7 @@ use agentcloud_protocol::proto::{
 use agentcloud_protocol::{codec, rpc};
 
 /// The message travels in a header, twice if there are details, and headers have a limit.
-const LONGEST_MESSAGE: usize = 3000;
+const LONGEST_MESSAGE: usize = 4500;
 
 /// A write's partial state, with the inputs that led to it.
 pub type Partial = Box<(State, Properties)>;
@@ -52,7 +52,7 @@ pub fn status(Failure { error, partial }: Failure<Partial>, secrets: &Secrets) -
     Status::with_details(
         code,
         &message,
-        rpc::Status { code: code.into(), message: message.clone(), details }.encode_to_vec().into(),
+        rpc::Status { code: code.into(), message: message.lines().take(1).collect(), details }.encode_to_vec().into(),
     )
 }
 

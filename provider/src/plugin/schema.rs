@@ -5,7 +5,7 @@ use serde_json::{Value as Json, json};
 use super::registry::FUNCTIONS;
 use crate::functions::{Function, Item};
 use crate::lifecycle::config;
-use crate::model::{Field, LeftOut, Shape, Spec, Target, Values};
+use crate::model::{Field, LeftOut, Shape, Spec, Target, Values, is_internal};
 use crate::resources::RESOURCES;
 
 /// It has no version: `GetSchema` and packaging add one.
@@ -40,7 +40,7 @@ fn resource(spec: &Spec) -> Json {
         ),
         "inputProperties": properties(inputs(), input),
         "requiredInputs": names(spec.inputs.iter().filter(|field| field.left_out == LeftOut::Refused)),
-        "properties": properties(inputs().chain(&spec.outputs), output),
+        "properties": properties(inputs().chain(&spec.outputs).filter(|field| !is_internal(&field.name)), output),
         "required": names(inputs().chain(&spec.outputs).filter(|field| field.is_always_set())),
         "listInputs": {"type": "object", "properties": properties(spec.identity().chain(project), filter)},
     });

@@ -9,7 +9,7 @@ use tonic::{Request, Response, Status};
 use super::host::{Envelope, Host};
 use super::{registry, replies};
 use crate::lifecycle::{self, Checked, Comparison, Naming, State, config};
-use crate::model::{Managed, PROJECT_ID, Properties};
+use crate::model::{Fact, Managed, PROJECT_ID, Properties};
 use agentcloud_protocol::proto::check_request::AutonamingOptions;
 use agentcloud_protocol::proto::check_request::autonaming_options::Mode;
 use agentcloud_protocol::proto::resource_provider_server::ResourceProvider;
@@ -27,12 +27,7 @@ fn encoded(properties: Properties) -> Option<Struct> {
 }
 
 fn comparison([state, old_inputs, inputs]: [Option<Struct>; 3], ignored: Vec<String>) -> Result<Comparison, Status> {
-    Ok(Comparison {
-        state: codec::decode(state)?,
-        old_inputs: codec::decode(old_inputs)?,
-        inputs: codec::decode(inputs)?,
-        ignored,
-    })
+    Ok(Comparison::new(codec::decode(state)?, codec::decode(old_inputs)?, codec::decode(inputs)?, ignored))
 }
 
 fn naming(options: Option<AutonamingOptions>, seed: Vec<u8>) -> Naming {
@@ -63,7 +58,7 @@ impl ResourceProvider for Host {
     }
 
     async fn get_schema(&self, _: Request<GetSchemaRequest>) -> Reply<GetSchemaResponse> {
-        let mut schema = super::schema();
+        let mut schema = super::schema::schema();
         schema["version"] = self.version.into();
         Ok(Response::new(GetSchemaResponse { schema: schema.to_string() }))
     }
@@ -91,7 +86,7 @@ impl ResourceProvider for Host {
         let (metadata, _, ConfigureRequest { args }) = request.into_parts();
         let config = codec::decode(args)?;
         self.serve(Envelope::new("Configure", &metadata, "", &[&config]), async |_| {
-            self.set_session(config::session(&config, self.version)?);
+            self.begin_session(config::session(&config, self.version, self.engine_address().as_deref())?);
             Ok(ConfigureResponse {
                 accept_secrets: true,
                 supports_preview: true,
@@ -106,7 +101,7 @@ impl ResourceProvider for Host {
         let (resource, old_inputs, inputs) = (resource_of(&urn)?, codec::decode(olds)?, codec::decode(news)?);
         self.serve(Envelope::new("Check", &metadata, &urn, &[&inputs]), async |operation| {
             let Checked { inputs, problems } =
-                lifecycle::check(resource, &operation, &old_inputs, inputs, &naming(autonaming, random_seed));
+                lifecycle::check(resource, &operation, &old_inputs, inputs, &naming(autonaming, random_seed)).await?;
             // A misspelt property may hold a secret that nobody marked.
             let is_declared =
                 |name: &str| name == PROJECT_ID || resource.spec().inputs.iter().any(|field| field.name == name);
@@ -121,7 +116,7 @@ impl ResourceProvider for Host {
         let (resource, comparison) = (resource_of(&urn)?, comparison([olds, old_inputs, news], ignore_changes)?);
         self.serve(
             Envelope::new("Diff", &metadata, &urn, &[&comparison.state, &comparison.inputs]),
-            async |operation| Ok(replies::diff(lifecycle::diff(resource, &operation, &comparison))),
+            async |operation| Ok(replies::diff(lifecycle::diff(resource, &operation, &comparison).await?)),
         )
         .await
     }
@@ -145,8 +140,11 @@ impl ResourceProvider for Host {
         let (metadata, _, ReadRequest { id, urn, properties, inputs, timeout }) = request.into_parts();
         let (resource, outputs, inputs) = (resource_of(&urn)?, codec::decode(properties)?, codec::decode(inputs)?);
         self.serve(Envelope::new("Read", &metadata, &urn, &[&outputs, &inputs]).timeout(timeout), async |operation| {
-            if inputs.is_empty() && !self.engine_updates_after_import.load(Ordering::Relaxed) {
-                operation.session.imported_strictly.insert(urn.clone());
+            if inputs.is_empty() {
+                operation.session.learn(Fact::Imported, &urn);
+                if !self.engine_updates_after_import.load(Ordering::Relaxed) {
+                    operation.session.learn(Fact::ImportedStrictly, &urn);
+                }
             }
             Ok(match lifecycle::read(resource, operation, State { id, outputs }, inputs).await? {
                 Some(found) => ReadResponse {
@@ -168,7 +166,7 @@ impl ResourceProvider for Host {
         self.serve(envelope.timeout(timeout), async |operation| {
             let with_inputs = |failure| replies::with_inputs(failure, &comparison.inputs);
             let outputs = match preview {
-                true => lifecycle::preview_update(resource, &comparison),
+                true => lifecycle::preview_update(resource, &operation, &comparison).await?,
                 false => lifecycle::update(resource, operation, &id, &comparison).await.map_err(with_inputs)?.outputs,
             };
             Ok(UpdateResponse { properties: encoded(outputs) })
@@ -214,7 +212,7 @@ impl ResourceProvider for Host {
     }
 
     async fn cancel(&self, _: Request<()>) -> Reply<()> {
-        self.cancellation.cancel();
+        self.cancel_session();
         Ok(Response::new(()))
     }
 }

@@ -1,15 +1,19 @@
-use std::time::Duration;
+use agentcloud_api::{Kind, Limit, Object, Result, Verdict, id_of, status_of};
 
-use crate::model::{Context, Live, Resource, resource};
-use agentcloud_api::Result;
+use super::image_builds::Builds;
+use crate::model::{Context, Live, Properties, Resource, Written, outcome, resource, standard};
 
 /// What used the image may still be shutting down.
-const DELETE_RETRIES: usize = 10;
-const DELETE_PAUSE: Duration = Duration::from_secs(1);
+const IN_USE_WAIT: Limit = Limit::Tries(10);
+const IN_USE_HINT: &str = "delete or change what uses the image first; a service that runs it needs `dependsOn` on it. \
+    To replace an image that is in use, change its name as well, so that the new one is made first";
 
 resource! {
-    /// A container image, built from a Dockerfile or taken from a registry. Each change yields a new version.
+    /// A container image, built from a Dockerfile or taken from a registry. Each change builds a new version, and
+    /// waits for it: 20 minutes, unless `customTimeouts` says otherwise.
     Image { id_type: "image", collection: "images", id_output: image_id }
+        => [warn_on_delete_first("this replacement deletes the image first, which fails while anything uses one of its \
+            versions; change its name as well, so that the new one is made first")]
     inputs {
         /// Unique within the project.
         name: String => [replace, auto_name],
@@ -21,14 +25,78 @@ resource! {
         context_path: Option<String>,
         /// The image's reference in a registry. It is no change if the platform pins it to a digest.
         registry_ref: Option<String>,
+        /// Any values, such as a commit's hash. A change of them builds the image again. They are never sent.
+        triggers: Option<Object> => [local],
     }
     outputs {
-        /// The newest version that is ready.
-        latest_version_id: Option<String> => [changes_on_update],
+        /// The newest version that is ready. It is empty while none has been built since the image was last changed.
+        latest_version_id: String => [changes_on_update],
+        /// While that is so: the newest version from before the change, or nothing if there was none.
+        outdated_version_id: Option<String> => [internal],
+        /// While that is so: the status of the build that is under way or has failed.
+        build_status: Option<String> => [internal],
     }
 }
 
+impl Outputs {
+    /// `build` came after the version `outdated`.
+    fn of(build: Option<&Object>, outdated: &str, builds: &Builds) -> Self {
+        match build {
+            Some(build) if builds.is_ready(build) => Self { latest_version_id: id_of(build).into(), ..Self::default() },
+            _ => Self {
+                latest_version_id: String::new(),
+                outdated_version_id: Some(outdated.into()),
+                build_status: build.map(|build| status_of(build).into()),
+            },
+        }
+    }
+}
+
+impl Image {
+    /// Waits for the build that a write has started. `earlier` is what `Builds::after` gave before the write.
+    async fn built(&self, context: &Context, written: Object, earlier: &[Object]) -> Written<Self> {
+        let mut live = standard::written(self, written)?;
+        let latest = &live.outputs.latest_version_id;
+        if !latest.is_empty() && earlier.iter().all(|build| id_of(build) != latest) {
+            return Ok(live);
+        }
+        let (builds, outdated) = (Builds::of(context, &live.id)?, earlier.first().map_or("", id_of));
+        match builds.started_after(outdated).await {
+            Ok(Some(build)) => wait_for(build, live, outdated, &builds).await,
+            Ok(None) => {
+                context.warn(
+                    "the platform started no build, so latestVersionId is empty; \
+                     build the image there, then run `pulumi up --refresh`",
+                );
+                Ok(Live { outputs: Outputs::of(None, outdated, &builds), ..live })
+            }
+            Err(error) => {
+                // As far as we know, there is a build with no status yet.
+                live.outputs = Outputs::of(Some(&Object::new()), outdated, &builds);
+                outcome(live, Err(error))
+            }
+        }
+    }
+
+    /// Every field that a patch can have, for a patch whose only point is to start a build.
+    fn source(&self) -> Object {
+        let Self { dockerfile_path, context_path, registry_ref, .. } = self.clone();
+        let fields =
+            [("dockerfile_path", dockerfile_path), ("context_path", context_path), ("registry_ref", registry_ref)];
+        fields.into_iter().map(|(name, value)| (name.to_owned(), value.into())).collect()
+    }
+}
+
+async fn wait_for(mut build: Object, live: Live<Image>, outdated: &str, builds: &Builds<'_>) -> Written<Image> {
+    let waited = builds.wait_until_ready(&mut build, outdated).await;
+    outcome(Live { outputs: Outputs::of(Some(&build), outdated, builds), ..live }, waited)
+}
+
 impl Resource for Image {
+    fn unfinished(state: &Properties) -> Option<&'static str> {
+        state.contains_key("__buildStatus").then_some("latestVersionId")
+    }
+
     fn reconcile(&self, live: &mut Live<Self>) {
         let means_the_same = match (&self.registry_ref, &live.inputs.registry_ref) {
             (Some(_), None) => live.inputs.source_type == "registry",
@@ -40,26 +108,80 @@ impl Resource for Image {
         }
     }
 
+    async fn create(&self, context: &Context) -> Written<Self> {
+        self.built(context, standard::post(self, context).await?, &[]).await
+    }
+
+    async fn read(context: &Context, id: &str, prior: Option<&Live<Self>>) -> Result<Option<Live<Self>>> {
+        let (images, builds) = (context.collection::<Self>()?, Builds::of(context, id)?);
+        let Some(mut live) = images.get(id).await?.map(Live::<Self>::decode).transpose()? else { return Ok(None) };
+        let Some(prior) = prior else { return Ok(Some(live)) };
+        prior.inputs.reconcile(&mut live);
+        let source_changed = live.inputs.source() != prior.inputs.source();
+        let waits_for_build = prior.outputs.outdated_version_id.as_deref();
+        if !source_changed
+            && waits_for_build.is_none()
+            && live.outputs.latest_version_id == prior.outputs.latest_version_id
+        {
+            return Ok(Some(live));
+        }
+        // A read that lags must not lead back to an older version.
+        images.outlast_lag().await?;
+        match waits_for_build {
+            Some(outdated) => {
+                live.outputs = Outputs::of(builds.best_after(outdated).await?.as_ref(), outdated, &builds)
+            }
+            None => {
+                let recent = builds.after("").await?;
+                let ready = recent.last().filter(|build| builds.is_ready(build)).map(id_of);
+                match recent.first() {
+                    // The change may be ours, from an update that could not record it.
+                    Some(build) if source_changed => {
+                        live.outputs = Outputs::of(Some(build), ready.unwrap_or(""), &builds)
+                    }
+                    _ => live.outputs.latest_version_id = ready.unwrap_or(&live.outputs.latest_version_id).into(),
+                }
+            }
+        }
+        Ok(Some(live))
+    }
+
+    async fn update(&self, context: &Context, prior: &Live<Self>, changes: Object) -> Written<Self> {
+        let (images, builds) = (context.collection::<Self>()?, Builds::of(context, &prior.id)?);
+        // An earlier build that did not show yet would pass for ours.
+        images.outlast_lag().await?;
+        let earlier = builds.after("").await?;
+        let outdated = prior.outputs.outdated_version_id.as_deref().unwrap_or_default();
+        let unfinished = if changes.is_empty() { builds.best_after(outdated).await? } else { None };
+        if let Some(build) = unfinished.clone().filter(|build| !builds.has_failed(build)) {
+            return wait_for(build, prior.clone(), outdated, &builds).await;
+        }
+        let changes = Some(standard::without_local::<Self>(changes)).filter(|changes| !changes.is_empty());
+        let written = standard::patch(prior, changes.unwrap_or_else(|| self.source()), context).await?;
+        match (self.built(context, written, &earlier).await?, unfinished) {
+            // With no new build, the failure stands.
+            (live, Some(failed)) if live.outputs.latest_version_id.is_empty() => {
+                wait_for(failed, live, outdated, &builds).await
+            }
+            (live, _) => Ok(live),
+        }
+    }
+
     async fn delete(context: &Context, id: &str, _prior: Option<&Live<Self>>) -> Result<()> {
         let images = context.collection::<Self>()?;
-        let mut retries = 0;
-        while let Err(error) = images.delete(id).await {
-            if !error.is_api_status(409) {
-                return Err(error);
+        let is_in_use = |deleted: &Result<()>| deleted.as_ref().is_err_and(|error| error.is_api_status(409));
+        let judge = |deleted: &Result<()>| match deleted {
+            _ if is_in_use(deleted) => Verdict::Pending("waiting until the image is no longer in use".into()),
+            Err(error) => Verdict::Failed(error.clone()),
+            Ok(()) => Verdict::Done("the image is no longer in use".into()),
+        };
+        let mut deleted = images.delete(id).await;
+        match images.wait(IN_USE_WAIT, &mut deleted, || async { Ok(Some(images.delete(id).await)) }, judge).await {
+            Err(stop) if is_in_use(&deleted) && stop.kind != Kind::Cancelled => {
+                deleted.map_err(|error| error.hint(IN_USE_HINT))
             }
-            if retries == DELETE_RETRIES {
-                let hint = "delete or change what uses the image first; a service that runs it needs `dependsOn` on it";
-                return Err(error.hint(hint));
-            }
-            retries += 1;
-            context.progress("waiting until the image is no longer in use");
-            context.pause(DELETE_PAUSE).await?;
+            waited => waited,
         }
-        if retries > 0 {
-            // Pulumi leaves the last progress line on display.
-            context.progress("the image is no longer in use");
-        }
-        Ok(())
     }
 }
 

@@ -1,8 +1,9 @@
-use crate::model::{Live, Resource, resource};
+use crate::model::{Resource, resource};
 
 resource! {
-    /// A long-lived development machine.
-    Machine { id_type: "machine", collection: "machines", id_output: machine_id }
+    /// A long-lived development machine. Creating or updating it waits until it has settled: 20 minutes,
+    /// unless `customTimeouts` says otherwise.
+    Machine { id_type: "machine", collection: "machines", id_output: machine_id } => [provisioned]
     inputs {
         /// Unique within the project.
         name: String => [replace, auto_name],
@@ -19,8 +20,4 @@ resource! {
     }
 }
 
-impl Resource for Machine {
-    fn is_absent(live: &Live<Self>) -> bool {
-        live.outputs.status == "deleted"
-    }
-}
+impl Resource for Machine {}

@@ -3,6 +3,7 @@
 mod agent_configuration;
 mod database;
 mod image;
+mod image_builds;
 mod job;
 mod machine;
 mod project_role;
@@ -11,6 +12,7 @@ mod project_role_rule;
 mod secret;
 mod service;
 mod service_deployment;
+mod service_logs;
 mod slack_connection;
 
 use crate::model::{Managed, managed};

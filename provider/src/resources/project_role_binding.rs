@@ -1,12 +1,13 @@
-use crate::model::{Context, Live, Problem, Properties, Resource, Written, resource, standard};
-use agentcloud_api::{Creation, Result};
+use crate::model::grant::{self, Grant};
+use crate::model::{Context, Live, Problem, Properties, Resource, Written, resource};
+use agentcloud_api::{Object, Result};
 
 const SUBJECT_TYPES: &[&str] = &["user", "agent_configuration", "job", "service", "public"];
 
 resource! {
     /// Gives a role to a subject. If the same binding exists already, it is adopted.
     ProjectRoleBinding { id_type: "project_role_binding", collection: "role-bindings", id_output: binding_id }
-        => [list_only, always_delete_first]
+        => [grant, always_delete_first]
     inputs {
         /// What kind of subject gets the role.
         subject_type: String => [replace, identity, one_of(SUBJECT_TYPES)],
@@ -18,6 +19,8 @@ resource! {
     outputs {}
 }
 
+impl Grant for ProjectRoleBinding {}
+
 impl Resource for ProjectRoleBinding {
     fn check(inputs: &Properties) -> Option<Problem> {
         let subject_type = inputs.get("subjectType")?.text()?;
@@ -26,27 +29,18 @@ impl Resource for ProjectRoleBinding {
     }
 
     async fn create(&self, context: &Context) -> Written<Self> {
-        let bindings = context.collection::<Self>()?;
-        match bindings.create(None, standard::body(self), &standard::identity(self), &|_| true).await? {
-            Creation::Made(binding) => standard::made(self, binding),
-            Creation::Existed(binding) => {
-                let binding = Live::<Self>::decode(binding)?;
-                context.session.adopted.insert(binding.id.clone());
-                context.warn(format!(
-                    "adopted the existing binding {}. If this resource was renamed, use the `aliases` option: \
-                     should this update stop early, a later one deletes the binding, and only `pulumi up --refresh` restores it",
-                    binding.id
-                ));
-                Ok(binding)
-            }
-        }
+        grant::give(self, context).await
     }
 
-    /// After a rename, the engine deletes the old resource, which is the binding that the new one adopted.
-    async fn delete(context: &Context, id: &str, _prior: Option<&Live<Self>>) -> Result<()> {
-        if context.session.adopted.contains(id) {
-            return Ok(());
+    /// No input updates, so this comes only when the run has deleted the binding through another resource.
+    async fn update(&self, context: &Context, _prior: &Live<Self>, _changes: Object) -> Written<Self> {
+        grant::give(self, context).await
+    }
+
+    async fn delete(context: &Context, id: &str, prior: Option<&Live<Self>>) -> Result<()> {
+        match prior {
+            Some(prior) => grant::take_back(prior, context).await,
+            None => context.collection::<Self>()?.delete(id).await,
         }
-        context.collection::<Self>()?.delete(id).await
     }
 }

@@ -19,7 +19,7 @@ impl Resource for Secret {
         body.remove("key");
         let creation =
             context.collection::<Self>()?.create(Some(&self.key), body, &standard::identity(self), &|_| true).await?;
-        standard::only_if_new(self, creation, context)
+        standard::written(self, standard::only_if_new::<Self>(creation, context)?)
     }
 
     async fn update(&self, context: &Context, prior: &Live<Self>, changes: Object) -> Written<Self> {

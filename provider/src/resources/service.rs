@@ -20,7 +20,7 @@ resource! {
     outputs {
         /// The live status.
         status: String,
-        /// Where the service is reached.
+        /// Where the service is reached. It is empty until the platform gives one, which a refresh then shows.
         service_url: String,
     }
 }

@@ -1,13 +1,16 @@
+use std::collections::HashSet;
 use std::time::Duration;
 
-use super::service::Service;
-use crate::model::{Context, Failure, Live, Properties, Resource, Value, Written, resource, standard};
-use agentcloud_api::{Error, Kind, Object, Result};
+use agentcloud_api::{
+    Collection, Error, Kind, Limit, Object, Phase, Result, Verdict, id_of, status_of, text_of, time_of,
+};
+
+use super::service_logs::with_logs;
+use crate::model::{Context, Fact, Failure, Live, Properties, Resource, Value, Written, outcome, resource, standard};
 
 const HEALTHY: &str = "healthy";
-const DEFAULT_WAIT: Duration = Duration::from_secs(600);
-const FIRST_POLL: Duration = Duration::from_millis(250);
-const SLOWEST_POLL: Duration = Duration::from_secs(3);
+const SUPERSEDED: &str = "superseded";
+const DEPLOY_WAIT: Limit = Limit::Time(Duration::from_secs(600));
 
 resource! {
     /// Deploys an image version to a service, and waits until it is healthy: 10 minutes, unless `customTimeouts`
@@ -20,6 +23,8 @@ resource! {
         service_id: String => [replace, refers_to("service")],
         /// The image version to deploy.
         image_version_id: String => [replace, image_version],
+        /// Any values, such as a secret that the service reads. A change of them deploys again. They are never sent.
+        triggers: Option<Object> => [local],
     }
     outputs {
         /// The live status. With any but `healthy`, the next update deploys again.
@@ -27,60 +32,96 @@ resource! {
     }
 }
 
+fn is_healthy(deployment: &Object) -> bool {
+    status_of(deployment) == HEALTHY
+}
+
+fn of_service(service_id: &str) -> Object {
+    Object::from_iter([("service_id".into(), service_id.into())])
+}
+
+enum Deployed {
+    Anew(Live<ServiceDeploymentResource>),
+    Already(Live<ServiceDeploymentResource>),
+}
+
 impl ServiceDeploymentResource {
-    async fn deploy(&self, context: &Context) -> Written<Self> {
-        let context = context.within(DEFAULT_WAIT)?;
-        let (deployments, fields) = (context.collection::<Self>()?, standard::body(self));
-        let earlier = deployments.matching(&fields).await?;
-        if let Some(current) =
-            earlier.iter().find(|deployment| deployment.get("status").is_some_and(|status| status == HEALTHY))
-        {
-            return Ok(Live::decode(current.clone())?);
+    /// The current deployment, if it has our version and nothing is about to take its place.
+    /// `recent` is the service's deployments, newest first, down to the current one.
+    fn running<'a>(&self, recent: &'a [Object], deployments: &Collection) -> Option<&'a Object> {
+        let (current, later) = recent.split_last()?;
+        let has_ended = |later: &Object| {
+            status_of(later) == SUPERSEDED || !matches!(deployments.phase(later), Phase::Working | Phase::Settled)
+        };
+        (is_healthy(current)
+            && text_of(current, "image_version_id") == self.image_version_id
+            && later.iter().all(has_ended))
+        .then_some(current)
+    }
+
+    /// With `even_if_running`, a version that runs already is deployed again.
+    async fn deploy(
+        &self,
+        context: &Context,
+        even_if_running: bool,
+    ) -> std::result::Result<Deployed, Failure<Live<Self>>> {
+        let (deployments, service) = (context.collection::<Self>()?, of_service(&self.service_id));
+        let mut recent = deployments.newest_down_to(&service, &is_healthy).await?;
+        // An abandoned deployment that does not show yet would go live later.
+        if !even_if_running && self.running(&recent, &deployments).is_some() && deployments.outlast_lag().await? {
+            recent = deployments.newest_down_to(&service, &is_healthy).await?;
         }
-        let mut body = fields.clone();
+        if let Some(current) = self.running(&recent, &deployments).filter(|_| !even_if_running) {
+            return Ok(Deployed::Already(Live::decode(current.clone())?));
+        }
+
+        let newest = recent.first().and_then(|newest| time_of(newest, "created_at"));
+        let is_new = |found: &Object| {
+            let is_later = time_of(found, "created_at") > newest || deployments.phase(found) == Phase::Working;
+            is_later
+                && time_of(found, "created_at") >= newest
+                && recent.iter().all(|known| id_of(known) != id_of(found))
+        };
+        let (fields, mut body) = (standard::body(self), standard::body(self));
         body.remove("service_id");
-        let action = context.collection::<Service>()?.child(&self.service_id, "deploy")?;
-        let started = deployments.add_through(&action, body, &fields, &earlier).await?;
-        let mut live = standard::made(self, started.clone())?;
-        match wait_until_healthy(&context, &mut live, started).await {
-            Ok(()) => Ok(live),
-            Err(error) => {
-                let error = error.context(format!("deployment {} is {}", live.id, live.outputs.status));
-                Err(Failure { error, partial: Some(live) })
-            }
-        }
+        let mut deployment = deployments.deploy(&self.service_id, body, &fields, &is_new).await?;
+        let waited = match wait_until_healthy(&deployments, &mut deployment).await {
+            Err(error) => Err(with_logs(error, context, &self.service_id, text_of(&deployment, "created_at")).await),
+            healthy => healthy,
+        };
+        outcome(standard::written(self, deployment)?, waited).map(Deployed::Anew)
     }
 }
 
-/// Keeps `live` up to date, so that a failure can record it.
-async fn wait_until_healthy(
-    context: &Context,
-    live: &mut Live<ServiceDeploymentResource>,
-    mut reply: Object,
-) -> Result<()> {
-    let ended = |reason: &str| Error::new(Kind::FailedPrecondition, reason).hint("the next `pulumi up` deploys again");
-    let (mut pause, mut shown) = (FIRST_POLL, String::new());
-    loop {
-        match live.outputs.status.as_str() {
-            HEALTHY => {
-                // Pulumi leaves the last progress line on display.
-                context.progress(format!("deployment {} is healthy", live.id));
-                return Ok(());
+/// A word that the map does not know may be a step on the way, so only `healthy` is success.
+async fn wait_until_healthy(deployments: &Collection<'_>, deployment: &mut Object) -> Result<()> {
+    let id = id_of(deployment).to_owned();
+    let judge = |deployment: &Object| {
+        let what = format!("deployment {}", id_of(deployment));
+        let standing = deployments.standing_of(&what, deployment);
+        let failure = match (status_of(deployment), deployments.phase(deployment)) {
+            (HEALTHY, _) => return Verdict::Done(standing),
+            (SUPERSEDED, _) => {
+                Error::new(Kind::FailedPrecondition, "a later deployment took its place").context(standing)
             }
-            "failed" => {
-                let reason = reply.get("failure_reason").and_then(|reason| reason.as_str());
-                return Err(ended(&context.call.secrets.quote(reason.unwrap_or("the API gave no reason"))));
-            }
-            "superseded" => return Err(ended("a later deployment took its place")),
-            status if status != shown => context.progress(format!("deployment {} is {status}", live.id)),
-            _ => {}
-        }
-        shown.clone_from(&live.outputs.status);
-        context.pause(pause).await?;
-        pause = SLOWEST_POLL.min(pause * 3 / 2);
-        let polled = context.collection::<ServiceDeploymentResource>()?.get(&live.id).await?;
-        reply = polled.ok_or_else(|| ended("the API no longer has it"))?;
-        *live = Live::decode(reply.clone())?;
+            (_, Phase::Working | Phase::Settled) => return Verdict::Pending(standing),
+            _ => deployments.failure_of(&what, deployment),
+        };
+        Verdict::Failed(failure.hint("the next `pulumi up` deploys again"))
+    };
+    deployments.wait(DEPLOY_WAIT, deployment, || deployments.peek(&id), judge).await
+}
+
+/// The service's deployments, newest first, as far as they tell whether this one is current.
+async fn later_ones(deployments: &Collection<'_>, service_id: &str, id: &str) -> Result<Vec<Object>> {
+    let service = of_service(service_id);
+    if let Some(recent) = deployments.recent_since(id, &service).await {
+        return Ok(recent);
+    }
+    match deployments.newest_down_to(&service, &|found| is_healthy(found) || id_of(found) == id).await {
+        // The service may be gone. Reading the deployment itself shows what that means.
+        Err(error) if error.is_api_status(404) => Ok(Vec::new()),
+        listed => listed,
     }
 }
 
@@ -90,11 +131,42 @@ impl Resource for ServiceDeploymentResource {
     }
 
     async fn create(&self, context: &Context) -> Written<Self> {
-        self.deploy(context).await
+        match self.deploy(context, context.session.knows(Fact::LocalInputChanged, &context.urn)).await? {
+            Deployed::Anew(live) => Ok(live),
+            Deployed::Already(live) => {
+                context.warn("the service runs this version already, so nothing was deployed; to deploy it again, change `triggers`");
+                Ok(live)
+            }
+        }
     }
 
-    async fn update(&self, context: &Context, _prior: &Live<Self>, _changes: Object) -> Written<Self> {
-        self.deploy(context).await
+    /// On some platforms an old deployment stays `healthy`, so only the later ones show that it is not current.
+    async fn read(context: &Context, id: &str, prior: Option<&Live<Self>>) -> Result<Option<Live<Self>>> {
+        let deployments = context.collection::<Self>()?;
+        let service_id = match prior {
+            Some(prior) => prior.inputs.service_id.clone(),
+            None => match deployments.get(id).await? {
+                Some(deployment) => Live::<Self>::decode(deployment)?.inputs.service_id,
+                None => return Ok(None),
+            },
+        };
+        let mut later = later_ones(&deployments, &service_id, id).await?;
+        let own = match later.iter().position(|found| id_of(found) == id) {
+            Some(position) => later.drain(position..).next().filter(|own| !deployments.phase(own).is_absent()),
+            None => deployments.get(id).await?,
+        };
+        let Some(mut own) = own else { return Ok(None) };
+        let took_its_place =
+            |other: &Object| is_healthy(other) && time_of(other, "created_at") >= time_of(&own, "created_at");
+        if is_healthy(&own) && later.iter().any(took_its_place) {
+            own.insert("status".into(), SUPERSEDED.into());
+        }
+        Live::decode(own).map(Some)
+    }
+
+    async fn update(&self, context: &Context, _prior: &Live<Self>, changes: Object) -> Written<Self> {
+        let (Deployed::Anew(live) | Deployed::Already(live)) = self.deploy(context, !changes.is_empty()).await?;
+        Ok(live)
     }
 
     async fn delete(_context: &Context, _id: &str, _prior: Option<&Live<Self>>) -> Result<()> {
@@ -104,6 +176,8 @@ impl Resource for ServiceDeploymentResource {
     /// Only each service's current deployment.
     async fn list(context: &Context, mut fields: Object) -> Result<Vec<Object>> {
         fields.insert("status".into(), HEALTHY.into());
-        context.collection::<Self>()?.matching(&fields).await
+        let (mut healthy, mut services) = (context.collection::<Self>()?.matching(&fields).await?, HashSet::new());
+        healthy.retain(|deployment| services.insert(text_of(deployment, "service_id").to_owned()));
+        Ok(healthy)
     }
 }

@@ -1,0 +1,24 @@
+//! Keeps two creates of the same object in this process from both finding it absent.
+
+use std::collections::HashMap;
+use std::sync::{Arc, Mutex, PoisonError};
+
+use tokio::sync::{Mutex as AsyncMutex, OwnedMutexGuard};
+
+use crate::Object;
+use crate::route::Route;
+
+/// Held for the length of a create. It says whether one has been tried before.
+pub type Claim = OwnedMutexGuard<bool>;
+
+/// By collection, and by the fields that identify an object in it.
+#[derive(Default)]
+pub struct Claims(Mutex<HashMap<(Route, Object), Arc<AsyncMutex<bool>>>>);
+
+impl Claims {
+    pub async fn take(&self, collection: &Route, identity: &Object) -> Claim {
+        let key = (collection.clone(), identity.clone());
+        let claim = self.0.lock().unwrap_or_else(PoisonError::into_inner).entry(key).or_default().clone();
+        claim.lock_owned().await
+    }
+}

@@ -1,0 +1,42 @@
+//! What the platform's status words mean.
+
+use serde::Deserialize;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Phase {
+    Working,
+    Failed,
+    /// It counts as gone, but is still being taken down.
+    Going,
+    Gone,
+    Settled,
+}
+
+impl Phase {
+    pub fn is_absent(self) -> bool {
+        matches!(self, Self::Going | Self::Gone)
+    }
+}
+
+#[derive(Deserialize)]
+pub struct Statuses {
+    working: Vec<String>,
+    failed: Vec<String>,
+    gone: Vec<String>,
+    going: Vec<String>,
+}
+
+impl Statuses {
+    pub fn phase(&self, status: &str) -> Phase {
+        let is_in = |words: &[String]| words.iter().any(|word| word.eq_ignore_ascii_case(status));
+        if is_in(&self.gone) {
+            if is_in(&self.going) { Phase::Going } else { Phase::Gone }
+        } else if is_in(&self.failed) {
+            Phase::Failed
+        } else if is_in(&self.working) {
+            Phase::Working
+        } else {
+            Phase::Settled
+        }
+    }
+}

@@ -1,0 +1,83 @@
+//! After a 429, all requests slow down together. They speed up again as they succeed.
+//!
+//! The crates that limit a rate need to be told the rate. Here it has to be found.
+
+use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::time::Duration;
+
+use tokio::time::Instant;
+
+const SLOWING: f64 = 1.5;
+/// It takes twenty successes to undo one slowing, so few requests are refused at the limit.
+const SPEEDING: f64 = 1.02;
+/// The slowest pace, as a multiple of the first.
+const SLOWEST: u32 = 250;
+
+struct State {
+    /// Between the starts of two requests. Zero until the first refusal.
+    gap: Duration,
+    next_start: Instant,
+    slowed_at: Instant,
+    reads_through: u64,
+    writes_through: u64,
+}
+
+pub struct Pace {
+    first_gap: Duration,
+    state: Mutex<State>,
+    /// Requests start in the order in which they came.
+    queue: tokio::sync::Mutex<()>,
+}
+
+impl Pace {
+    pub fn new(first_gap: Duration) -> Self {
+        let state = State {
+            gap: Duration::ZERO,
+            next_start: Instant::now(),
+            slowed_at: Instant::now(),
+            reads_through: 0,
+            writes_through: 0,
+        };
+        Self { first_gap, state: state.into(), queue: Default::default() }
+    }
+
+    fn state(&self) -> MutexGuard<'_, State> {
+        self.state.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    /// How long until the next request may start.
+    pub fn delay(&self) -> Duration {
+        self.state().next_start.saturating_duration_since(Instant::now())
+    }
+
+    /// Returns when a request may start.
+    pub async fn turn(&self) {
+        let _first_in_line = self.queue.lock().await;
+        while !self.delay().is_zero() {
+            tokio::time::sleep(self.delay()).await;
+        }
+        let mut state = self.state();
+        state.next_start = Instant::now() + state.gap;
+    }
+
+    pub fn succeeded(&self, is_read: bool) {
+        let mut state = self.state();
+        *if is_read { &mut state.reads_through } else { &mut state.writes_through } += 1;
+        state.gap = Some(state.gap.div_f64(SPEEDING)).filter(|gap| *gap > self.first_gap / 8).unwrap_or_default();
+    }
+
+    pub fn refused(&self, started: Instant, asked_to_wait: Duration) {
+        let mut state = self.state();
+        // A request that started before the last slowing says nothing about the new pace.
+        if started >= state.slowed_at {
+            state.gap = state.gap.mul_f64(SLOWING).clamp(self.first_gap, self.first_gap * SLOWEST);
+            state.slowed_at = Instant::now();
+        }
+        state.next_start = state.next_start.max(Instant::now() + asked_to_wait);
+    }
+
+    /// How many reads, or writes, have got through so far. An API may refuse all of one kind and none of the other.
+    pub fn successes(&self, of_reads: bool) -> u64 {
+        if of_reads { self.state().reads_through } else { self.state().writes_through }
+    }
+}

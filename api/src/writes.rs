@@ -1,0 +1,93 @@
+//! Changing and deleting a collection's objects.
+
+use std::time::Duration;
+
+use reqwest::Method;
+use serde_json::Value;
+
+use crate::reply::Reply;
+use crate::request::Request;
+use crate::{Collection, Error, Kind, Limit, Object, Phase, Result, Verdict, id_of, status_of, text_of};
+
+const ACCEPTED: u16 = 202;
+const DELETE_WAIT: Limit = Limit::Time(Duration::from_secs(20 * 60));
+
+impl Collection<'_> {
+    /// Returns the object as it is afterwards. `before` tells that from a read that lags.
+    pub async fn patch(&self, id: &str, changes: Object, before: &Object) -> Result<Object> {
+        self.change(Method::PATCH, id, changes, before).await
+    }
+
+    pub async fn put(&self, id: &str, body: Object) -> Result<Object> {
+        self.change(Method::PUT, id, body, &Object::new()).await
+    }
+
+    async fn change(&self, method: Method, id: &str, changes: Object, before: &Object) -> Result<Object> {
+        let replaced = |(name, new): (&String, &Value)| {
+            let old = before.get(name).unwrap_or(&Value::Null);
+            (old != new).then(|| (name.clone(), old.clone()))
+        };
+        let mut outdated: Object = changes.iter().filter_map(replaced).collect();
+        let answer = self.write(method, id, Some(changes)).await?.object(self.source.endpoint)?;
+        // The API may have respelled a new value into the old one.
+        outdated.retain(|name, old| answer.get(name) != Some(old));
+        self.client.recent.record(id, outdated);
+        if !id_of(&answer).is_empty() {
+            return Ok(answer);
+        }
+        self.get(id).await?.ok_or_else(|| Error::new(Kind::NotFound, "the API took the change, but no longer has it"))
+    }
+
+    /// Returns when the object is gone. A 404 counts only with the proof that a read needs.
+    pub async fn delete(&self, id: &str) -> Result<()> {
+        let reply = match self.write(Method::DELETE, id, None).await {
+            Err(error) if error.is_api_status(404) => match self.locate(id).await? {
+                Some(object) if self.phase(&object).is_absent() => return self.wait_until_gone(id, object).await,
+                // It was too new to be found.
+                Some(_) => self.write(Method::DELETE, id, None).await?,
+                None => return Ok(()),
+            },
+            reply => reply?,
+        };
+        let object = reply.object(self.source.endpoint).unwrap_or_default();
+        if reply.status == ACCEPTED || matches!(self.phase(&object), Phase::Going | Phase::Working) {
+            self.wait_until_gone(id, object).await?;
+        }
+        Ok(())
+    }
+
+    async fn wait_until_gone(&self, id: &str, object: Object) -> Result<()> {
+        // An object that had failed before may keep that word until it is gone.
+        let mut has_begun = false;
+        let judge = |seen: &Option<Object>| match seen.as_ref().map(|object| (self.phase(object), object)) {
+            None | Some((Phase::Gone, _)) => Verdict::Done(format!("{id} is deleted")),
+            Some((Phase::Failed, object)) if has_begun => Verdict::Failed(self.failure_of(id, object)),
+            Some((phase, _)) => {
+                has_begun |= matches!(phase, Phase::Going | Phase::Working);
+                Verdict::Pending(format!("{id} is being deleted"))
+            }
+        };
+        self.wait(DELETE_WAIT, &mut Some(object), || async { self.locate(id).await.map(Some) }, judge).await
+    }
+
+    /// The error for work that has failed, with the API's reason. `what` names the object.
+    pub fn failure_of(&self, what: &str, object: &Object) -> Error {
+        let reason = Some(text_of(object, "failure_reason")).filter(|reason| !reason.is_empty());
+        let reason = self.source.call.secrets.quote(reason.unwrap_or("the API gave no reason"));
+        Error::new(Kind::FailedPrecondition, reason).context(self.standing_of(what, object))
+    }
+
+    /// Such as "deployment dep_1 is pending".
+    pub fn standing_of(&self, what: &str, object: &Object) -> String {
+        match status_of(object) {
+            "" => format!("{what} has no status yet"),
+            status => format!("{what} is {}", self.source.call.secrets.quote(status)),
+        }
+    }
+
+    async fn write(&self, method: Method, id: &str, body: Option<Object>) -> Result<Reply> {
+        let request = Request::write(self.source.endpoint, method, self.source.route.id(id)?, body);
+        let _writing = self.client.snapshots.suspend();
+        self.client.sender.send(self.source.call, &request).await
+    }
+}

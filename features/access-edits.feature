@@ -1,0 +1,151 @@
+Feature: No ordinary edit costs a grant
+
+  @access-converges
+  Rule: After one update the platform has exactly the rules and bindings that the program declares
+
+    @both-engines
+    Scenario: A user is put in front of a list of bindings, and two rules swap their secrets
+      Given replies take 40 ms
+      And the platform has "role" among the roles: {name: readers}
+      And a program with 12 copies of:
+        """
+        b{{n}}: {ProjectRoleBinding: {roleId: "{{role}}", subjectType: user, subjectId: "usr_{{n}}"}}
+        """
+      And a deployed program:
+        """
+        r0: {ProjectRoleRule: {roleId: "{{role}}", permission: secret.read, scope: resource, resourceType: secret, resourceId: A}}
+        r1: {ProjectRoleRule: {roleId: "{{role}}", permission: secret.read, scope: resource, resourceType: secret, resourceId: B}}
+        """
+      When a program with 13 copies of:
+        """
+        b{{n}}: {ProjectRoleBinding: {roleId: "{{role}}", subjectType: user, subjectId: "usr_{{n-1}}"}}
+        """
+      And I set "r0.resourceId" to B
+      And I set "r1.resourceId" to A
+      And I run pulumi up
+      Then the platform holds 13 of its role-bindings
+      And the platform's "r0" has {resource_id: B}
+      And the platform holds exactly what the stack does
+
+    @grpc
+    Scenario: The first of two rules is dropped
+      Given a deployed program:
+        """
+        role: {ProjectRole: {}}
+        r0: {ProjectRoleRule: {roleId: "${role.id}", permission: secret.read, scope: resource, resourceType: secret, resourceId: A}}
+        r1: {ProjectRoleRule: {roleId: "${role.id}", permission: secret.read, scope: resource, resourceType: secret, resourceId: B}}
+        """
+      When I set "r0.resourceId" to B
+      And I remove "r1"
+      And I call up over gRPC
+      Then the platform's "r0" has {resource_id: B}
+      And the platform holds exactly what the stack does
+
+    @both-engines
+    Scenario: A binding and a rule are renamed, and given another provider, whose process does not get the deletes
+      Given a deployed program:
+        """
+        role: {ProjectRole: {}}
+        binding: {ProjectRoleBinding: {roleId: "${role.id}", subjectType: public}}
+        rule: {ProjectRoleRule: {roleId: "${role.id}", permission: job.read}}
+        """
+      When the program also has:
+        """
+        cloud: {Provider: {projectId: prj_demo}}
+        """
+      And I rename "binding" to "everyone" in the program
+      And I rename "rule" to "reads" in the program
+      And I set "everyone.options.provider" to "${cloud}"
+      And I set "reads.options.provider" to "${cloud}"
+      And I run pulumi up
+      Then no write is sent
+      And the platform holds exactly what the stack does
+      When I run pulumi destroy
+
+    Scenario: One of two names for a binding is removed, and a destroy that runs the program still deletes it
+      Given a deployed program:
+        """
+        role: {ProjectRole: {}}
+        one: {ProjectRoleBinding: {roleId: "${role.id}", subjectType: public}}
+        two: {ProjectRoleBinding: {roleId: "${role.id}", subjectType: public}}
+        """
+      When I remove "one"
+      And I run pulumi up --refresh
+      Then no write is sent
+      When I run pulumi destroy --run-program
+      Then the writes are [DELETE role-bindings/*, DELETE roles/*]
+
+    @grpc
+    Scenario Outline: Random shifts, swaps, renames and removals, from the seed <seed>
+      Given deletes are only accepted, and take <delete>
+      And new objects show in reads after <lag>
+      Then each of 12 random edits of lists of rules and bindings, from the seed <seed>, takes one update
+
+      Examples:
+        | seed | delete | lag   |
+        | 1    | 0 s    | 0 s   |
+        | 2    | 0 s    | 0 s   |
+        | 3    | 0 s    | 0 s   |
+        | 4    | 20 ms  | 0 s   |
+        | 5    | 0 s    | 40 ms |
+        | 6    | 20 ms  | 40 ms |
+
+    @both-engines @waive-empty-preview:the-step-compares-the-platform-with-the-program-itself
+    Scenario: The same under the real engine, where a rename also changes the provider
+      Then each of 6 random edits of lists of rules and bindings, from the seed 7, takes one update
+
+    @grpc
+    Scenario: Where the run's notes cannot be kept, no grant is touched
+      Given a program with the sample "rule"
+      And it is deployed
+      And the environment has {TMPDIR: /dev/null}
+      When I remove "rule"
+      And I call up over gRPC, which fails with FailedPrecondition
+      Then the output says "cannot keep this run's notes in /dev/null*hint: set TMPDIR"
+      And no write is sent
+
+  @access-warnings
+  Rule: A preview warns of grants that are likely mistakes
+
+    Scenario: The same one under two names, and a rule whose scope is wider than its resource
+      Given a program:
+        """
+        one: {ProjectRoleBinding: {roleId: role_1, subjectType: public}}
+        two: {ProjectRoleBinding: {roleId: prj_demo/project_role/role_1, subjectType: public}}
+        wide: {ProjectRoleRule: {roleId: role_1, permission: job.read, resourceType: job, resourceId: job_1}}
+        same: {ProjectRoleRule: {roleId: role_1, permission: job.read, resourceType: job, resourceId: job_1, scope: project}}
+        """
+      When I run pulumi preview
+      Then the output says "are the same binding, which the platform holds only once; remove one of them"
+      And the output says "are the same rule"
+      And the output says "this rule names a resource, but its scope is `project`"
+
+    @grpc
+    Scenario: Those that differ, or are not known yet, get none
+      Given a program with every resource
+      And the program also has:
+        """
+        other: {ProjectRole: {}}
+        one: {ProjectRoleBinding: {roleId: "${role.id}", subjectType: public}}
+        two: {ProjectRoleBinding: {roleId: "${other.id}", subjectType: public}}
+        """
+      When I call preview over gRPC
+      Then the output does not say "warning"
+      When I call up over gRPC
+      Then the output does not say "warning"
+
+  @image-in-use
+  Rule: A replacement that deletes an image first says what will go wrong
+
+    Scenario: A new source type for a named image that a job uses
+      Given a program with the sample "job"
+      And it is deployed
+      When I set "image.sourceType" to registry
+      And I run pulumi preview
+      Then the output says "warning: this replacement deletes the image first, which fails while anything uses one of its versions; change its name as well"
+      When I run pulumi up, which fails
+      Then the output says "409 image_in_use*To replace an image that is in use, change its name as well"
+      When I set "image.name" to renamed
+      And I run pulumi up
+      Then the output does not say "deletes the image first"
+      And the platform holds exactly what the stack does

@@ -1,0 +1,104 @@
+//! Notes that all provider processes of one Pulumi run share.
+//!
+//! A delete goes to the provider that made the resource, which after a move or an upgrade is another process.
+//! So the notes are files, in a private folder that counts only while one of the run's processes lives.
+
+use std::fs::{self, File, TryLockError};
+use std::io::{self, Seek, Write};
+use std::os::unix::fs::{DirBuilderExt, MetadataExt};
+use std::path::{Path, PathBuf};
+use std::sync::OnceLock;
+use std::time::Duration;
+
+use agentcloud_api::{Call, Error, Kind, Result};
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+use sha2::{Digest, Sha256};
+
+/// Each process of a run holds a shared lock on this file.
+const ALIVE: &str = "alive";
+const LOCK_POLL: Duration = Duration::from_millis(5);
+
+pub struct RunNotes {
+    run: String,
+    joined: OnceLock<Result<(PathBuf, File)>>,
+}
+
+/// Nobody else can open the same note while this lives.
+pub struct Note<T> {
+    pub content: T,
+    file: File,
+}
+
+/// Names a file without telling what it is about, which may be secret.
+pub fn digest(text: &str) -> String {
+    hex::encode(&Sha256::digest(text)[..16])
+}
+
+fn failed(error: io::Error) -> Error {
+    let folder = std::env::temp_dir();
+    Error::new(Kind::FailedPrecondition, format!("cannot keep this run's notes in {}: {error}", folder.display()))
+        .hint("set TMPDIR to a folder that can be written")
+}
+
+fn open(path: &Path) -> io::Result<File> {
+    File::options().read(true).write(true).create(true).truncate(false).open(path)
+}
+
+impl RunNotes {
+    /// With no engine, the process is a run of its own.
+    pub fn new(engine: Option<&str>) -> Self {
+        Self { run: digest(engine.unwrap_or(&std::process::id().to_string())), joined: OnceLock::new() }
+    }
+
+    pub async fn open<T: Default + DeserializeOwned>(&self, name: &str, call: &Call) -> Result<Note<T>> {
+        let (folder, _) = self.joined.get_or_init(|| join(&self.run).map_err(failed)).as_ref().map_err(Clone::clone)?;
+        let file = open(&folder.join(name)).map_err(failed)?;
+        loop {
+            match file.try_lock() {
+                Ok(()) => break,
+                Err(TryLockError::WouldBlock) => call.unless_stopped(tokio::time::sleep(LOCK_POLL)).await?,
+                Err(TryLockError::Error(error)) => return Err(failed(error)),
+            }
+        }
+        let text = io::read_to_string(&file).map_err(failed)?;
+        let content = if text.is_empty() { Ok(T::default()) } else { serde_json::from_str(&text) };
+        Ok(Note { content: content.map_err(|error| failed(error.into()))?, file })
+    }
+}
+
+impl<T: Serialize> Note<T> {
+    pub fn save(&mut self) -> Result<()> {
+        let Self { content, file } = self;
+        let mut write = || {
+            file.set_len(0)?;
+            file.rewind()?;
+            file.write_all(&serde_json::to_vec(content)?)
+        };
+        write().map_err(failed)
+    }
+}
+
+/// Returns the run's folder, and the lock that keeps it.
+fn join(run: &str) -> io::Result<(PathBuf, File)> {
+    let user = rustix::process::geteuid().as_raw();
+    let root = std::env::temp_dir().join(format!("agentcloud-pulumi-{user}"));
+    fs::DirBuilder::new().recursive(true).mode(0o700).create(&root)?;
+    let found = root.symlink_metadata()?;
+    if !found.is_dir() || found.uid() != user {
+        return Err(io::Error::other(format!("{} is someone else's", root.display())));
+    }
+    let one_at_a_time = open(&root.join("joining"))?;
+    one_at_a_time.lock()?;
+    // The engine kills its providers, so a run's folder is cleared away by a later one.
+    for folder in fs::read_dir(&root)?.flatten().map(|entry| entry.path()).filter(|path| path.is_dir()) {
+        if open(&folder.join(ALIVE))?.try_lock().is_ok() {
+            fs::remove_dir_all(folder)?;
+        }
+    }
+    let folder = root.join(run);
+    fs::create_dir_all(&folder)?;
+    let alive = open(&folder.join(ALIVE))?;
+    alive.lock_shared()?;
+    Ok((folder, alive))
+}
