@@ -3,6 +3,7 @@ description: A shop with one of each agentcloud resource. `cargo demo` runs it.
 runtime: yaml
 
 config:
+  commit: {type: string, default: first}
   paymentKey: {type: string, secret: true}
   slackBotToken: {type: string, secret: true}
 
@@ -27,6 +28,8 @@ resources:
       sourceType: dockerfile
       dockerfilePath: Dockerfile
       contextPath: .
+      triggers:
+        commit: ${commit}
 
   web:
     type: agentcloud:Service

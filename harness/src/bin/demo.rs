@@ -8,14 +8,14 @@ use agentcloud_harness::platform::http_client;
 use agentcloud_harness::suite::build_binaries;
 use agentcloud_harness::{Json, Variables, items, text};
 use agentcloud_toolbox::{Run, cargo, copy_tree, pulumi, repository, search_path};
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 use clap::Parser;
 use serde_json::json;
 
 const PROJECT: &str = "prj_demo";
 const TOKEN: &str = "demo-token";
 
-/// Runs an example with all twelve resources through preview, up, drift, import and destroy.
+/// Runs an example with every resource through preview, up, a rollback, drift, import and destroy.
 #[derive(Parser)]
 #[command(name = "cargo demo")]
 struct Arguments {
@@ -63,8 +63,11 @@ async fn main() -> Result<()> {
     copy_tree(&repository().join("examples/all-resources"), &project)?;
 
     let mut command = Command::new(binaries.join(cargo::FAKE_API));
-    let mut process =
-        command.args(["--project", PROJECT, "--token", TOKEN]).stdout(Stdio::piped()).stderr(Stdio::null()).spawn()?;
+    let mut process = command
+        .args(["--project", PROJECT, "--token", TOKEN, "--profile", "realistic"])
+        .stdout(Stdio::piped())
+        .stderr(Stdio::null())
+        .spawn()?;
     let (stdout, pid) = (process.stdout.take(), process.id());
     let mut fake = Fake(Some(process));
     let url = BufReader::new(stdout.context("no stdout")?).lines().next().context("the fake API did not start")??;
@@ -72,6 +75,8 @@ async fn main() -> Result<()> {
     let mut environment: Variables = pulumi::isolation(folder.path())?.into_iter().collect();
     let path = search_path([engine])?.to_string_lossy().into_owned();
     environment.extend([("PATH".into(), path), ("AC_API_URL".into(), url.clone()), ("AC_TOKEN".into(), TOKEN.into())]);
+    // The fake's times are short, so the provider's can be too.
+    environment.insert("AC_WAIT_SCALE".into(), "0.2".into());
     environment.insert("USER".into(), std::env::var("USER").unwrap_or_else(|_| "demo".into()));
     let demo = Demo { project: &project, environment: &environment };
     heading("Install the plugin, into a Pulumi home that belongs to this demo");
@@ -95,18 +100,45 @@ async fn main() -> Result<()> {
 }
 
 async fn show(demo: &Demo<'_>, url: &str) -> Result<()> {
-    heading(&format!("A new stack, against a fake agentcloud API at {url}"));
+    heading(&format!("A new stack, against a fake agentcloud API at {url}, where work takes time"));
+    let http = http_client().no_proxy().build()?;
+    // Longer than the profile's own times, so that the waits can be seen.
+    let times = json!({"build_ms": 2000, "provision_ms": 1500, "deploy_ms": 1000});
+    http.patch(format!("{url}/_fake/settings")).json(&times).send().await?.error_for_status()?;
     demo.pulumi("stack init demo")?;
     demo.pulumi(&format!("config set agentcloud:projectId {PROJECT}"))?;
     demo.pulumi("config set-all --secret paymentKey=pk-demo-1234 --secret slackBotToken=xoxb-demo-5678")?;
-    heading("Preview, then create all twelve kinds of resource");
+    heading("Preview, then create every kind of resource. The update waits for the build and the database.");
     demo.pulumi("preview")?;
     demo.pulumi("up --yes --skip-preview")?;
 
+    let objects = format!("{url}/_fake/objects");
+    let newest = async |collection: &str| {
+        let all: Json = http.get(&objects).send().await?.json().await?;
+        items(&all[PROJECT][collection]).first().cloned().with_context(|| format!("there are no {collection}"))
+    };
+    let running = async || {
+        let version = text(&newest("services").await?["running_version_id"]).to_owned();
+        println!("\nThe platform runs {version}.");
+        anyhow::Ok(version)
+    };
+    let first = running().await?;
+
+    heading("Ship a second version: a new commit builds the image again, and deploys it.");
+    demo.pulumi("config set commit second")?;
+    demo.pulumi("up --yes --skip-preview")?;
+    ensure!(running().await? != first, "the first version still runs");
+
+    heading("Roll it back, by naming the first version in the program.");
+    let (file, latest) =
+        (demo.project.join("Pulumi.yaml"), "serviceId: ${web.id}\n      imageVersionId: ${image.latestVersionId}");
+    let pinned = latest.replace("${image.latestVersionId}", &first);
+    std::fs::write(&file, std::fs::read_to_string(&file)?.replacen(latest, &pinned, 1))?;
+    demo.pulumi("up --yes --skip-preview")?;
+    ensure!(running().await? == first, "the second version still runs");
+
     heading("Someone resizes the machine by hand. A refresh sees it, and up puts it right.");
-    let (http, objects) = (http_client().no_proxy().build()?, format!("{url}/_fake/objects"));
-    let all: Json = http.get(&objects).send().await?.json().await?;
-    let machine = text(&items(&all[PROJECT]["machines"]).first().context("no machine was made")?["id"]);
+    let machine = text(&newest("machines").await?["id"]).to_owned();
     http.patch(format!("{objects}/{PROJECT}/machines/{machine}"))
         .json(&json!({"size": "large"}))
         .send()
@@ -129,7 +161,7 @@ async fn show(demo: &Demo<'_>, url: &str) -> Result<()> {
     ))?;
     let code = std::fs::read_to_string(demo.project.join("legacy.yaml"))?;
     println!("{code}");
-    let program = std::fs::read_to_string(demo.project.join("Pulumi.yaml"))?;
-    std::fs::write(demo.project.join("Pulumi.yaml"), program.replacen("resources:\n", &code, 1))?;
+    let program = std::fs::read_to_string(&file)?;
+    std::fs::write(&file, program.replacen("resources:\n", &code, 1))?;
     demo.pulumi("preview --expect-no-changes")
 }
