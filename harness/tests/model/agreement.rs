@@ -1,0 +1,106 @@
+//! What has to hold between the platform, the state and the program after a command that succeeded.
+
+use agentcloud_harness::catalog::TYPES;
+use agentcloud_harness::outcome::Resource;
+use agentcloud_harness::pattern::revealed;
+use agentcloud_harness::platform::{Located, PROJECT};
+use agentcloud_harness::program::Program;
+use agentcloud_harness::{Json, members, text};
+use anyhow::{Context, Result, ensure};
+use heck::ToSnakeCase;
+
+const WRITE_ONLY: [&str; 3] = ["value", "botToken", "signingSecret"];
+/// Left out, these are cleared. Any other input that is left out stands as the platform has it.
+const CLEARED: [&str; 7] = [
+    "description",
+    "resourceId",
+    "contextPath",
+    "instructions",
+    "healthcheckPath",
+    "agentConfigurationId",
+    "signingSecret",
+];
+const IMAGE_SOURCE: [&str; 3] = ["dockerfile_path", "context_path", "registry_ref"];
+
+pub fn is_managed(found: &Located) -> bool {
+    TYPES.iter().any(|kind| kind.collection == found.collection) && found.object["status"] != "deleting"
+}
+
+fn find<'a>(objects: &'a [Located], id: &str) -> Result<&'a Json> {
+    Ok(&objects.iter().find(|found| found.id() == id).with_context(|| format!("the platform has no {id}"))?.object)
+}
+
+/// With no secret marks, and a reference as a bare ID.
+fn plain(value: &Json) -> Json {
+    match revealed(value) {
+        Json::String(id) if id.starts_with(PROJECT) => id.rsplit('/').next().into(),
+        other => other,
+    }
+}
+
+/// As a platform that respells would store it.
+fn tidy(value: &Json) -> Json {
+    value.as_str().map_or_else(|| value.clone(), |text| Some(text.trim()).filter(|text| !text.is_empty()).into())
+}
+
+fn inputs_on_platform(resource: &Resource) -> impl Iterator<Item = &'static String> {
+    let inputs = members(&resource.kind.schema()["inputProperties"]).map(|(property, _)| property);
+    inputs.filter(|property| !["projectId", "triggers"].contains(&property.as_str()))
+}
+
+pub fn state_says_what_the_platform_has(state: &[Resource], objects: &[Located]) -> Result<()> {
+    for found in objects.iter().filter(|found| is_managed(found) && found.collection != "service-deployments") {
+        let holders = state.iter().filter(|resource| resource.live_id() == found.id()).count();
+        ensure!(holders == 1, "{} is held {holders} times", found.id());
+    }
+    for resource in state {
+        let object = find(objects, &resource.live_id())?;
+        for property in inputs_on_platform(resource) {
+            let (live, held) = (&object[property.to_snake_case()], plain(&resource.outputs[property]));
+            ensure!(*live == held, "{}.{property} is {live} on the platform and {held} in state", resource.name);
+            let is_hidden = held != resource.outputs[property] || held.is_null();
+            ensure!(is_hidden || !WRITE_ONLY.contains(&property.as_str()), "{property} is plain");
+        }
+    }
+    Ok(())
+}
+
+pub fn the_platform_runs_the_program(program: &Program, state: &[Resource], objects: &[Located]) -> Result<()> {
+    ensure!(program.0.len() == state.len(), "state and program hold different resources");
+    let object_of = |name: &str| {
+        find(objects, &state.iter().find(|resource| resource.name == name).context("it is not in state")?.live_id())
+    };
+    // Worked out from the platform, not from the outputs that the provider gave.
+    let resolve = |value: &Json| -> Result<Json> {
+        let reference = text(value).strip_prefix("${").and_then(|rest| rest.strip_suffix('}')?.split_once('.'));
+        let Some((name, output)) = reference else { return Ok(value.clone()) };
+        let id = &object_of(name)?["id"];
+        if output != "latestVersionId" {
+            return Ok(id.clone());
+        }
+        Ok(objects.iter().find(|found| found.object["image_id"] == *id).context("it has no version")?.id().into())
+    };
+    for resource in state {
+        let (name, object) = (&resource.name, object_of(&resource.name)?);
+        for property in inputs_on_platform(resource) {
+            let wanted = resolve(&program.0[name][resource.kind.name][property])?;
+            let (live, stands) =
+                (&object[property.to_snake_case()], wanted.is_null() && !CLEARED.contains(&property.as_str()));
+            ensure!(stands || tidy(live) == tidy(&wanted), "{name}.{property} is {live}, not {wanted}");
+        }
+        match resource.kind.name {
+            "Image" => {
+                let version = find(objects, text(&resource.outputs["latestVersionId"]))?;
+                let is_current = IMAGE_SOURCE.iter().all(|field| version["built_from"][field] == object[field]);
+                ensure!(version["status"] == "ready" && is_current, "{name} has the version {version}");
+            }
+            "ServiceDeploymentResource" => {
+                let running = &find(objects, text(&object["service_id"]))?["running_version_id"];
+                ensure!(object["status"] == "healthy" && *running == object["image_version_id"], "{running} runs");
+            }
+            "Database" | "Machine" => ensure!(object["status"] != "provisioning", "{name} is not ready"),
+            _ => {}
+        }
+    }
+    Ok(())
+}
