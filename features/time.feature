@@ -283,7 +283,7 @@ Feature: A platform where work takes time, and reads lag
     Scenario Outline: A field that cannot be used is named
       Given a program with the sample "service"
       And it is deployed
-      When the API has the fault {status: 200, body: {id: svc_1, name: web, <fields>}}
+      When the API has the fault {path: services, status: 200, body: {id: svc_1, name: web, <fields>}}
       And I call refresh over gRPC, which fails
       Then the output says "the API's reply is not a Service: <problem>"
 
