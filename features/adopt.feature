@@ -135,7 +135,7 @@ Feature: agentcloud-infra adopts a project that was built by hand
       And I run agentcloud-infra init --project-id prj_other
       And I run agentcloud-infra init --project-id prj_demo --stack staging
       When I run agentcloud-infra adopt --yes --stack staging
-      Then the output says "imports pulumi_agentcloud*gen-sdk*pip install"
+      Then the output says "imports pulumi_agentcloud*gen-sdk ./pulumi-resource-agentcloud*pip install"
       And the file "adopted_staging.py" says "binding_reader_job_1_class = "
       When I run agentcloud-infra plan --json --stack prod
       Then the result has {steps: []}

@@ -46,6 +46,8 @@ Feature: agentcloud-infra fits into the user's project, Pulumi and terminal
       Then the command ends, which fails with 1
       And the stack's "deployment" has {status: deploying}
       And soon the command has left nothing behind
+      When I run agentcloud-infra drift, which fails with 2
+      Then the output says "deployment (or its last update did not finish)*status: "deploying""
       When I run agentcloud-infra destroy --yes
 
     @python

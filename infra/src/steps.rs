@@ -8,7 +8,7 @@ use serde_json::Value;
 
 use crate::events::{EngineStep, Events, Op};
 use crate::state::{Resource, STACK};
-use crate::values::{UNKNOWN, redacted, redacted_like};
+use crate::values::{UNKNOWN, has_secret, redacted, redacted_like};
 
 /// How the ID ends that a preview gives to a new object.
 const PLACEHOLDER: &str = "/0000000000000000";
@@ -198,7 +198,10 @@ pub fn drifted(events: &Events, project: &str) -> Vec<Step> {
             None => Some(Step::new(Action::Deleted, old, disappearing(old, project))),
             Some(new) if step.op == Op::Update || !step.detailed_diff.is_empty() => {
                 let changes = changed(step, old, new, |property| new.outputs.get(property).cloned());
-                Some(Step::new(Action::Changed, old, changes))
+                let is_as_before =
+                    |change: &Change| change.old == change.new && !change.old.as_ref().is_some_and(has_secret);
+                let note = changes.iter().all(is_as_before).then_some("or its last update did not finish");
+                Some(Step { note, ..Step::new(Action::Changed, old, changes) })
             }
             Some(_) => None,
         }

@@ -15,7 +15,7 @@ use sigstore_verify::{VerificationPolicy, verify};
 
 use crate::scratch::Scratch;
 
-const PLUGIN: &str = "pulumi-resource-agentcloud";
+pub const PLUGIN: &str = "pulumi-resource-agentcloud";
 const LOCKFILE: &str = "agentcloud.providers.lock";
 const LOCKFILE_FORMAT: u64 = 1;
 
@@ -45,12 +45,18 @@ impl Checked {
     }
 }
 
+/// The folder of this command, which holds the plugin too.
+pub fn home() -> Result<PathBuf> {
+    let command = std::env::current_exe().and_then(fs::canonicalize).context("cannot find this command's own file")?;
+    Ok(command.with_file_name(""))
+}
+
 pub fn check(release: Release, allow_unsigned: bool, scratch: &Scratch) -> Result<Checked> {
     ensure!(
         release.signer.is_some() || allow_unsigned,
         "this build has no signer compiled in, so it cannot verify the plugin\nhint: pass --allow-unsigned, or set AC_ALLOW_UNSIGNED=1"
     );
-    let home = std::env::current_exe()?.canonicalize()?.with_file_name("");
+    let home = home()?;
     let plugin = read(&home, PLUGIN)?;
     let sha256 = hex::encode(Sha256::digest(&plugin));
     if let Some(signer) = release.signer {

@@ -139,7 +139,7 @@ impl Adoption<'_> {
             }
         }
         report.summary.push(format!("Adopted {} into {}.", counted(imported.len(), "object"), written.display()));
-        report.summary.extend(self.program.sdk_advice(&report.invocation));
+        report.summary.extend(self.program.sdk_advice());
         // The rest stays on record: a Pulumi that outlived a killed run may still be importing it.
         Journal { module: self.program.free_module(), ..journal }
             .save(&self.stack.project.adoption_journal(&self.stack.name))

@@ -9,7 +9,9 @@ use serde_json::Value;
 
 use super::declarations::Declaration;
 use super::{python, typescript, yaml};
+use crate::console::shell_word;
 use crate::project::{Project, short_name};
+use crate::verification::{self, PLUGIN};
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Language {
@@ -92,17 +94,19 @@ impl Program {
         }
     }
 
-    /// What the user may have to install before the new code runs. `command` calls this command.
-    pub fn sdk_advice(&self, command: &str) -> Option<String> {
+    /// What the user may have to install before the new code runs.
+    pub fn sdk_advice(&self) -> Option<String> {
         let is_installed =
             || self.entry.ancestors().any(|folder| folder.join("node_modules").join(typescript::PACKAGE).exists());
         match self.language {
             Language::TypeScript if !is_installed() => {
                 Some(format!("The new code needs `npm install {}`.", typescript::PACKAGE))
             }
+            // Pulumi refuses a plugin's path with an @ in it, as the npm package's has.
             Language::Python => Some(format!(
-                "The new code imports pulumi_agentcloud. If the program's environment lacks it, run \
-                 `{command} pulumi -- package gen-sdk agentcloud --language python`, then `pip install ./sdk/python`."
+                "The new code imports pulumi_agentcloud. If the program's environment lacks it, run:\n  cp {} .\n  \
+                 pulumi package gen-sdk ./{PLUGIN} --language python\n  pip install ./sdk/python",
+                shell_word(&verification::home().ok()?.join(PLUGIN).to_string_lossy())
             )),
             _ => None,
         }
