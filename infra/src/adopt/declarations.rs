@@ -39,8 +39,14 @@ impl<'a> Declaration<'a> {
         self.references().map(|(name, _)| name).chain(self.depends_on.iter().copied())
     }
 
+    /// Its one option in a language with these spellings: nothing that is protected depends on another resource.
+    pub fn option(&self, protect: &str, depends_on: &str, spell: impl Fn(&str) -> String) -> Option<String> {
+        let dependencies = self.dependencies(spell).map(|names| format!("{depends_on}{names}"));
+        self.protect.then(|| protect.to_owned()).or(dependencies)
+    }
+
     /// `depends_on` as a list in code, if there is any.
-    pub fn dependencies(&self, spell: impl Fn(&str) -> String) -> Option<String> {
+    fn dependencies(&self, spell: impl Fn(&str) -> String) -> Option<String> {
         let names: Vec<String> = self.depends_on.iter().map(|name| spell(name)).collect();
         (!names.is_empty()).then(|| format!("[{}]", names.join(", ")))
     }

@@ -30,8 +30,7 @@ fn statement(declared: &Declaration, indent: &str) -> String {
             format!("{}={resource}.{}", input.to_snake_case(), output.to_snake_case())
         }
     };
-    let depends_on = declared.dependencies(str::to_owned).map(|names| format!("depends_on={names}"));
-    let options = declared.protect.then(|| "protect=True".to_owned()).or(depends_on);
+    let options = declared.option("protect=True", "depends_on=", str::to_owned);
     let Declaration { name, type_name, inputs, .. } = declared;
     let arguments = [format!("\"{name}\"")].into_iter().chain(inputs.iter().map(input));
     let arguments = arguments.chain(options.map(|option| format!("opts=pulumi.ResourceOptions({option})")));

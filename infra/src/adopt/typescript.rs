@@ -54,10 +54,8 @@ fn construction(declared: &Declaration, indent: &str) -> String {
         };
         format!("{inner}{input}: {code},\n")
     };
-    let depends_on =
-        declared.dependencies(|name| name.to_lower_camel_case()).map(|names| format!("dependsOn: {names}"));
-    let options =
-        declared.protect.then(|| "protect: true".to_owned()).or(depends_on).map(|option| format!(", {{ {option} }}"));
+    let option = declared.option("protect: true", "dependsOn: ", |name| name.to_lower_camel_case());
+    let options = option.map(|option| format!(", {{ {option} }}"));
     let Declaration { name, type_name, inputs, .. } = declared;
     let (inputs, options) = (inputs.iter().map(input).collect::<String>(), options.unwrap_or_default());
     format!("new agentcloud.{type_name}(\"{name}\", {{\n{inputs}{indent}}}{options})")

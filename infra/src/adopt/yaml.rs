@@ -34,11 +34,8 @@ pub fn declare(declared: &Declaration) -> Vec<String> {
             }
         }
     }
-    let protect = declared.protect.then(|| "    protect: true".to_owned());
-    let depends_on =
-        declared.dependencies(|name| format!("\"${{{name}}}\"")).map(|names| format!("    dependsOn: {names}"));
-    lines.extend((protect.is_some() || depends_on.is_some()).then(|| "  options:".to_owned()));
-    lines.extend(protect.into_iter().chain(depends_on));
+    let option = declared.option("protect: true", "dependsOn: ", |name| format!("\"${{{name}}}\""));
+    lines.extend(option.into_iter().flat_map(|option| ["  options:".into(), format!("    {option}")]));
     lines
 }
 

@@ -5,6 +5,7 @@ use anyhow::Result;
 use crate::findings::{Added, Drift};
 use crate::grants;
 use crate::report::Report;
+use crate::review::markdown::code_span;
 use crate::schema::ROLE;
 use crate::stack::Stack;
 use crate::steps::{self, Action, Step};
@@ -28,15 +29,16 @@ pub async fn run(stack: Stack<'_>, exclusive: bool, report: &mut Report) -> Resu
         }
     }
 
-    let command = report.invocation.clone();
     report.show_steps("No drift.");
+    let [repair, adopt] =
+        ["apply --refresh", "adopt --only ID"].map(|rest| code_span(&format!("{} {rest}", report.invocation)));
     if !report.drift.is_empty() {
-        report.summary.push(format!("To restore what the program says, run `{command} apply --refresh`."));
+        report.summary.push(format!("To restore what the program says, run {repair}."));
     }
     if !report.added.is_empty() {
-        report.summary.push(format!(
-            "No apply removes what was added. Delete it on the platform, or take it in with `{command} adopt --only ID`."
-        ));
+        report
+            .summary
+            .push(format!("No apply removes what was added. Delete it on the platform, or take it in with {adopt}."));
         report.exit_status = if exclusive { 2 } else { 0 };
     }
     Ok(())

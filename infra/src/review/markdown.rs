@@ -26,6 +26,11 @@ fn ticks(text: &str, at_least: usize) -> String {
     "`".repeat(at_least.max(longest + 1))
 }
 
+pub fn code_span(text: &str) -> String {
+    let (ticks, pad) = (ticks(text, 1), if text.contains('`') { " " } else { "" });
+    format!("{ticks}{pad}{}{pad}{ticks}", visible(text))
+}
+
 fn section(title: &str, language: &str, lines: Vec<String>, room: &mut usize) -> Option<String> {
     let mut kept = lines.iter().take_while(|line| room.checked_sub(line.len() + 1).map(|left| *room = left).is_some());
     let text = kept.by_ref().map(String::as_str).collect::<Vec<_>>();
@@ -38,10 +43,7 @@ fn section(title: &str, language: &str, lines: Vec<String>, room: &mut usize) ->
 
 impl Document<'_> {
     pub fn render(&self) -> String {
-        let stack = self.stack.map(visible).map(|name| {
-            let (ticks, pad) = (ticks(&name, 1), if name.contains('`') { " " } else { "" });
-            format!(" for the stack {ticks}{pad}{name}{pad}{ticks}")
-        });
+        let stack = self.stack.map(|name| format!(" for the stack {}", code_span(name)));
         let mut parts = vec![format!("### {}{}", self.title, stack.unwrap_or_default())];
         parts.extend(lines::totals(self.steps).map(|totals| format!("**{totals}**")));
         if !self.conflicts.is_empty() {
