@@ -62,7 +62,7 @@ impl Collection<'_> {
     pub async fn deploy(&self, service_id: &str, body: Object, fields: &Object, is_new: Test<'_>) -> Result<Object> {
         let action = &self.client.sender.map.actions.deploy;
         let route = Route::fill(&action.route, self.project, service_id)?;
-        let request = Request::write(self.source.endpoint, Method::POST, route, Some(body));
+        let request = Request::write(action, Method::POST, route, Some(body));
         match self.send_exactly_once(&request, &Search { fields, wanted: is_new, met_leaver: false.into() }).await? {
             Creation::Made(object) | Creation::Existed(object) => Ok(object),
         }

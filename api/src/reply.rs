@@ -30,14 +30,7 @@ impl Reply {
         (replies, errors): (&Replies, &Errors),
         secrets: &Secrets,
     ) -> Result<Self> {
-        let mut bytes = Vec::new();
-        let cut_short = |error| transport.failure("the reply was cut short", error);
-        while let Some(chunk) = response.chunk().await.map_err(cut_short)? {
-            if bytes.len() + chunk.len() > REPLY_LIMIT {
-                return Err(Error::odd_reply("is larger than 32 MiB"));
-            }
-            bytes.extend_from_slice(&chunk);
-        }
+        let bytes = read_bytes(&mut response, transport).await?;
         let (status, headers) = (response.status().as_u16(), response.headers());
         let (body, fault) = match serde_json::from_slice(&bytes) {
             Ok(body) => (body, None),
@@ -74,6 +67,18 @@ impl Reply {
             _ => Err(self.odd(format!("({}) is not a JSON object", self.status))),
         }
     }
+}
+
+pub async fn read_bytes(response: &mut Response, transport: &Transport) -> Result<Vec<u8>> {
+    let mut bytes = Vec::new();
+    let cut_short = |error| transport.failure("the reply was cut short", error);
+    while let Some(chunk) = response.chunk().await.map_err(cut_short)? {
+        if bytes.len() + chunk.len() > REPLY_LIMIT {
+            return Err(Error::odd_reply("is larger than 32 MiB"));
+        }
+        bytes.extend_from_slice(&chunk);
+    }
+    Ok(bytes)
 }
 
 fn with_request_id(mut error: Error, request_id: &Option<String>) -> Error {

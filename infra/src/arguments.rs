@@ -9,7 +9,11 @@ use crate::console::shell_word;
 
 /// Plans, applies and adopts an agentcloud project, on the Pulumi backend that the platform names.
 #[derive(Parser)]
-#[command(name = "agentcloud-infra", version, after_help = "Exit status: 0 success, 1 error, 2 drift, 3 conflicts.")]
+#[command(
+    name = "agentcloud-infra",
+    version,
+    after_help = "Exit status: 0 success, 1 error, 2 drift or differences, 3 conflicts."
+)]
 pub struct Arguments {
     #[command(subcommand)]
     pub command: Command,
@@ -85,6 +89,12 @@ pub enum Command {
     Status,
     /// Import what the project has and the stack does not hold, and write the program for it
     Adopt(Choice),
+    /// Say how the API differs from what is assumed, by reading alone; it needs no stack
+    CheckApi {
+        /// The agentcloud project
+        #[arg(long, value_name = "ID")]
+        project_id: String,
+    },
     /// Run any Pulumi command on the stack's backend
     Pulumi {
         #[arg(last = true, required = true, value_name = "ARGS")]
@@ -141,6 +151,7 @@ impl Command {
             Self::Validate => "validate",
             Self::Status => "status",
             Self::Adopt(_) => "adopt",
+            Self::CheckApi { .. } => "check-api",
             Self::Pulumi { .. } => "pulumi",
         }
     }

@@ -43,6 +43,9 @@ pub struct Report {
     pub left_out: Vec<LeftOut>,
     pub diagnostics: Vec<Diagnostic>,
     pub truncated: bool,
+    /// What `check-api` found.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub api: Option<agentcloud_api::Survey>,
     #[serde(skip)]
     pub output_changes: Vec<Change>,
     /// What to tell a person at the end.

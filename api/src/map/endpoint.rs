@@ -11,7 +11,7 @@ use crate::Object;
 type Names = BTreeMap<String, String>;
 
 /// JSON pointers.
-#[derive(Deserialize)]
+#[derive(Clone, Deserialize)]
 pub struct Replies {
     pub object: String,
     pub items: String,
@@ -21,7 +21,7 @@ pub struct Replies {
     pub request_id: String,
 }
 
-#[derive(Deserialize)]
+#[derive(Clone, Deserialize)]
 pub struct Endpoint {
     pub route: String,
     pub replies: Replies,

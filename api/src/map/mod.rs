@@ -22,9 +22,12 @@ pub struct ApiMap {
     pub statuses: Statuses,
     pub collections: BTreeMap<String, Endpoint>,
     pub actions: Actions,
+    /// The entries that the user gave.
+    #[serde(skip)]
+    pub(crate) given: Value,
 }
 
-#[derive(Deserialize)]
+#[derive(Clone, Deserialize)]
 pub struct Paging {
     pub cursor: String,
     pub limit: String,
@@ -60,9 +63,12 @@ impl ApiMap {
         let mut entries: Value = toml::from_str(BUILT_IN).map_err(|error| damaged(&error))?;
         let mut allowed = entries.clone();
         inherit(&mut allowed);
-        overrides::apply(text, &allowed, &mut entries)?;
+        let mut given = Value::Null;
+        for target in [&mut entries, &mut given] {
+            overrides::apply(text, &allowed, target)?;
+        }
         inherit(&mut entries);
-        serde_json::from_value(entries).map_err(|error| damaged(&error))
+        Ok(Self { given, ..serde_json::from_value(entries).map_err(|error| damaged(&error))? })
     }
 
     pub fn collection(&self, name: &str) -> Result<&Endpoint> {
@@ -81,16 +87,21 @@ impl Statuses {
 /// Gives each collection and action the general entries that it does not have its own of.
 fn inherit(entries: &mut Value) {
     let (replies, fields) = (entries["replies"].clone(), entries["fields"].clone());
-    for section in ["collections", "actions"] {
-        for endpoint in entries[section].as_object_mut().into_iter().flat_map(|endpoints| endpoints.values_mut()) {
-            fill(&mut endpoint["replies"], &replies);
-            if section == "collections" {
-                fill(&mut endpoint["fields"], &fields);
-                let named_as_fields = endpoint["fields"].clone();
-                fill(&mut endpoint["filters"], &named_as_fields);
-            }
-        }
+    for collection in members(&mut entries["collections"]) {
+        fill(&mut collection["replies"], &replies);
+        fill(&mut collection["fields"], &fields);
+        let named_as_fields = collection["fields"].clone();
+        fill(&mut collection["filters"], &named_as_fields);
     }
+    let deployments = entries["collections"]["service-deployments"].clone();
+    for table in ["replies", "fields", "words"] {
+        fill(&mut entries["actions"]["deploy"][table], &deployments[table]);
+    }
+    members(&mut entries["actions"]).for_each(|action| fill(&mut action["replies"], &replies));
+}
+
+fn members(table: &mut Value) -> impl Iterator<Item = &mut Value> {
+    table.as_object_mut().into_iter().flat_map(|table| table.values_mut())
 }
 
 fn fill(table: &mut Value, defaults: &Value) {

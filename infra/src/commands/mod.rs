@@ -1,6 +1,7 @@
 //! What each command does.
 
 mod changes;
+mod check_api;
 mod drift;
 mod init;
 mod inspection;
@@ -18,6 +19,9 @@ use crate::verification::{self, Release};
 
 pub async fn run(arguments: &Arguments, release: Release, report: &mut Report) -> Result<()> {
     let command = &arguments.command;
+    if let Command::CheckApi { project_id } = command {
+        return check_api::run(project_id, arguments.stack.as_deref(), release.version, report).await;
+    }
     let asks = matches!(command, Command::Apply { .. } | Command::Destroy | Command::Adopt(_));
     let consent = Consent::new(arguments.yes || !asks, command.name())?;
     let scratch = Scratch::new()?;
@@ -27,6 +31,7 @@ pub async fn run(arguments: &Arguments, release: Release, report: &mut Report) -
     let setting = Setting { arguments, checked: &checked, plugin: &plugin, scratch: &scratch };
 
     match command {
+        Command::CheckApi { .. } => unreachable!("it has run, as it needs no plugin"),
         Command::Status => inspection::status(&checked.facts, report),
         Command::Init { project_id, secrets_provider } => {
             init::run(setting, project_id, secrets_provider, report).await?
