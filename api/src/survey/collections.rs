@@ -58,9 +58,11 @@ pub async fn check(probe: &Probe<'_>) -> Result<Vec<Subject>> {
     if lists.iter().all(|list| list.first.status == 404) {
         errors.add(Standing::Note, "every route answers 404, as it also would for a wrong project or URL");
     }
+    let mut words = Subject::new("statuses", "statuses");
+    words.add(Standing::Unseen, "the words for working, failed and gone, unless an object has one just now");
     let services = lists.iter().find(|list| list.expected.name == "services" && list.items.is_some());
     let deploy = actions::deploy(probe, services.map(|list| list.endpoint.route.as_str()));
-    Ok([general, errors]
+    Ok([general, errors, words]
         .into_iter()
         .chain(lists.into_iter().map(|list| list.subject))
         .chain(unseen)

@@ -28,9 +28,11 @@ pub async fn check(list: &mut List, probe: &Probe<'_>) -> Result<()> {
             list.subject.add(Standing::Unseen, format!("{what}, as no object has that field set"));
             continue;
         };
+        let matches = |item: &Object| *ours == "since" || item.get(field) == Some(value);
+        // Then nothing shows whether the filter is honoured.
+        let all_match = list.items().iter().all(matches);
         let effect_of = async |name: &str| -> Result<Effect> {
             let Some(page) = list.page(probe, &[(name, value.clone())]).await? else { return Ok(Effect::Fails) };
-            let matches = |item: &Object| *ours == "since" || item.get(field) == Some(value);
             Ok(match page.items.iter().all(matches) {
                 _ if page.items.is_empty() => Effect::Fails,
                 true => Effect::Filters,
@@ -48,6 +50,7 @@ pub async fn check(list: &mut List, probe: &Probe<'_>) -> Result<()> {
         }
         match (effect, better) {
             (_, Some(name)) => list.subject.settle(&what, &key, &mut assumed, &name),
+            (Effect::Filters, _) if all_match => list.subject.add(Standing::Fits, format!("{what} (accepted)")),
             (Effect::Filters, _) => list.subject.add(Standing::Fits, what),
             (Effect::Ignored, _) => {
                 list.subject.add(Standing::Note, format!("{what} is ignored, which is only slower"))
