@@ -44,7 +44,11 @@ impl Reply {
             let code = quote(&replies.error_code);
             let is_busy = status == 409 && code.as_ref().is_some_and(|code| errors.busy.contains(code));
             let cause = Cause::Answered { status, by_api: code.is_some(), retry_after: retry_after(status, headers) };
-            let error = refusal(status, code, quote(&replies.error_message));
+            let mut error = refusal(status, code, quote(&replies.error_message));
+            // JSON may well be the API's own error, in another shape than the map's.
+            if body.is_object() && error.hint == Some(Hint::Intercepted) {
+                error.hint = Some(Hint::OddReply);
+            }
             return Err(with_request_id(error.caused_by(if is_busy { Cause::Busy } else { cause }), &request_id));
         }
         let reply = Self { status, body, request_id };
