@@ -85,7 +85,7 @@ impl World {
         let mut environment: Variables = isolation(&folder)?.into_iter().collect();
         let (platform, project_id) = match &suite.remote {
             Some(remote) => {
-                environment.extend(remote.credentials.clone());
+                environment.extend(remote.variables(&folder)?);
                 (Platform::Remote(Recorder::start(remote.clone()).await?), remote.project.as_str())
             }
             None => {
@@ -337,7 +337,10 @@ impl World {
         for exchange in &outcome.requests {
             self.made.extend(created_id(exchange).map(str::to_owned));
             self.secrets.learn_from(exchange);
-            ensure_described(exchange, self.suite.remote.as_deref())?;
+            // Trying spellings that the API refuses is how check-api finds the right one.
+            if !(title.contains(" check-api ") && matches!(exchange.status, Some(400 | 404))) {
+                ensure_described(exchange, self.suite.remote.as_deref())?;
+            }
         }
         if !title.contains("--show-secrets") {
             self.secrets.ensure_none_in("the output", &outcome.text)?;

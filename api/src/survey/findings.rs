@@ -52,6 +52,7 @@ impl Serialize for Entry {
 }
 
 #[derive(Debug, Serialize)]
+#[serde(rename_all = "camelCase")]
 pub struct Finding {
     pub standing: Standing,
     pub text: String,

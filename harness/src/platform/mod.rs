@@ -1,9 +1,11 @@
 //! The API that a scenario talks to: a fake of its own, or a real one behind a recorder.
 
 mod http;
+mod inventory;
 pub mod proxy;
 pub mod remote;
 pub mod tls;
+mod translation;
 
 use agentcloud_fake_api::{Exchange, FakeApi, Options, Profile};
 use anyhow::{Context, Result, bail, ensure};

@@ -2,21 +2,22 @@
 
 use std::collections::BTreeSet;
 use std::net::{Ipv4Addr, SocketAddr};
+use std::path::Path;
 use std::sync::{Arc, Mutex, MutexGuard};
 
+use agentcloud_api::{ApiMap, Environment};
 use agentcloud_fake_api::Exchange;
 use anyhow::{Context, Result};
 use axum::body::Bytes;
 use axum::extract::State;
 use axum::http::{HeaderMap, Method, StatusCode, Uri, header};
-use serde_json::json;
 use tokio::task::JoinHandle;
 
 use super::http::http_client;
-use crate::catalog::TYPES;
+use super::inventory::{Inventory, Made};
+use super::translation::Translation;
 use crate::openapi::Difference;
-use crate::outcome::created_id;
-use crate::{Json, Variables, items, text};
+use crate::{Json, Variables};
 
 const CREDENTIALS: [&str; 5] =
     ["AC_BOOTSTRAP_TOKEN", "AC_TOKEN", "AC_TOKEN_FILE", "AC_SESSION_COOKIE", "AC_SESSION_FILE"];
@@ -26,6 +27,8 @@ pub struct Remote {
     url: String,
     pub project: String,
     pub credentials: Variables,
+    /// The file that `AC_API_MAP` names.
+    map: Option<(Vec<u8>, Translation)>,
     pub differences: Mutex<BTreeSet<Difference>>,
 }
 
@@ -38,12 +41,27 @@ impl Remote {
         let credentials: Variables =
             CREDENTIALS.iter().filter_map(|name| Some((name.to_string(), variable(name)?))).collect();
         anyhow::ensure!(!credentials.is_empty(), "AC_CONFORMANCE_API_URL needs one of {}", CREDENTIALS.join(", "));
+        let environment = Environment::of_process();
+        let translation = Translation::of(ApiMap::from_environment(&environment)?)?;
+        let map = environment.get("AC_API_MAP").map(std::fs::read).transpose()?.map(|file| (file, translation));
         Ok(Some(Self {
+            map,
             url: url.trim_end_matches('/').to_owned(),
             project,
             credentials,
             differences: Mutex::default(),
         }))
+    }
+
+    /// Those that the provider needs. The map is copied to the scenario's folder, which the container can see.
+    pub fn variables(&self, folder: &Path) -> Result<Variables> {
+        let mut variables = self.credentials.clone();
+        if let Some((file, _)) = &self.map {
+            let copy = folder.join("api-map.toml");
+            std::fs::write(&copy, file)?;
+            variables.insert("AC_API_MAP".into(), copy.display().to_string());
+        }
+        Ok(variables)
     }
 
     /// Prints the table, and says whether it is empty.
@@ -65,15 +83,13 @@ struct Shared {
     remote: Arc<Remote>,
     http: reqwest::Client,
     log: Mutex<Vec<Exchange>>,
-    /// The paths of the objects that the scenario made.
-    made: Mutex<Vec<String>>,
-    /// The provider's last credential, for looking and cleaning up.
-    credential: Mutex<HeaderMap>,
+    made: Mutex<Vec<Made>>,
 }
 
 pub struct Recorder {
     pub address: SocketAddr,
     shared: Arc<Shared>,
+    inventory: Inventory,
     serving: JoinHandle<()>,
 }
 
@@ -85,71 +101,31 @@ impl Recorder {
                 .into_iter()
                 .fold(http, |http, root| http.add_root_certificate(root));
         }
-        let shared = Arc::new(Shared {
-            remote,
-            http: http.build()?,
-            log: Mutex::default(),
-            made: Mutex::default(),
-            credential: Mutex::default(),
-        });
+        let inventory = Inventory::new(&remote.url, &remote.project)?;
+        let shared = Arc::new(Shared { remote, http: http.build()?, log: Mutex::default(), made: Mutex::default() });
         let listener = tokio::net::TcpListener::bind((Ipv4Addr::LOCALHOST, 0)).await?;
         let (address, router) =
             (listener.local_addr()?, axum::Router::new().fallback(forward).with_state(shared.clone()));
-        Ok(Self { address, shared, serving: tokio::spawn(async { drop(axum::serve(listener, router).await) }) })
+        Ok(Self {
+            address,
+            shared,
+            inventory,
+            serving: tokio::spawn(async { drop(axum::serve(listener, router).await) }),
+        })
     }
 
     pub fn log(&self) -> MutexGuard<'_, Vec<Exchange>> {
         self.shared.log.lock().unwrap()
     }
 
-    fn request(&self, method: Method, path: &str) -> reqwest::RequestBuilder {
-        let credential = self.shared.credential.lock().unwrap().clone();
-        self.shared.http.request(method, format!("{}{path}", self.shared.remote.url)).headers(credential)
-    }
-
-    async fn list(&self, route: &str) -> Result<Vec<Json>> {
-        let (mut objects, mut cursor) = (Vec::new(), None::<String>);
-        loop {
-            let request = self.request(Method::GET, &format!("/v1/projects/{}/{route}", self.shared.remote.project));
-            let page: Json = request.query(&[("cursor", &cursor)]).send().await?.error_for_status()?.json().await?;
-            objects.extend_from_slice(items(&page["items"]));
-            match page["next_cursor"].as_str() {
-                Some(next) if !next.is_empty() && cursor.as_deref() != Some(next) => cursor = Some(next.to_owned()),
-                _ => return Ok(objects),
-            }
-        }
-    }
-
-    /// In the form of `/_fake/objects`.
     pub async fn objects(&self) -> Result<Json> {
-        let (mut collections, mut rules) = (json!({}), Vec::new());
-        for kind in TYPES.iter().filter(|kind| kind.collection != "rules") {
-            collections[kind.collection] = self.list(kind.collection).await?.into();
-        }
-        for role in items(&collections["roles"]) {
-            // Another scenario may have deleted the role just now.
-            rules.extend(self.list(&format!("roles/{}/rules", text(&role["id"]))).await.unwrap_or_default());
-        }
-        collections["rules"] = rules.into();
-        Ok(json!({&self.shared.remote.project: collections}))
+        self.inventory.objects().await
     }
 
-    /// Deletes all that the scenario made, and nothing else. Images go last, as others use them.
+    /// Deletes all that the scenario made, and nothing else.
     pub async fn clean_up(&self) -> Result<()> {
-        let mut made = std::mem::take(&mut *self.shared.made.lock().unwrap());
-        made.reverse();
-        made.sort_by_key(|path| path.contains("/images/"));
-        let mut left = Vec::new();
-        for path in made {
-            let deleted = self.request(Method::DELETE, &path).send().await;
-            if !deleted
-                .is_ok_and(|response| response.status().is_success() || response.status() == StatusCode::NOT_FOUND)
-            {
-                left.push(path);
-            }
-        }
-        anyhow::ensure!(left.is_empty(), "delete these by hand: {}", left.join(", "));
-        Ok(())
+        let made = std::mem::take(&mut *self.shared.made.lock().unwrap());
+        self.inventory.delete(made).await
     }
 }
 
@@ -165,22 +141,22 @@ async fn forward(
     uri: Uri,
     mut headers: HeaderMap,
     body: Bytes,
-) -> (StatusCode, Bytes) {
+) -> (StatusCode, HeaderMap, Bytes) {
     headers.remove(header::HOST);
-    if uri.path().starts_with("/v1/projects/") {
-        let credential = [header::AUTHORIZATION, header::COOKIE]
-            .into_iter()
-            .filter_map(|name| Some((name.clone(), headers.get(name)?.clone())));
-        *shared.credential.lock().unwrap() = credential.collect();
-    }
     let request =
         shared.http.request(method.clone(), format!("{}{uri}", shared.remote.url)).headers(headers).body(body.clone());
     let reply = async {
         let response = request.send().await?;
-        reqwest::Result::Ok((response.status(), response.bytes().await?))
+        reqwest::Result::Ok((response.status(), response.headers().clone(), response.bytes().await?))
     };
-    let Ok((status, reply)) = reply.await else { return (StatusCode::BAD_GATEWAY, Bytes::new()) };
-    let exchange = Exchange {
+    let Ok((status, mut headers, reply)) = reply.await else {
+        return (StatusCode::BAD_GATEWAY, HeaderMap::new(), Bytes::new());
+    };
+    // The others, such as Retry-After and the request's ID, are the provider's to read.
+    for of_that_connection in [header::CONNECTION, header::CONTENT_LENGTH, header::TRANSFER_ENCODING] {
+        headers.remove(of_that_connection);
+    }
+    let mut exchange = Exchange {
         method: method.to_string(),
         path: uri.path().to_owned(),
         query: uri.query().unwrap_or_default().to_owned(),
@@ -189,13 +165,10 @@ async fn forward(
         reply: serde_json::from_slice(&reply).ok(),
         ..Exchange::default()
     };
-    if let Some(id) = created_id(&exchange) {
-        shared.made.lock().unwrap().push(if method == Method::PUT {
-            exchange.path.clone()
-        } else {
-            format!("{}/{id}", exchange.path)
-        });
+    if let Some((_, translation)) = &shared.remote.map {
+        translation.apply(&mut exchange, &shared.remote.project);
     }
+    shared.made.lock().unwrap().extend(Made::by(&exchange));
     shared.log.lock().unwrap().push(exchange);
-    (status, reply)
+    (status, headers, reply)
 }

@@ -44,6 +44,8 @@ pub const HABITS: &[Phrase] = &[
     ("replies leave registry references out",        "{registry_refs: omit}"),
     ("replies pin registry references to a digest",  "{registry_refs: pin}"),
     ("replies have <text> in place of <word>",       "{rename_fields: {<word>: <text>}}"),
+    ("replies have request IDs",                     "{request_ids: true}"),
+    ("the API speaks the dialect <word>",            "{dialect: <word>}"),
     ("the API is served below <text>",               "{path_prefix: <text>}"),
     ("the platform names the backend <text>",        "{backend_url: <text>}"),
     ("the platform names no backend",                "{backend_url: null}"),

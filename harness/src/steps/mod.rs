@@ -4,6 +4,7 @@ mod api;
 mod arguments;
 mod calls;
 mod commands;
+mod contact;
 mod environment;
 mod faults;
 mod files;

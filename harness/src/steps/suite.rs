@@ -16,9 +16,9 @@ use crate::outcome::{Ending, Outcome};
 use crate::platform::http_client;
 use crate::world::World;
 
-/// The run writes its report to the folder `report`.
+/// The run gets this scenario's map, and writes its report to the folder `report`. Semicolons part the API's habits.
 #[when(regex = r#"^I run the scenario "(.+)" against a separately started API where (.+?)(, which fails)?$"#)]
-async fn run_remotely(world: &mut World, scenario: String, habit: String, ending: Ending) -> Result<()> {
+async fn run_remotely(world: &mut World, scenario: String, habits: String, ending: Ending) -> Result<()> {
     let mut fake = Command::new(world.suite.binary(FAKE_API));
     fake.args(["--port", "0", "--project", "prj_remote", "--token", "hush-remote"])
         .stdout(Stdio::piped())
@@ -30,7 +30,13 @@ async fn run_remotely(world: &mut World, scenario: String, habit: String, ending
         .await?
         .context("it printed no URL")?;
     let http = http_client().no_proxy().build()?;
-    http.patch(format!("{url}/_fake/settings")).json(&translate(HABITS, &habit)?).send().await?.error_for_status()?;
+    for habit in habits.split("; ") {
+        http.patch(format!("{url}/_fake/settings"))
+            .json(&translate(HABITS, habit)?)
+            .send()
+            .await?
+            .error_for_status()?;
+    }
 
     let output = Command::new(std::env::current_exe()?)
         .args(["--name", &format!("^{scenario}$")])
@@ -38,6 +44,7 @@ async fn run_remotely(world: &mut World, scenario: String, habit: String, ending
         .arg(world.project.join("report"))
         .env_remove("CUCUMBER_FILTER_TAGS")
         .env_remove("AC_BOOTSTRAP_TOKEN")
+        .env("AC_API_MAP", world.environment.get("AC_API_MAP").map_or("", String::as_str))
         .envs([
             ("AC_CONFORMANCE_API_URL", url.as_str()),
             ("AC_CONFORMANCE_PROJECT_ID", "prj_remote"),

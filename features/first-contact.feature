@@ -1,0 +1,270 @@
+Feature: Meeting an API that is not the one we assumed
+
+  The fake's dialects stand in for it. Their maps, in features/maps, are written from docs/fake-api.md.
+
+  @api-map
+  Rule: A map corrects routes, names, reply shapes and status words, and changes nothing that Pulumi sees
+
+    Scenario: Every resource through the CLI, in the dialect camel
+      Given the API speaks the dialect camel
+      And the map is the one for camel
+      And a program with every resource
+      When I run pulumi up
+      Then every resource has a canonical ID, and every output that its schema promises
+      And the platform's "service" has {cpu: 0.5, memory_mb: 256, port: 3000, healthcheck_path: /health}
+      And the stack's "deployment" has {status: healthy}
+      And every request has {wire: {path: /api/v2/projects/prj_demo/*}}
+      When I run pulumi destroy
+      Then the stack holds 0 resources
+
+    @grpc @both-platforms
+    Scenario Outline: Create, update, refresh, import and destroy, in the dialect <dialect>
+      Given the API speaks the dialect <dialect>
+      And the map is the one for <dialect>
+      And the page size is 2
+      And a program with every resource
+      And it is deployed
+      Then every resource has a canonical ID, and every output that its schema promises
+      When I set "secret.value" to hush-rotated
+      And I set "role.description" to Writes orders
+      And I set "rule.resourceType" to job
+      And I set "binding.subjectType" to user
+      And I set "db.name" to renamed
+      And I set "image.dockerfilePath" to Other.Dockerfile
+      And I set "machine.workingDir" to /other
+      And I set "agent.idleStopSeconds" to 61
+      And I set "job.command" to [report, --weekly]
+      And I set "service.memoryMb" to 512
+      And I set "deployment.triggers" to {again: 1}
+      And I set "slack.botToken" to hush-other-bot
+      And I call up over gRPC
+      Then the platform's "secret" has {value: hush-rotated}
+      And the platform's "role" has {description: Writes orders}
+      And the platform's "rule" has {resource_type: job, resource_id: "{{db}}"}
+      And the platform's "binding" has {subject_type: user}
+      And the platform's "db" has {name: renamed}
+      And the platform's "image" has {dockerfile_path: Other.Dockerfile}
+      And the platform's "machine" has {working_dir: /other, status: running}
+      And the platform's "agent" has {idle_stop_seconds: 61}
+      And the platform's "job" has {command: [report, --weekly]}
+      And the platform's "service" has {memory_mb: 512, running_version_id: "{{image.latestVersionId}}"}
+      And the platform's "slack" has {bot_token: hush-other-bot, signing_secret: hush-signing}
+      When someone changes "service" to have {memory_mb: 1024}
+      And I call refresh over gRPC
+      Then the stack's "service" has {memoryMb: 1024}
+      When I call import over gRPC
+      Then the stack holds one resource of each type
+      And the stack's "job" has the inputs {command: [report, --weekly], maxParallelRuns: 2}
+      When I call destroy over gRPC
+
+      Examples:
+        | dialect |
+        | camel   |
+        | offset  |
+
+    @grpc
+    Scenario Outline: The eight functions, over several pages, in the dialect <dialect>
+      Given the platform has one object of each type, made outside the stack
+      And the platform has 120 more job-runs: {job_id: job_other, status: completed}
+      And the API speaks the dialect <dialect>
+      And the map is the one for <dialect>
+      When I call Invoke on permissionCatalog with {}
+      Then the result has {count: 16, truncated: false}
+      When I call Invoke on agentRuns with {agentConfigurationId: "{{agent}}", status: completed}
+      Then the result has {items: [{runId: run_*, agentId: agent_*, createdAt: 2*}]}
+      When I call Invoke on messages with {limit: 1}
+      Then the result has {truncated: true, items: [{messageId: msg_*, runId: run_*, content: Ready.}]}
+      When I call Invoke on jobRuns with {jobId: job_other, limit: 500}
+      Then the result has {count: 120, truncated: false}
+      When I call Invoke on serviceDeployments with {serviceId: "{{service}}"}
+      Then the result has {items: [{deploymentId: "{{deployment}}", imageVersionId: "{{image.latestVersionId}}", status: healthy}]}
+      When I call Invoke on imageVersions with {}
+      Then the result has {items: [{imageId: "{{image}}"}]}
+      When I call Invoke on imageVersionsByImage with {imageId: "{{image}}", status: ready}
+      Then the result has {items: [{imageVersionId: "{{image.latestVersionId}}", status: ready}]}
+      When I call Invoke on logs with {resourceType: job, resourceId: "{{job}}", since: "2001-01-01T00:00:00Z"}
+      Then the result has {items: [{message: created, timestamp: 2*}]}
+
+      Examples:
+        | dialect |
+        | camel   |
+        | offset  |
+
+    Scenario: State that was written under one map opens under another
+      Given the API speaks the dialect offset
+      And the map is the one for offset
+      And a program with every resource
+      And it is deployed
+      When the API speaks the dialect camel
+      And the map is the one for camel
+      And I run pulumi refresh --expect-no-changes
+      And the API speaks the dialect assumed
+      And the environment has {AC_API_MAP: null}
+      And I run pulumi preview --refresh --expect-no-changes
+      Then the stack holds one resource of each type
+
+    @own-build
+    Scenario: The infra command exchanges its token and finds its backend by the map
+      Given the platform names a file backend
+      And the platform accepts the bootstrap "hush-bootstrap" as "bootstrap"
+      And the environment has {AC_BOOTSTRAP_TOKEN: hush-bootstrap}
+      And the API speaks the dialect offset
+      And the map is the one for offset
+      When I run agentcloud-infra init --project-id prj_demo --json
+      Then the result has {backend: "{{backend}}"}
+      And some request has {identity: exchanged, wire: {path: /v3/workspaces/prj_demo/state-store, query: name=prod}}
+
+    @grpc
+    Scenario: The plugin exchanges its token by the map
+      Given the platform accepts the bootstrap "hush-bootstrap" as "bootstrap"
+      And the environment has {AC_BOOTSTRAP_TOKEN: hush-bootstrap}
+      And the API speaks the dialect camel
+      And the map is the one for camel
+      When I call Invoke on permissionCatalog with {}
+      Then some request has {identity: exchanged, status: 200}
+
+    Scenario: A bad map is refused by its line, before any request
+      Given a program with the sample "db"
+      And the map is:
+        """
+        [collections.databases]
+        route = "/v1/projects/{projectId}/../databases"
+        """
+      When I run pulumi up, which fails
+      Then the output says "AC_API_MAP (*): line 2: collections.databases.route must be a path below the API's URL"
+      And no request is sent
+
+  @check-api
+  Rule: check-api says, by reading alone, what differs and which entries would mend it
+
+    @own-build
+    Scenario: The assumed API, with an empty project and then a full one
+      When I run agentcloud-infra check-api --project-id prj_demo
+      Then the output says "databases*fits: *the route*not seen: its fields and filters, as it has no object"
+      And the output says "Nothing that was seen differs. Reading cannot check a write. The live conformance run does"
+      Given the platform has 2 objects of each type, made outside the stack
+      When I run agentcloud-infra check-api --project-id prj_demo --json
+      Then the result has {command: check-api, exitStatus: 0, plugin: null, api: {differences: 0, map: ""}}
+      And no write is sent
+
+    @own-build
+    Scenario: The dialect camel, from no map to one that fits
+      Given the platform has one object of each type, made outside the stack
+      And the platform accepts the bootstrap "hush-bootstrap" as "bootstrap"
+      And the environment has {AC_BOOTSTRAP_TOKEN: hush-bootstrap}
+      And the API speaks the dialect camel
+      And replies have request IDs
+      When I run agentcloud-infra check-api --project-id prj_demo, which fails with 2
+      Then the output says "services*the route answers 404*correct [collections.services] route = "
+      And the output suggests:
+        | [replies] error_code = "/error/error_code"             |
+        | [replies] request_id = "/error/requestId"              |
+        | [actions.exchange] fields.access_token = "accessToken" |
+      And the writes are ["POST /v1/runtime-auth/exchange"]
+      When the map is:
+        """
+        [collections.jobs]
+        route = "/api/v2/projects/{projectId}/jobs"
+        """
+      And I run agentcloud-infra check-api --project-id prj_demo, which fails with 2
+      Then the output suggests:
+        | [collections.databases] route = "/api/v2/projects/{projectId}/databases" |
+      When the map has only the routes for camel
+      And I run agentcloud-infra check-api --project-id prj_demo, which fails with 2
+      Then the output suggests:
+        | [replies] object = "/data"                                    |
+        | [replies] items = "/data"                                     |
+        | [replies] next_cursor = "/page/next"                          |
+        | [paging] cursor = "after"                                     |
+        | [paging] limit = "perPage"                                    |
+        | [paging] page_size = 50                                       |
+        | [fields] created_at = "createdAt"                             |
+        | [collections.services] fields.memory_mb = "memoryMib"         |
+        | [collections.services] fields.service_url = "url"             |
+        | [collections.service-deployments] fields.service_id = "appId" |
+        | [collections.service-deployments] filters.service_id = "app"  |
+        | [collections.service-deployments] words.healthy = "live"      |
+        | [collections.logs] filters.since = "from"                     |
+        | [actions.backend] filters.stack = "stackName"                 |
+      And the output says "not seen: bot_token and signing_secret, which only a write has"
+      And the output shows no value that the platform holds
+      When I save the map that it suggests
+      And I run agentcloud-infra check-api --project-id prj_demo
+      And the map is the one for camel
+      And I run agentcloud-infra check-api --project-id prj_demo
+
+    @own-build
+    Scenario: The dialect offset, from its routes to a map that fits
+      Given the platform has one object of each type, made outside the stack
+      And the platform names a file backend
+      And the API speaks the dialect offset
+      And replies have request IDs
+      And the map has only the routes for offset
+      When I run agentcloud-infra check-api --project-id prj_demo, which fails with 2
+      Then the output suggests:
+        | [replies] items = "/results"                                           |
+        | [replies] error_message = "/problem/detail"                            |
+        | [errors] request_id_header = "x-trace-id"                              |
+        | [paging] offset = "offset"                                             |
+        | [paging] limit = "count"                                               |
+        | [fields] id = "uid"                                                    |
+        | [fields] status = "state"                                              |
+        | [collections.services] replies.object = "/service"                     |
+        | [collections.jobs] fields.command = "argv"                             |
+        | [collections.databases] filters.name = "name_eq"                       |
+        | [collections.image-versions] words.ready = "BUILT"                     |
+        | [collections.service-deployments] fields.image_version_id = "build_id" |
+        | [actions.backend] fields.url = "location"                              |
+      And the output shows no value that the platform holds
+      And the output does not say "{{backend}}"
+      And no write is sent
+      When I save the map that it suggests
+      And I run agentcloud-infra check-api --project-id prj_demo
+      And the map is the one for offset
+      And I run agentcloud-infra check-api --project-id prj_demo
+
+    @own-build
+    Scenario: A refused credential is an error, not a difference
+      Given the environment has {AC_TOKEN: hush-wrong}
+      When I run agentcloud-infra check-api --project-id prj_demo, which fails with 1
+      Then the output says "the API answered 401*check the credential in AC_TOKEN"
+
+    @grpc
+    Scenario: The provider points to it when a list, an object or an error has another shape
+      Given a program with the sample "db"
+      And it is deployed
+      And the API speaks the dialect camel
+      And the map has only the routes for camel
+      When I call Invoke on jobRuns with {}, which fails
+      Then the output says "is not a page of objects*agentcloud-infra check-api"
+      When I call refresh over gRPC, which fails
+      Then the output says "agentcloud-infra check-api"
+      When someone deletes "db"
+      And I call refresh over gRPC, which fails
+      Then the output says "not the API's own error body*agentcloud-infra check-api"
+
+  @request-id
+  Rule: An error shows the API's request ID
+
+    Scenario: From the assumed header
+      Given replies have request IDs
+      And a program with the sample "db"
+      And the API refuses every create with 403 quota_exceeded
+      When I run pulumi up, which fails
+      Then the output shows the ID of the request that was refused
+
+    @grpc
+    Scenario Outline: From <place>
+      Given replies have request IDs
+      And the API speaks the dialect <dialect>
+      And the map is the one for <dialect>
+      And a program with the sample "db"
+      And the API refuses every create with 403 quota_exceeded
+      When I call up over gRPC, which fails with PermissionDenied
+      Then the output says "403 quota_exceeded: an injected fault"
+      And the output shows the ID of the request that was refused
+
+      Examples:
+        | place            | dialect |
+        | the error's body | camel   |
+        | another header   | offset  |
