@@ -235,13 +235,15 @@ Feature: Meeting an API that is not the one we assumed
       And it is deployed
       And the API speaks the dialect camel
       And the map has only the routes for camel
-      When I call Invoke on jobRuns with {}, which fails
-      Then the output says "is not a page of objects*agentcloud-infra check-api"
       When I call refresh over gRPC, which fails
       Then the output says "agentcloud-infra check-api"
       When someone deletes "db"
       And I call refresh over gRPC, which fails
       Then the output says "not the API's own error body*agentcloud-infra check-api"
+      When the map is the one for camel
+      And I replace "items = "/data"" with "items = "/items"" in "{{folder}}/api-map.toml"
+      And I call Invoke on jobRuns with {}, which fails
+      Then the output says "is not a page of objects*agentcloud-infra check-api"
 
   @request-id
   Rule: An error shows the API's request ID
