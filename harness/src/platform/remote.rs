@@ -89,7 +89,7 @@ struct Shared {
 pub struct Recorder {
     pub address: SocketAddr,
     shared: Arc<Shared>,
-    inventory: Inventory,
+    inventory: Box<Inventory>,
     serving: JoinHandle<()>,
 }
 
@@ -101,7 +101,7 @@ impl Recorder {
                 .into_iter()
                 .fold(http, |http, root| http.add_root_certificate(root));
         }
-        let inventory = Inventory::new(&remote.url, &remote.project)?;
+        let inventory = Box::new(Inventory::new(&remote.url, &remote.project)?);
         let shared = Arc::new(Shared { remote, http: http.build()?, log: Mutex::default(), made: Mutex::default() });
         let listener = tokio::net::TcpListener::bind((Ipv4Addr::LOCALHOST, 0)).await?;
         let (address, router) =
