@@ -6,19 +6,19 @@ Feature: No ordinary edit costs a grant
     @both-engines
     Scenario: A user is put in front of a list of bindings, and two rules swap their secrets
       Given replies take 40 ms
-      And the platform has "role" among the roles: {name: readers}
+      And a program with the sample "role"
       And a program with 12 copies of:
         """
-        b{{n}}: {ProjectRoleBinding: {roleId: "{{role}}", subjectType: user, subjectId: "usr_{{n}}"}}
+        b{{n}}: {ProjectRoleBinding: {roleId: "${role.id}", subjectType: user, subjectId: "usr_{{n}}"}}
         """
       And a deployed program:
         """
-        r0: {ProjectRoleRule: {roleId: "{{role}}", permission: secret.read, scope: resource, resourceType: secret, resourceId: A}}
-        r1: {ProjectRoleRule: {roleId: "{{role}}", permission: secret.read, scope: resource, resourceType: secret, resourceId: B}}
+        r0: {ProjectRoleRule: {roleId: "${role.id}", permission: secret.read, scope: resource, resourceType: secret, resourceId: A}}
+        r1: {ProjectRoleRule: {roleId: "${role.id}", permission: secret.read, scope: resource, resourceType: secret, resourceId: B}}
         """
       When a program with 13 copies of:
         """
-        b{{n}}: {ProjectRoleBinding: {roleId: "{{role}}", subjectType: user, subjectId: "usr_{{n-1}}"}}
+        b{{n}}: {ProjectRoleBinding: {roleId: "${role.id}", subjectType: user, subjectId: "usr_{{n-1}}"}}
         """
       And I set "r0.resourceId" to B
       And I set "r1.resourceId" to A

@@ -119,7 +119,7 @@ Feature: An API, a network or a user that misbehaves
       Given the create never arrives
       And the API refuses every read after the create with 403
       When I call up over gRPC, which fails with PermissionDenied
-      Then the requests are [GET databases, POST databases, GET databases]
+      Then the requests are [GET databases, POST databases, GET databases, GET databases]
       When the create never arrives
       And I call up over gRPC
       Then the writes are [POST databases, POST databases]
@@ -132,6 +132,13 @@ Feature: An API, a network or a user that misbehaves
       When I call up over gRPC, which fails with FailedPrecondition
       Then the output says "it already exists, as prj_demo/database/{{theirs}}"
       And the stack holds 0 resources
+
+    @grpc
+    Scenario: One refusal of that look does not make an orphan
+      Given the reply to the create is lost in a 504
+      And the API refuses the read after the create with 403
+      When I call up over gRPC
+      Then the platform holds exactly what the stack does
 
     @grpc
     Scenario: When it cannot find out, it says so

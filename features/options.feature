@@ -8,23 +8,13 @@ Feature: Pulumi's resource options and commands
       """
 
   @replace-order
-  Rule: The options that force a replacement keep a name where they can
+  Rule: A replacement that replaceOnChanges forces deletes first, where it keeps its name
 
     @both-engines
     Scenario: replaceOnChanges on a named role deletes first
       Given I set "role.options.replaceOnChanges" to [description]
       And it is deployed
       When I set "role.description" to Two
-      And I run pulumi up
-      Then the writes are [DELETE roles/*, POST roles]
-
-    Scenario: replacementTrigger skips Diff, so a named object needs deleteBeforeReplace
-      Given I set "role.options.replacementTrigger" to one
-      And it is deployed
-      When I set "role.options.replacementTrigger" to two
-      And I run pulumi up, which fails
-      Then the output says "already exists*`replacementTrigger`*`deleteBeforeReplace`"
-      When I set "role.options.deleteBeforeReplace" to true
       And I run pulumi up
       Then the writes are [DELETE roles/*, POST roles]
 

@@ -225,3 +225,34 @@ Feature: The npm package is all that a user needs
       And the file "../backend/.pulumi/stacks/app/dev.json" says "{{version}}"
       When I copy "../before" to "../backend"
       And I run pulumi destroy
+
+  @replace-order
+  Rule: replacementTrigger, which YAML programs lack, skips Diff
+
+    Scenario: So a named object needs deleteBeforeReplace
+      Given a Node program that makes a database
+      And I replace ""db"" with ""db", { name: "orders" }, { replacementTrigger: "one" }" in "index.js"
+      And I install it with npm
+      And I run pulumi up
+      When I replace ""one"" with ""two"" in "index.js"
+      And I run pulumi up, which fails
+      Then the output says "already exists*`replacementTrigger`*`deleteBeforeReplace`"
+      When I replace ""two"" with ""two", deleteBeforeReplace: true" in "index.js"
+      And I run pulumi up
+      Then the writes are [DELETE databases/*, POST databases]
+
+  @access-converges
+  Rule: A grant survives a rename during an upgrade of the package
+
+    Scenario: Its delete goes to the plugin of the old version
+      Given a Node program that makes a database
+      And the platform has "role" among the roles: {name: readers}
+      And I replace "Database)("db")" with "ProjectRoleBinding)("old", { roleId: "{{role}}", subjectType: "public" })" in "index.js"
+      And I install it with npm
+      And I run pulumi up
+      When the next release is packed
+      And I install it with npm
+      And I replace ""old"" with ""new"" in "index.js"
+      And I run pulumi up
+      Then the changes are {new: create, old: delete}
+      And no write is sent

@@ -230,6 +230,13 @@ impl<'a> Collection<'a> {
     where
         F: Future<Output = Result<Option<T>>>,
     {
+        // Giving up here can leave an orphan, so even a refusal gets a second try.
+        let look = || async {
+            match look().await {
+                Err(_) => look().await,
+                found => found,
+            }
+        };
         let now = Instant::now();
         match look().await? {
             None => self.client.recent.look_again(self.source.call, now, now, look).await,
