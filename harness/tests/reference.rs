@@ -14,3 +14,17 @@ fn the_readme_quotes_an_example_that_the_suite_runs() {
     let read = |path| std::fs::read_to_string(repository().join(path)).unwrap();
     assert!(read("README.md").contains(&format!("```ts\n{}```", read("examples/typescript/service.ts"))));
 }
+
+#[test]
+fn the_suite_runs_each_command_of_the_guide_for_day_two() {
+    let read = |path| std::fs::read_to_string(repository().join(path)).unwrap();
+    let (guide, feature) = (read("docs/day-two.md"), read("features/day-two.feature"));
+    let commands: Vec<_> = guide.lines().filter_map(|line| line.strip_prefix("npx ")).collect();
+    assert!(commands.len() > 10);
+    for command in commands {
+        assert!(
+            feature.contains(&format!("I run {}", command.trim_end_matches("prj_…").trim_end_matches("imgv_…"))),
+            "{command}"
+        );
+    }
+}

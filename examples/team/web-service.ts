@@ -1,0 +1,61 @@
+import * as pulumi from "@pulumi/pulumi";
+import * as agentcloud from "@sl-testing/ac-pulumi";
+
+export interface WebServiceArgs {
+  /** The image to run, in a registry. */
+  imageRef: pulumi.Input<string>;
+  /** An earlier version's ID, to run in place of the newest. */
+  rollBackTo?: pulumi.Input<string>;
+  memoryMb?: pulumi.Input<number>;
+  /** A new value of any of these deploys the service again. The keys name the rules. */
+  readsSecrets: Record<string, agentcloud.Secret>;
+  writesDatabases: Record<string, agentcloud.Database>;
+}
+
+/** A web service that runs one image, with a role that reaches only what it is given. */
+export class WebService extends pulumi.ComponentResource {
+  readonly url: pulumi.Output<string>;
+  readonly version: pulumi.Output<string>;
+
+  constructor(name: string, args: WebServiceArgs, options?: pulumi.ComponentResourceOptions) {
+    super("team:index:WebService", name, {}, options);
+    const parent = this;
+
+    const image = new agentcloud.Image(
+      `${name}-image`,
+      { sourceType: "registry", registryRef: args.imageRef },
+      { parent },
+    );
+    // An image cannot be deleted while a service runs it.
+    const service = new agentcloud.Service(
+      name,
+      { type: "web", port: 3000, memoryMb: args.memoryMb, healthcheckPath: "/health" },
+      { parent, dependsOn: image },
+    );
+
+    const role = new agentcloud.ProjectRole(`${name}-role`, { description: `What ${name} may do` }, { parent });
+    const allow = (resourceType: string, verb: string, targets: Record<string, pulumi.CustomResource>) =>
+      Object.entries(targets).map(([key, target]) => {
+        const rule = { permission: `${resourceType}.${verb}`, scope: "resource", resourceType, resourceId: target.id };
+        return new agentcloud.ProjectRoleRule(`${name}-${verb}-${key}`, { ...rule, roleId: role.id }, { parent });
+      });
+    const rules = [...allow("secret", "read", args.readsSecrets), ...allow("database", "write", args.writesDatabases)];
+    const binding = new agentcloud.ProjectRoleBinding(
+      `${name}-binding`,
+      { roleId: role.id, subjectType: "service", subjectId: service.id },
+      { parent },
+    );
+
+    const triggers = Object.fromEntries(Object.entries(args.readsSecrets).map(([key, secret]) => [key, secret.value]));
+    // The service has to have its rights before it can become healthy.
+    const release = new agentcloud.ServiceDeploymentResource(
+      `${name}-release`,
+      { serviceId: service.id, imageVersionId: args.rollBackTo ?? image.latestVersionId, triggers },
+      { parent, dependsOn: [binding, ...rules] },
+    );
+
+    this.url = service.serviceUrl;
+    this.version = release.imageVersionId;
+    this.registerOutputs({ url: this.url, version: this.version });
+  }
+}

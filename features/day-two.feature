@@ -1,0 +1,54 @@
+@npm @own-build
+Feature: The recipes of the guide for day two
+
+  Background:
+    Given the platform names a file backend
+    And the first release is packed
+    And the example "team"
+    And I install it with npm --ignore-scripts
+
+  @day-two-guide
+  Rule: The recipes work from the installed package, on a platform where work takes time
+
+    @realistic-platform @waive-empty-preview:the-last-step-plans-once-for-all
+    Scenario: Set config, ship, promote, roll back, rotate a secret, rebuild, and repair drift
+      Given the platform has "theirs" among the databases: {name: orders}
+      And the platform has "orders" among the databases of prj_other: {name: orders}
+      And I run agentcloud-infra init --stack staging --project-id prj_demo
+      When I run agentcloud-infra --stack staging pulumi -- config set --secret paymentKey hush-staging
+      And I run agentcloud-infra --stack staging pulumi -- config set imageRef registry.test/shop:2
+      And I run agentcloud-infra apply --stack staging --yes
+      Then "shop" runs what was built from {registry_ref: "registry.test/shop:2"}
+      And some request has {method: POST, body: {permission: database.write, resource_id: "{{theirs}}"}}
+
+      Given I run agentcloud-infra init --stack prod --project-id prj_other
+      And I run agentcloud-infra --stack prod pulumi -- config set --secret paymentKey hush-one
+      And I run agentcloud-infra apply --stack prod --yes
+      And I note "{{shop-image.latestVersionId}}" as "good"
+      When I run agentcloud-infra --stack staging pulumi -- config cp imageRef --dest prod
+      And I run agentcloud-infra plan --stack prod --plan-file plan.json --markdown
+      And I run agentcloud-infra apply --stack prod --plan-file plan.json --yes
+      Then "shop" runs what was built from {registry_ref: "registry.test/shop:2"}
+
+      When I run agentcloud-infra --stack prod pulumi -- config set rollBackTo {{good}}
+      And I run agentcloud-infra apply --stack prod --yes
+      Then "shop" runs what was built from {registry_ref: "registry.test/shop:1"}
+      And no request has {method: PATCH}
+
+      When I run agentcloud-infra --stack prod pulumi -- config set --secret paymentKey hush-two
+      And I run agentcloud-infra --stack prod pulumi -- config set toolsCommit 9be41d7
+      And I note "{{report.imageVersionId}}" as "old"
+      And I run agentcloud-infra apply --stack prod --yes
+      Then some request has {method: PUT, body: {value: hush-two}}
+      And some request has {path: "*/deploy", status: 202}
+      And "{{report.imageVersionId}}" differs from "{{old}}"
+
+      When someone changes "shop" to have {memory_mb: 64}
+      And I run agentcloud-infra drift --stack prod, which fails with 2
+      And I run agentcloud-infra apply --stack prod --refresh --yes
+      Then the platform's "shop" has {memory_mb: 1024}
+      When I run agentcloud-infra --stack prod pulumi -- preview --refresh --expect-no-changes
+
+    Scenario: The example's unit test
+      When I run `npm test`
+      Then the output says "pass 1"
