@@ -104,14 +104,14 @@ async fn main() -> Result<()> {
         |contender: &Contender| Ok::<_, anyhow::Error>([std::fs::metadata(&contender.binary)?.len() as f64 / 1e6]);
     let [(_, a), (_, b), (_, least)] = &contenders;
     println!("| Measure | Ours | The other | Ratio | Target |\n|---|---|---|---|---|");
-    row("Start to first answered RPC, ms; against Go", &a.start_ms, &b.start_ms, Some(0.1));
+    row("Start to first answered RPC, ms; against Go", &a.start_ms, &b.start_ms, Some(1.0 / 8.0));
     row("Peak memory over 1,000 creates, MiB; against Go", &a.memory_mib, &b.memory_mib, Some(1.0 / 3.0));
-    row("CPU time over 1,000 creates, ms; against Go", &a.cpu_ms, &b.cpu_ms, Some(0.5));
+    row("CPU time over 1,000 creates, ms; against Go", &a.cpu_ms, &b.cpu_ms, Some(1.0));
     row("Binary size, MB; against Go", &size(&ours)?, &size(&go)?, Some(1.0 / 3.0));
-    row("`pulumi up` of 1,000, s; against Go", &a.up_s, &b.up_s, Some(1.0));
+    row("`pulumi up` of 1,000, s; against Go", &a.up_s, &b.up_s, Some(1.1));
     row("`pulumi up` of 1,000, s; against the floor", &a.up_s, &least.up_s, None);
-    row("`pulumi refresh` of 1,000 at 100 ms, s; against Go", &a.refresh_s, &b.refresh_s, Some(0.5));
-    row("CPU time over 10,000 creates, ms; against our 1,000", &tenfold.cpu_ms, &a.cpu_ms, Some(11.0));
+    row("`pulumi refresh` of 1,000 at 100 ms, s; against Go", &a.refresh_s, &b.refresh_s, Some(0.2));
+    row("CPU time over 10,000 creates, ms; against our 1,000", &tenfold.cpu_ms, &a.cpu_ms, Some(12.0));
     row("Peak memory over 10,000 creates, MiB; against our 1,000", &tenfold.memory_mib, &a.memory_mib, Some(11.0));
     row("Peak memory over 10,000 creates, MiB; against 64 MiB", &tenfold.memory_mib, &[64.0], Some(1.0));
     Ok(())

@@ -1,6 +1,6 @@
 // The benchmark's baseline: a provider for Database alone, on Pulumi's Go SDK.
 //
-// It sends the same requests per create as ours and one per read, and reuses connections.
+// It is what anyone would write: one request for each operation, over connections that it reuses.
 // With BASELINE_FLOOR set it answers at once and calls nothing, which shows the engine's own cost.
 package main
 
@@ -107,13 +107,6 @@ func (p *provider) Diff(_ context.Context, request *rpc.DiffRequest) (*rpc.DiffR
 func (p *provider) create(ctx context.Context, name string) (created database, err error) {
 	if p.floor {
 		return database{ID: name, Name: name, Status: "ready"}, nil
-	}
-	var page struct{ Items []database }
-	if err = p.send(ctx, http.MethodGet, "?limit=100&name="+url.QueryEscape(name), nil, &page); err != nil {
-		return created, err
-	}
-	if len(page.Items) > 0 {
-		return created, fmt.Errorf("%s exists already", name)
 	}
 	body, err := json.Marshal(database{Name: name})
 	if err == nil {
