@@ -138,6 +138,16 @@ Feature: Import
       Then the stack's "builder" has {id: "prj_demo/machine/{{box}}"}
 
     @grpc
+    Scenario Outline: A reference by name, which is what an SDK gives as the id of such a get, is refused
+      When I call Check on ProjectRoleRule with {news: {roleId: r, permission: p, resourceType: database, resourceId: <text>}}, which fails
+      Then the output says "resourceId is a name to look up, not an ID; pass the typed ID that `get` has found, such as `databaseId`"
+
+      Examples:
+        | text                          |
+        | name=orders                   |
+        | prj_demo/database/name=orders |
+
+    @grpc
     Scenario: A name that nothing has, and a secret's key, which is its ID already
       Given the platform has "odd" among the secrets: {key: name=a/b, value: hush-value}
       When I call Read on Database with {id: name=nothing}

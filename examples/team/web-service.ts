@@ -34,12 +34,16 @@ export class WebService extends pulumi.ComponentResource {
     );
 
     const role = new agentcloud.ProjectRole(`${name}-role`, { description: `What ${name} may do` }, { parent });
-    const allow = (resourceType: string, verb: string, targets: Record<string, pulumi.CustomResource>) =>
-      Object.entries(targets).map(([key, target]) => {
-        const rule = { permission: `${resourceType}.${verb}`, scope: "resource", resourceType, resourceId: target.id };
-        return new agentcloud.ProjectRoleRule(`${name}-${verb}-${key}`, { ...rule, roleId: role.id }, { parent });
-      });
-    const rules = [...allow("secret", "read", args.readsSecrets), ...allow("database", "write", args.writesDatabases)];
+    const allow = (resourceType: string, verb: string, key: string, resourceId: pulumi.Input<string>) =>
+      new agentcloud.ProjectRoleRule(
+        `${name}-${verb}-${key}`,
+        { roleId: role.id, permission: `${resourceType}.${verb}`, scope: "resource", resourceType, resourceId },
+        { parent },
+      );
+    const rules = [
+      ...Object.entries(args.readsSecrets).map(([key, { id }]) => allow("secret", "read", key, id)),
+      ...Object.entries(args.writesDatabases).map(([key, { databaseId }]) => allow("database", "write", key, databaseId)),
+    ];
     const binding = new agentcloud.ProjectRoleBinding(
       `${name}-binding`,
       { roleId: role.id, subjectType: "service", subjectId: service.id },

@@ -1,8 +1,8 @@
 //! Holds values against their fields. Resources, functions and listings all use it.
 
 use crate::model::{
-    Field, Id, LeftOut, Operation, PLACEHOLDER, PROJECT_ID, Problem, Properties, Role, Shape, Target, Value, Values,
-    contains_placeholder, is_internal, is_slashed_key,
+    BY_NAME, Field, Id, LeftOut, Operation, PLACEHOLDER, PROJECT_ID, Problem, Properties, Role, Shape, Target, Value,
+    Values, contains_placeholder, is_internal, is_slashed_key,
 };
 
 /// Null means left out.
@@ -103,7 +103,15 @@ fn complaint(field: &Field, value: &Value) -> Option<String> {
 
 fn reference_complaint(field: &Field, value: &Value, siblings: &Properties) -> Option<String> {
     let (text, project) = (value.text()?, siblings.get(PROJECT_ID).and_then(Value::text));
-    let id = Id::split(text)?;
+    let id = Id::split(text);
+    // An SDK gives a `get` the `id` that it was asked with, whatever the provider has found.
+    let is_by_name = text.starts_with(BY_NAME) || id.is_some_and(|id| id.bare.starts_with(BY_NAME));
+    if is_by_name && field.target_type(siblings).is_some_and(|wanted| wanted != "secret") {
+        return Some(
+            "is a name to look up, not an ID; pass the typed ID that `get` has found, such as `databaseId`".into(),
+        );
+    }
+    let id = id?;
     if let Some(Target::ImageVersion) = field.target() {
         return Some("must be an image version's ID, such as an Image's latestVersionId, not a resource's id".into());
     }
