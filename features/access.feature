@@ -39,7 +39,7 @@ Feature: Roles, rules and bindings
       And I call up over gRPC
       And I remove "rule"
       And I call up over gRPC
-      Then the requests are ["DELETE roles/{{role}}/rules/{{rule}}"]
+      Then the writes are ["DELETE roles/{{role}}/rules/{{rule}}"]
 
     @grpc
     Scenario: If the new rule exists already, it is adopted, and the old one goes

@@ -62,8 +62,8 @@ Feature: Images take time to build
 
     @grpc
     Scenario: A build that outlasts its time-out is recorded, and waited for again
-      Given builds take 1.5 s
-      And I set "image.options.timeout" to 0.5
+      Given builds take 3 s
+      And I set "image.options.timeout" to 1
       When I call up over gRPC, which fails with DeadlineExceeded
       Then the output says "is building: the operation timed out*`customTimeouts`"
       When I remove "image.options.timeout"

@@ -173,15 +173,15 @@ Feature: Services and their deployments
       Given the environment has {AC_WAIT_SCALE: 0.2}
       And it is deployed
       And <habit>
-      When deployments take 2 s
-      And I set "release.options.timeout" to 0.3
+      When deployments take 3 s
+      And I set "release.options.timeout" to 0.7
       And I set "release.imageVersionId" to "${v2.latestVersionId}"
       And I call up over gRPC, which fails with DeadlineExceeded
       And deployments take 0 s
       And I remove "release.options.timeout"
       And I set "release.imageVersionId" to "${v1.latestVersionId}"
       And I call up over gRPC
-      And 2 s pass
+      And 3 s pass
       Then "web" runs what was built from {registry_ref: "registry.test/app:1"}
 
       Examples:
@@ -283,7 +283,7 @@ Feature: Services and their deployments
     Scenario: The last 20 lines of one that timed out, masked
       Given deployments never finish
       And lists ignore their filters
-      And I set "release.options.timeout" to 0.5
+      And I set "release.options.timeout" to 1
       When I call up over gRPC, which fails with DeadlineExceeded
       Then the output says "timed out*`customTimeouts`*The service's last log lines:*  line 6 with [secret]*  line 25 with [secret]"
       And the output has "  line 6 with" once

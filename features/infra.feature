@@ -26,7 +26,7 @@ Feature: agentcloud-infra plans and applies a project
 
     Scenario: In a new folder, with a project that does not exist, then one that does
       When I run agentcloud-infra init --cwd new --project-id prj_none, which fails with 1
-      Then the output says "404 project_not_found"
+      Then the output says "404 project_not_found*hint: check the project's ID and the API's URL"
       When I run agentcloud-infra init --cwd new --project-id prj_demo --secrets-provider nonsense, which fails with 1
       Then the output says "nonsense"
       When I run agentcloud-infra init --cwd new --project-id prj_demo

@@ -40,8 +40,8 @@ Feature: A platform where work takes time, and reads lag
 
     @grpc
     Scenario Outline: One that outlasts its time-out is recorded, and <command> waits again
-      Given provisioning takes 1.5 s
-      And I set "db.options.timeout" to 0.4
+      Given provisioning takes 3 s
+      And I set "db.options.timeout" to 1
       And I remove "box"
       When I call up over gRPC, which fails with DeadlineExceeded
       Then the stack's "db" has {status: provisioning}

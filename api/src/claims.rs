@@ -11,9 +11,11 @@ use crate::route::Route;
 /// Held for the length of a create. It says whether one has been tried before.
 pub type Claim = OwnedMutexGuard<bool>;
 
-/// By collection, and by the fields that identify an object in it.
+/// A collection, and the fields that identify an object in it.
+type Claimed = (Route, Object);
+
 #[derive(Default)]
-pub struct Claims(Mutex<HashMap<(Route, Object), Arc<AsyncMutex<bool>>>>);
+pub struct Claims(Mutex<HashMap<Claimed, Arc<AsyncMutex<bool>>>>);
 
 impl Claims {
     pub async fn take(&self, collection: &Route, identity: &Object) -> Claim {

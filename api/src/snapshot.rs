@@ -95,9 +95,12 @@ fn key_of(object: &Object, fields: &Object) -> String {
     fields.keys().map(|name| object.get(name).unwrap_or(&Value::Null).to_string()).collect()
 }
 
+/// With the time at which it ends.
+type Shared = (Instant, Arc<AsyncMutex<Listing>>);
+
 #[derive(Default)]
 struct State {
-    listings: HashMap<(Route, Purpose), (Instant, Arc<AsyncMutex<Listing>>)>,
+    listings: HashMap<(Route, Purpose), Shared>,
     writes_in_flight: usize,
 }
 

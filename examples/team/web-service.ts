@@ -19,35 +19,33 @@ export class WebService extends pulumi.ComponentResource {
 
   constructor(name: string, args: WebServiceArgs, options?: pulumi.ComponentResourceOptions) {
     super("team:index:WebService", name, {}, options);
-    const parent = this;
+    const inside = { parent: this };
 
-    const image = new agentcloud.Image(
-      `${name}-image`,
-      { sourceType: "registry", registryRef: args.imageRef },
-      { parent },
-    );
+    const image = new agentcloud.Image(`${name}-image`, { sourceType: "registry", registryRef: args.imageRef }, inside);
     // An image cannot be deleted while a service runs it.
     const service = new agentcloud.Service(
       name,
       { type: "web", port: 3000, memoryMb: args.memoryMb, healthcheckPath: "/health" },
-      { parent, dependsOn: image },
+      { ...inside, dependsOn: image },
     );
 
-    const role = new agentcloud.ProjectRole(`${name}-role`, { description: `What ${name} may do` }, { parent });
+    const role = new agentcloud.ProjectRole(`${name}-role`, { description: `What ${name} may do` }, inside);
     const allow = (resourceType: string, verb: string, key: string, resourceId: pulumi.Input<string>) =>
       new agentcloud.ProjectRoleRule(
         `${name}-${verb}-${key}`,
         { roleId: role.id, permission: `${resourceType}.${verb}`, scope: "resource", resourceType, resourceId },
-        { parent },
+        inside,
       );
     const rules = [
       ...Object.entries(args.readsSecrets).map(([key, { id }]) => allow("secret", "read", key, id)),
-      ...Object.entries(args.writesDatabases).map(([key, { databaseId }]) => allow("database", "write", key, databaseId)),
+      ...Object.entries(args.writesDatabases).map(([key, { databaseId }]) =>
+        allow("database", "write", key, databaseId),
+      ),
     ];
     const binding = new agentcloud.ProjectRoleBinding(
       `${name}-binding`,
       { roleId: role.id, subjectType: "service", subjectId: service.id },
-      { parent },
+      inside,
     );
 
     const triggers = Object.fromEntries(Object.entries(args.readsSecrets).map(([key, secret]) => [key, secret.value]));
@@ -55,7 +53,7 @@ export class WebService extends pulumi.ComponentResource {
     const release = new agentcloud.ServiceDeploymentResource(
       `${name}-release`,
       { serviceId: service.id, imageVersionId: args.rollBackTo ?? image.latestVersionId, triggers },
-      { parent, dependsOn: [binding, ...rules] },
+      { ...inside, dependsOn: [binding, ...rules] },
     );
 
     this.url = service.serviceUrl;

@@ -5,6 +5,7 @@ use anyhow::{Context, Result, bail, ensure};
 use percent_encoding::percent_decode_str;
 use url::Url;
 
+use crate::console;
 use crate::hints::explained;
 
 /// Pulumi prints a backend's URL when it fails to open, so the password is kept apart.
@@ -23,7 +24,7 @@ impl Backend {
         let reply = client.backend_url(&Call { events: Some(sender), ..Call::default() }, project, stack).await;
         while let Some(event) = events.recv().await {
             if let Event::Warning(warning) = event {
-                eprintln!("warning: {warning}");
+                console::labelled("warning", &warning);
             }
         }
         let reply = reply

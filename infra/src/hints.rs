@@ -10,7 +10,8 @@ pub fn explained(error: Error) -> anyhow::Error {
         Some(Hint::Unreachable) => "check AC_API_URL or agentcloud:apiUrl, and any proxy variables",
         Some(Hint::Intercepted) => "a proxy or a login page may be in the way; check AC_API_URL or agentcloud:apiUrl",
         Some(Hint::OddReply) => {
-            "check that AC_API_URL or agentcloud:apiUrl names the API itself; `agentcloud-infra check-api` shows how it differs from what is assumed"
+            "check that AC_API_URL or agentcloud:apiUrl names the API itself; \
+             `agentcloud-infra check-api` shows how it differs from what is assumed"
         }
         Some(Hint::NotFound | Hint::NoCollection) => "check the project's ID and the API's URL",
         Some(Hint::RateLimited) => "try again later",

@@ -29,7 +29,7 @@ use crate::steps;
 use crate::suite::{Releases, Suite, Tools, build_binaries, is_strict};
 use crate::world::World;
 
-const SCENARIOS_AT_ONCE: usize = 3;
+const SCENARIOS_AT_ONCE: usize = 4;
 
 #[derive(Clone, clap::Args)]
 struct Arguments {

@@ -14,7 +14,8 @@ pub fn explained(error: &Error) -> String {
              `agentcloud-infra check-api` shows how it differs from what is assumed"
         }
         Some(Hint::NoCollection) => {
-            "check projectId and the API's URL; only if the whole project was deleted, \
+            "check projectId and the API's URL, which `agentcloud-infra check-api` does; \
+             only if the whole project was deleted, \
              drop the stack with `pulumi stack rm --force`"
         }
         Some(Hint::NotFound) => "check projectId and the API's URL; if the object was deleted, run `pulumi refresh`",
