@@ -194,7 +194,7 @@ Feature: A platform where work takes time, and reads lag
       And an object is busy for 1 s after a write
       When I call up and destroy over gRPC
       Then some request has {status: 409, reply: {error_code: busy}}
-      And the output says "progress: waiting, as the API answered 409 busy"
+      And the output says "progress: waiting, as the API answered 409 busy*progress: the API has answered"
 
   @lagging-reads
   Rule: While new objects do not show in reads, nothing is doubled, orphaned or dropped

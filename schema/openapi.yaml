@@ -251,6 +251,19 @@ paths:
         '202': {$ref: '#/components/responses/Deleting'}
         '204': {description: Done.}
         default: {$ref: '#/components/responses/Error'}
+  /v1/projects/{projectId}/image-versions:
+    parameters: [{$ref: '#/components/parameters/projectId'}]
+    get:
+      operationId: listImageVersions
+      summary: List image versions.
+      parameters:
+      - {$ref: '#/components/parameters/cursor'}
+      - {$ref: '#/components/parameters/limit'}
+      - {name: image_id, in: query, schema: {type: string}}
+      - {name: status, in: query, schema: {type: string}}
+      responses:
+        '200': {description: Done., content: {application/json: {schema: {$ref: '#/components/schemas/ImageVersionPage'}}}}
+        default: {$ref: '#/components/responses/Error'}
   /v1/projects/{projectId}/machines:
     parameters: [{$ref: '#/components/parameters/projectId'}]
     get:
@@ -498,19 +511,6 @@ paths:
       summary: Read a deployment.
       responses:
         '200': {description: Done., content: {application/json: {schema: {$ref: '#/components/schemas/Deployment'}}}}
-        default: {$ref: '#/components/responses/Error'}
-  /v1/projects/{projectId}/image-versions:
-    parameters: [{$ref: '#/components/parameters/projectId'}]
-    get:
-      operationId: listImageVersions
-      summary: List image versions.
-      parameters:
-      - {$ref: '#/components/parameters/cursor'}
-      - {$ref: '#/components/parameters/limit'}
-      - {name: image_id, in: query, schema: {type: string}}
-      - {name: status, in: query, schema: {type: string}}
-      responses:
-        '200': {description: Done., content: {application/json: {schema: {$ref: '#/components/schemas/ImageVersionPage'}}}}
         default: {$ref: '#/components/responses/Error'}
   /v1/projects/{projectId}/agent-runs:
     parameters: [{$ref: '#/components/parameters/projectId'}]

@@ -1,5 +1,7 @@
 //! What one operation carries through all of its requests.
 
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, SystemTime};
 
 use tokio::sync::mpsc::UnboundedSender;
@@ -32,6 +34,8 @@ pub struct Call {
     pub cancellation: CancellationToken,
     pub secrets: Secrets,
     pub events: Option<UnboundedSender<Event>>,
+    /// The last progress line says that a request is being held back.
+    pub shows_delay: Arc<AtomicBool>,
 }
 
 impl Call {
@@ -54,7 +58,19 @@ impl Call {
     /// Explains a delay that the API has asked for, if it is long enough to be noticed.
     pub(crate) fn announce_delay(&self, delay: Duration) {
         if delay >= NOTICEABLE {
-            self.progress(format!("waiting {:.0} s, as the API asks", delay.as_secs_f64()));
+            self.show_delay(format!("waiting {:.0} s, as the API asks", delay.as_secs_f64()));
+        }
+    }
+
+    pub(crate) fn show_delay(&self, message: String) {
+        self.shows_delay.store(true, Ordering::Relaxed);
+        self.progress(message);
+    }
+
+    /// The last progress line stays on display, so it must not be about a delay that is over.
+    pub(crate) fn end_delay(&self) {
+        if self.shows_delay.swap(false, Ordering::Relaxed) {
+            self.progress("the API has answered");
         }
     }
 

@@ -53,7 +53,7 @@ impl<'a> Retries<'a> {
         }
         self.attempt += 1;
         if error.cause == Cause::Busy {
-            call.progress(format!("waiting, as {error}"));
+            call.show_delay(format!("waiting, as {error}"));
         }
         call.announce_delay(asked);
         let delay = self.back_off.next().unwrap_or_default().max(asked);

@@ -111,7 +111,10 @@ impl Sender {
         let (method, route, duration) = (request.method.clone(), request.route.as_str().to_owned(), since.elapsed());
         call.report(Event::Request(RequestRecord { method, route, status, started, duration, attempt }));
         match &reply {
-            Ok(_) => self.pace.succeeded(request.is_read()),
+            Ok(_) => {
+                self.pace.succeeded(request.is_read());
+                call.end_delay();
+            }
             Err(error) if error.is_status(429) => self
                 .pace
                 .refused(since, error.retry_after().filter(|wait| *wait <= LONGEST_RETRY_AFTER).unwrap_or_default()),

@@ -3,7 +3,7 @@
 use futures::{StreamExt, TryStreamExt, stream};
 use heck::ToLowerCamelCase;
 
-use super::expected::{COLLECTIONS, LOGS, RULES};
+use super::expected::{COLLECTIONS, Expected};
 use super::fields::Ids;
 use super::findings::{Finding, Standing, Subject};
 use super::list::List;
@@ -12,10 +12,14 @@ use super::{actions, errors, fields, filters, paging, statuses};
 use crate::{Error, Hint, Kind, Object, Result};
 
 const LISTS_AT_ONCE: usize = 6;
+/// These two can be listed only with the ID of another object.
+const RULES: &str = "rules";
+const LOGS: &str = "logs";
 const MOST_ROLES: usize = 5;
 
 pub async fn check(probe: &Probe<'_>) -> Result<Vec<Subject>> {
-    let opening = stream::iter(COLLECTIONS).map(|expected| List::open(probe, expected, "", Object::new()));
+    let on_their_own = COLLECTIONS.iter().filter(|expected| ![RULES, LOGS].contains(&expected.name));
+    let opening = stream::iter(on_their_own).map(|expected| List::open(probe, expected, "", Object::new()));
     let mut lists: Vec<List> = opening.buffered(LISTS_AT_ONCE).try_collect().await?;
     ensure_it_is_an_api(&lists)?;
     let mut ids = Ids::new();
@@ -25,8 +29,8 @@ pub async fn check(probe: &Probe<'_>) -> Result<Vec<Subject>> {
     }
     let mut unseen = Vec::new();
     for (name, needs, list) in [
-        (RULES.name, "role", open_rules(probe, &ids).await?),
-        (LOGS.name, "service, job or machine", open_logs(probe, &ids).await?),
+        (RULES, "role", open_rules(probe, &ids).await?),
+        (LOGS, "service, job or machine", open_logs(probe, &ids).await?),
     ] {
         match list {
             Some(mut list) => {
@@ -90,7 +94,7 @@ async fn open_rules(probe: &Probe<'_>, ids: &Ids) -> Result<Option<List>> {
     let mut rules: Option<List> = None;
     for role in ids["roles"].iter().take(MOST_ROLES) {
         if rules.as_ref().is_none_or(|rules| rules.items.as_ref().is_some_and(Vec::is_empty)) {
-            rules = Some(List::open(probe, &RULES, role, Object::new()).await?);
+            rules = Some(List::open(probe, Expected::of(RULES), role, Object::new()).await?);
         }
     }
     Ok(rules)
@@ -101,15 +105,15 @@ async fn open_logs(probe: &Probe<'_>, ids: &Ids) -> Result<Option<List>> {
     let Some((kind, id)) = owners.iter().find_map(|(kind, collection)| Some((*kind, ids[collection].first()?))) else {
         return Ok(None);
     };
-    let (required, endpoint) = ([("resource_type", kind), ("resource_id", id)], probe.map.collection(LOGS.name)?);
+    let (required, endpoint) = ([("resource_type", kind), ("resource_id", id)], probe.map.collection(LOGS)?);
     let as_assumed =
         endpoint.query(&required.iter().map(|(ours, value)| (ours.to_string(), (*value).into())).collect());
-    let logs = List::open(probe, &LOGS, "", as_assumed).await?;
+    let logs = List::open(probe, Expected::of(LOGS), "", as_assumed).await?;
     if !matches!(logs.first.status, 400 | 422) {
         return Ok(Some(logs));
     }
     let in_camel_case = required.iter().map(|(ours, value)| (ours.to_lower_camel_case(), (*value).into())).collect();
-    let mut other = List::open(probe, &LOGS, "", in_camel_case).await?;
+    let mut other = List::open(probe, Expected::of(LOGS), "", in_camel_case).await?;
     for (ours, _) in required {
         let (what, mut assumed) = (format!("the filter {ours}"), endpoint.filters[ours].clone());
         other.subject.settle(&what, &format!("filters.{ours}"), &mut assumed, &ours.to_lower_camel_case());

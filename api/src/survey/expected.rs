@@ -1,80 +1,85 @@
-//! What the provider needs of each collection, beyond the names that the map gives.
+//! What the provider needs of each collection, beyond the names that the map gives. `openapi.yaml` says it all.
+
+use std::sync::LazyLock;
 
 use serde_json::Value;
 
+const OPENAPI: &str = include_str!("../../../schema/openapi.yaml");
+const GENERAL_FIELDS: [&str; 4] = ["id", "created_at", "status", "failure_reason"];
+
+static DESCRIPTION: LazyLock<Value> = LazyLock::new(|| serde_norway::from_str(OPENAPI).expect("openapi.yaml is YAML"));
+
+/// In the order of the text, where each comes after those that it refers to.
+pub static COLLECTIONS: LazyLock<Vec<Expected>> = LazyLock::new(|| {
+    let mut paths: Vec<_> = members(&DESCRIPTION["paths"]).map(|(path, _)| path).collect();
+    paths.sort_by_key(|path| OPENAPI.find(&format!("{path}:")));
+    paths.into_iter().filter_map(|path| Expected::at(path)).collect()
+});
+
 pub struct Expected {
     pub name: &'static str,
-    /// Those of the map's general fields that its objects have.
-    pub general: &'static [&'static str],
-    pub filters: &'static [&'static str],
+    /// The schema of its objects.
+    object: &'static Value,
+    /// Those that it can be listed without.
+    pub filters: Vec<&'static str>,
     /// Whether one object is read by its ID.
     pub is_read_singly: bool,
 }
 
-const PLAIN: &[&str] = &["id", "created_at"];
-const WITH_STATUS: &[&str] = &["id", "created_at", "status"];
-const WAITED_FOR: &[&str] = &["id", "created_at", "status", "failure_reason"];
-
-const fn named(name: &'static str, general: &'static [&'static str]) -> Expected {
-    Expected { name, general, filters: &["name"], is_read_singly: true }
+fn members(value: &Value) -> impl Iterator<Item = (&String, &Value)> {
+    value.as_object().into_iter().flatten()
 }
 
-const fn listed(name: &'static str, general: &'static [&'static str], filters: &'static [&'static str]) -> Expected {
-    Expected { name, general, filters, is_read_singly: false }
+fn referred_to(reference: &Value) -> Option<&'static Value> {
+    DESCRIPTION.pointer(reference["$ref"].as_str()?.strip_prefix('#')?)
 }
 
-/// Each comes after those that it refers to.
-pub const COLLECTIONS: &[Expected] = &[
-    Expected { filters: &["key"], ..named("secrets", PLAIN) },
-    named("roles", PLAIN),
-    listed("role-bindings", PLAIN, &["subject_type", "subject_id", "role_id"]),
-    named("databases", WAITED_FOR),
-    named("images", PLAIN),
-    listed("image-versions", WAITED_FOR, &["image_id", "status"]),
-    named("machines", WAITED_FOR),
-    named("agent-configurations", PLAIN),
-    named("jobs", PLAIN),
-    named("services", WITH_STATUS),
-    Expected { filters: &["service_id", "image_version_id", "status"], ..named("service-deployments", WAITED_FOR) },
-    named("slack-connections", WITH_STATUS),
-    listed("permissions", &[], &[]),
-    listed("agent-runs", WITH_STATUS, &["agent_configuration_id", "agent_id", "status"]),
-    listed("messages", PLAIN, &["agent_id", "run_id"]),
-    listed("job-runs", WITH_STATUS, &["job_id", "status"]),
-];
+/// Whether it is this word, or a list that has it.
+fn says(value: &Value, word: &str) -> bool {
+    value == word || value.as_array().is_some_and(|words| words.iter().any(|own| own == word))
+}
 
-/// These two can be listed only with the ID of another object.
-pub const RULES: Expected = listed("rules", PLAIN, &["permission", "scope", "resource_type", "resource_id"]);
-pub const LOGS: Expected = listed("logs", PLAIN, &["since"]);
+/// Every description of a field of this name.
+fn described(field: &str) -> impl Iterator<Item = &'static Value> {
+    members(&DESCRIPTION["components"]["schemas"]).filter_map(move |(_, schema)| schema["properties"].get(field))
+}
 
-pub const WRITE_ONLY: &[&str] = &["value", "bot_token", "signing_secret"];
+pub fn is_write_only(field: &str) -> bool {
+    described(field).any(|property| property["writeOnly"] == true)
+}
 
-/// An API may leave these out where they are not set.
-pub const OPTIONAL: &[&str] = &[
-    "agent_configuration_id",
-    "agent_id",
-    "context_path",
-    "description",
-    "dockerfile_path",
-    "failure_reason",
-    "healthcheck_path",
-    "input_schema",
-    "instructions",
-    "latest_version_id",
-    "registry_ref",
-    "resource_id",
-    "resource_type",
-    "service_url",
-    "subject_id",
-];
+/// Whether an API may leave it out where it is not set.
+pub fn is_optional(field: &str) -> bool {
+    COLLECTIONS.iter().any(|Expected { object, .. }| {
+        let property = object["properties"].get(field);
+        property.is_some_and(|property| says(&property["type"], "null") || !says(&object["required"], field))
+    })
+}
 
 impl Expected {
+    /// `None` for a path that lists nothing.
+    fn at(path: &'static str) -> Option<Self> {
+        let listing = &DESCRIPTION["paths"][path]["get"];
+        let page = referred_to(&listing["responses"]["200"]["content"]["application/json"]["schema"])?;
+        let optional = listing["parameters"].as_array()?.iter().filter(|parameter| parameter["required"] != true);
+        Some(Self {
+            name: path.rsplit('/').next()?,
+            object: referred_to(&page["properties"]["items"]["items"])?,
+            filters: optional.filter_map(|parameter| parameter["name"].as_str()).collect(),
+            is_read_singly: DESCRIPTION["paths"][format!("{path}/{{id}}")]["get"].is_object(),
+        })
+    }
+
+    pub fn of(name: &str) -> &'static Self {
+        COLLECTIONS.iter().find(|expected| expected.name == name).expect("a collection of openapi.yaml")
+    }
+
     pub fn has(&self, field: &str) -> bool {
-        self.general.contains(&field) || !WAITED_FOR.contains(&field)
+        !GENERAL_FIELDS.contains(&field) || self.object["properties"].get(field).is_some()
     }
 
     pub fn is_waited_for(&self) -> bool {
-        self.general == WAITED_FOR
+        self.has("failure_reason")
     }
 }
 
@@ -90,12 +95,12 @@ pub enum Type {
 
 impl Type {
     pub fn of_field(field: &str) -> Self {
+        let is = |name| described(field).any(|property| says(&property["type"], name));
         match field {
             "created_at" | "timestamp" => Self::Time,
-            "cpu" | "memory_mb" | "port" | "max_parallel_runs" | "expires_in" => Self::Number,
-            _ if field.ends_with("_seconds") => Self::Number,
-            "command" => Self::List,
-            "input_schema" => Self::Object,
+            _ if is("integer") || is("number") => Self::Number,
+            _ if is("array") => Self::List,
+            _ if is("object") => Self::Object,
             _ => Self::Text,
         }
     }

@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use heck::ToSnakeCase;
 use serde_json::Value;
 
-use super::expected::{OPTIONAL, Type, WRITE_ONLY};
+use super::expected::{Type, is_optional, is_write_only};
 use super::findings::Standing;
 use super::guesses::distance;
 use super::list::List;
@@ -47,7 +47,7 @@ impl Missing<'_> {
                 && (shares_a_word || !matches!(wanted, Type::Text | Type::Number))
         };
         let alike: Vec<_> = others.iter().filter(is_alike).collect();
-        (alike.len() == 1 && !OPTIONAL.contains(&self.ours)).then(|| alike[0].clone())
+        (alike.len() == 1 && !is_optional(self.ours)).then(|| alike[0].clone())
     }
 }
 
@@ -56,12 +56,8 @@ pub fn check(list: &mut List, ids: &Ids) {
     if items.is_empty() {
         return subject.add(Standing::Unseen, "its fields and filters, as it has no object");
     }
-    let (write_only, wanted): (Vec<String>, Vec<String>) = endpoint
-        .fields
-        .keys()
-        .filter(|ours| expected.has(ours))
-        .cloned()
-        .partition(|ours| WRITE_ONLY.contains(&&**ours));
+    let (write_only, wanted): (Vec<String>, Vec<String>) =
+        endpoint.fields.keys().filter(|ours| expected.has(ours)).cloned().partition(|ours| is_write_only(ours));
     let mut others: BTreeSet<String> =
         items.iter().flat_map(Object::keys).filter(|it| !it.is_empty()).cloned().collect();
     let as_assumed = wanted.iter().map(|ours| (ours, endpoint.fields[ours].clone()));
@@ -83,7 +79,7 @@ pub fn check(list: &mut List, ids: &Ids) {
     for ours in &wanted {
         let (assumed, wanted_type) = (endpoint.fields.entry(ours.clone()).or_default(), Type::of_field(ours));
         let Some(name) = found.get(ours) else {
-            match OPTIONAL.contains(&ours.as_str()) {
+            match is_optional(ours) {
                 true => subject.add(Standing::Unseen, format!("{ours}, which no object has set")),
                 false => subject.add_unknown(
                     format!("{ours}: no object has {assumed:?}"),

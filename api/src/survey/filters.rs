@@ -17,7 +17,7 @@ enum Effect {
 }
 
 pub async fn check(list: &mut List, probe: &Probe<'_>) -> Result<()> {
-    for ours in list.expected.filters {
+    for ours in &list.expected.filters {
         let mut assumed = list.endpoint.filters[*ours].clone();
         if assumed.is_empty() || list.items().is_empty() {
             continue;

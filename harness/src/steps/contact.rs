@@ -6,8 +6,10 @@ use agentcloud_toolbox::repository;
 use anyhow::{Context, Result, ensure};
 use cucumber::gherkin::Step;
 use cucumber::{given, then, when};
+use heck::ToSnakeCase;
 
 use super::arguments::docstring;
+use crate::catalog::TYPES;
 use crate::members;
 use crate::world::World;
 
@@ -23,11 +25,30 @@ fn use_map(world: &mut World, map: &str) -> Result<()> {
     Ok(std::fs::write(path, map)?)
 }
 
+/// A dialect treats a collection that it has no words of its own for as it treats secrets. So a new resource
+/// needs no edit of the maps.
+fn entries_for_further_types(map: &str, dialect: &str) -> Result<String> {
+    let prefix =
+        map.lines().find_map(|line| line.strip_suffix("secrets\"")).context("the map has no route for secrets")?;
+    let mut entries = String::new();
+    for kind in TYPES.iter().filter(|kind| !map.contains(&format!("[collections.{}]", kind.collection))) {
+        entries += &format!("[collections.{0}]\n{prefix}{0}\"\n", kind.collection);
+        match dialect {
+            "camel" => entries.extend(
+                members(&kind.inputs).map(|(name, _)| format!("fields.{} = \"{name}\"\n", name.to_snake_case())),
+            ),
+            _ => entries += &format!("replies.object = \"/{}\"\n", kind.id_type),
+        }
+    }
+    Ok(entries)
+}
+
 /// Routes are what a user has to look up, as reading cannot find them.
 #[given(regex = r"^the map (is the one|has only the routes) for (\w+)$")]
 #[when(regex = r"^the map (is the one|has only the routes) for (\w+)$")]
 fn dialects_map(world: &mut World, extent: String, dialect: String) -> Result<()> {
-    let map = std::fs::read_to_string(map_of(&dialect))?;
+    let mut map = std::fs::read_to_string(map_of(&dialect))?;
+    map += &entries_for_further_types(&map, &dialect)?;
     let is_kept = |line: &&str| extent == "is the one" || line.starts_with('[') || line.starts_with("route ");
     use_map(world, &map.lines().filter(is_kept).collect::<Vec<_>>().join("\n"))
 }

@@ -110,6 +110,7 @@ impl Host {
             cancellation,
             secrets: secrets.joined_to(&self.secrets),
             events: Some(sender),
+            ..Call::default()
         };
         let operation = Operation { session, call, urn: urn.to_owned(), name: split_urn(urn).1.to_owned() };
 
