@@ -7,7 +7,7 @@ Feature: The npm package is all that a user needs
   @postinstall @specified
   Rule: Installing the package installs the plugin
 
-    @release-gate
+    @release-gate @both-platforms
     Scenario: From an empty folder to a destroyed stack, with no plugin on PATH
       Given the example "typescript"
       When I install it with npm
