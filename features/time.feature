@@ -280,6 +280,18 @@ Feature: A platform where work takes time, and reads lag
       And the platform holds exactly what the stack does
 
     @grpc
+    Scenario: After an update with no reply, a read that lags is not taken for the answer, whatever it shows
+      Given a program with the sample "role"
+      And it is deployed
+      And replies to updates have no body
+      And changes show in reads after 150 ms
+      When someone changes "role" to have {description: Theirs}
+      And 200 ms pass
+      And I set "role.description" to Ours
+      And I call up over gRPC
+      Then the stack's "role" has {description: Ours}
+
+    @grpc
     Scenario Outline: A field that cannot be used is named
       Given a program with the sample "service"
       And it is deployed

@@ -13,8 +13,8 @@ const LONGEST_LAG: Duration = Duration::from_secs(5);
 
 struct Write {
     at: Instant,
-    /// The values that it replaced.
-    outdated: Object,
+    /// The fields that it set.
+    written: Object,
 }
 
 pub struct RecentWrites {
@@ -33,8 +33,8 @@ impl RecentWrites {
         self.by_id.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
-    pub fn record(&self, id: &str, outdated: Object) {
-        self.by_id().insert(id.to_owned(), Write { at: Instant::now(), outdated });
+    pub fn record(&self, id: &str, written: Object) {
+        self.by_id().insert(id.to_owned(), Write { at: Instant::now(), written });
     }
 
     pub fn has(&self, id: &str) -> bool {
@@ -58,7 +58,9 @@ impl RecentWrites {
     /// Whether a read gave the object as it was before our last write.
     pub fn is_outdated(&self, object: &Object) -> bool {
         self.by_id().get(id_of(object)).is_some_and(|write| {
-            self.may_lag(write.at) && write.outdated.iter().any(|(name, old)| object.get(name) == Some(old))
+            // A write-only field is never returned.
+            let differs = |(name, written)| object.get(name).is_some_and(|read| read != written);
+            self.may_lag(write.at) && write.written.iter().any(differs)
         })
     }
 

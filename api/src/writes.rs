@@ -3,7 +3,6 @@
 use std::time::Duration;
 
 use reqwest::Method;
-use serde_json::Value;
 
 use crate::reply::Reply;
 use crate::request::Request;
@@ -13,29 +12,27 @@ const ACCEPTED: u16 = 202;
 const DELETE_WAIT: Limit = Limit::Time(Duration::from_secs(20 * 60));
 
 impl Collection<'_> {
-    /// Returns the object as it is afterwards. `before` tells that from a read that lags.
-    pub async fn patch(&self, id: &str, changes: Object, before: &Object) -> Result<Object> {
-        self.change(Method::PATCH, id, changes, before).await
+    /// Returns the object as it is afterwards.
+    pub async fn patch(&self, id: &str, changes: Object) -> Result<Object> {
+        self.change(Method::PATCH, id, changes).await
     }
 
     pub async fn put(&self, id: &str, body: Object) -> Result<Object> {
-        self.change(Method::PUT, id, body, &Object::new()).await
+        self.change(Method::PUT, id, body).await
     }
 
-    async fn change(&self, method: Method, id: &str, changes: Object, before: &Object) -> Result<Object> {
-        let replaced = |(name, new): (&String, &Value)| {
-            let old = before.get(name).unwrap_or(&Value::Null);
-            (old != new).then(|| (name.clone(), old.clone()))
-        };
-        let mut outdated: Object = changes.iter().filter_map(replaced).collect();
-        let answer = self.write(method, id, Some(changes)).await?.object(self.source.endpoint)?;
-        // The API may have respelled a new value into the old one.
-        outdated.retain(|name, old| answer.get(name) != Some(old));
-        self.client.recent.record(id, outdated);
-        if !id_of(&answer).is_empty() {
-            return Ok(answer);
+    async fn change(&self, method: Method, id: &str, changes: Object) -> Result<Object> {
+        let mut answer = self.write(method, id, Some(changes.clone())).await?.object(self.source.endpoint)?;
+        if id_of(&answer).is_empty() {
+            // Another value is the API's own spelling only if it is still there once reads have caught up.
+            self.client.recent.record(id, changes.clone());
+            let gone = || Error::new(Kind::NotFound, "the API took the change, but no longer has it");
+            answer = self.get(id).await?.ok_or_else(gone)?;
         }
-        self.get(id).await?.ok_or_else(|| Error::new(Kind::NotFound, "the API took the change, but no longer has it"))
+        let answered =
+            changes.into_iter().filter_map(|(name, _)| answer.get(&name).cloned().map(|value| (name, value)));
+        self.client.recent.record(id, answered.collect());
+        Ok(answer)
     }
 
     /// Returns when the object is gone. A 404 counts only with the proof that a read needs.

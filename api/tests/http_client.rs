@@ -72,7 +72,7 @@ async fn a_request_has_its_route_headers_and_body() {
         .respond_with(reply(200, json!({"id": "a"})))
         .mount(&api.server)
         .await;
-    assert_eq!(api.jobs().patch("a/b c", object(json!({"note": null})), &Object::new()).await.unwrap()["id"], "a");
+    assert_eq!(api.jobs().patch("a/b c", object(json!({"note": null}))).await.unwrap()["id"], "a");
 }
 
 #[tokio::test]
@@ -168,7 +168,7 @@ async fn a_redirect_keeps_the_method_the_body_and_the_credential() {
         .await;
     let moved = ResponseTemplate::new(308).insert_header("location", "../moved?from=j#part");
     Mock::given(path("/prefix/v1/projects/p/jobs/j")).respond_with(moved).mount(&api.server).await;
-    assert_eq!(api.jobs().patch("j", object(json!({"note": "n"})), &Object::new()).await.unwrap()["id"], "j");
+    assert_eq!(api.jobs().patch("j", object(json!({"note": "n"}))).await.unwrap()["id"], "j");
 }
 
 #[tokio::test]

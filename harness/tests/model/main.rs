@@ -6,7 +6,7 @@ mod sequences;
 
 use std::collections::BTreeSet;
 use std::path::Path;
-use std::sync::atomic::{AtomicU64, AtomicUsize, Ordering};
+use std::sync::atomic::{AtomicBool, AtomicU64, AtomicUsize, Ordering};
 use std::time::{Duration, Instant};
 
 use agentcloud_harness::grpc::{Driver, Plugin};
@@ -189,7 +189,9 @@ fn try_seed(binary: &Path, seed: u64, faults: &AtomicUsize) -> Result<()> {
         ..Config::default()
     };
     let outcome = TestRunner::new(config).run(&sequence(), |(traits, actions)| {
-        let played = runtime.block_on(play(binary, &traits, &actions));
+        // Shrinking takes long, and may lose a failure that depends on timing.
+        let played =
+            runtime.block_on(play(binary, &traits, &actions)).inspect_err(|error| eprintln!("seed {seed}: {error:#}"));
         faults.fetch_add(played.map_err(|error| TestCaseError::fail(format!("{error:#}")))?, Ordering::Relaxed);
         Ok(())
     });
@@ -200,9 +202,11 @@ fn main() -> Result<()> {
     let (arguments, scratch) = (Arguments::parse(), tempfile::tempdir()?);
     let binary = build_binaries(scratch.path(), &[PROVIDER])?.join(PROVIDER);
     let (next_seed, faults, started) = (AtomicU64::new(arguments.seed), AtomicUsize::new(0), Instant::now());
+    let has_failed = AtomicBool::new(false);
     let work = || loop {
-        try_seed(&binary, next_seed.fetch_add(1, Ordering::Relaxed), &faults)?;
-        if started.elapsed() >= Duration::from_secs(arguments.seconds) {
+        try_seed(&binary, next_seed.fetch_add(1, Ordering::Relaxed), &faults)
+            .inspect_err(|_| has_failed.store(true, Ordering::Relaxed))?;
+        if has_failed.load(Ordering::Relaxed) || started.elapsed() >= Duration::from_secs(arguments.seconds) {
             return anyhow::Ok(());
         }
     };

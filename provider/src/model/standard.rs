@@ -48,7 +48,7 @@ pub fn only_if_new<R: Declared>(creation: Creation, context: &Context) -> Result
 pub async fn patch<R: Declared>(prior: &Live<R>, changes: Object, context: &Context) -> Result<Object> {
     let collection = context.collection::<R>()?;
     if !changes.is_empty() {
-        return collection.patch(&prior.id, changes, &body(&prior.inputs)).await;
+        return collection.patch(&prior.id, changes).await;
     }
     let gone = || Error::new(Kind::NotFound, "the API no longer has it").hint("run `pulumi up --refresh`");
     collection.get(&prior.id).await?.ok_or_else(gone)
