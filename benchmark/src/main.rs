@@ -23,6 +23,9 @@ struct Arguments {
     /// In a round, each contender goes first once
     #[arg(long, default_value_t = 5, value_parser = clap::value_parser!(u16).range(1..))]
     rounds: u16,
+    /// Measure this plugin, such as a release's, instead of building one
+    #[arg(long, value_name = "PATH")]
+    provider: Option<PathBuf>,
 }
 
 struct Contender {
@@ -73,8 +76,14 @@ async fn main() -> Result<()> {
     let arguments = Arguments::parse();
     ensure!(cfg!(target_os = "linux"), "the benchmark reads CPU time and memory from /proc, so it needs Linux");
     let pulumi = pulumi::engine()?;
-    let mut built = cargo::executables(cargo::command().args(["build", "--release", "--package", PROVIDER]))?;
-    let ours = Contender { binary: built.remove(PROVIDER).unwrap_or_default(), variables: vec![] };
+    let binary = match &arguments.provider {
+        Some(given) => std::path::absolute(given)?,
+        None => {
+            let mut built = cargo::executables(cargo::command().args(["build", "--release", "--package", PROVIDER]))?;
+            built.remove(PROVIDER).unwrap_or_default()
+        }
+    };
+    let ours = Contender { binary, variables: vec![] };
     let schema = ("BASELINE_SCHEMA", repository().join("schema/schema.json").display().to_string());
     let go = Contender { binary: go::program("pulumi", "baseline-provider")?, variables: vec![schema.clone()] };
     let floor = Contender { binary: go.binary.clone(), variables: vec![schema, ("BASELINE_FLOOR", "1".into())] };
