@@ -23,8 +23,8 @@ jobs:
       contents: read
       pull-requests: write
     steps:
-      - uses: actions/checkout@v4
-      - uses: pulumi/actions@v6
+      - uses: actions/checkout@v7
+      - uses: pulumi/actions@v7
       - run: npm ci && npm test
       - run: npx agentcloud-infra plan --stack prod --plan-file plan.json --markdown >plan.md
       # A plan with conflicts fails, and is worth reading too.
@@ -33,10 +33,11 @@ jobs:
         env:
           GH_TOKEN: ${{ github.token }}
           PULL_REQUEST: ${{ github.event.number }}
-      - uses: actions/upload-artifact@v4
+      - uses: actions/upload-artifact@v7
         with:
           name: plan
           path: plan.json
+          overwrite: true
 
   apply:
     needs: plan
@@ -44,9 +45,9 @@ jobs:
     environment: prod
     concurrency: prod
     steps:
-      - uses: actions/checkout@v4
-      - uses: pulumi/actions@v6
-      - uses: actions/download-artifact@v4
+      - uses: actions/checkout@v7
+      - uses: pulumi/actions@v7
+      - uses: actions/download-artifact@v8
         with:
           name: plan
       - run: npm ci
@@ -56,7 +57,7 @@ jobs:
     if: github.event_name == 'schedule'
     runs-on: ubuntu-24.04
     steps:
-      - uses: actions/checkout@v4
-      - uses: pulumi/actions@v6
+      - uses: actions/checkout@v7
+      - uses: pulumi/actions@v7
       - run: npm ci
       - run: npx agentcloud-infra drift --stack prod --markdown >>"$GITHUB_STEP_SUMMARY"
