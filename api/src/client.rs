@@ -8,7 +8,7 @@ use crate::request::Request;
 use crate::route::Route;
 use crate::sender::Sender;
 use crate::snapshot::Snapshots;
-use crate::{Call, Environment, Error, Hint, Object, Result, parse_base_url, text_of};
+use crate::{Call, Environment, Error, Hint, Result, parse_base_url, text_of, with_field};
 
 pub struct Client {
     pub(crate) sender: Sender,
@@ -33,7 +33,7 @@ impl Client {
     /// The URL of the backend that the platform names for a stack, if it names one.
     pub async fn backend_url(&self, call: &Call, project: &str, stack: &str) -> Result<Option<String>> {
         let endpoint = &self.sender.map.actions.backend;
-        let query = endpoint.query(&Object::from_iter([("stack".into(), stack.into())]));
+        let query = endpoint.query(&with_field("stack", stack));
         let request = Request::get(endpoint, Route::fill(&endpoint.route, project, "")?, &query);
         let backend = self.sender.send(call, &request).await?.object(endpoint)?;
         Ok(Some(text_of(&backend, "url").to_owned()).filter(|url| !url.is_empty()))

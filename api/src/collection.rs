@@ -12,7 +12,9 @@ use crate::pages::{Pages, Source};
 use crate::request::Request;
 use crate::route::Route;
 use crate::snapshot::{Listing, Purpose};
-use crate::{Call, Client, Hint, Limit, Object, Phase, Result, Verdict, has_fields, id_of, status_of, time_of, wait};
+use crate::{
+    Call, Client, Hint, Limit, Object, Phase, Result, Verdict, has_fields, id_of, status_of, time_of, wait, with_field,
+};
 
 const LISTINGS_AT_ONCE: usize = 8;
 
@@ -30,7 +32,7 @@ pub struct Collection<'a> {
 }
 
 fn with_id(id: &str) -> Object {
-    Object::from_iter([("id".into(), id.into())])
+    with_field("id", id)
 }
 
 /// An object with no time yet is the newest of all.

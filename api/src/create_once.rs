@@ -11,7 +11,7 @@ use crate::error::Cause;
 use crate::request::Request;
 use crate::route::Route;
 use crate::snapshot::Purpose;
-use crate::{Call, Collection, Error, Hint, Object, Result, id_of};
+use crate::{Call, Collection, Error, Hint, Object, Result, id_of, text_of};
 
 /// For the last look after a cancellation or a time-out.
 const LAST_LOOK: Duration = Duration::from_millis(1500);
@@ -57,11 +57,12 @@ impl Collection<'_> {
         self.send_exactly_once(&request, &search).await
     }
 
-    /// Deploys to a service, which adds an object with these `fields` to this collection.
+    /// Deploys to the service that `fields` name, which adds an object with them to this collection.
     /// `is_new` tells it from those that had these fields before.
-    pub async fn deploy(&self, service_id: &str, body: Object, fields: &Object, is_new: Test<'_>) -> Result<Object> {
-        let action = &self.client.sender.map.actions.deploy;
-        let route = Route::fill(&action.route, self.project, service_id)?;
+    pub async fn deploy(&self, fields: &Object, is_new: Test<'_>) -> Result<Object> {
+        let (action, mut body) = (&self.client.sender.map.actions.deploy, fields.clone());
+        let route = Route::fill(&action.route, self.project, text_of(fields, "service_id"))?;
+        body.remove("service_id");
         let request = Request::write(action, Method::POST, route, Some(body));
         match self.send_exactly_once(&request, &Search { fields, wanted: is_new, met_leaver: false.into() }).await? {
             Creation::Made(object) | Creation::Existed(object) => Ok(object),

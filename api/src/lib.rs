@@ -37,7 +37,7 @@ pub use create_once::Creation;
 pub use environment::Environment;
 pub use error::{Error, Hint, Kind, Result};
 pub use map::{ApiMap, Endpoint, Phase, Statuses};
-pub use object::{Object, has_fields, id_of, status_of, text_of, time_of};
+pub use object::{Object, has_fields, id_of, status_of, text_of, time_of, with_field};
 pub use redaction::Secrets;
 pub use route::parse_base_url;
 pub use survey::{Entry, Finding, Standing, Subject, Survey};

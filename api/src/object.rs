@@ -23,6 +23,11 @@ pub fn time_of(object: &Object, field: &str) -> Option<Timestamp> {
     text_of(object, field).parse().ok()
 }
 
+/// An object of one field, such as a filter.
+pub fn with_field(name: &str, text: &str) -> Object {
+    Object::from_iter([(name.into(), text.into())])
+}
+
 /// Null means not set. The API may ignore a filter, and has none for "not set".
 pub fn has_fields(object: &Object, fields: &Object) -> bool {
     fields.iter().all(|(name, wanted)| object.get(name).unwrap_or(&Value::Null) == wanted)

@@ -16,6 +16,11 @@ impl Phase {
     pub fn is_absent(self) -> bool {
         matches!(self, Self::Going | Self::Gone)
     }
+
+    /// Whether work on the object has ended without success. An object that is taken away will never be ready.
+    pub fn has_failed(self) -> bool {
+        self == Self::Failed || self.is_absent()
+    }
 }
 
 #[derive(Deserialize)]

@@ -5,7 +5,7 @@ use crate::model::{
     BY_NAME, Context, Field, LeftOut, Managed, Operation, PLACEHOLDER, PROJECT_ID, Properties, Spec, Value,
     is_internal, parse_id,
 };
-use agentcloud_api::{Error, Object, Result, id_of};
+use agentcloud_api::{Error, Result, id_of, with_field};
 
 pub struct Found {
     pub state: State,
@@ -42,10 +42,8 @@ pub fn locate<'a>(
 async fn find_by_name(resource: &dyn Managed, context: &Context, id: &str) -> Result<Option<String>> {
     let field = resource.spec().inputs.iter().find(|field| field.left_out == LeftOut::Generated);
     let Some((field, name)) = field.zip(id.strip_prefix(BY_NAME)) else { return Ok(Some(id.to_owned())) };
-    let (collection, fields) = (
-        context.collection_named(resource.spec().collection)?,
-        Object::from_iter([(field.wire_name.into(), name.into())]),
-    );
+    let (collection, fields) =
+        (context.collection_named(resource.spec().collection)?, with_field(field.wire_name, name));
     let found = collection.look_for_new(|| async { Ok(collection.matching(&fields).await?.pop()) }).await?;
     Ok(found.map(|object| id_of(&object).to_owned()))
 }

@@ -9,7 +9,7 @@ use agentcloud_api::{Collection, Creation, Object, Result, id_of};
 use serde::{Deserialize, Serialize};
 
 use super::run_notes::{Note, digest};
-use super::{Context, Declared, Live, Operation, Spec, Written, standard};
+use super::{Context, Declared, Live, Operation, Resource, Spec, Written, standard};
 
 /// The ID in state after an update has deleted the old grant, and not made the new one.
 pub const NOT_GRANTED: &str = "";
@@ -114,6 +114,18 @@ pub async fn take_back<R: Grant>(held: &Live<R>, context: &Context) -> Result<()
         usage.revoked_ids.insert(id);
     }
     note.save()
+}
+
+/// Where state is missing, only the platform can say which grant the ID stands for.
+pub async fn delete<R: Grant + Resource>(context: &Context, id: &str, prior: Option<&Live<R>>) -> Result<()> {
+    let held = match prior {
+        Some(prior) => Some(prior.clone()),
+        None => R::read(context, id, None).await?,
+    };
+    match held {
+        Some(held) => take_back(&held, context).await,
+        None => Ok(()),
+    }
 }
 
 /// The object that equals these inputs. A grant that seemed to fail may have gone through, and may not show yet.

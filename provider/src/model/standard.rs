@@ -78,12 +78,12 @@ async fn wait_until_settled<R: Declared>(object: &mut Object, context: &Context)
     }
     let what = format!("{} {id}", R::spec().noun());
     let judge = |object: &Object| match collection.phase(object) {
-        Phase::Working => Verdict::Pending(collection.standing_of(&what, object)),
-        Phase::Settled => Verdict::Done(collection.standing_of(&what, object)),
-        Phase::Failed | Phase::Going | Phase::Gone => Verdict::Failed(collection.failure_of(&what, object).hint(
+        phase if phase.has_failed() => Verdict::Failed(collection.failure_of(&what, object).hint(
             "the next `pulumi up` looks again, and never replaces it by itself. \
              To start over, use `pulumi up --replace` with the `deleteBeforeReplace` option",
         )),
+        Phase::Working => Verdict::Pending(collection.standing_of(&what, object)),
+        _ => Verdict::Done(collection.standing_of(&what, object)),
     };
     collection.wait(PROVISIONING, object, || collection.peek(&id), judge).await
 }

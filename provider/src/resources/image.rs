@@ -1,7 +1,7 @@
 use agentcloud_api::{Kind, Limit, Object, Result, Verdict, id_of, status_of};
 
 use super::image_builds::Builds;
-use crate::model::{Context, Live, Properties, Resource, Written, outcome, resource, standard};
+use crate::model::{Context, Declared, Live, Properties, Resource, Written, outcome, resource, standard};
 
 /// What used the image may still be shutting down.
 const IN_USE_WAIT: Limit = Limit::Tries(10);
@@ -53,7 +53,7 @@ impl Outputs {
 }
 
 impl Image {
-    /// Waits for the build that a write has started. `earlier` is what `Builds::after` gave before the write.
+    /// Waits for the build that a write has started. `earlier` is what `Builds::recent` gave before the write.
     async fn built(&self, context: &Context, written: Object, earlier: &[Object]) -> Written<Self> {
         let mut live = standard::written(self, written)?;
         let latest = &live.outputs.latest_version_id;
@@ -94,7 +94,8 @@ async fn wait_for(mut build: Object, live: Live<Image>, outdated: &str, builds: 
 
 impl Resource for Image {
     fn unfinished(state: &Properties) -> Option<&'static str> {
-        state.contains_key("__buildStatus").then_some("latestVersionId")
+        let build_status = Self::spec().outputs.iter().find(|field| field.wire_name == "build_status")?;
+        state.contains_key(&build_status.name).then_some("latestVersionId")
     }
 
     fn reconcile(&self, live: &mut Live<Self>) {
@@ -127,12 +128,10 @@ impl Resource for Image {
         }
         // A read that lags must not lead back to an older version.
         images.outlast_lag().await?;
+        let recent = builds.recent().await?;
         match waits_for_build {
-            Some(outdated) => {
-                live.outputs = Outputs::of(builds.best_after(outdated).await?.as_ref(), outdated, &builds)
-            }
+            Some(outdated) => live.outputs = Outputs::of(builds.best_after(outdated, &recent), outdated, &builds),
             None => {
-                let recent = builds.after("").await?;
                 let ready = recent.last().filter(|build| builds.is_ready(build)).map(id_of);
                 match recent.first() {
                     // The change may be ours, from an update that could not record it.
@@ -150,9 +149,9 @@ impl Resource for Image {
         let (images, builds) = (context.collection::<Self>()?, Builds::of(context, &prior.id)?);
         // An earlier build that did not show yet would pass for ours.
         images.outlast_lag().await?;
-        let earlier = builds.after("").await?;
+        let earlier = builds.recent().await?;
         let outdated = prior.outputs.outdated_version_id.as_deref().unwrap_or_default();
-        let unfinished = if changes.is_empty() { builds.best_after(outdated).await? } else { None };
+        let unfinished = builds.best_after(outdated, &earlier).filter(|_| changes.is_empty()).cloned();
         if let Some(build) = unfinished.clone().filter(|build| !builds.has_failed(build)) {
             return wait_for(build, prior.clone(), outdated, &builds).await;
         }

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use agentcloud_api::{Collection, Limit, Object, Phase, Result, Verdict, id_of, status_of};
+use agentcloud_api::{Collection, Limit, Object, Phase, Result, Verdict, id_of, status_of, with_field};
 
 use crate::model::Context;
 
@@ -15,8 +15,7 @@ pub struct Builds<'a> {
 
 impl<'a> Builds<'a> {
     pub fn of(context: &'a Context, image_id: &str) -> Result<Self> {
-        let of_image = Object::from_iter([("image_id".into(), image_id.into())]);
-        Ok(Self { versions: context.collection_named("image-versions")?, of_image })
+        Ok(Self { versions: context.collection_named("image-versions")?, of_image: with_field("image_id", image_id) })
     }
 
     pub fn is_ready(&self, build: &Object) -> bool {
@@ -24,21 +23,18 @@ impl<'a> Builds<'a> {
     }
 
     pub fn has_failed(&self, build: &Object) -> bool {
-        !matches!(self.versions.phase(build), Phase::Settled | Phase::Working)
+        self.versions.phase(build).has_failed()
     }
 
-    /// Newest first, down to the newest that is ready, and only those that came after the version `outdated`.
-    pub async fn after(&self, outdated: &str) -> Result<Vec<Object>> {
-        let is_last = |build: &Object| self.is_ready(build) || id_of(build) == outdated;
-        let mut builds = self.versions.newest_down_to(&self.of_image, &is_last).await?;
-        builds.retain(|build| id_of(build) != outdated);
-        Ok(builds)
+    /// Newest first, down to the newest that is ready.
+    pub async fn recent(&self) -> Result<Vec<Object>> {
+        self.versions.newest_down_to(&self.of_image, &|build| self.is_ready(build)).await
     }
 
-    /// The build that matters among those after `outdated`: one that is ready, else the newest.
-    pub async fn best_after(&self, outdated: &str) -> Result<Option<Object>> {
-        let mut builds = self.after(outdated).await?;
-        Ok(builds.pop_if(|oldest| self.is_ready(oldest)).or(builds.into_iter().next()))
+    /// The build that matters among the `recent` ones after the version `outdated`: one that is ready, else the newest.
+    pub fn best_after<'b>(&self, outdated: &str, recent: &'b [Object]) -> Option<&'b Object> {
+        let mut later = recent.iter().take_while(|build| id_of(build) != outdated);
+        later.clone().find(|build| self.is_ready(build)).or(later.next())
     }
 
     /// Of two that are new, only the newest is sure to be built from what was written.

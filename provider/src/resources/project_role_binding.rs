@@ -38,9 +38,6 @@ impl Resource for ProjectRoleBinding {
     }
 
     async fn delete(context: &Context, id: &str, prior: Option<&Live<Self>>) -> Result<()> {
-        match prior {
-            Some(prior) => grant::take_back(prior, context).await,
-            None => context.collection::<Self>()?.delete(id).await,
-        }
+        grant::delete(context, id, prior).await
     }
 }

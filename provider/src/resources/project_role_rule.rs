@@ -108,14 +108,7 @@ impl Resource for ProjectRoleRule {
     }
 
     async fn delete(context: &Context, id: &str, prior: Option<&Live<Self>>) -> Result<()> {
-        let rule = match prior {
-            Some(prior) => Some(prior.clone()),
-            None => Self::read(context, id, None).await?,
-        };
-        match rule {
-            Some(rule) => grant::take_back(&rule, context).await,
-            None => Ok(()),
-        }
+        grant::delete(context, id, prior).await
     }
 
     async fn list(context: &Context, fields: Object) -> Result<Vec<Object>> {

@@ -2,7 +2,7 @@ use std::collections::HashSet;
 use std::time::Duration;
 
 use agentcloud_api::{
-    Collection, Error, Kind, Limit, Object, Phase, Result, Verdict, id_of, status_of, text_of, time_of,
+    Collection, Error, Kind, Limit, Object, Phase, Result, Verdict, id_of, status_of, text_of, time_of, with_field,
 };
 
 use super::service_logs::with_logs;
@@ -37,7 +37,7 @@ fn is_healthy(deployment: &Object) -> bool {
 }
 
 fn of_service(service_id: &str) -> Object {
-    Object::from_iter([("service_id".into(), service_id.into())])
+    with_field("service_id", service_id)
 }
 
 enum Deployed {
@@ -50,9 +50,7 @@ impl ServiceDeploymentResource {
     /// `recent` is the service's deployments, newest first, down to the current one.
     fn running<'a>(&self, recent: &'a [Object], deployments: &Collection) -> Option<&'a Object> {
         let (current, later) = recent.split_last()?;
-        let has_ended = |later: &Object| {
-            status_of(later) == SUPERSEDED || !matches!(deployments.phase(later), Phase::Working | Phase::Settled)
-        };
+        let has_ended = |later: &Object| status_of(later) == SUPERSEDED || deployments.phase(later).has_failed();
         (is_healthy(current)
             && text_of(current, "image_version_id") == self.image_version_id
             && later.iter().all(has_ended))
@@ -82,9 +80,7 @@ impl ServiceDeploymentResource {
                 && time_of(found, "created_at") >= newest
                 && recent.iter().all(|known| id_of(known) != id_of(found))
         };
-        let (fields, mut body) = (standard::body(self), standard::body(self));
-        body.remove("service_id");
-        let mut deployment = deployments.deploy(&self.service_id, body, &fields, &is_new).await?;
+        let mut deployment = deployments.deploy(&standard::body(self), &is_new).await?;
         let waited = match wait_until_healthy(&deployments, &mut deployment).await {
             Err(error) => Err(with_logs(error, context, &self.service_id, text_of(&deployment, "created_at")).await),
             healthy => healthy,
@@ -104,8 +100,8 @@ async fn wait_until_healthy(deployments: &Collection<'_>, deployment: &mut Objec
             (SUPERSEDED, _) => {
                 Error::new(Kind::FailedPrecondition, "a later deployment took its place").context(standing)
             }
-            (_, Phase::Working | Phase::Settled) => return Verdict::Pending(standing),
-            _ => deployments.failure_of(&what, deployment),
+            (_, phase) if phase.has_failed() => deployments.failure_of(&what, deployment),
+            _ => return Verdict::Pending(standing),
         };
         Verdict::Failed(failure.hint("the next `pulumi up` deploys again"))
     };
