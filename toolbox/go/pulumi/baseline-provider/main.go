@@ -1,7 +1,7 @@
 // The benchmark's baseline: a provider for Database alone, on Pulumi's Go SDK.
 //
 // It is what anyone would write: one request for each operation, over connections that it reuses.
-// With BASELINE_FLOOR set it answers at once and calls nothing, which shows the engine's own cost.
+// With BASELINE_FLOOR set it answers a read at once and calls nothing, which shows the engine's own cost.
 package main
 
 import (
@@ -60,6 +60,9 @@ func (p *provider) send(ctx context.Context, method, suffix string, body []byte,
 	if response.StatusCode >= 300 {
 		return fmt.Errorf("%s: %s", response.Status, content)
 	}
+	if reply == nil {
+		return nil
+	}
 	return json.Unmarshal(content, reply)
 }
 
@@ -105,9 +108,6 @@ func (p *provider) Diff(_ context.Context, request *rpc.DiffRequest) (*rpc.DiffR
 }
 
 func (p *provider) create(ctx context.Context, name string) (created database, err error) {
-	if p.floor {
-		return database{ID: name, Name: name, Status: "ready"}, nil
-	}
 	body, err := json.Marshal(database{Name: name})
 	if err == nil {
 		err = p.send(ctx, http.MethodPost, "", body, &created)
@@ -125,12 +125,19 @@ func (p *provider) Create(ctx context.Context, request *rpc.CreateRequest) (*rpc
 }
 
 func (p *provider) Read(ctx context.Context, request *rpc.ReadRequest) (*rpc.ReadResponse, error) {
+	if p.floor {
+		return &rpc.ReadResponse{Id: request.Id, Properties: request.Properties, Inputs: request.Inputs}, nil
+	}
 	var found database
 	if err := p.send(ctx, http.MethodGet, "/"+path.Base(request.Id), nil, &found); err != nil {
 		return nil, err
 	}
 	id, outputs, err := p.state(found)
 	return &rpc.ReadResponse{Id: id, Properties: outputs, Inputs: request.Inputs}, err
+}
+
+func (p *provider) Delete(ctx context.Context, request *rpc.DeleteRequest) (*emptypb.Empty, error) {
+	return &emptypb.Empty{}, p.send(ctx, http.MethodDelete, "/"+path.Base(request.Id), nil, nil)
 }
 
 func main() {

@@ -1,0 +1,68 @@
+//! The resources that the measured stacks hold.
+
+use serde_json::{Map, Value, json};
+
+use crate::api::{BASE_IMAGE, PROJECT};
+
+/// So many of the mixed resources share a role.
+const TEAM: usize = 20;
+
+pub struct Resource {
+    pub name: String,
+    kind: &'static str,
+    pub collection: &'static str,
+    /// All but the role.
+    pub inputs: Value,
+    /// The name of the role that a rule or a binding belongs to.
+    pub role: Option<String>,
+}
+
+pub fn databases(count: usize) -> Vec<Resource> {
+    let database = |name: String| {
+        let inputs = json!({"name": name});
+        Resource { name, kind: "Database", collection: "databases", inputs, role: None }
+    };
+    (0..count).map(|n| database(format!("r{n}"))).collect()
+}
+
+/// Every type but images and deployments, whose time is the platform's work and not requests.
+pub fn mixed(count: usize) -> Vec<Resource> {
+    let resource = |n: usize| {
+        let (name, place) = (format!("r{n}"), n % TEAM);
+        let (kind, collection, inputs) = match place {
+            0 => ("ProjectRole", "roles", json!({"name": name})),
+            1..=4 => {
+                let permission = ["job.read", "job.write", "service.read", "service.write"][place - 1];
+                ("ProjectRoleRule", "rules", json!({"permission": permission}))
+            }
+            5 | 6 => ("ProjectRoleBinding", "role-bindings", json!({"subjectType": "user", "subjectId": name})),
+            7 | 8 => ("Secret", "secrets", json!({"key": name, "value": format!("the value of {name}")})),
+            9 | 10 => ("Database", "databases", json!({"name": name})),
+            11 | 12 => ("Machine", "machines", json!({"name": name, "size": "large"})),
+            13 | 14 => ("AgentConfiguration", "agent-configurations", json!({"name": name, "provider": "codex"})),
+            15 | 16 => ("Job", "jobs", json!({"name": name, "imageVersionId": BASE_IMAGE, "command": ["report"]})),
+            17 | 18 => ("Service", "services", json!({"name": name, "type": "web", "port": 3000})),
+            _ => ("SlackConnection", "slack-connections", json!({"name": name, "botToken": format!("xoxb-{name}")})),
+        };
+        let role = matches!(collection, "rules" | "role-bindings").then(|| format!("r{}", n - place));
+        Resource { name, kind, collection, inputs, role }
+    };
+    (0..count).map(resource).collect()
+}
+
+/// The content of `Pulumi.yaml`.
+pub fn project_file(resources: &[Resource]) -> Value {
+    let declaration = |resource: &Resource| {
+        let mut properties = resource.inputs.clone();
+        if let Some(role) = &resource.role {
+            properties["roleId"] = format!("${{{role}.id}}").into();
+        }
+        (resource.name.clone(), json!({"type": format!("agentcloud:{}", resource.kind), "properties": properties}))
+    };
+    json!({
+        "name": "bench",
+        "runtime": "yaml",
+        "config": {"agentcloud:projectId": {"value": PROJECT}},
+        "resources": resources.iter().map(declaration).collect::<Map<_, _>>(),
+    })
+}

@@ -1,0 +1,8 @@
+//! Each module measures a few rows of the table, and holds their targets.
+
+pub mod changes;
+pub mod growth;
+pub mod plan;
+pub mod process;
+pub mod rate_limit;
+pub mod refresh;

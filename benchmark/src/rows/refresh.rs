@@ -1,0 +1,36 @@
+//! `pulumi refresh` of a large stack, where every request takes 100 ms.
+
+use anyhow::Result;
+use serde_json::json;
+
+use crate::api::Api;
+use crate::bare;
+use crate::program::databases;
+use crate::setup::Setup;
+use crate::stack::Stack;
+use crate::table::row;
+
+const PARALLEL: usize = 8;
+const SAMPLES_PER_ROUND: usize = 3;
+
+pub async fn measure(setup: &Setup) -> Result<()> {
+    let (api, resources) = (Api::start().await?, databases(setup.size(1000)));
+    // Each refreshes the state that it wrote, since the two do not record quite the same.
+    let (api_of_go, mut seconds) = (Api::start().await?, [vec![], vec![]]);
+    let (ours, of_go) = (Stack::new(setup, &api, &resources)?, Stack::new(setup, &api_of_go, &resources)?);
+    for (stack, contender, api) in [(&ours, &setup.ours, &api), (&of_go, &setup.go, &api_of_go)] {
+        stack.up(contender, PARALLEL)?;
+        api.set(json!({"latency_ms": 100})).await?;
+    }
+    let go: Vec<f64> = (0..setup.rounds).map(|_| of_go.refresh(&setup.go, PARALLEL)).collect::<Result<_>>()?;
+    let contenders = [(&ours, &setup.ours), (&of_go, &setup.floor)];
+    for turn in setup.turns(contenders.len(), SAMPLES_PER_ROUND) {
+        let (stack, contender) = contenders[turn];
+        seconds[turn].push(stack.refresh(contender, PARALLEL)?);
+    }
+    let ([ours, floor], listing) = (seconds, bare::list(&api, "databases").await?);
+    row(&format!("`refresh` of {} databases, s; against Go", resources.len()), &ours, &go, Some(0.2));
+    let least: Vec<f64> = floor.iter().map(|floor| floor + listing).collect();
+    row(&format!("That `refresh`, s; against the floor plus a bare listing of {listing:.2} s"), &ours, &least, None);
+    Ok(())
+}

@@ -1,0 +1,82 @@
+//! A Pulumi stack in a folder of its own, and the seconds that commands on it take.
+
+use std::path::Path;
+use std::process::Command;
+use std::time::Instant;
+
+use agentcloud_toolbox::cargo::PROVIDER;
+use agentcloud_toolbox::{Run, pulumi, search_path};
+use anyhow::{Result, ensure};
+use serde_json::json;
+use tempfile::TempDir;
+
+use crate::api::Api;
+use crate::program::{Resource, project_file};
+use crate::setup::{Contender, Setup};
+
+pub struct Stack<'a> {
+    setup: &'a Setup,
+    api: &'a Api,
+    folder: TempDir,
+    /// As Pulumi counts them, with the stack itself.
+    resources: usize,
+}
+
+impl<'a> Stack<'a> {
+    pub fn new(setup: &'a Setup, api: &'a Api, resources: &[Resource]) -> Result<Self> {
+        let stack = Self { setup, api, folder: tempfile::tempdir()?, resources: resources.len() + 1 };
+        std::fs::write(stack.folder.path().join("Pulumi.yaml"), serde_norway::to_string(&project_file(resources))?)?;
+        stack.pulumi(&setup.ours, "stack init bench", "")?;
+        Ok(stack)
+    }
+
+    pub fn up(&self, contender: &Contender, parallel: usize) -> Result<f64> {
+        self.change(contender, "up", parallel, "created")
+    }
+
+    pub fn refresh(&self, contender: &Contender, parallel: usize) -> Result<f64> {
+        self.change(contender, "refresh", parallel, "unchanged")
+    }
+
+    pub fn destroy(&self, contender: &Contender, parallel: usize) -> Result<f64> {
+        self.change(contender, "destroy", parallel, "deleted")
+    }
+
+    fn change(&self, contender: &Contender, command: &str, parallel: usize, result: &str) -> Result<f64> {
+        let arguments = format!("{command} --yes --skip-preview --parallel {parallel}");
+        self.pulumi(contender, &arguments, &format!(" {} {result}", self.resources))
+    }
+
+    pub fn preview(&self) -> Result<f64> {
+        self.pulumi(&self.setup.ours, "preview", &format!(" {} to create", self.resources))
+    }
+
+    pub async fn plan(&self) -> Result<f64> {
+        let backend = pulumi::isolation(self.folder.path())?.into_iter().find(|(name, _)| name == "PULUMI_BACKEND_URL");
+        self.api.set(json!({"backend_url": backend.map(|(_, url)| url)})).await?;
+        let expected = format!("{} to create", self.resources - 1);
+        self.timed(&self.setup.infra(), &self.setup.ours, "plan --stack bench --allow-unsigned", &expected)
+    }
+
+    fn pulumi(&self, contender: &Contender, arguments: &str, expected: &str) -> Result<f64> {
+        self.timed(&self.setup.engine.join("pulumi"), contender, arguments, expected)
+    }
+
+    fn timed(&self, program: &Path, contender: &Contender, arguments: &str, expected: &str) -> Result<f64> {
+        let plugins = tempfile::tempdir()?;
+        std::os::unix::fs::symlink(&contender.binary, plugins.path().join(PROVIDER))?;
+        let mut command = Command::new(program);
+        command.args(arguments.split(' ')).current_dir(&self.folder).env_clear();
+        command.envs(self.api.variables()).envs(contender.variables.clone());
+        command.envs(pulumi::isolation(self.folder.path())?).env("USER", "bench");
+        command.env("PATH", search_path([plugins.path().to_owned(), self.setup.engine.clone()])?);
+        // With checkpoints, the engine's own writing is all that one would measure.
+        command.env("PULUMI_SKIP_CHECKPOINTS", "true");
+
+        let clock = Instant::now();
+        let output = tokio::task::block_in_place(|| command.run())?;
+        let seconds = clock.elapsed().as_secs_f64();
+        ensure!(output.contains(expected), "`{arguments}` did not say \"{expected}\":\n{output}");
+        Ok(seconds)
+    }
+}
