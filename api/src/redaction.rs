@@ -63,9 +63,11 @@ impl Secrets {
     pub fn quote(&self, text: &str) -> String {
         let (text, shared) = (&text[..text.floor_char_boundary(LONGEST_QUOTE)], self.shared());
         let secrets = || self.own.iter().chain(shared.iter());
-        let fragments: HashSet<&[u8]> = secrets().flat_map(|secret| secret.as_bytes().windows(FRAGMENT)).collect();
+        // The text is short and a secret may be huge, so it is the text's fragments that are kept in a set.
+        let mut harmless: HashSet<&[u8]> = text.as_bytes().windows(FRAGMENT).collect();
+        secrets().flat_map(|secret| secret.as_bytes().windows(FRAGMENT)).for_each(|part| _ = harmless.remove(part));
         let windows = text.as_bytes().windows(FRAGMENT).enumerate();
-        let partial = windows.filter(|(_, window)| fragments.contains(window)).map(|(at, _)| at..at + FRAGMENT);
+        let partial = windows.filter(|(_, window)| !harmless.contains(window)).map(|(at, _)| at..at + FRAGMENT);
         mask(text, partial.chain(secrets().flat_map(|secret| occurrences(text, secret)))).replace(char::is_control, " ")
     }
 }
