@@ -3,6 +3,7 @@
 use std::net::{Ipv4Addr, SocketAddr};
 
 use axum::Router;
+use axum::extract::DefaultBodyLimit;
 use hyper::service::service_fn;
 use hyper_util::rt::{TokioExecutor, TokioIo};
 use hyper_util::server::conn::auto;
@@ -13,6 +14,8 @@ use tower::ServiceExt;
 use crate::faults::DropConnection;
 use crate::platform::{Options, SharedPlatform};
 use crate::{controls, exchange};
+
+const LARGEST_BODY: usize = 32 * 1024 * 1024;
 
 /// A running fake. Dropping it stops it.
 pub struct FakeApi {
@@ -25,7 +28,7 @@ impl FakeApi {
         let listener = TcpListener::bind((Ipv4Addr::LOCALHOST, options.port)).await?;
         let address = listener.local_addr()?;
         let router = Router::new().nest("/_fake", controls::router()).fallback(exchange::serve);
-        let router = router.with_state(SharedPlatform::new(options));
+        let router = router.layer(DefaultBodyLimit::max(LARGEST_BODY)).with_state(SharedPlatform::new(options));
         let accepting = tokio::spawn(async move {
             let mut connections = JoinSet::new();
             loop {
