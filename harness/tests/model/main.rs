@@ -6,15 +6,17 @@ mod sequences;
 
 use std::collections::BTreeSet;
 use std::path::Path;
-use std::sync::atomic::{AtomicBool, AtomicU64, AtomicUsize, Ordering};
+use std::sync::Mutex;
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
 use std::time::{Duration, Instant};
 
+use agentcloud_fake_api::Exchange;
 use agentcloud_harness::grpc::{Driver, Plugin};
 use agentcloud_harness::outcome::Resource;
 use agentcloud_harness::platform::{Located, PROJECT, Platform, TOKEN};
 use agentcloud_harness::program::Program;
 use agentcloud_harness::suite::build_binaries;
-use agentcloud_harness::{Json, Variables};
+use agentcloud_harness::{Json, Variables, text};
 use agentcloud_toolbox::cargo::PROVIDER;
 use anyhow::{Context, Result, anyhow, ensure};
 use clap::Parser;
@@ -49,7 +51,27 @@ struct Model<'a> {
     state: Vec<Resource>,
     /// Something changed outside since the last refresh.
     stale: bool,
+    tally: Tally,
+}
+
+/// Shows that the sequences met what they are meant to test.
+#[derive(Default)]
+struct Tally {
     faults_struck: usize,
+    /// Updates in which a name was taken, a fault struck, and some create relied on a shared look.
+    contested_looks: usize,
+}
+
+fn is_about_machines(request: &Exchange, method: &str) -> bool {
+    request.method == method && request.path.ends_with("/machines")
+}
+
+/// Whether a machine was posted whose name no request had asked about before.
+fn shared_a_look(requests: &[Exchange]) -> bool {
+    requests.iter().enumerate().filter(|(_, request)| is_about_machines(request, "POST")).any(|(at, post)| {
+        let filter = format!("name={}", post.body.as_ref().map_or("", |body| text(&body["name"])));
+        !requests[..at].iter().any(|earlier| is_about_machines(earlier, "GET") && earlier.query.contains(&filter))
+    })
 }
 
 impl<'a> Model<'a> {
@@ -67,7 +89,15 @@ impl<'a> Model<'a> {
             .0
             .insert("app".into(), json!({"Image": {"name": "app", "sourceType": "registry", "registryRef": "app:0"}}));
         program.set("deployment.imageVersionId", Some("${app.latestVersionId}".into()))?;
-        Ok(Self { binary, platform, program, left_out: BTreeSet::new(), state: vec![], stale: false, faults_struck: 0 })
+        Ok(Self {
+            binary,
+            platform,
+            program,
+            left_out: BTreeSet::new(),
+            state: vec![],
+            stale: false,
+            tally: Tally::default(),
+        })
     }
 
     async fn live_objects(&self) -> Result<Vec<Located>> {
@@ -117,8 +147,36 @@ impl<'a> Model<'a> {
                 self.platform.control(Method::PATCH, "settings", json!({*work: success})).await?;
                 self.run(then).await?;
             }
+            Action::RunWithNameTaken(machine, fault, method, at) => {
+                let mut fault = yaml(fault);
+                (fault["method"], fault["path"], fault["skip"]) = ((*method).into(), "/machines".into(), (*at).into());
+                // The first four creates look for themselves.
+                self.run_with_name_taken(&format!("m{}", 4 + machine.index(MACHINES - 4)), fault).await?;
+            }
         }
         Ok(())
+    }
+
+    /// The update has to fail, and leave the stranger's machine alone. Once that is gone, all has to agree again.
+    async fn run_with_name_taken(&mut self, name: &str, fault: Json) -> Result<()> {
+        for machine in self.live_objects().await?.iter().filter(|found| found.collection == "machines") {
+            self.platform.control(Method::DELETE, &machine.control_path(), Json::Null).await?;
+        }
+        self.run("refresh").await?;
+        // Reads show it at once. One that they do not show yet is in the window that docs/limits.md states.
+        let (machines, theirs) = (format!("objects/{PROJECT}/machines"), "mach_7e7e7e7e7e7e7e7e");
+        self.platform.control(Method::PUT, &machines, json!({"id": theirs, "name": name})).await?;
+        self.platform.add_fault(fault).await?;
+
+        let message = self.attempt("up").await?.err().context("up succeeded, though a name was taken")?;
+        let requests = self.platform.take_requests().await?;
+        let struck = requests.iter().any(|request| request.injected);
+        ensure!(struck || message.contains(&format!("it already exists, as {PROJECT}/machine/{theirs}")), "{message}");
+        ensure!(self.state.iter().all(|resource| resource.live_id() != theirs), "{name} was taken over");
+        self.tally.contested_looks += usize::from(struck && shared_a_look(&requests));
+
+        self.platform.control(Method::DELETE, &format!("{machines}/{theirs}"), Json::Null).await?;
+        self.run("up").await
     }
 
     fn current_program(&self) -> Program {
@@ -145,7 +203,7 @@ impl<'a> Model<'a> {
         for attempt in 1..=2 {
             let result = self.attempt(commands).await?;
             let struck = self.platform.take_requests().await?.iter().any(|request| request.injected);
-            self.faults_struck += usize::from(struck);
+            self.tally.faults_struck += usize::from(struck);
             match result {
                 Ok(()) => break,
                 Err(message) => ensure!(attempt == 1 && struck, "{commands} failed with no fault: {message}"),
@@ -166,8 +224,7 @@ impl<'a> Model<'a> {
     }
 }
 
-/// Returns the number of faults that struck.
-async fn play(binary: &Path, traits: &[&str], actions: &[Action]) -> Result<usize> {
+async fn play(binary: &Path, traits: &[&str], actions: &[Action]) -> Result<Tally> {
     let mut model = Model::new(binary, traits).await?;
     for action in actions {
         model.act(action).await?;
@@ -176,10 +233,10 @@ async fn play(binary: &Path, traits: &[&str], actions: &[Action]) -> Result<usiz
         model.run(commands).await?;
     }
     ensure!(model.state.is_empty() && model.live_objects().await?.is_empty(), "destroy left something");
-    Ok(model.faults_struck)
+    Ok(model.tally)
 }
 
-fn try_seed(binary: &Path, seed: u64, faults: &AtomicUsize) -> Result<()> {
+fn try_seed(binary: &Path, seed: u64, total: &Mutex<Tally>) -> Result<()> {
     let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
     let config = Config {
         cases: SEQUENCES_PER_SEED,
@@ -192,7 +249,9 @@ fn try_seed(binary: &Path, seed: u64, faults: &AtomicUsize) -> Result<()> {
         // Shrinking takes long, and may lose a failure that depends on timing.
         let played =
             runtime.block_on(play(binary, &traits, &actions)).inspect_err(|error| eprintln!("seed {seed}: {error:#}"));
-        faults.fetch_add(played.map_err(|error| TestCaseError::fail(format!("{error:#}")))?, Ordering::Relaxed);
+        let (tally, mut total) = (played.map_err(|error| TestCaseError::fail(format!("{error:#}")))?, total.lock()?);
+        total.faults_struck += tally.faults_struck;
+        total.contested_looks += tally.contested_looks;
         Ok(())
     });
     outcome.map_err(|failure| anyhow!("seed {seed}: {failure}"))
@@ -201,10 +260,10 @@ fn try_seed(binary: &Path, seed: u64, faults: &AtomicUsize) -> Result<()> {
 fn main() -> Result<()> {
     let (arguments, scratch) = (Arguments::parse(), tempfile::tempdir()?);
     let binary = build_binaries(scratch.path(), &[PROVIDER])?.join(PROVIDER);
-    let (next_seed, faults, started) = (AtomicU64::new(arguments.seed), AtomicUsize::new(0), Instant::now());
+    let (next_seed, total, started) = (AtomicU64::new(arguments.seed), Mutex::default(), Instant::now());
     let has_failed = AtomicBool::new(false);
     let work = || loop {
-        try_seed(&binary, next_seed.fetch_add(1, Ordering::Relaxed), &faults)
+        try_seed(&binary, next_seed.fetch_add(1, Ordering::Relaxed), &total)
             .inspect_err(|_| has_failed.store(true, Ordering::Relaxed))?;
         if has_failed.load(Ordering::Relaxed) || started.elapsed() >= Duration::from_secs(arguments.seconds) {
             return anyhow::Ok(());
@@ -214,10 +273,14 @@ fn main() -> Result<()> {
         let workers: Vec<_> = (0..SEEDS_AT_ONCE).map(|_| scope.spawn(work)).collect();
         workers.into_iter().try_for_each(|worker| worker.join().map_err(|_| anyhow!("a sequence panicked"))?)
     })?;
-    let (sequences, faults) =
-        ((next_seed.into_inner() - arguments.seed) * u64::from(SEQUENCES_PER_SEED), faults.into_inner());
-    ensure!(faults > 0, "no fault ever struck");
-    println!("{sequences} sequences with {faults} faults struck, in {} s.", started.elapsed().as_secs());
+    let sequences = (next_seed.into_inner() - arguments.seed) * u64::from(SEQUENCES_PER_SEED);
+    let Tally { faults_struck, contested_looks } = total.into_inner()?;
+    ensure!(faults_struck > 0, "no fault ever struck");
+    ensure!(contested_looks > 0, "no shared look ever met both a fault and a name that was taken");
+    println!(
+        "{sequences} sequences with {faults_struck} faults struck and {contested_looks} shared looks contested, in {} s.",
+        started.elapsed().as_secs()
+    );
     println!("model: {sequences} passed, 0 failed");
     Ok(())
 }

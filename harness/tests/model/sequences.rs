@@ -78,6 +78,9 @@ pub enum Action {
     Run(&'static str, &'static str, u8),
     /// An `up` while the work that this setting names fails, then these commands once it no longer does.
     RunWhileFailing(&'static str, &'static str),
+    /// All machines have to be made anew, and someone else has the name of one. Then a fault, the method that it
+    /// strikes, and how many such requests for machines it spares.
+    RunWithNameTaken(Index, &'static str, &'static str, u8),
 }
 
 pub fn yaml(text: &str) -> Json {
@@ -93,6 +96,7 @@ fn action() -> impl Strategy<Value = Action> {
         1 => any::<Index>().prop_map(Action::DeleteOutside),
         4 => (commands, select(&FAULTS[..]), prop_oneof![0..4u8, 0..45u8]).prop_map(|(commands, fault, at)| Action::Run(commands, fault, at)),
         1 => (select(&["build_outcome", "deploy_outcome"][..]), select(&["up", "refresh and up"][..])).prop_map(|(work, then)| Action::RunWhileFailing(work, then)),
+        1 => (any::<Index>(), select(&FAULTS[..]), select(&["GET", "POST", "POST"][..]), 0..7u8).prop_map(|(machine, fault, method, at)| Action::RunWithNameTaken(machine, fault, method, at)),
     ]
 }
 
