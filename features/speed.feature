@@ -180,6 +180,22 @@ Feature: No needless requests, and time that can be traced
       Then the stack holds 99 resources
 
     @grpc
+    Scenario: The rules of a role that this run has just made need none
+      Given a deployed program:
+        """
+        old: {ProjectRole: {}}
+        """
+      And the program also has:
+        """
+        new: {ProjectRole: {}}
+        ofOld: {ProjectRoleRule: {roleId: "${old.id}", permission: job.read}}
+        ofNew: {ProjectRoleRule: {roleId: "${new.id}", permission: job.read}}
+        """
+      When I call up over gRPC
+      Then exactly 1 request is sent as "GET roles/*/rules"
+      And exactly 1 request is sent as "GET roles/{{old}}/rules"
+
+    @grpc
     Scenario: A secret keeps its own look
       Given a program with 20 copies of:
         """
@@ -193,7 +209,7 @@ Feature: No needless requests, and time that can be traced
 
     Background:
       Given the environment has {AC_WAIT_SCALE: 1, PULUMI_SKIP_CHECKPOINTS: "true"}
-      And a program with 120 copies of:
+      And a program with 70 copies of:
         """
         db{{n}}: {Database: {}}
         """
@@ -205,9 +221,10 @@ Feature: No needless requests, and time that can be traced
 
     @grpc
     Scenario Outline: Few are refused, where the API says so with <header>
-      Given the API allows 40 requests a second, and says when to retry with <header>
+      Given the API allows 15 requests a second, and says when to retry with <header>
       When I call up over gRPC
       Then some requests are refused with 429, but at most 25%
+      And at most 10 requests are sent as "GET databases"
 
       Examples:
         | header          |
@@ -227,22 +244,22 @@ Feature: No needless requests, and time that can be traced
     Background:
       Given the platform has "role" among the roles: {name: readers}
 
-    @grpc
-    Scenario: A tenth of 1,000 bindings are gone
+    @grpc @waive-empty-preview:smaller-stacks-of-bindings-show-it-in-far-less-time
+    Scenario: A tenth of 3,000 bindings are gone
       Given the environment has {AC_WAIT_SCALE: 0.5}
-      And a program with 1000 copies of:
+      And a program with 3000 copies of:
         """
         binding{{n}}: {ProjectRoleBinding: {roleId: "{{role}}", subjectType: user, subjectId: "usr_{{n}}"}}
         """
       And it is deployed
       When someone deletes "binding*0"
       And I call refresh over gRPC
-      Then the stack holds 900 resources
-      And at most 40 requests are sent
+      Then the stack holds 2700 resources
+      And at most 120 requests are sent
 
     @grpc
-    Scenario: Rules are imported from 200 roles, at 150 ms
-      Given the environment has {AC_WAIT_SCALE: 1}
+    Scenario: Rules are imported from 200 roles, at 150 ms, which takes longer than a listing lasts
+      Given the environment has {AC_WAIT_SCALE: 0.18}
       And a deployed program with 200 copies of:
         """
         role{{n}}: {ProjectRole: {}}
@@ -253,15 +270,16 @@ Feature: No needless requests, and time that can be traced
       Then the stack holds 400 resources
       And at most 220 requests are sent
 
-    Scenario: A service has 1,000 old deployments
+    @grpc
+    Scenario: A service has 5,000 old deployments
       Given the platform has "web" among the services: {name: web, type: web}
       And old deployments stay healthy
-      And the platform has 1000 more service-deployments: {service_id: "{{web}}", image_version_id: imgv_ba5eba5eba5eba5e}
+      And the platform has 5000 more service-deployments: {service_id: "{{web}}", image_version_id: imgv_ba5eba5eba5eba5e}
       And a program with the sample "deployment"
       And I set "deployment.serviceId" to "{{web}}"
-      When I run pulumi up
+      When I call up over gRPC
       Then exactly 1 request is sent as "GET service-deployments"
-      When I run pulumi refresh
+      When I call refresh over gRPC
       Then exactly 1 request is sent as "GET service-deployments*"
 
     @grpc

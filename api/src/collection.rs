@@ -115,12 +115,13 @@ impl<'a> Collection<'a> {
     pub async fn recent_child(&self, name: &str, id: &str) -> Option<Object> {
         let mut listing = self.snapshot(Purpose::Children).await?;
         if listing.is_new() {
+            let asked_at = Instant::now();
             let children_of = |parent: Object| async move {
                 self.child(id_of(&parent), name).ok()?.list(&Object::new(), usize::MAX, &|_| true).await.ok()
             };
             let parents = self.list(&Object::new(), usize::MAX, &|_| true).await.unwrap_or_default();
             let children: Vec<_> = stream::iter(parents).map(children_of).buffered(LISTINGS_AT_ONCE).collect().await;
-            listing.fill(children.into_iter().flatten().flatten(), &with_id(id));
+            listing.fill(children.into_iter().flatten().flatten(), &with_id(id), asked_at);
         }
         listing.find(&self.source, &with_id(id), false).await.cloned()
     }

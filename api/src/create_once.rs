@@ -10,7 +10,7 @@ use crate::collection::Test;
 use crate::error::Cause;
 use crate::request::Request;
 use crate::route::Route;
-use crate::snapshot::Purpose;
+use crate::snapshot::{LIFETIME, Purpose};
 use crate::{Call, Collection, Error, Hint, Object, Result, id_of, text_of};
 
 /// For the last look after a cancellation or a time-out.
@@ -26,6 +26,7 @@ pub enum Creation {
 struct Search<'s> {
     fields: &'s Object,
     wanted: Test<'s>,
+    may_share_look: bool,
     /// A look has met a namesake that counts as gone, but may still hold the name.
     met_leaver: AtomicBool,
 }
@@ -45,13 +46,11 @@ impl Collection<'_> {
             Some(id) => Request::write(endpoint, Method::PUT, route.id(id)?, Some(body)),
             None => Request::write(endpoint, Method::POST, route.clone(), Some(body)),
         };
-        let search = Search { fields: identity, wanted: counts, met_leaver: false.into() };
         let mut tried_before = self.client.claims.take(route, identity).await;
         // A PUT would overwrite where a POST is refused, so it never relies on an older listing.
-        let needs_own_look = std::mem::replace(&mut *tried_before, true) || id.is_some();
-        if (needs_own_look || !self.is_known_to_lack(identity).await)
-            && let Some(object) = self.look(&search).await?
-        {
+        let may_share_look = !std::mem::replace(&mut *tried_before, true) && id.is_none();
+        let search = Search { fields: identity, wanted: counts, may_share_look, met_leaver: false.into() };
+        if let Some(object) = self.look_before(&search).await? {
             return Ok(Creation::Existed(object));
         }
         self.send_exactly_once(&request, &search).await
@@ -64,17 +63,32 @@ impl Collection<'_> {
         let route = Route::fill(&action.route, self.project, text_of(fields, "service_id"))?;
         body.remove("service_id");
         let request = Request::write(action, Method::POST, route, Some(body));
-        match self.send_exactly_once(&request, &Search { fields, wanted: is_new, met_leaver: false.into() }).await? {
+        let search = Search { fields, wanted: is_new, may_share_look: false, met_leaver: false.into() };
+        match self.send_exactly_once(&request, &search).await? {
             Creation::Made(object) | Creation::Existed(object) => Ok(object),
+        }
+    }
+
+    /// The look before a post, where none of ours can have made the object.
+    async fn look_before(&self, search: &Search<'_>) -> Result<Option<Object>> {
+        if search.may_share_look && self.is_known_to_lack(search.fields).await {
+            Ok(None)
+        } else {
+            self.look(search).await
         }
     }
 
     /// Many creates in one collection share one look.
     async fn is_known_to_lack(&self, identity: &Object) -> bool {
+        // Nothing was below a parent before we made it, which is as good as a listing from that moment.
+        let parent_made_at = self.parent.as_ref().and_then(|(_, id)| self.client.recent.made_at(id));
+        if parent_made_at.is_some_and(|at| at.elapsed() < self.client.sender.clock.scaled(LIFETIME)) {
+            return true;
+        }
         let Some(mut listing) = self.client.snapshots.listing(&self.source, Purpose::Creates).await else {
             return false;
         };
-        listing.find(&self.source, identity, false).await.is_none() && listing.is_complete()
+        listing.find(&self.source, identity, false).await.is_none() && listing.is_complete() && !listing.has_ended()
     }
 
     /// The caller has seen that the search finds nothing.
@@ -100,15 +114,18 @@ impl Collection<'_> {
                 return Ok(found(object));
             }
             let waits_for_name = conflict && search.met_leaver.swap(false, Ordering::Relaxed);
+            // Under a rate limit, a look of its own would take the place of a create.
+            let was_only_too_early = error.is_status(429) && !reply_was_lost;
             retries.wait_after(if waits_for_name { error.caused_by(Cause::Busy) } else { error }, call).await?;
-            if let Some(object) = self.look(search).await.map_err(unsure)? {
+            let looked = if was_only_too_early { self.look_before(search).await } else { self.look(search).await };
+            if let Some(object) = looked.map_err(unsure)? {
                 return Ok(found(object));
             }
         }
     }
 
     fn made(&self, object: Object) -> Creation {
-        self.client.recent.record(id_of(&object), Object::new());
+        self.client.recent.record_creation(id_of(&object));
         Creation::Made(object)
     }
 

@@ -15,6 +15,7 @@ struct Write {
     at: Instant,
     /// The fields that it set.
     written: Object,
+    is_creation: bool,
 }
 
 pub struct RecentWrites {
@@ -34,7 +35,16 @@ impl RecentWrites {
     }
 
     pub fn record(&self, id: &str, written: Object) {
-        self.by_id().insert(id.to_owned(), Write { at: Instant::now(), written });
+        self.by_id().insert(id.to_owned(), Write { at: Instant::now(), written, is_creation: false });
+    }
+
+    pub fn record_creation(&self, id: &str) {
+        self.by_id().insert(id.to_owned(), Write { at: Instant::now(), written: Object::new(), is_creation: true });
+    }
+
+    /// When this process made the object, if that was its last write to it.
+    pub fn made_at(&self, id: &str) -> Option<Instant> {
+        self.by_id().get(id).filter(|write| write.is_creation).map(|write| write.at)
     }
 
     pub fn has(&self, id: &str) -> bool {

@@ -12,7 +12,7 @@ use crate::Object;
 use crate::pages::{Pages, Source};
 use crate::route::Route;
 
-const LIFETIME: Duration = Duration::from_secs(20);
+pub const LIFETIME: Duration = Duration::from_secs(20);
 /// Up to here, single requests cost less than a listing of unknown length.
 const SINGLE_QUESTIONS: usize = 4;
 /// A listing gets this many pages, and one more for every few questions, so that a
@@ -32,8 +32,9 @@ pub enum Purpose {
     Creates,
 }
 
-#[derive(Default)]
 pub struct Listing {
+    purpose: Purpose,
+    ends: Instant,
     questions: usize,
     pages: Pages,
     failed: bool,
@@ -43,6 +44,12 @@ pub struct Listing {
 }
 
 impl Listing {
+    fn new(source: &Source<'_>, purpose: Purpose) -> Self {
+        let ends = Instant::now() + source.sender.clock.scaled(LIFETIME);
+        let (pages, objects, by_key) = Default::default();
+        Self { purpose, ends, questions: 0, pages, failed: false, objects, by_key }
+    }
+
     /// Lists on until it has the object with these `fields`, which have the same names in every question.
     /// With `whatever_it_takes`, the size of the collection is no reason to stop.
     pub async fn find(&mut self, source: &Source<'_>, fields: &Object, whatever_it_takes: bool) -> Option<&Object> {
@@ -55,15 +62,20 @@ impl Listing {
         let wanted = key_of(fields, fields);
         while !self.by_key.contains_key(&wanted) && !self.pages.done && !self.failed && self.pages.fetched < page_budget
         {
+            let asked_at = Instant::now();
             // After a failure single requests take over, and report the error if it lasts.
             let page = self.pages.next(source, &Object::new(), usize::MAX).await;
             self.failed = page.is_err();
-            self.add(page.unwrap_or_default(), fields);
+            self.add(page.unwrap_or_default(), fields, asked_at);
         }
         self.by_key.get(&wanted).map(|position| &self.objects[*position])
     }
 
-    fn add(&mut self, objects: impl IntoIterator<Item = Object>, fields: &Object) {
+    fn add(&mut self, objects: impl IntoIterator<Item = Object>, fields: &Object, asked_at: Instant) {
+        // A long listing would end before it could answer, and begin again. A look before a create must not grow older.
+        if self.purpose != Purpose::Creates {
+            self.ends += asked_at.elapsed();
+        }
         for object in objects {
             self.by_key.entry(key_of(&object, fields)).or_insert(self.objects.len());
             self.objects.push(object);
@@ -71,13 +83,17 @@ impl Listing {
     }
 
     /// Takes all of its objects at once, for questions about these `fields`.
-    pub fn fill(&mut self, objects: impl IntoIterator<Item = Object>, fields: &Object) {
-        self.add(objects, fields);
+    pub fn fill(&mut self, objects: impl IntoIterator<Item = Object>, fields: &Object, asked_at: Instant) {
+        self.add(objects, fields, asked_at);
         self.pages.done = true;
     }
 
     pub fn is_new(&self) -> bool {
         self.questions == 0
+    }
+
+    pub fn has_ended(&self) -> bool {
+        self.ends <= Instant::now()
     }
 
     pub fn is_complete(&self) -> bool {
@@ -95,12 +111,12 @@ fn key_of(object: &Object, fields: &Object) -> String {
     fields.keys().map(|name| object.get(name).unwrap_or(&Value::Null).to_string()).collect()
 }
 
-/// With the time at which it ends.
-type Shared = (Instant, Arc<AsyncMutex<Listing>>);
+type Listings = HashMap<(Route, Purpose), Arc<AsyncMutex<Listing>>>;
 
 #[derive(Default)]
 struct State {
-    listings: HashMap<(Route, Purpose), Shared>,
+    for_reads: Listings,
+    for_creates: Listings,
     writes_in_flight: usize,
 }
 
@@ -124,7 +140,7 @@ impl Snapshots {
     /// Ends the listings of every collection, since a write can reach others: a role takes its rules with it.
     pub fn suspend(&self) -> Suspension<'_> {
         let mut state = self.state();
-        state.listings.retain(|(_, purpose), (ends, _)| *purpose == Purpose::Creates && *ends > Instant::now());
+        state.for_reads.clear();
         state.writes_in_flight += 1;
         Suspension(self)
     }
@@ -132,16 +148,18 @@ impl Snapshots {
     pub async fn listing(&self, source: &Source<'_>, purpose: Purpose) -> Option<OwnedMutexGuard<Listing>> {
         let listing = {
             let mut state = self.state();
-            if state.writes_in_flight > 0 && purpose != Purpose::Creates {
-                return None;
-            }
-            let fresh = || (Instant::now() + source.sender.clock.scaled(LIFETIME), Arc::default());
-            let entry = state.listings.entry((source.route.clone(), purpose)).or_insert_with(fresh);
-            if entry.0 <= Instant::now() {
-                *entry = fresh();
-            }
-            entry.1.clone()
+            let listings = match purpose {
+                Purpose::Creates => &mut state.for_creates,
+                _ if state.writes_in_flight > 0 => return None,
+                _ => &mut state.for_reads,
+            };
+            let new = || Arc::new(Listing::new(source, purpose).into());
+            listings.entry((source.route.clone(), purpose)).or_insert_with(new).clone()
         };
-        Some(listing.lock_owned().await)
+        let mut listing = listing.lock_owned().await;
+        if listing.has_ended() {
+            *listing = Listing::new(source, purpose);
+        }
+        Some(listing)
     }
 }
