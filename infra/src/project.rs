@@ -42,7 +42,8 @@ pub fn short_name(stack: &str) -> &str {
 }
 
 impl Project {
-    pub fn open(folder: &Path) -> Result<Self> {
+    /// `version` is that of the verified plugin.
+    pub fn open(folder: &Path, version: &str) -> Result<Self> {
         let folder = folder.canonicalize().with_context(|| format!("cannot open the folder {}", folder.display()))?;
         let Some((file, extension)) = nearest(&folder) else {
             bail!(
@@ -51,26 +52,31 @@ impl Project {
             );
         };
         let project = Self { settings: read(&file)?, folder: file.with_file_name(""), file, extension };
-        project.ensure_no_plugin_override()?;
+        project.ensure_no_plugin_override(version)?;
         Ok(project)
     }
 
     /// Starts an empty YAML program in a folder that is new, or that is in no project.
-    pub fn open_or_create(folder: &Path) -> Result<Self> {
+    pub fn open_or_create(folder: &Path, version: &str) -> Result<Self> {
         if nearest(folder).is_none() {
             fs::create_dir_all(folder)?;
             let name = folder.canonicalize()?.file_name().unwrap_or("project".as_ref()).to_string_lossy().into_owned();
             let name = name.replace(|c: char| !c.is_ascii_alphanumeric() && !"-_.".contains(c), "-");
             fs::write(folder.join("Pulumi.yaml"), format!("name: {}\nruntime: yaml\n", Value::from(name)))?;
         }
-        Self::open(folder)
+        Self::open(folder, version)
     }
 
     /// Pulumi would prefer such a plugin to the one that was verified.
-    fn ensure_no_plugin_override(&self) -> Result<()> {
+    fn ensure_no_plugin_override(&self, version: &str) -> Result<()> {
         ensure!(
             !self.settings.names_own_plugin(),
             "{} names an agentcloud plugin of its own, which is not verified\nhint: remove that entry",
+            self.file.display()
+        );
+        ensure!(
+            !self.settings.names_package_other_than(version),
+            "the agentcloud package in {} is not the verified one\nhint: make that entry `agentcloud: agentcloud@{version}`, or remove it",
             self.file.display()
         );
         Ok(())

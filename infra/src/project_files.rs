@@ -20,7 +20,7 @@ pub struct ProjectFile {
     #[serde(deserialize_with = "or_default")]
     plugins: Plugins,
     #[serde(deserialize_with = "or_default")]
-    packages: BTreeMap<String, IgnoredAny>,
+    packages: BTreeMap<String, Package>,
 }
 
 #[derive(Default, Deserialize)]
@@ -56,6 +56,31 @@ struct Plugins {
 #[derive(Deserialize)]
 struct PluginEntry {
     name: String,
+}
+
+/// An entry of `packages`, as `pulumi package add` writes it.
+#[derive(Deserialize)]
+#[serde(untagged)]
+enum Package {
+    /// `source@version`
+    Short(String),
+    Long {
+        source: String,
+        version: String,
+    },
+    Other(IgnoredAny),
+}
+
+impl Package {
+    /// Its version, if it goes by our name. Any other source, such as a path, would be run in place of our plugin.
+    fn our_version(&self) -> Option<&str> {
+        let (source, version) = match self {
+            Self::Short(both) => both.split_once('@')?,
+            Self::Long { source, version } => (source.as_str(), version.as_str()),
+            Self::Other(_) => return None,
+        };
+        (source == "agentcloud").then(|| version.strip_prefix('v').unwrap_or(version))
+    }
 }
 
 #[derive(Default, Deserialize)]
@@ -107,7 +132,10 @@ impl ProjectFile {
 
     pub fn names_own_plugin(&self) -> bool {
         self.plugins.providers.iter().any(|plugin| plugin.name == "agentcloud")
-            || self.packages.contains_key("agentcloud")
+    }
+
+    pub fn names_package_other_than(&self, version: &str) -> bool {
+        self.packages.get("agentcloud").is_some_and(|package| package.our_version() != Some(version))
     }
 }
 

@@ -33,7 +33,7 @@ pub struct Setting<'a> {
 
 impl<'a> Stack<'a> {
     pub async fn open(setting: Setting<'a>, report: &mut Report) -> Result<Self> {
-        let project = Project::open(&setting.arguments.cwd)?;
+        let project = Project::open(&setting.arguments.cwd, setting.checked.facts.version)?;
         let name = setting.arguments.stack.clone().map_or_else(|| project.only_stack(), Ok)?;
         let config = project.config(&name)?;
         Self::connect(setting, project, name, config, report).await

@@ -13,6 +13,8 @@ use tempfile::TempDir;
 static COMMAND: LazyLock<PathBuf> =
     LazyLock::new(|| cargo::executables(&mut cargo::debug_build(&[INFRA, PROVIDER])).unwrap()[INFRA].clone());
 
+const VERSION: &str = env!("CARGO_PKG_VERSION");
+
 struct Project(TempDir);
 
 impl Project {
@@ -22,6 +24,10 @@ impl Project {
         fs::write(folder.path().join("Pulumi.yaml"), format!("name: shop\nruntime: yaml\n{lines}")).unwrap();
         fs::write(folder.path().join("Pulumi.prod.yaml"), "config: {'agentcloud:projectId': prj_demo}").unwrap();
         Self(folder)
+    }
+
+    fn file(&self) -> PathBuf {
+        self.0.path().canonicalize().unwrap().join("Pulumi.yaml")
     }
 
     fn run(&self, arguments: &str) -> Assert {
@@ -50,12 +56,43 @@ fn with_no_terminal_a_change_needs_yes() {
 
 #[test]
 fn a_project_that_names_a_plugin_of_its_own_is_refused() {
-    for lines in ["plugins: {providers: [{name: agentcloud, path: .}]}", "packages: {agentcloud: ./elsewhere}"] {
-        let project = Project::with(lines);
-        let file = project.0.path().canonicalize().unwrap().join("Pulumi.yaml");
+    let project = Project::with("plugins: {providers: [{name: agentcloud, path: .}]}");
+    project.run("plan").code(1).stderr(format!(
+        "error: {} names an agentcloud plugin of its own, which is not verified\nhint: remove that entry\n",
+        project.file().display()
+    ));
+}
+
+#[test]
+fn a_package_of_another_source_or_version_is_refused() {
+    for entry in [
+        "./elsewhere",
+        "agentcloud",
+        "agentcloud@9.9.9",
+        "./agentcloud@VERSION",
+        "{source: agentcloud}",
+        "{source: agentcloud, version: 9.9.9}",
+        "{source: git.test/a/agentcloud, version: VERSION}",
+        "null",
+    ] {
+        let project = Project::with(&format!("packages: {{agentcloud: {}}}", entry.replace("VERSION", VERSION)));
         project.run("plan").code(1).stderr(format!(
-            "error: {} names an agentcloud plugin of its own, which is not verified\nhint: remove that entry\n",
-            file.display()
+            "error: the agentcloud package in {} is not the verified one\n\
+             hint: make that entry `agentcloud: agentcloud@{VERSION}`, or remove it\n",
+            project.file().display()
         ));
+    }
+}
+
+#[test]
+fn a_package_of_the_verified_version_is_accepted() {
+    let without = Project::with("").run("plan").get_output().clone();
+    for entry in [
+        "agentcloud@VERSION",
+        "agentcloud@vVERSION",
+        "{source: agentcloud, version: VERSION, pluginDownloadURL: 'https://downloads.test'}",
+    ] {
+        let lines = format!("packages: {{agentcloud: {}, other: ./other}}", entry.replace("VERSION", VERSION));
+        assert_eq!(Project::with(&lines).run("plan").get_output(), &without, "{entry}");
     }
 }

@@ -16,7 +16,7 @@ struct Listed {
 }
 
 pub async fn run(setting: Setting<'_>, project_id: &str, secrets_provider: &str, report: &mut Report) -> Result<()> {
-    let project = Project::open_or_create(&setting.arguments.cwd)?;
+    let project = Project::open_or_create(&setting.arguments.cwd, setting.checked.facts.version)?;
     let name = setting.arguments.stack.clone().unwrap_or_else(|| DEFAULT_STACK.into());
     let config = project.config(&name)?;
     if let Some(current) = config.project_id.as_deref().filter(|current| *current != project_id) {
