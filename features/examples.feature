@@ -70,7 +70,7 @@ Feature: The examples work
       Then the platform's "release" has {status: healthy, image_version_id: "{{first}}"}
       When I run pulumi destroy
 
-    @both-platforms
+    @both-platforms @emulated
     Scenario: Every resource, as the demo runs them
       Given the example "all-resources"
       And I run pulumi config set-all --secret paymentKey=hush-key --secret slackBotToken=hush-token

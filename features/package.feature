@@ -29,6 +29,20 @@ Feature: The npm package is all that a user needs
       When I install it with npm
       Then the file "called" says "plugin install resource agentcloud {{version}} --file {{bundled}}/pulumi-resource-agentcloud --reinstall"
 
+    Scenario: Only when the cached plugin is missing, unfinished or different
+      Given I install it with npm
+      And I note "../pulumi-home/plugins/resource-agentcloud-v{{version}}" as "cached"
+      And `pulumi` fails, saying "broken"
+      When I run `node node_modules/@sl-testing/ac-pulumi/postinstall.js`
+      Then the output does not say "broken"
+      When the file "{{cached}}.partial" holds ""
+      And I run `node node_modules/@sl-testing/ac-pulumi/postinstall.js`
+      Then the output says "`pulumi plugin install` failed: broken"
+      When I delete "{{cached}}.partial"
+      And the file "{{cached}}/pulumi-resource-agentcloud" holds "another build"
+      And I run `node node_modules/@sl-testing/ac-pulumi/postinstall.js`
+      Then the output says "`pulumi plugin install` failed: broken"
+
   @package-root @specified
   Rule: Everything comes from the package's root, typed
 
@@ -116,20 +130,26 @@ Feature: The npm package is all that a user needs
       Then the output is "{{version}}"
       When I run `npx agentcloud-infra --version`
       Then the output is "{{version}}"
+      When I run `npx agentcloud-fake-api --version`
+      Then the output is "agentcloud-fake-api {{version}}"
 
   @bundled-binaries @specified
-  Rule: The package carries the plugin for each platform, unless it is marked private
+  Rule: The package carries its programs for four platforms, unless it is marked private
 
     @release-gate
     Scenario: What the tarball holds
       Given I install it with npm --ignore-scripts
       And the file "platforms.js" holds:
         """
-        const { private: hostOnly } = require("@sl-testing/ac-pulumi/package.json");
-        const wanted = hostOnly ? [`${process.platform}-${process.arch}`] : ["darwin-arm64", "linux-x64"];
+        const [assert, fs] = [require("node:assert"), require("node:fs")];
         const folder = "node_modules/@sl-testing/ac-pulumi/bin";
-        require("node:assert").deepStrictEqual(require("node:fs").readdirSync(folder), wanted);
-        for (const name of wanted) require("node:fs").accessSync(`${folder}/${name}/pulumi-resource-agentcloud`, 1);
+        const platforms = fs.readdirSync(folder);
+        assert.equal(platforms.join(), "{{platforms}}");
+        const isComplete = platforms.join() === "darwin-arm64,darwin-x64,linux-arm64,linux-x64";
+        assert.equal(!require("@sl-testing/ac-pulumi/package.json").private, isComplete);
+        for (const program of ["pulumi-resource-agentcloud", "agentcloud-infra", "agentcloud-fake-api"]) {
+          for (const platform of platforms) fs.accessSync(`${folder}/${platform}/${program}`, fs.constants.X_OK);
+        }
         """
       When I run `node platforms.js`
 
@@ -184,18 +204,17 @@ Feature: The npm package is all that a user needs
     Background:
       Given a Node program that makes a database
 
-    Scenario Outline: With <manager>
-      When I install it with <manager>
+    Scenario: On first use, which is too late for a refresh
+      When I install it with npm --ignore-scripts
       And I run pulumi plugin ls --json
       Then the result has []
       When I run pulumi up
       Then the platform holds 1 of its databases
-
-      Examples:
-        | manager              |
-        | npm --ignore-scripts |
-        | pnpm                 |
-        | Bun                  |
+      When I delete "../pulumi-home/plugins"
+      And I run pulumi up --refresh, which fails
+      Then the output says "no resource plugin 'pulumi-resource-agentcloud' found"
+      When I run pulumi preview
+      Then nothing changes
 
     Scenario: By hand
       Given I install it with npm --ignore-scripts
@@ -203,6 +222,7 @@ Feature: The npm package is all that a user needs
       And I run pulumi plugin ls --json
       Then the result has [{name: agentcloud, version: "{{version}}"}]
       Given `pulumi` is missing
+      And I delete "../pulumi-home/plugins"
       When I run `npx ac-pulumi-install`, which fails
       Then the output says "`pulumi` is not on PATH"
 
@@ -253,6 +273,8 @@ Feature: The npm package is all that a user needs
       When the next release is packed
       And I install it with npm
       And I replace ""old"" with ""new"" in "index.js"
-      And I run pulumi up
+      And I run `npx ac-pulumi-install --for-state`
+      Then the output is "Installed the agentcloud plugin {{version}}."
+      When I run pulumi up
       Then the changes are {new: create, old: delete}
       And no write is sent

@@ -9,6 +9,7 @@ Feature: The way to the API
   @transport
   Rule: Connections are verified, and credentials stay with the API
 
+    @emulated
     Scenario: HTTPS under a private authority
       Given the API is served over HTTPS, certified for "127.0.0.1" by the authority in "ca.pem"
       When I run pulumi up, which fails

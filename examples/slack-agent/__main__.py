@@ -1,11 +1,4 @@
-"""An agent in Slack, with a job and a function service to call.
-
-Generate the SDK from the plugin, and put it on Python's path:
-
-    pulumi package gen-sdk "$(command -v pulumi-resource-agentcloud)" --language python
-    pip install ./sdk/python
-"""
-
+# To run it, install the release's wheel: pip install pulumi_agentcloud-*.whl
 import pulumi
 import pulumi_agentcloud as agentcloud
 

@@ -10,7 +10,7 @@ new agentcloud.ProjectRoleRule("writeOrders", {
   roleId: role.id,
   permission: "database.write",
   scope: "resource",
-  resourceType: "database",
+  resourceType: agentcloud.ResourceType.Database,
   resourceId: orders.id,
 });
 new agentcloud.ProjectRoleBinding("webBinding", { roleId: role.id, subjectType: "service", subjectId: web.id });

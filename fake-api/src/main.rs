@@ -5,9 +5,9 @@ use clap::Parser;
 /// A stand-in for the agentcloud API, to rehearse Pulumi programs against.
 ///
 /// It listens on loopback, keeps its objects in memory, and prints its base URL as its first
-/// line. Its controls are under /_fake/: see docs/fake-api.md.
+/// line. Its controls are under /_fake/: see docs/fake-api.md in the project's source.
 #[derive(Parser)]
-#[command(name = "agentcloud-fake-api", version)]
+#[command(name = "agentcloud-fake-api", version = agentcloud_release::version!())]
 struct Arguments {
     /// The port to listen on; 0 picks a free one
     #[arg(long, default_value_t = 0)]

@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 
 use agentcloud_fake_api::Exchange;
 use anyhow::{Result, ensure};
+use memchr::memmem;
 
 use crate::outcome::Resource;
 use crate::pattern::concealed;
@@ -29,7 +30,9 @@ impl Secrets {
     }
 
     pub fn ensure_none_in(&self, place: &str, content: &str) -> Result<()> {
-        let leak = self.0.iter().find_map(|secret| content.lines().find(|line| line.contains(secret)));
+        // Unlike `contains`, this is quick in a debug build, and it reads every state file after every command.
+        let mut present = self.0.iter().filter(|secret| memmem::find(content.as_bytes(), secret.as_bytes()).is_some());
+        let leak = present.find_map(|secret| content.lines().find(|line| line.contains(secret)));
         ensure!(leak.is_none(), "a secret is in {place}: {}", leak.unwrap_or_default());
         Ok(())
     }

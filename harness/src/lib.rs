@@ -15,6 +15,7 @@ pub mod program;
 pub mod reference;
 pub mod run;
 mod shell;
+pub mod snippets;
 mod steps;
 pub mod suite;
 mod waivers;

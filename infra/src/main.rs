@@ -39,7 +39,7 @@ use crate::verification::Release;
 /// Packaging compiles both in.
 fn this_release() -> Release {
     let signer = option_env!("AC_RELEASE_SIGNER").filter(|signer| !signer.is_empty());
-    Release { version: agentcloud_protocol::release_version!(), signer }
+    Release { version: agentcloud_release::version!(), signer }
 }
 
 #[tokio::main(flavor = "current_thread")]

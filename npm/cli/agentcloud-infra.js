@@ -1,26 +1,2 @@
 #!/usr/bin/env node
-const { spawn } = require("node:child_process");
-const fs = require("node:fs");
-const { isRunnable, locate } = require("../lib/bundle.js");
-
-/** @param {unknown} error */
-function fail(error) {
-  console.error(`agentcloud-infra: ${/** @type {Error} */ (error).message}`);
-  process.exitCode = 1;
-}
-
-try {
-  const binary = locate("agentcloud-infra");
-  if (!isRunnable(binary)) fs.chmodSync(binary, 0o755);
-  const child = spawn(binary, process.argv.slice(2), { stdio: "inherit" });
-  // A terminal signals the child as well. It takes two signals that close together as one.
-  for (const signal of /** @type {const} */ (["SIGINT", "SIGTERM", "SIGHUP"])) {
-    process.on(signal, () => child.kill(signal));
-  }
-  child.on("error", fail);
-  child.on("exit", (status) => {
-    process.exitCode = status ?? 1;
-  });
-} catch (error) {
-  fail(error);
-}
+require("../lib/launch.js").launch("agentcloud-infra");

@@ -41,6 +41,13 @@ const utilities = __importStar(require("./utilities"));
 /**
  * The lasting settings that agents start from. Running agents are not managed by Pulumi.
  *
+ * ## Example Usage
+ * ```typescript
+ * import * as agentcloud from "@sl-testing/ac-pulumi";
+ *
+ * const support = new agentcloud.AgentConfiguration("support", { provider: "claude", instructions: "Never refund." });
+ * ```
+ *
  * ## Import
  *
  * ```sh

@@ -2,6 +2,13 @@ import * as pulumi from "@pulumi/pulumi";
 /**
  * A managed database. Replacing or deleting it loses its data, so set the `protect` option. Creating it waits until it is ready: 20 minutes, unless `customTimeouts` says otherwise.
  *
+ * ## Example Usage
+ * ```typescript
+ * import * as agentcloud from "@sl-testing/ac-pulumi";
+ *
+ * const orders = new agentcloud.Database("orders", { name: "orders" }, { protect: true });
+ * ```
+ *
  * ## Import
  *
  * ```sh

@@ -41,6 +41,13 @@ const utilities = __importStar(require("./utilities"));
 /**
  * A managed database. Replacing or deleting it loses its data, so set the `protect` option. Creating it waits until it is ready: 20 minutes, unless `customTimeouts` says otherwise.
  *
+ * ## Example Usage
+ * ```typescript
+ * import * as agentcloud from "@sl-testing/ac-pulumi";
+ *
+ * const orders = new agentcloud.Database("orders", { name: "orders" }, { protect: true });
+ * ```
+ *
  * ## Import
  *
  * ```sh

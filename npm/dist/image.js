@@ -41,6 +41,13 @@ const utilities = __importStar(require("./utilities"));
 /**
  * A container image, built from a Dockerfile or taken from a registry. Each change builds a new version, and waits for it: 20 minutes, unless `customTimeouts` says otherwise.
  *
+ * ## Example Usage
+ * ```typescript
+ * import * as agentcloud from "@sl-testing/ac-pulumi";
+ *
+ * const image = new agentcloud.Image("shop", { sourceType: "dockerfile", dockerfilePath: "Dockerfile" });
+ * ```
+ *
  * ## Import
  *
  * ```sh

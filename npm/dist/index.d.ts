@@ -61,6 +61,7 @@ export declare const serviceDeploymentsOutput: typeof import("./serviceDeploymen
 export { SlackConnectionArgs } from "./slackConnection";
 export type SlackConnection = import("./slackConnection").SlackConnection;
 export declare const SlackConnection: typeof import("./slackConnection").SlackConnection;
+export * from "./types/enums";
 import * as config from "./config";
 import * as types from "./types";
 export { config, types, };

@@ -34,6 +34,9 @@ var __importStar = (this && this.__importStar) || (function () {
         return result;
     };
 })();
+var __exportStar = (this && this.__exportStar) || function(m, exports) {
+    for (var p in m) if (p !== "default" && !Object.prototype.hasOwnProperty.call(exports, p)) __createBinding(exports, m, p);
+};
 Object.defineProperty(exports, "__esModule", { value: true });
 exports.types = exports.config = exports.SlackConnection = exports.serviceDeploymentsOutput = exports.serviceDeployments = exports.ServiceDeploymentResource = exports.Service = exports.Secret = exports.Provider = exports.ProjectRoleRule = exports.ProjectRoleBinding = exports.ProjectRole = exports.permissionCatalogOutput = exports.permissionCatalog = exports.messagesOutput = exports.messages = exports.Machine = exports.logsOutput = exports.logs = exports.jobRunsOutput = exports.jobRuns = exports.Job = exports.imageVersionsByImageOutput = exports.imageVersionsByImage = exports.imageVersionsOutput = exports.imageVersions = exports.Image = exports.Database = exports.agentRunsOutput = exports.agentRuns = exports.AgentConfiguration = void 0;
 const pulumi = __importStar(require("@pulumi/pulumi"));
@@ -88,6 +91,8 @@ exports.serviceDeploymentsOutput = null;
 utilities.lazyLoad(exports, ["serviceDeployments", "serviceDeploymentsOutput"], () => require("./serviceDeployments"));
 exports.SlackConnection = null;
 utilities.lazyLoad(exports, ["SlackConnection"], () => require("./slackConnection"));
+// Export enums:
+__exportStar(require("./types/enums"), exports);
 // Export sub-modules:
 const config = __importStar(require("./config"));
 exports.config = config;

@@ -2,6 +2,18 @@ import * as pulumi from "@pulumi/pulumi";
 /**
  * A command that runs to its end, on demand.
  *
+ * ## Example Usage
+ * ```typescript
+ * import * as agentcloud from "@sl-testing/ac-pulumi";
+ *
+ * const image = new agentcloud.Image("shop", { sourceType: "dockerfile", dockerfilePath: "Dockerfile" });
+ * const report = new agentcloud.Job("report", {
+ *   imageVersionId: image.latestVersionId,
+ *   command: ["bin/report"],
+ *   inputSchema: { type: "object", properties: { days: { type: "integer" } } },
+ * });
+ * ```
+ *
  * ## Import
  *
  * ```sh

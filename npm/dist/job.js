@@ -41,6 +41,18 @@ const utilities = __importStar(require("./utilities"));
 /**
  * A command that runs to its end, on demand.
  *
+ * ## Example Usage
+ * ```typescript
+ * import * as agentcloud from "@sl-testing/ac-pulumi";
+ *
+ * const image = new agentcloud.Image("shop", { sourceType: "dockerfile", dockerfilePath: "Dockerfile" });
+ * const report = new agentcloud.Job("report", {
+ *   imageVersionId: image.latestVersionId,
+ *   command: ["bin/report"],
+ *   inputSchema: { type: "object", properties: { days: { type: "integer" } } },
+ * });
+ * ```
+ *
  * ## Import
  *
  * ```sh

@@ -2,6 +2,14 @@ import * as pulumi from "@pulumi/pulumi";
 /**
  * A long-lived development machine. Creating or updating it waits until it has settled: 20 minutes, unless `customTimeouts` says otherwise.
  *
+ * ## Example Usage
+ * ```typescript
+ * import * as agentcloud from "@sl-testing/ac-pulumi";
+ *
+ * const image = new agentcloud.Image("shop", { sourceType: "dockerfile", dockerfilePath: "Dockerfile" });
+ * new agentcloud.Machine("workbench", { size: "medium", imageVersionId: image.latestVersionId });
+ * ```
+ *
  * ## Import
  *
  * ```sh

@@ -41,6 +41,14 @@ const utilities = __importStar(require("./utilities"));
 /**
  * A long-lived development machine. Creating or updating it waits until it has settled: 20 minutes, unless `customTimeouts` says otherwise.
  *
+ * ## Example Usage
+ * ```typescript
+ * import * as agentcloud from "@sl-testing/ac-pulumi";
+ *
+ * const image = new agentcloud.Image("shop", { sourceType: "dockerfile", dockerfilePath: "Dockerfile" });
+ * new agentcloud.Machine("workbench", { size: "medium", imageVersionId: image.latestVersionId });
+ * ```
+ *
  * ## Import
  *
  * ```sh

@@ -41,6 +41,13 @@ const utilities = __importStar(require("./utilities"));
 /**
  * A named set of permissions. Rules grant permissions to it, and bindings give it to subjects. Deleting it deletes its rules and bindings.
  *
+ * ## Example Usage
+ * ```typescript
+ * import * as agentcloud from "@sl-testing/ac-pulumi";
+ *
+ * const role = new agentcloud.ProjectRole("webRole", { description: "What the web service may do" });
+ * ```
+ *
  * ## Import
  *
  * ```sh

@@ -1,6 +1,17 @@
 import * as pulumi from "@pulumi/pulumi";
+import * as enums from "./types/enums";
 /**
  * Gives a role to a subject. If the same binding exists already, it is adopted.
+ *
+ * ## Example Usage
+ * ```typescript
+ * import * as agentcloud from "@sl-testing/ac-pulumi";
+ *
+ * const image = new agentcloud.Image("shop", { sourceType: "dockerfile", dockerfilePath: "Dockerfile" });
+ * const web = new agentcloud.Service("web", { type: "web", port: 3000 }, { dependsOn: image });
+ * const role = new agentcloud.ProjectRole("webRole", { description: "What the web service may do" });
+ * new agentcloud.ProjectRoleBinding("webBinding", { roleId: role.id, subjectType: "service", subjectId: web.id });
+ * ```
  *
  * ## Import
  *
@@ -71,5 +82,5 @@ export interface ProjectRoleBindingArgs {
     /**
      * What kind of subject gets the role. One of `user`, `agent_configuration`, `job`, `service`, `public`.
      */
-    subjectType: pulumi.Input<string>;
+    subjectType: pulumi.Input<string | enums.SubjectType>;
 }

@@ -41,6 +41,16 @@ const utilities = __importStar(require("./utilities"));
 /**
  * Gives a role to a subject. If the same binding exists already, it is adopted.
  *
+ * ## Example Usage
+ * ```typescript
+ * import * as agentcloud from "@sl-testing/ac-pulumi";
+ *
+ * const image = new agentcloud.Image("shop", { sourceType: "dockerfile", dockerfilePath: "Dockerfile" });
+ * const web = new agentcloud.Service("web", { type: "web", port: 3000 }, { dependsOn: image });
+ * const role = new agentcloud.ProjectRole("webRole", { description: "What the web service may do" });
+ * new agentcloud.ProjectRoleBinding("webBinding", { roleId: role.id, subjectType: "service", subjectId: web.id });
+ * ```
+ *
  * ## Import
  *
  * ```sh

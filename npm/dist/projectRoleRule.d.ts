@@ -1,6 +1,22 @@
 import * as pulumi from "@pulumi/pulumi";
+import * as enums from "./types/enums";
 /**
  * One permission granted to a role. An update deletes the rule and grants a new one, so `ruleId` changes. If the same rule exists already, it is adopted.
+ *
+ * ## Example Usage
+ * ```typescript
+ * import * as agentcloud from "@sl-testing/ac-pulumi";
+ *
+ * const orders = new agentcloud.Database("orders", { name: "orders" }, { protect: true });
+ * const role = new agentcloud.ProjectRole("webRole", { description: "What the web service may do" });
+ * new agentcloud.ProjectRoleRule("writeOrders", {
+ *   roleId: role.id,
+ *   permission: "database.write",
+ *   scope: "resource",
+ *   resourceType: agentcloud.ResourceType.Database,
+ *   resourceId: orders.id,
+ * });
+ * ```
  *
  * ## Import
  *
@@ -79,7 +95,7 @@ export interface ProjectRoleRuleArgs {
     /**
      * Limits the grant to one type of resource. One of `secret`, `database`, `image`, `machine`, `agent_configuration`, `job`, `service`, `slack_connection`.
      */
-    resourceType?: pulumi.Input<string | undefined>;
+    resourceType?: pulumi.Input<string | enums.ResourceType | undefined>;
     /**
      * The role that gets the permission. It takes a bare or a canonical ID.
      */

@@ -41,6 +41,21 @@ const utilities = __importStar(require("./utilities"));
 /**
  * One permission granted to a role. An update deletes the rule and grants a new one, so `ruleId` changes. If the same rule exists already, it is adopted.
  *
+ * ## Example Usage
+ * ```typescript
+ * import * as agentcloud from "@sl-testing/ac-pulumi";
+ *
+ * const orders = new agentcloud.Database("orders", { name: "orders" }, { protect: true });
+ * const role = new agentcloud.ProjectRole("webRole", { description: "What the web service may do" });
+ * new agentcloud.ProjectRoleRule("writeOrders", {
+ *   roleId: role.id,
+ *   permission: "database.write",
+ *   scope: "resource",
+ *   resourceType: agentcloud.ResourceType.Database,
+ *   resourceId: orders.id,
+ * });
+ * ```
+ *
  * ## Import
  *
  * ```sh

@@ -41,6 +41,15 @@ const utilities = __importStar(require("./utilities"));
 /**
  * A secret value under a key. The platform never gives the value back.
  *
+ * ## Example Usage
+ * ```typescript
+ * import * as pulumi from "@pulumi/pulumi";
+ * import * as agentcloud from "@sl-testing/ac-pulumi";
+ *
+ * const config = new pulumi.Config();
+ * new agentcloud.Secret("paymentKey", { key: "PAYMENT_KEY", value: config.requireSecret("paymentKey") });
+ * ```
+ *
  * ## Import
  *
  * ```sh

@@ -41,6 +41,14 @@ const utilities = __importStar(require("./utilities"));
 /**
  * A web or function service. It runs nothing until a `ServiceDeploymentResource` deploys an image version to it.
  *
+ * ## Example Usage
+ * ```typescript
+ * import * as agentcloud from "@sl-testing/ac-pulumi";
+ *
+ * const image = new agentcloud.Image("shop", { sourceType: "dockerfile", dockerfilePath: "Dockerfile" });
+ * const web = new agentcloud.Service("web", { type: "web", port: 3000 }, { dependsOn: image });
+ * ```
+ *
  * ## Import
  *
  * ```sh

@@ -41,6 +41,18 @@ const utilities = __importStar(require("./utilities"));
 /**
  * Deploys an image version to a service, and waits until it is healthy: 10 minutes, unless `customTimeouts` says otherwise. Deleting it rolls nothing back.
  *
+ * ## Example Usage
+ * ```typescript
+ * import * as agentcloud from "@sl-testing/ac-pulumi";
+ *
+ * const image = new agentcloud.Image("shop", { sourceType: "dockerfile", dockerfilePath: "Dockerfile" });
+ * const web = new agentcloud.Service("web", { type: "web", port: 3000 }, { dependsOn: image });
+ * const release = new agentcloud.ServiceDeploymentResource("release", {
+ *   serviceId: web.id,
+ *   imageVersionId: image.latestVersionId,
+ * });
+ * ```
+ *
  * ## Import
  *
  * ```sh

@@ -41,6 +41,19 @@ const utilities = __importStar(require("./utilities"));
 /**
  * Connects a Slack app to the project.
  *
+ * ## Example Usage
+ * ```typescript
+ * import * as pulumi from "@pulumi/pulumi";
+ * import * as agentcloud from "@sl-testing/ac-pulumi";
+ *
+ * const config = new pulumi.Config();
+ * const support = new agentcloud.AgentConfiguration("support", { provider: "claude", instructions: "Never refund." });
+ * new agentcloud.SlackConnection("supportChannel", {
+ *   agentConfigurationId: support.id,
+ *   botToken: config.requireSecret("slackBotToken"),
+ * });
+ * ```
+ *
  * ## Import
  *
  * ```sh

@@ -2,6 +2,8 @@
 const fs = require("node:fs");
 const path = require("node:path");
 
+const BUILD_IT = "build one from the source with `cargo install`, and put it on PATH";
+
 /**
  * The path of a bundled binary for this machine.
  * @param {string} name
@@ -11,9 +13,23 @@ function locate(name) {
   const platform = `${process.platform}-${process.arch}`;
   const binary = path.join(__dirname, "..", "bin", platform, name);
   if (!fs.existsSync(binary)) {
-    throw new Error(`this package has no ${name} for ${platform}; build one with \`cargo install\` and put it on PATH`);
+    const wayOut = process.platform === "win32" ? "on Windows, run Node and Pulumi inside WSL" : BUILD_IT;
+    throw new Error(`this package has no ${name} for ${platform}; ${wayOut}`);
   }
   return binary;
+}
+
+/**
+ * Explains why a binary did not start. The system calls one that exists missing when it lacks its loader.
+ * @param {string} name
+ * @param {NodeJS.ErrnoException} error
+ * @returns {Error}
+ */
+function withCause(name, error) {
+  if (error.code !== "ENOENT") return error;
+  return new Error(
+    `${name} needs glibc, which this system lacks, as Alpine does; use a system with glibc, such as a Debian image, or ${BUILD_IT}`,
+  );
 }
 
 /**
@@ -29,4 +45,4 @@ function isRunnable(file) {
   }
 }
 
-module.exports = { isRunnable, locate };
+module.exports = { isRunnable, locate, withCause };

@@ -4,7 +4,7 @@ const fs = require("node:fs");
 const os = require("node:os");
 const path = require("node:path");
 const { version: packageVersion } = require("../package.json");
-const { isRunnable, locate } = require("./bundle.js");
+const { isRunnable, locate, withCause } = require("./bundle.js");
 
 const PLUGIN = "pulumi-resource-agentcloud";
 const DEFAULT_TIMEOUT_SECONDS = 60;
@@ -30,14 +30,43 @@ function pulumi(args) {
   return result.stdout;
 }
 
-/** @param {string} [version] the version to file it under */
-function install(version = packageVersion) {
+/**
+ * Where Pulumi's cache keeps a version of the plugin.
+ * @param {string} version
+ * @returns {string}
+ */
+function cachedPath(version) {
+  const home = process.env.PULUMI_HOME || path.join(os.homedir(), ".pulumi");
+  return path.resolve(home, "plugins", `resource-agentcloud-v${version}`, PLUGIN);
+}
+
+/**
+ * @param {string} version
+ * @returns {boolean}
+ */
+function isCached(version) {
+  const cached = cachedPath(version);
+  // Pulumi leaves this mark beside an install that broke off, and does not use it.
+  return isRunnable(cached) && !fs.existsSync(`${path.dirname(cached)}.partial`);
+}
+
+/**
+ * @param {string} file a copy of the plugin that has its run bit
+ * @param {string} version
+ */
+function installFile(file, version) {
+  /** @type {NodeJS.ErrnoException | undefined} */
+  const error = spawnSync(file, ["--version"]).error;
+  // Other errors may be this folder's alone, such as a mount that runs no programs.
+  if (error?.code === "ENOENT") throw withCause(PLUGIN, error);
+  pulumi(["plugin", "install", "resource", "agentcloud", version, "--file", file, "--reinstall"]);
+}
+
+/** @param {string} version the version to file the bundled plugin under */
+function installAs(version) {
   const bundled = locate(PLUGIN);
-  /** @param {string} file */
-  const installFile = (file) =>
-    pulumi(["plugin", "install", "resource", "agentcloud", version, "--file", file, "--reinstall"]);
   if (isRunnable(bundled)) {
-    installFile(bundled);
+    installFile(bundled, version);
     return;
   }
   // Pulumi refuses a file without its run bit, and the package's own folder may be read-only.
@@ -46,18 +75,22 @@ function install(version = packageVersion) {
     const copy = path.join(folder, PLUGIN);
     fs.copyFileSync(bundled, copy);
     fs.chmodSync(copy, 0o755);
-    installFile(copy);
+    installFile(copy, version);
   } finally {
     fs.rmSync(folder, { recursive: true, force: true });
   }
 }
 
+/** Leaves the same bytes alone: while Pulumi installs them again, its other runs find no plugin. */
+function install() {
+  const isSame = () => fs.readFileSync(cachedPath(packageVersion)).equals(fs.readFileSync(locate(PLUGIN)));
+  if (!(isCached(packageVersion) && isSame())) installAs(packageVersion);
+}
+
 /** @returns {boolean} */
 function isInstalled() {
-  const home = process.env.PULUMI_HOME || path.join(os.homedir(), ".pulumi");
-  const cached = path.join(home, "plugins", `resource-agentcloud-v${packageVersion}`);
-  const folders = [cached, ...(process.env.PATH ?? "").split(path.delimiter)];
-  return folders.some((folder) => isRunnable(path.join(folder, PLUGIN)));
+  const folders = (process.env.PATH ?? "").split(path.delimiter);
+  return isCached(packageVersion) || folders.some((folder) => isRunnable(path.join(folder, PLUGIN)));
 }
 
 let ensured = false;
@@ -86,4 +119,4 @@ function versionsInState(stack) {
   return resources.flatMap(({ type, inputs }) => (type === "pulumi:providers:agentcloud" && inputs?.version) || []);
 }
 
-module.exports = { ensureInstalled, install, packageVersion, versionsInState };
+module.exports = { cachedPath, ensureInstalled, install, installAs, isCached, packageVersion, versionsInState };

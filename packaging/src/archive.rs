@@ -13,7 +13,7 @@ use sha2::{Digest, Sha256};
 pub type Files = BTreeMap<PathBuf, Vec<u8>>;
 
 /// The time that npm gives all packed files.
-const TIMESTAMP: u64 = 499_162_500;
+pub const TIMESTAMP: u64 = 499_162_500;
 
 fn is_program(content: &[u8]) -> bool {
     [&b"#!"[..], b"\x7fELF", b"\xcf\xfa\xed\xfe"].iter().any(|magic| content.starts_with(magic))

@@ -1,4 +1,4 @@
-//! Reads a binary's facts without running it, since the macOS one cannot run where it is built.
+//! Reads a binary's facts without running it, since those for macOS cannot run where they are built.
 
 use anyhow::{Context, Result, bail, ensure};
 use memchr::memmem;
@@ -6,7 +6,7 @@ use object::macho::{LC_CODE_SIGNATURE, MachHeader64};
 use object::read::macho::{LoadCommandVariant, MachHeader};
 use object::{Architecture, BinaryFormat, Endianness, Object, ObjectSymbol, SymbolKind};
 
-use crate::binaries::Platform;
+use crate::platform::{DARWIN_ARM64, Platform};
 
 const VERSION_MARK: &str = concat!("agentcloud-", "version=");
 const NEWEST_GLIBC: u32 = 17;
@@ -40,7 +40,7 @@ pub fn check_stripped(binary: &[u8]) -> Result<()> {
 /// That it runs on the oldest system that the package promises. Returns what it found.
 pub fn check_portability(binary: &[u8], platform: Platform) -> Result<String> {
     if platform.os == "darwin" {
-        return check_macos(binary);
+        return check_macos(binary, platform);
     }
     let minor =
         |rest: &[u8]| str::from_utf8(rest.split(|byte| !byte.is_ascii_digit()).next()?).ok()?.parse::<u32>().ok();
@@ -49,7 +49,7 @@ pub fn check_portability(binary: &[u8], platform: Platform) -> Result<String> {
     Ok(format!("glibc 2.{needed}"))
 }
 
-fn check_macos(binary: &[u8]) -> Result<String> {
+fn check_macos(binary: &[u8], platform: Platform) -> Result<String> {
     let header = MachHeader64::<Endianness>::parse(binary, 0)?;
     let endian = header.endian()?;
     let (mut commands, mut libraries, mut signed, mut oldest) =
@@ -64,7 +64,7 @@ fn check_macos(binary: &[u8]) -> Result<String> {
             _ => {}
         }
     }
-    ensure!(signed, "it has no code signature, which Apple silicon demands");
+    ensure!(signed || platform != DARWIN_ARM64, "it has no code signature, which Apple silicon demands");
     ensure!(
         oldest.is_some_and(|major| u32::from(major) <= OLDEST_MACOS),
         "it needs macOS {oldest:?}, and {OLDEST_MACOS} is promised"
@@ -72,13 +72,13 @@ fn check_macos(binary: &[u8]) -> Result<String> {
     if let Some(foreign) = libraries.iter().find(|library| !library.starts_with("/usr/lib/")) {
         bail!("it links {foreign}, which is no system library");
     }
-    Ok(format!("macOS {OLDEST_MACOS}, signed, links {}", libraries.join(" ")))
+    Ok(format!("macOS {OLDEST_MACOS}, {}, links {}", if signed { "signed" } else { "unsigned" }, libraries.join(" ")))
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::binaries::{DARWIN_ARM64, LINUX_X64};
+    use crate::platform::LINUX_X64;
 
     fn this_binary_and(more: &str) -> Vec<u8> {
         [std::fs::read(std::env::current_exe().unwrap()).unwrap(), more.into()].concat()

@@ -2,31 +2,38 @@
 
 mod archive;
 mod binaries;
+mod emulation;
 mod gate;
 mod inspection;
 mod package;
+mod platform;
+mod release;
 mod sdk;
 mod signing;
+mod wheel;
 
-use std::path::PathBuf;
+use clap::Parser;
 
-use clap::{Args, Parser};
-use semver::Version;
+use crate::binaries::Mode;
+use crate::release::Release;
 
 #[derive(Parser)]
 #[command(name = "agentcloud-packaging")]
 enum Command {
-    /// Build the npm tarball, the plugin archives and SHA256SUMS
+    /// Build the npm tarball, the plugin archives, the Python wheel and SHA256SUMS
     #[command(bin_name = "cargo package-npm")]
     Package {
         #[command(flatten)]
         release: Release,
         /// Build for this machine only, and mark the package private
-        #[arg(long)]
+        #[arg(long, conflicts_with = "platforms")]
         host_only: bool,
         /// Use debug builds, which are quick to make
         #[arg(long, requires = "host_only")]
         debug: bool,
+        /// Build the Python wheel as well, which needs micromamba
+        #[arg(long, requires = "host_only")]
+        wheel: bool,
     },
     /// Build the full package, then install and use that very tarball
     #[command(bin_name = "cargo release-gate")]
@@ -41,59 +48,15 @@ enum Command {
     Sdk,
 }
 
-#[derive(Args)]
-struct Release {
-    /// The one version of the package, the schema and the binaries, such as 1.2.3
-    #[arg(long, value_parser = parse_version)]
-    version: Version,
-    /// Where the plugin archives will be hosted
-    #[arg(long, value_name = "URL", value_parser = parse_download_url)]
-    plugin_download_url: Option<String>,
-    /// The source repository, which npm's provenance has to match
-    #[arg(long, value_name = "URL")]
-    repository: Option<String>,
-    #[command(flatten)]
-    signer: signing::Signer,
-    /// Where to write [default: target/package-npm]
-    #[arg(long, value_name = "FOLDER")]
-    out: Option<PathBuf>,
-}
-
-impl Release {
-    fn folder(&self) -> anyhow::Result<PathBuf> {
-        Ok(std::path::absolute(
-            self.out.clone().unwrap_or_else(|| agentcloud_toolbox::repository().join("target/package-npm")),
-        )?)
-    }
-
-    fn tarball_name(&self) -> String {
-        format!("sl-testing-ac-pulumi-{}.tgz", self.version)
-    }
-}
-
-fn parse_version(text: &str) -> Result<Version, String> {
-    match Version::parse(text) {
-        Ok(version) if version.build.is_empty() => Ok(version),
-        Ok(_) => Err("npm drops what follows a +, so the versions would differ".into()),
-        Err(error) => Err(format!("{error}; a version looks like 1.2.3 or 1.2.3-rc.1")),
-    }
-}
-
-fn parse_download_url(text: &str) -> Result<String, String> {
-    let known = ["https://", "http://", "github://", "gitlab://"];
-    match known.iter().any(|scheme| text.starts_with(scheme)) {
-        true => Ok(text.to_owned()),
-        false => Err(format!("Pulumi downloads only from {}", known.join(", "))),
-    }
-}
-
 fn main() -> anyhow::Result<()> {
     match Command::parse() {
-        Command::Package { release, host_only: false, .. } => package::build(&release, binaries::Mode::Cross),
-        Command::Package { release, debug, .. } => package::build(&release, binaries::Mode::Host { debug }),
+        Command::Package { release, host_only: false, .. } => package::build(&release, Mode::Cross, true),
+        Command::Package { release, debug, wheel, .. } => package::build(&release, Mode::Host { debug }, wheel),
         Command::Gate { release, no_build } => {
             if !no_build {
-                package::build(&release, binaries::Mode::Cross)?;
+                // Now, rather than after an hour of building.
+                emulation::ensure_tools(&release.platforms())?;
+                package::build(&release, Mode::Cross, true)?;
             }
             gate::run(&release)
         }

@@ -3,29 +3,30 @@
 use std::fs;
 use std::path::Path;
 
-use agentcloud_toolbox::cargo::{INFRA, PROVIDER};
+use agentcloud_toolbox::cargo::PROVIDER;
 use agentcloud_toolbox::{read_tree, repository};
 use anyhow::{Context, Result};
 use flate2::Compression;
 use serde_json::{Value, json};
 
 use crate::archive::{self, Files, sha256};
-use crate::binaries::{self, Built, Mode};
-use crate::{Release, inspection, sdk};
+use crate::binaries::{self, Mode};
+use crate::platform::{Platform, RELEASED};
+use crate::release::Release;
+use crate::{sdk, wheel};
 
 pub const LOCKFILE: &str = "agentcloud.providers.lock";
 pub const CHECKSUMS: &str = "SHA256SUMS";
 
-pub fn build(release: &Release, mode: Mode) -> Result<()> {
+pub fn build(release: &Release, mode: Mode, with_wheel: bool) -> Result<()> {
     let (version, signer) = (release.version.to_string(), release.signer.trust_anchor()?);
     let compression = if mode == (Mode::Host { debug: true }) { Compression::none() } else { Compression::best() };
-    let mut package = sources(release, mode)?;
-    let mut outputs = Files::new();
-    for Built { platform, plugin, infra } in binaries::build(mode, &version, signer.as_deref())? {
-        for (name, binary) in [(PROVIDER, &plugin), (INFRA, &infra)] {
-            inspection::check_identity(binary, platform, &version)
-                .with_context(|| format!("{name} for {platform} is wrong"))?;
-        }
+    let platforms = if mode == Mode::Cross { release.platforms() } else { vec![Platform::host()] };
+    let mut package = sources(release, platforms == RELEASED)?;
+    let mut outputs = if with_wheel { wheel::build(&package[Path::new("schema.json")])? } else { Files::new() };
+    for platform in platforms {
+        let mut programs = binaries::build(release, mode, platform, signer.as_deref())?;
+        let plugin = programs.remove(Path::new(PROVIDER)).context("no plugin was built")?;
         let lockfile = json!({
             "formatVersion": 1,
             "platform": platform.to_string(),
@@ -38,10 +39,8 @@ pub fn build(release: &Release, mode: Mode) -> Result<()> {
         files.insert(PROVIDER.into(), plugin);
         let name = format!("{PROVIDER}-v{version}-{}.tar.gz", platform.pulumi_name());
         outputs.insert(name.into(), archive::pack(&files, "", compression)?);
-        files.insert(INFRA.into(), infra);
-        package.extend(
-            files.into_iter().map(|(name, content)| (Path::new("bin").join(platform.to_string()).join(name), content)),
-        );
+        let folder = Path::new("bin").join(platform.to_string());
+        package.extend(files.into_iter().chain(programs).map(|(name, content)| (folder.join(name), content)));
     }
     outputs.insert(release.tarball_name().into(), archive::pack(&package, "package", compression)?);
     let checksums: String =
@@ -51,23 +50,23 @@ pub fn build(release: &Release, mode: Mode) -> Result<()> {
 }
 
 /// All of the package but the binaries.
-fn sources(release: &Release, mode: Mode) -> Result<Files> {
+fn sources(release: &Release, is_complete: bool) -> Result<Files> {
     let root = repository();
     let read_json = |path: &str| Ok::<Value, anyhow::Error>(serde_json::from_slice(&fs::read(root.join(path))?)?);
     let (mut manifest, mut schema) = (read_json("npm/package.json")?, read_json("schema/schema.json")?);
     let version = json!(release.version.to_string());
-    (manifest["version"], manifest["pulumi"]["version"], schema["version"]) =
-        (version.clone(), version.clone(), version);
+    (manifest["version"], manifest["pulumi"]["version"]) = (version.clone(), version);
+    schema.as_object_mut().context("schema/schema.json is no object")?.extend(release.schema_fields());
     if let Some(url) = &release.plugin_download_url {
-        (manifest["pulumi"]["server"], schema["pluginDownloadURL"]) = (json!(url), json!(url));
+        manifest["pulumi"]["server"] = json!(url);
     }
     if let Some(url) = &release.repository {
-        manifest["repository"] = json!({"type": "git", "url": url});
+        manifest["repository"] = json!({"type": "git", "url": format!("git+{url}.git")});
     }
     manifest["scripts"] = json!({"postinstall": manifest["scripts"]["postinstall"]});
     let fields = manifest.as_object_mut().context("npm/package.json is no object")?;
     fields.remove("devDependencies");
-    if mode == Mode::Cross {
+    if is_complete {
         fields.remove("private");
     }
 
@@ -96,8 +95,8 @@ fn pretty(value: &Value) -> Vec<u8> {
 fn write(folder: &Path, outputs: &Files) -> Result<()> {
     fs::create_dir_all(folder).with_context(|| format!("cannot make {}", folder.display()))?;
     let earlier = fs::read_to_string(folder.join(CHECKSUMS)).unwrap_or_default();
-    let is_ours =
-        |name: &&str| (name.starts_with(PROVIDER) || name.starts_with("sl-testing-ac-pulumi-")) && !name.contains('/');
+    let starts = [PROVIDER, "sl-testing-ac-pulumi-", wheel::NAME];
+    let is_ours = |name: &&str| starts.iter().any(|start| name.starts_with(start)) && !name.contains('/');
     for name in earlier.lines().filter_map(|line| line.split("  ").nth(1)).filter(is_ours) {
         let _ = fs::remove_file(folder.join(name));
     }

@@ -33,8 +33,8 @@ fn patch(mut source: String) -> Result<String> {
 }
 
 fn compile_in(work: &std::path::Path) -> Result<std::path::PathBuf> {
-    let (generator, modules) = (go::program("node-sdk", "gen-node-sdk")?, node::modules()?);
-    Command::new(generator).arg(work).stdin(fs::File::open(repository().join("schema/schema.json"))?).run()?;
+    let modules = node::modules()?;
+    go::generate_sdk("nodejs", &repository().join("schema/schema.json"), work)?;
     let utilities = work.join("utilities.ts");
     fs::write(&utilities, patch(fs::read_to_string(&utilities)?)?)?;
     std::os::unix::fs::symlink(&modules, work.join("node_modules"))?;

@@ -11,7 +11,7 @@ use sha2::{Digest, Sha256};
 const TARBALL: &str = "sl-testing-ac-pulumi-1.2.3.tgz";
 
 #[test]
-fn a_bad_version_or_download_url_is_refused() {
+fn a_bad_version_download_url_or_platform_is_refused() {
     for (arguments, message) in [
         (
             "--version v1.2",
@@ -26,10 +26,14 @@ fn a_bad_version_or_download_url_is_refused() {
             "--version 1.2.3 --plugin-download-url file:/x",
             "'file:/x' for '--plugin-download-url <URL>': Pulumi downloads only from https://, http://, github://, gitlab://",
         ),
+        (
+            "--version 1.2.3 --platforms linux-x64,win32-x64",
+            "'win32-x64' for '--platforms <LIST>': the platforms are darwin-arm64,darwin-x64,linux-arm64,linux-x64",
+        ),
     ] {
         let out = tempfile::tempdir().unwrap();
         let mut packaging = cargo_bin_cmd!("agentcloud-packaging");
-        packaging.args(["package", "--host-only", "--out"]).arg(out.path()).args(arguments.split(' '));
+        packaging.args(["package", "--out"]).arg(out.path()).args(arguments.split(' '));
         packaging
             .assert()
             .code(2)

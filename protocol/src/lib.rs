@@ -3,10 +3,7 @@
 pub mod codec;
 mod id;
 mod value;
-mod version;
 
-#[doc(hidden)]
-pub use const_format::concatcp;
 pub use id::{Id, split_urn};
 pub use value::{Properties, Value};
 

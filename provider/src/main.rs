@@ -1,3 +1,5 @@
+use agentcloud_provider::plugin::{Release, run};
+
 fn main() -> std::process::ExitCode {
-    agentcloud_provider::plugin::run(agentcloud_protocol::release_version!())
+    run(Release { version: agentcloud_release::version!(), schema_fields: option_env!("AC_RELEASE_SCHEMA_FIELDS") })
 }

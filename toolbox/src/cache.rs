@@ -2,11 +2,11 @@
 
 use std::fs::{self, File};
 use std::path::{Path, PathBuf};
-use std::time::Duration;
 
 use anyhow::{Context, Result};
-use indicatif::{ProgressBar, ProgressStyle};
 use sha2::{Digest, Sha256};
+
+use crate::progress::with_progress;
 
 fn root() -> Result<PathBuf> {
     let variable = |name| std::env::var_os(name).filter(|value| !value.is_empty()).map(PathBuf::from);
@@ -29,15 +29,8 @@ pub fn install(name: &str, recipe: &[&[u8]], fill: impl FnOnce(&Path) -> Result<
     if folder.exists() {
         fs::remove_dir_all(&folder)?;
     }
-    let spinner = ProgressBar::new_spinner().with_style(ProgressStyle::with_template("{spinner} {msg} ({elapsed})")?);
     let message = format!("Installing {name} into {}, once", tools.display());
-    if spinner.is_hidden() {
-        eprintln!("{message}");
-    }
-    spinner.set_message(message);
-    spinner.enable_steady_tick(Duration::from_millis(200));
-    fill(&folder).with_context(|| format!("cannot install {name}"))?;
-    spinner.finish();
+    with_progress(message, || fill(&folder)).with_context(|| format!("cannot install {name}"))?;
     fs::write(complete, "")?;
     Ok(folder)
 }

@@ -1,7 +1,7 @@
 //! Builds this workspace's binaries. `cargo test` does not build a sibling crate's.
 
 use std::collections::BTreeMap;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 
 use anyhow::Result;
@@ -39,6 +39,15 @@ pub fn executables(build: &mut Command) -> Result<BTreeMap<String, PathBuf>> {
         Some((message["target"]["name"].as_str()?.to_owned(), message["executable"].as_str()?.into()))
     };
     Ok(messages.lines().filter_map(executable).collect())
+}
+
+/// Runs a build command, and puts its executables into a new folder.
+pub fn copy_executables(build: &mut Command, folder: &Path) -> Result<()> {
+    std::fs::create_dir(folder)?;
+    for (name, path) in executables(build)? {
+        std::fs::copy(path, folder.join(name))?;
+    }
+    Ok(())
 }
 
 /// A debug build of these binaries. Selecting the whole workspace reuses the dependencies that tests built.

@@ -1,6 +1,7 @@
 //! Programs built from Go modules, pinned by the `go.mod` files under `toolbox/go`.
 
-use std::path::PathBuf;
+use std::fs::File;
+use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use anyhow::Result;
@@ -24,6 +25,23 @@ pub fn build(name: &str, module: &str, package: &str, linker_flags: &str) -> Res
             .run()
             .map(drop)
     })
+}
+
+/// Downloads and compiles what Go programs on Pulumi's SDK need, in the module whose folder it returns.
+pub fn pulumi_sdk() -> Result<PathBuf> {
+    let module = repository().join("toolbox/go/pulumi");
+    let mut build = Command::new(require("go", "build programs in Go")?);
+    build.current_dir(&module).args(["build", "-trimpath", "./inline"]).run()?;
+    Ok(module)
+}
+
+/// Writes the SDK of this language for the schema in a file.
+pub fn generate_sdk(language: &str, schema: &Path, folder: &Path) -> Result<()> {
+    Command::new(sdk_generator()?).arg(language).arg(folder).stdin(File::open(schema)?).run().map(drop)
+}
+
+pub fn sdk_generator() -> Result<PathBuf> {
+    program("sdk-generator", "gen-sdk")
 }
 
 /// One of our own programs, which is a folder in the module.

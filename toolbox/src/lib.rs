@@ -7,6 +7,7 @@ mod files;
 pub mod go;
 pub mod node;
 mod process;
+mod progress;
 pub mod pulumi;
 
 pub use files::{copy_tree, read_tree, repository};

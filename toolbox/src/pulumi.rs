@@ -14,25 +14,34 @@ const YAML_HOST: &str = "pulumi-language-yaml";
 const NODE_HOST: &str = "pulumi-language-nodejs";
 /// Scenarios use flags and commands of recent releases.
 const OLDEST_FOR_THE_SUITE: Version = Version::new(3, 277, 0);
+const OLDEST_SUPPORTED: Version = Version::new(3, 125, 0);
 
-/// The folder of a `pulumi` on `PATH` that is recent and has its language hosts beside it.
-fn installed() -> Option<PathBuf> {
+/// The folder of the `pulumi` on `PATH`, if that is recent enough.
+fn installed(oldest: &Version) -> Option<PathBuf> {
     let pulumi = which::which("pulumi").ok()?.canonicalize().ok()?;
     let version = Command::new(&pulumi).arg("version").env("PULUMI_SKIP_UPDATE_CHECK", "true").run().ok()?;
-    let recent = Version::parse(version.trim().trim_start_matches('v')).ok()? >= OLDEST_FOR_THE_SUITE;
-    let folder = pulumi.parent()?;
-    (recent && folder.join(YAML_HOST).exists()).then(|| folder.to_owned())
+    let recent = Version::parse(version.trim().trim_start_matches('v')).ok()? >= *oldest;
+    pulumi.parent().filter(|_| recent).map(Path::to_owned)
+}
+
+/// As `installed`, if it has this language host beside it.
+fn installed_with(host: &str) -> Option<PathBuf> {
+    installed(&OLDEST_FOR_THE_SUITE).filter(|folder| folder.join(host).exists())
+}
+
+fn yaml_host() -> Result<PathBuf> {
+    go::build(YAML_HOST, YAML_HOST, "github.com/pulumi/pulumi-yaml/cmd/pulumi-language-yaml", "")
 }
 
 /// The folder that holds `pulumi` and the YAML language host. Pulumi warns about a host that is elsewhere.
 pub fn engine() -> Result<PathBuf> {
-    if let Some(folder) = installed() {
+    if let Some(folder) = installed_with(YAML_HOST) {
         return Ok(folder);
     }
     let version = format!("-X github.com/pulumi/pulumi/sdk/v3/go/common/version.Version={PINNED}");
     let programs = [
         ("pulumi", go::build("pulumi", "pulumi", "github.com/pulumi/pulumi/pkg/v3/cmd/pulumi", &version)?),
-        (YAML_HOST, go::build(YAML_HOST, YAML_HOST, "github.com/pulumi/pulumi-yaml/cmd/pulumi-language-yaml", "")?),
+        (YAML_HOST, yaml_host()?),
     ];
     cache::install("pulumi-with-yaml", &[format!("{programs:?}").as_bytes()], |folder| {
         std::fs::create_dir(folder)?;
@@ -40,12 +49,17 @@ pub fn engine() -> Result<PathBuf> {
     })
 }
 
+/// The folders for `PATH` that run YAML programs on the user's own Pulumi, if a supported one is installed.
+pub fn users_engine() -> Result<Option<Vec<PathBuf>>> {
+    let Some(folder) = installed(&OLDEST_SUPPORTED) else { return Ok(None) };
+    let has_host = folder.join(YAML_HOST).exists() || which::which(YAML_HOST).is_ok();
+    Ok(Some(if has_host { vec![folder] } else { vec![folder, yaml_host()?] }))
+}
+
 /// Unless Pulumi came with one, it is built from the last release in which the host was part of a tagged module.
 pub fn node_host() -> Result<PathBuf> {
     let package = "github.com/pulumi/pulumi/sdk/v3/nodejs/cmd/pulumi-language-nodejs";
-    installed()
-        .filter(|folder| folder.join(NODE_HOST).exists())
-        .map_or_else(|| go::build(NODE_HOST, NODE_HOST, package, ""), Ok)
+    installed_with(NODE_HOST).map_or_else(|| go::build(NODE_HOST, NODE_HOST, package, ""), Ok)
 }
 
 /// Variables that give Pulumi a home and a backend of its own below `folder`, and keep it off the network.

@@ -1,13 +1,15 @@
 //! Writes the files that follow from the provider's declarations.
 
+use std::process::Command;
+
 use agentcloud_harness::grpc::Plugin;
 use agentcloud_harness::grpc::proto::GetSchemaRequest;
-use agentcloud_harness::{Json, Variables, reference};
+use agentcloud_harness::{Json, Variables, reference, snippets};
 use agentcloud_toolbox::{Run, cargo, repository};
 use anyhow::{Context, Result};
 use clap::Parser;
 
-/// Writes schema/schema.json, docs/reference/ and npm/dist/. Tests fail while any of them is stale.
+/// Writes schema/examples.json, schema/schema.json, docs/reference/ and npm/dist/. Tests fail while any of them is stale.
 #[derive(Parser)]
 #[command(name = "cargo generate")]
 struct Arguments {}
@@ -15,7 +17,9 @@ struct Arguments {}
 #[tokio::main]
 async fn main() -> Result<()> {
     Arguments::parse();
-    let binaries = cargo::executables(&mut cargo::debug_build(&[cargo::PROVIDER]))?;
+    // First, since the provider has them compiled in.
+    std::fs::write(repository().join("schema/examples.json"), format!("{:#}\n", snippets::all()?))?;
+    let binaries = cargo::executables(&mut cargo::debug_build(&[cargo::PROVIDER, cargo::PACKAGING]))?;
     let plugin = Plugin::start(&binaries[cargo::PROVIDER], &Variables::new()).await?;
     let mut schema: Json =
         serde_json::from_str(&plugin.client().get_schema(GetSchemaRequest {}).await?.into_inner().schema)?;
@@ -27,5 +31,5 @@ async fn main() -> Result<()> {
         std::fs::write(repository().join(&path), content)?;
         println!("Wrote {}", path.display());
     }
-    cargo::command().args(["run", "--quiet", "--package", "agentcloud-packaging", "--", "sdk"]).run_visibly()
+    Command::new(&binaries[cargo::PACKAGING]).arg("sdk").run_visibly()
 }

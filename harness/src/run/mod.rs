@@ -60,6 +60,9 @@ pub fn main() -> Result<ExitCode> {
         ensure!(provider.is_file(), "--provider names {}, which is no file", provider.display());
         selection.leave_out("own-build", "it is about the checkout's own build, not the given provider");
     }
+    if !cfg!(target_os = "linux") {
+        selection.leave_out("linux", "it is about Linux");
+    }
     ensure!(!selection.is_empty(), "no scenario matches");
     if let Some(exit) = container::rerun_with_podman(selection.needs_cli())? {
         return Ok(exit);
@@ -82,7 +85,7 @@ pub fn main() -> Result<ExitCode> {
         let queue = container.as_ref().map(|container| container.queue(&folder)).transpose()?;
         let suite = Arc::new(Suite {
             shell: Shell { folder: folder.clone(), queue },
-            releases: Releases::new(binaries.join(cargo::PACKAGING), folder.clone(), tools.has("cosign")),
+            releases: Releases::new(binaries.join(cargo::PACKAGING), folder.clone(), &tools),
             new_stacks: Default::default(),
             commands: 0.into(),
             folder,

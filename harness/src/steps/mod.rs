@@ -13,6 +13,8 @@ mod habits;
 mod imports;
 mod infra;
 mod inputs;
+mod installs;
+mod languages;
 mod network;
 mod package;
 mod phrases;
@@ -24,6 +26,7 @@ mod schema;
 mod state;
 mod suite;
 mod sweeps;
+mod tampering;
 
 use cucumber::World as _;
 use cucumber::step::{Collection, Step};

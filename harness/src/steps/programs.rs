@@ -70,15 +70,6 @@ async fn example(world: &mut World, name: String) -> Result<()> {
     world.command("pulumi stack init dev").await?.succeeded()
 }
 
-#[given("the Python SDK is generated from the plugin, and installed")]
-async fn python_sdk(world: &mut World) -> Result<()> {
-    let generate = r#"pulumi package gen-sdk "$(command -v pulumi-resource-agentcloud)" --language python"#;
-    let install =
-        "python -m pip install --quiet --no-index --no-deps --no-build-isolation --target ../python ./sdk/python";
-    world.environment.insert("PYTHONPATH".into(), format!("{}/python", world.folder.display()));
-    world.command(&format!("{generate} && {install}")).await?.succeeded()
-}
-
 #[given("a Node program that makes a database")]
 async fn node_program(world: &mut World) -> Result<()> {
     std::fs::write(

@@ -10,10 +10,10 @@ use serde_json::json;
 
 use super::calls::dispatch;
 use super::commands::run_pulumi;
-use crate::catalog::TYPES;
+use crate::catalog::{ResourceType, TYPES, token};
 use crate::grpc::protocol_differences;
 use crate::outcome::Ending;
-use crate::pattern::expect;
+use crate::pattern::{expect, glob};
 use crate::program::Program;
 use crate::world::World;
 use crate::{Json, items, members, text};
@@ -25,6 +25,19 @@ fn schema_has(world: &mut World, functions: String) -> Result<()> {
     };
     expect(&json!(TYPES.iter().map(|kind| kind.name).collect::<BTreeSet<_>>()), &json!(names("resources")))?;
     expect(&world.yaml(&functions)?, &json!(names("functions")))
+}
+
+#[then("each resource's description has an example of it in TypeScript, Python and YAML")]
+fn has_examples(world: &mut World) -> Result<()> {
+    for ResourceType { name, .. } in TYPES.iter() {
+        let description = text(&world.last.result["resources"][token(name)]["description"]);
+        for pattern in ["typescript*new agentcloud.NAME(*", "python*agentcloud.NAME(*", "yaml*type: agentcloud:NAME\n*"]
+        {
+            let pattern = pattern.replace("NAME", name);
+            ensure!(description.split("```").any(|block| glob(&pattern, block)), "{name} lacks {pattern}");
+        }
+    }
+    Ok(())
 }
 
 #[then("every field number and type of our protocol files is the same in Pulumi's SDK")]

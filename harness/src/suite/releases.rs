@@ -8,6 +8,8 @@ use agentcloud_toolbox::{Run, conda, repository};
 use anyhow::{Result, ensure};
 use tokio::sync::Mutex;
 
+use super::tools::Tools;
+
 const DOWNLOAD_URL: &str = "https://downloads.agentcloud.test";
 
 #[derive(Clone)]
@@ -15,6 +17,7 @@ struct Packer {
     program: PathBuf,
     folder: PathBuf,
     signs: bool,
+    has_wheel: bool,
 }
 
 pub struct Releases {
@@ -23,9 +26,10 @@ pub struct Releases {
 }
 
 impl Releases {
-    /// With `signs`, each release is signed with a throwaway key.
-    pub fn new(program: PathBuf, folder: PathBuf, signs: bool) -> Self {
-        Self { packer: Packer { program, folder, signs }, packed: Mutex::default() }
+    /// As far as the tools allow, each release is signed with a throwaway key, and has a wheel.
+    pub fn new(program: PathBuf, folder: PathBuf, tools: &Tools) -> Self {
+        let (signs, has_wheel) = (tools.has("cosign"), tools.has("python"));
+        Self { packer: Packer { program, folder, signs, has_wheel }, packed: Mutex::default() }
     }
 
     /// The folder with the release's files. Each is packed once, and one at a time, as all share Cargo's folder.
@@ -49,6 +53,8 @@ impl Packer {
         let mut command = Command::new(&self.program);
         command.args(["package", "--host-only", "--debug", "--version", version]);
         command.args(["--plugin-download-url", DOWNLOAD_URL, "--out"]).arg(&out);
+        command.args(["--publisher", "Test Publisher", "--repository", "https://source.agentcloud.test/provider"]);
+        command.args(self.has_wheel.then_some("--wheel"));
         if self.signs {
             command.arg("--signing-key").arg(self.key()?).env("COSIGN_PASSWORD", "");
         }

@@ -27,9 +27,10 @@ fn for_tag(tag: &str) -> Result<Vec<PathBuf>> {
         "" => vec![pulumi::engine()?],
         OLDEST_ENGINE | "python" => vec![conda::oldest_pulumi()?],
         "cosign" => vec![conda::cosign()?],
+        "go" => go::sdk_generator().and_then(|_| go::pulumi_sdk()).map(|_| vec![])?,
         "descriptors" => vec![folder_of(go::program("pulumi", "descriptors")?)?],
         _ => {
-            go::program("node-sdk", "gen-node-sdk")?;
+            go::sdk_generator()?;
             vec![pulumi::node_host()?, node::modules()?.join(".bin"), folder_of(require("node", "run Node programs")?)?]
         }
     })
@@ -37,7 +38,7 @@ fn for_tag(tag: &str) -> Result<Vec<PathBuf>> {
 
 impl Tools {
     /// The tags that ask for a tool.
-    pub const TAGS: [&str; 5] = [OLDEST_ENGINE, "python", "npm", "cosign", "descriptors"];
+    pub const TAGS: [&str; 6] = [OLDEST_ENGINE, "python", "go", "npm", "cosign", "descriptors"];
 
     pub fn install(&mut self, tag: &'static str) -> Result<()> {
         self.0.insert(tag, for_tag(tag)?);
@@ -56,7 +57,8 @@ impl Tools {
     pub fn search_path(&self, tags: &[String], binaries: &Path) -> String {
         let has = |wanted: &str| wanted.is_empty() || tags.iter().any(|tag| tag == wanted);
         let mut sets: Vec<_> = self.0.iter().filter(|(tag, _)| has(tag)).collect();
-        sets.sort_by_key(|(tag, _)| **tag != OLDEST_ENGINE);
+        // Node may be in a folder of the system, beside another Python.
+        sets.sort_by_key(|(tag, _)| (**tag != OLDEST_ENGINE, **tag == "npm"));
         let folders = sets.into_iter().flat_map(|(_, folders)| folders).map(PathBuf::as_path);
         let folders =
             (!has("npm")).then_some(binaries).into_iter().chain(folders).chain(["/usr/bin", "/bin"].map(Path::new));
@@ -70,9 +72,6 @@ pub fn build_binaries(scratch: &Path, names: &[&str]) -> Result<PathBuf> {
         return Ok(built.into());
     }
     let folder = scratch.join("bin");
-    std::fs::create_dir(&folder)?;
-    for (name, path) in cargo::executables(&mut cargo::debug_build(names))? {
-        std::fs::copy(path, folder.join(name))?;
-    }
+    cargo::copy_executables(&mut cargo::debug_build(names), &folder)?;
     Ok(folder)
 }

@@ -1,3 +1,4 @@
+import * as enums from "./enums";
 import * as input from "./input";
 import * as output from "./output";
-export { input, output, };
+export { enums, input, output, };

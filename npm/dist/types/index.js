@@ -35,8 +35,10 @@ var __importStar = (this && this.__importStar) || (function () {
     };
 })();
 Object.defineProperty(exports, "__esModule", { value: true });
-exports.output = exports.input = void 0;
+exports.output = exports.input = exports.enums = void 0;
 // Export sub-modules:
+const enums = __importStar(require("./enums"));
+exports.enums = enums;
 const input = __importStar(require("./input"));
 exports.input = input;
 const output = __importStar(require("./output"));

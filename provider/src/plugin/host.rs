@@ -11,6 +11,7 @@ use tonic::transport::Channel;
 use tonic::{Response, Status};
 
 use super::engine::channel_to;
+use super::release::Release;
 use super::replies::{self, Partial};
 use super::reporter::Reporter;
 use super::trace::Tracer;
@@ -19,7 +20,7 @@ use agentcloud_api::{Call, Secrets};
 use agentcloud_protocol::split_urn;
 
 pub struct Host {
-    pub version: &'static str,
+    pub release: Release,
     /// Ends the work of this session and of any later one.
     pub shutdown: CancellationToken,
     /// Newer engines go on to update after an import. Older ones fail on any diff.
@@ -58,10 +59,10 @@ impl<'a> Envelope<'a> {
 }
 
 impl Host {
-    pub fn new(version: &'static str) -> Self {
-        let (session, shutdown) = (Session::new(None, None, version, None), CancellationToken::new());
+    pub fn new(release: Release) -> Self {
+        let (session, shutdown) = (Session::new(None, None, release.version, None), CancellationToken::new());
         Self {
-            version,
+            release,
             engine_updates_after_import: false.into(),
             tracer: Tracer::from_environment(&session.environment),
             session: (Arc::new(session), shutdown.child_token()).into(),

@@ -4,6 +4,7 @@ mod engine;
 mod host;
 mod process;
 mod registry;
+mod release;
 mod replies;
 mod reporter;
 mod schema;
@@ -11,4 +12,5 @@ mod service;
 mod trace;
 
 pub use process::run;
+pub use release::Release;
 pub use schema::schema;

@@ -11,6 +11,7 @@ use tonic::transport::Server;
 use tonic::transport::server::TcpIncoming;
 
 use super::host::Host;
+use super::release::Release;
 use agentcloud_protocol::proto::resource_provider_server::ResourceProviderServer;
 
 /// The engine's own limit.
@@ -25,15 +26,15 @@ Usage: pulumi-resource-agentcloud [--version | --help | ENGINE_ADDRESS]
 
 With no address it prints a port and waits, for PULUMI_DEBUG_PROVIDERS=agentcloud:PORT.";
 
-pub fn run(version: &'static str) -> ExitCode {
+pub fn run(release: Release) -> ExitCode {
     let arguments: Vec<String> =
         std::env::args_os().skip(1).map(|argument| argument.to_string_lossy().into_owned()).collect();
     let result = match arguments.first().map(String::as_str) {
-        Some("--version" | "-V") => writeln!(io::stdout(), "{version}"),
+        Some("--version" | "-V") => writeln!(io::stdout(), "{}", release.version),
         Some("--help" | "-h") => writeln!(io::stdout(), "{HELP}"),
         // The work is all waiting, so one thread is the lightest and no slower.
         _ => tokio::runtime::Builder::new_current_thread().enable_all().build().and_then(|runtime| {
-            let served = runtime.block_on(serve(version, engine_address(&arguments)));
+            let served = runtime.block_on(serve(release, engine_address(&arguments)));
             runtime.shutdown_background();
             served
         }),
@@ -56,12 +57,12 @@ fn engine_address(arguments: &[String]) -> Option<&str> {
     }
 }
 
-async fn serve(version: &'static str, engine: Option<&str>) -> io::Result<()> {
+async fn serve(release: Release, engine: Option<&str>) -> io::Result<()> {
     let (mut terminate, mut interrupt) = (signal(SignalKind::terminate())?, signal(SignalKind::interrupt())?);
     let incoming = TcpIncoming::bind((Ipv4Addr::LOCALHOST, 0).into())?.with_nodelay(Some(true));
     writeln!(io::stdout(), "{}", incoming.local_addr()?.port())?;
 
-    let host = Host::new(version);
+    let host = Host::new(release);
     if let Some(address) = engine {
         host.set_engine(address);
     }

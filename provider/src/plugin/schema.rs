@@ -1,15 +1,34 @@
 //! The Pulumi schema, which follows from the declarations.
 
-use serde_json::{Value as Json, json};
+use heck::ToUpperCamelCase;
+use serde_json::{Map, Value as Json, json};
 
 use super::registry::FUNCTIONS;
+use super::release::Release;
 use crate::functions::{Function, Item};
 use crate::lifecycle::config;
 use crate::model::{Field, LeftOut, Shape, Spec, Target, Values, is_internal};
 use crate::resources::RESOURCES;
 
-/// It has no version: `GetSchema` and packaging add one.
+/// For each resource, a whole program in each language. `cargo generate` cuts them from `examples/`.
+const EXAMPLES: &str = include_str!("../../../schema/examples.json");
+
+/// What `GetSchema` answers.
+pub fn of_release(release: Release) -> serde_json::Result<Json> {
+    let mut schema = schema();
+    schema["version"] = release.version.into();
+    for (name, value) in serde_json::from_str::<Map<String, Json>>(release.schema_fields.unwrap_or("{}"))? {
+        schema[name] = value;
+    }
+    Ok(schema)
+}
+
+/// It holds nothing of a release.
 pub fn schema() -> Json {
+    let examples: Json = serde_json::from_str(EXAMPLES).expect("examples.json is JSON");
+    let resources = RESOURCES.iter().map(|managed| managed.spec());
+    let items = FUNCTIONS.iter().map(|listing| (item_token(&listing.item), item(&listing.item)));
+    let enums = resources.clone().flat_map(|spec| &spec.inputs).filter_map(enumeration);
     let settings = properties(&config::variables(), output);
     json!({
         "name": "agentcloud",
@@ -19,24 +38,36 @@ pub fn schema() -> Json {
         "license": "Apache-2.0",
         "config": {"variables": settings},
         "provider": {"description": "Settings for a group of resources. Credentials come from the environment.", "inputProperties": settings},
-        "resources": RESOURCES.iter().map(|managed| (managed.spec().token(), resource(managed.spec()))).collect::<Json>(),
+        "resources": resources.map(|spec| (spec.token(), resource(spec, &examples[spec.name]))).collect::<Json>(),
         "functions": FUNCTIONS.iter().map(|listing| (listing.token(), function(listing))).collect::<Json>(),
-        "types": FUNCTIONS.iter().map(|listing| (item_token(&listing.item), item(&listing.item))).collect::<Json>(),
+        "types": items.chain(enums).collect::<Json>(),
         "language": {
             "nodejs": {"packageName": "@sl-testing/ac-pulumi", "respectSchemaVersion": true},
             "python": {"respectSchemaVersion": true, "pyproject": {"enabled": true}},
+            // No Go module is published. The SDK is generated into a project, under a path that nobody can take.
+            "go": {"respectSchemaVersion": true, "importBasePath": "example.com/pulumi-agentcloud/sdk/go/agentcloud"},
+            "csharp": {"respectSchemaVersion": true, "namespaces": {"agentcloud": "AgentCloud"}, "packageReferences": {"Pulumi": "3.*"}},
+            "java": {"basePackage": "com.pulumi", "buildFiles": "gradle"},
         },
     })
 }
 
-fn resource(spec: &Spec) -> Json {
+/// In the markers by which each SDK keeps only its own language.
+fn example_usage(programs: &Json) -> String {
+    let block =
+        |(language, program): (&String, &Json)| format!("```{language}\n{}```\n", program.as_str().unwrap_or_default());
+    let blocks: String = programs.as_object().into_iter().flatten().map(block).collect();
+    ["{{% examples %}}\n## Example Usage\n{{% example %}}\n", &blocks, "{{% /example %}}\n{{% /examples %}}"].concat()
+}
+
+fn resource(spec: &Spec, examples: &Json) -> Json {
     let project = [Field::project_id()];
     let inputs = || spec.inputs.iter().chain(project);
     let filter = |field: &Field| typed(field, field.description);
     let mut resource = json!({
         "description": format!(
-            "{}\n\n## Import\n\n```sh\npulumi import {} NAME {}\n```",
-            spec.description, spec.token(), spec.canonical_id("<projectId>", "<id>"),
+            "{}\n\n{}\n\n## Import\n\n```sh\npulumi import {} NAME {}\n```",
+            spec.description, example_usage(examples), spec.token(), spec.canonical_id("<projectId>", "<id>"),
         ),
         "inputProperties": properties(inputs(), input),
         "requiredInputs": names(spec.inputs.iter().filter(|field| field.left_out == LeftOut::Refused)),
@@ -81,6 +112,18 @@ fn item(item: &Item) -> Json {
         "properties": properties(&item.fields, output),
         "required": names(item.fields.iter().filter(|field| field.is_always_set())),
     })
+}
+
+fn enum_token(field: &Field) -> String {
+    format!("agentcloud:index:{}", field.name.to_upper_camel_case())
+}
+
+/// The type of a field that takes one of a closed set of values.
+fn enumeration(field: &Field) -> Option<(String, Json)> {
+    let Values::OneOf(choices) = field.values else { return None };
+    let values: Json =
+        choices.iter().map(|choice| json!({"name": choice.to_upper_camel_case(), "value": choice})).collect();
+    Some((enum_token(field), json!({"type": "string", "description": field.description, "enum": values})))
 }
 
 fn names<'a>(fields: impl Iterator<Item = &'a Field>) -> Json {
@@ -135,6 +178,9 @@ fn input(field: &Field) -> Json {
         LeftOut::Refused | LeftOut::Cleared => String::new(),
     };
     let mut property = typed(field, &format!("{}{}{notes}", field.description, reference_note(field)));
+    if let Values::OneOf(_) = field.values {
+        property["oneOf"] = json!([{"type": "string"}, {"$ref": format!("#/types/{}", enum_token(field))}]);
+    }
     if field.replaces() {
         property["willReplaceOnChanges"] = true.into();
     }

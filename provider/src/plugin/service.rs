@@ -54,12 +54,11 @@ impl ResourceProvider for Host {
     }
 
     async fn get_plugin_info(&self, _: Request<()>) -> Reply<PluginInfo> {
-        Ok(Response::new(PluginInfo { version: self.version.into() }))
+        Ok(Response::new(PluginInfo { version: self.release.version.into() }))
     }
 
     async fn get_schema(&self, _: Request<GetSchemaRequest>) -> Reply<GetSchemaResponse> {
-        let mut schema = super::schema::schema();
-        schema["version"] = self.version.into();
+        let schema = super::schema::of_release(self.release).map_err(|error| Status::internal(error.to_string()))?;
         Ok(Response::new(GetSchemaResponse { schema: schema.to_string() }))
     }
 
@@ -86,7 +85,7 @@ impl ResourceProvider for Host {
         let (metadata, _, ConfigureRequest { args }) = request.into_parts();
         let config = codec::decode(args)?;
         self.serve(Envelope::new("Configure", &metadata, "", &[&config]), async |_| {
-            self.begin_session(config::session(&config, self.version, self.engine_address().as_deref())?);
+            self.begin_session(config::session(&config, self.release.version, self.engine_address().as_deref())?);
             Ok(ConfigureResponse {
                 accept_secrets: true,
                 supports_preview: true,

@@ -1,16 +1,16 @@
 //! Shows the provider at work: real Pulumi, the fake API, and `examples/all-resources`.
 
+use std::collections::BTreeMap;
 use std::io::{BufRead, BufReader};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::process::{Child, Command, Stdio};
 
-use agentcloud_harness::platform::http_client;
-use agentcloud_harness::suite::build_binaries;
-use agentcloud_harness::{Json, Variables, items, text};
 use agentcloud_toolbox::{Run, cargo, copy_tree, pulumi, repository, search_path};
 use anyhow::{Context, Result, ensure};
 use clap::Parser;
-use serde_json::json;
+use serde_json::{Value as Json, json};
+
+type Variables = BTreeMap<String, String>;
 
 const PROJECT: &str = "prj_demo";
 const TOKEN: &str = "demo-token";
@@ -53,12 +53,36 @@ fn heading(title: &str) {
     println!("\n━━ {title}\n");
 }
 
-#[tokio::main]
+fn text(value: &Json) -> &str {
+    value.as_str().unwrap_or_default()
+}
+
+/// The folders for `PATH` that hold Pulumi.
+fn engine() -> Result<Vec<PathBuf>> {
+    if let Some(folders) = pulumi::users_engine()? {
+        return Ok(folders);
+    }
+    println!("No supported Pulumi is on PATH, so the demo builds one with Go. The first time, that takes ten minutes.");
+    Ok(vec![pulumi::engine()?])
+}
+
+/// Builds the plugin and the fake, and puts copies into the folder, which later builds leave alone.
+fn build_programs(folder: &Path) -> Result<()> {
+    let mut build = cargo::command();
+    build.args(["build", "--package", env!("CARGO_PKG_NAME")]);
+    for name in [cargo::PROVIDER, cargo::FAKE_API] {
+        build.args(["--package", name, "--bin", name]);
+    }
+    cargo::copy_executables(&mut build, folder)
+}
+
+#[tokio::main(flavor = "current_thread")]
 async fn main() -> Result<()> {
     let arguments = Arguments::parse();
-    let engine = pulumi::engine()?;
+    let engine = engine()?;
     let folder = tempfile::Builder::new().prefix("agentcloud-demo-").tempdir()?;
-    let binaries = build_binaries(folder.path(), &[cargo::PROVIDER, cargo::FAKE_API])?;
+    let binaries = folder.path().join("bin");
+    build_programs(&binaries)?;
     let project = folder.path().join("project");
     copy_tree(&repository().join("examples/all-resources"), &project)?;
 
@@ -73,7 +97,7 @@ async fn main() -> Result<()> {
     let url = BufReader::new(stdout.context("no stdout")?).lines().next().context("the fake API did not start")??;
 
     let mut environment: Variables = pulumi::isolation(folder.path())?.into_iter().collect();
-    let path = search_path([engine])?.to_string_lossy().into_owned();
+    let path = search_path(engine)?.to_string_lossy().into_owned();
     environment.extend([("PATH".into(), path), ("AC_API_URL".into(), url.clone()), ("AC_TOKEN".into(), TOKEN.into())]);
     // The fake's times are short, so the provider's can be too.
     environment.insert("AC_WAIT_SCALE".into(), "0.2".into());
@@ -101,7 +125,9 @@ async fn main() -> Result<()> {
 
 async fn show(demo: &Demo<'_>, url: &str) -> Result<()> {
     heading(&format!("A new stack, against a fake agentcloud API at {url}, where work takes time"));
-    let http = http_client().no_proxy().build()?;
+    // Fails only if it is installed already.
+    let _ = rustls::crypto::aws_lc_rs::default_provider().install_default();
+    let http = reqwest::Client::builder().no_proxy().build()?;
     // Longer than the profile's own times, so that the waits can be seen.
     let times = json!({"build_ms": 2000, "provision_ms": 1500, "deploy_ms": 1000});
     http.patch(format!("{url}/_fake/settings")).json(&times).send().await?.error_for_status()?;
@@ -115,7 +141,7 @@ async fn show(demo: &Demo<'_>, url: &str) -> Result<()> {
     let objects = format!("{url}/_fake/objects");
     let newest = async |collection: &str| {
         let all: Json = http.get(&objects).send().await?.json().await?;
-        items(&all[PROJECT][collection]).first().cloned().with_context(|| format!("there are no {collection}"))
+        all[PROJECT][collection].get(0).cloned().with_context(|| format!("there are no {collection}"))
     };
     let running = async || {
         let version = text(&newest("services").await?["running_version_id"]).to_owned();

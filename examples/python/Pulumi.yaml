@@ -1,0 +1,3 @@
+name: python
+description: Every agentcloud resource, in Python.
+runtime: python

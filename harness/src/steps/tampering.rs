@@ -1,0 +1,110 @@
+//! Stand-ins for Pulumi, and changes to the installed programs.
+
+use std::fs::{self, Permissions};
+use std::os::unix::fs::PermissionsExt;
+use std::path::{Path, PathBuf};
+
+use agentcloud_toolbox::cargo::{INFRA, PROVIDER};
+use anyhow::{Context, Result};
+use cucumber::given;
+
+use super::package::{NEXT, run, sha256};
+use crate::world::World;
+
+fn write_script(path: &Path, script: &str) -> Result<()> {
+    fs::create_dir_all(path.with_file_name(""))?;
+    fs::write(path, format!("#!/bin/sh\n{script}\n"))?;
+    Ok(fs::set_permissions(path, Permissions::from_mode(0o755))?)
+}
+
+#[given(regex = r#"^`pulumi` (is missing|fails, saying "broken"|hangs|only writes its arguments to "called")$"#)]
+fn replace_pulumi(world: &mut World, behaviour: String) -> Result<()> {
+    let path = world.environment["PATH"].clone();
+    let mut folders: Vec<PathBuf> =
+        std::env::split_paths(&path).filter(|folder| !folder.join("pulumi").exists()).collect();
+    let script = match behaviour.split([' ', ',']).next() {
+        Some("fails") => Some("echo broken >&2; exit 9"),
+        Some("hangs") => Some("exec sleep 600"),
+        Some("only") => Some(r#"echo "$@" >{{folder}}/project/called"#),
+        _ => None,
+    };
+    if let Some(script) = script {
+        write_script(&world.folder.join("stand-in/pulumi"), &world.expand(script)?)?;
+        folders.insert(0, world.folder.join("stand-in"));
+    }
+    world.environment.insert("PATH".into(), std::env::join_paths(folders)?.to_string_lossy().into_owned());
+    Ok(())
+}
+
+#[given("a broken plugin is first on PATH, and the newest in Pulumi's cache")]
+async fn decoy(world: &mut World) -> Result<()> {
+    let folder = world.folder.join("decoy");
+    write_script(&folder.join(PROVIDER), "exit 1")?;
+    run(world, &format!("pulumi plugin install resource agentcloud 9.9.9 --file ../decoy/{PROVIDER}")).await?;
+    let path = format!("{}:{}", folder.display(), world.environment["PATH"]);
+    world.environment.insert("PATH".into(), path);
+    Ok(())
+}
+
+#[given(
+    regex = r#"^the installed plugin (has a changed byte|is signed by someone else|is the next release's, with its bundle|and command have lost their run bit|is a script that leaves the file "ran")$"#
+)]
+async fn tamper(world: &mut World, change: String) -> Result<()> {
+    let folder = PathBuf::from(world.variable("bundled")?);
+    let (plugin, bundle) = (folder.join(PROVIDER), format!("{PROVIDER}.sigstore.json"));
+    match change.as_str() {
+        "has a changed byte" => {
+            // In a text, so that it would still run.
+            let mut content = fs::read(&plugin)?;
+            let at = content.windows(10).position(|text| text == b"The Pulumi").context("no such text")?;
+            content[at] = b't';
+            fs::write(&plugin, content)?;
+        }
+        "and command have lost their run bit" => {
+            for program in [PROVIDER, INFRA] {
+                fs::set_permissions(folder.join(program), Permissions::from_mode(0o644))?;
+            }
+        }
+        r#"is a script that leaves the file "ran""# => {
+            write_script(&plugin, &world.expand("touch {{folder}}/project/ran")?)?
+        }
+        "is signed by someone else" => {
+            let settings = "--signing-config sc --trusted-root tr";
+            let sign = format!(
+                "cosign sign-blob --yes --key cosign.key {settings} --bundle {{{{bundled}}}}/{bundle} {{{{bundled}}}}/{PROVIDER}"
+            );
+            let prepare = "export COSIGN_PASSWORD=; cosign generate-key-pair && cosign signing-config create --out sc && cosign trusted-root create --out tr";
+            run(world, &format!("{prepare} && {sign}")).await?;
+        }
+        _ => {
+            let next = world.suite.releases.get(NEXT).await?;
+            run(
+                world,
+                &format!("tar -xzf {}/{PROVIDER}-*.tar.gz -C {{{{bundled}}}} {PROVIDER} {bundle}", next.display()),
+            )
+            .await?;
+        }
+    }
+    Ok(())
+}
+
+#[given("the lockfile is changed to match it")]
+fn forge_lockfile(world: &mut World) -> Result<()> {
+    let folder = PathBuf::from(world.variable("bundled")?);
+    let mut lockfile: crate::Json = serde_json::from_slice(&fs::read(folder.join("agentcloud.providers.lock"))?)?;
+    lockfile["providers"]["agentcloud"]["sha256"] = sha256(&folder.join(PROVIDER))?.into();
+    Ok(fs::write(folder.join("agentcloud.providers.lock"), lockfile.to_string())?)
+}
+
+/// As on a system without glibc, whose loader each program names.
+#[given("the loader that the installed programs ask for is missing")]
+fn without_loader(world: &mut World) -> Result<()> {
+    for program in [PROVIDER, INFRA] {
+        let path = Path::new(world.variable("bundled")?).join(program);
+        let mut content = fs::read(&path)?;
+        let at = content.windows(8).position(|text| text == b"ld-linux").context("it names no loader")?;
+        content[at..at + 2].copy_from_slice(b"no");
+        fs::write(path, content)?;
+    }
+    Ok(())
+}
