@@ -11,6 +11,7 @@ Feature: agentcloud-infra adopts a project that was built by hand
 
     Scenario: Hundreds of objects of all types, in YAML
       Given the platform has 42 objects of each type, made outside the stack
+      And the environment has {PULUMI_SKIP_CHECKPOINTS: "true"}
       And I run agentcloud-infra init --project-id prj_demo
       When I run agentcloud-infra adopt --yes --json
       Then the result counts every resource as imported
@@ -152,7 +153,8 @@ Feature: agentcloud-infra adopts a project that was built by hand
       And I run agentcloud-infra init --project-id prj_demo --stack staging
       When I run agentcloud-infra adopt --yes --stack staging
       Then the file "adopted_staging.ts" says "const projectRoleReader = *roleId: projectRoleReader.id,"
-      When I run agentcloud-infra plan --json --stack prod
+      When I run `tsc --noEmit --strict --skipLibCheck --module nodenext --types node index.ts`
+      And I run agentcloud-infra plan --json --stack prod
       Then the result has {steps: []}
       When I run agentcloud-infra plan --json --stack staging
       Then the result counts exactly the changes {same: 8}

@@ -231,9 +231,9 @@ Feature: agentcloud-infra plans and applies a project
       And the result has the diagnostic {severity: error, urn: "*::db", message: "*cannot create Database*"}
 
     Scenario: Too many diagnostics are cut
-      Given a program with 700 copies of:
+      Given a program with 70 copies of:
         """
-        r{{n}}: {Database: {"{{900 letters}}{{n}}": 1}}
+        r{{n}}: {Database: {? "{{9000 letters}}{{n}}": 1}}
         """
       When I run agentcloud-infra plan --json, which fails with 1
       Then the result has {exitStatus: 1, truncated: true}
