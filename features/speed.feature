@@ -244,7 +244,7 @@ Feature: No needless requests, and time that can be traced
     Background:
       Given the platform has "role" among the roles: {name: readers}
 
-    @grpc @waive-empty-preview:smaller-stacks-of-bindings-show-it-in-far-less-time
+    @grpc
     Scenario: A tenth of 3,000 bindings are gone
       Given the environment has {AC_WAIT_SCALE: 0.5}
       And a program with 3000 copies of:
@@ -258,8 +258,8 @@ Feature: No needless requests, and time that can be traced
       And at most 120 requests are sent
 
     @grpc
-    Scenario: Rules are imported from 200 roles, at 150 ms, which takes longer than a listing lasts
-      Given the environment has {AC_WAIT_SCALE: 0.18}
+    Scenario: Rules are imported from 200 roles, at 150 ms
+      Given the environment has {AC_WAIT_SCALE: 1}
       And a deployed program with 200 copies of:
         """
         role{{n}}: {ProjectRole: {}}
@@ -271,15 +271,27 @@ Feature: No needless requests, and time that can be traced
       And at most 220 requests are sent
 
     @grpc
+    Scenario: Listing every role's rules takes longer than a listing lasts, and still serves all
+      Given the environment has {AC_WAIT_SCALE: 0.35}
+      And a deployed program with 17 copies of:
+        """
+        role{{n}}: {ProjectRole: {}}
+        rule{{n}}: {ProjectRoleRule: {roleId: "${role{{n}}.id}", permission: job.read}}
+        """
+      And replies take 2 s
+      When I call import over gRPC
+      Then the stack holds 34 resources
+      And exactly 18 requests are sent as "GET roles/*/rules"
+
     Scenario: A service has 5,000 old deployments
       Given the platform has "web" among the services: {name: web, type: web}
       And old deployments stay healthy
       And the platform has 5000 more service-deployments: {service_id: "{{web}}", image_version_id: imgv_ba5eba5eba5eba5e}
       And a program with the sample "deployment"
       And I set "deployment.serviceId" to "{{web}}"
-      When I call up over gRPC
+      When I run pulumi up
       Then exactly 1 request is sent as "GET service-deployments"
-      When I call refresh over gRPC
+      When I run pulumi refresh
       Then exactly 1 request is sent as "GET service-deployments*"
 
     @grpc
