@@ -204,6 +204,7 @@ Feature: The npm package is all that a user needs
     Background:
       Given a Node program that makes a database
 
+    @both-engines
     Scenario: On first use, which is too late for a refresh
       When I install it with npm --ignore-scripts
       And I run pulumi plugin ls --json
