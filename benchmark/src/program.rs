@@ -6,6 +6,7 @@ use crate::api::{BASE_IMAGE, PROJECT};
 
 /// So many of the mixed resources share a role.
 const TEAM: usize = 20;
+pub const RULES_OF_A_ROLE: [&str; 4] = ["job.read", "job.write", "service.read", "service.write"];
 
 pub struct Resource {
     pub name: String,
@@ -31,10 +32,7 @@ pub fn mixed(count: usize) -> Vec<Resource> {
         let (name, place) = (format!("r{n}"), n % TEAM);
         let (kind, collection, inputs) = match place {
             0 => ("ProjectRole", "roles", json!({"name": name})),
-            1..=4 => {
-                let permission = ["job.read", "job.write", "service.read", "service.write"][place - 1];
-                ("ProjectRoleRule", "rules", json!({"permission": permission}))
-            }
+            1..=4 => ("ProjectRoleRule", "rules", json!({"permission": RULES_OF_A_ROLE[place - 1]})),
             5 | 6 => ("ProjectRoleBinding", "role-bindings", json!({"subjectType": "user", "subjectId": name})),
             7 | 8 => ("Secret", "secrets", json!({"key": name, "value": format!("the value of {name}")})),
             9 | 10 => ("Database", "databases", json!({"name": name})),

@@ -1,7 +1,7 @@
 //! One scenario's own folder, platform, program and stack.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Instant;
 
@@ -155,6 +155,11 @@ impl World {
             self.environment.insert("AC_WAIT_SCALE".into(), lag_seconds.max(WAIT_SCALE).to_string());
         }
         Ok(())
+    }
+
+    pub fn put_first_on_path(&mut self, folder: &Path) {
+        let path = format!("{}:{}", folder.display(), self.environment["PATH"]);
+        self.environment.insert("PATH".into(), path);
     }
 
     pub fn has_tag(&self, tag: &str) -> bool {

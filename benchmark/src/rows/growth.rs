@@ -7,10 +7,9 @@ use serde_json::json;
 
 use crate::api::{Api, BASE_IMAGE, PROJECT};
 use crate::plugin::{Plugin, all_of, properties};
+use crate::program::RULES_OF_A_ROLE;
 use crate::setup::Setup;
 use crate::table::row;
-
-const RULES_OF_A_ROLE: [&str; 4] = ["job.read", "job.write", "service.read", "service.write"];
 
 /// Leaves out the start of the process, which would hide growth.
 struct Cost {

@@ -1,7 +1,8 @@
 //! Files and folders. A path is relative to the project, unless it is absolute.
 
-use std::fs;
-use std::path::PathBuf;
+use std::fs::{self, Permissions};
+use std::os::unix::fs::PermissionsExt;
+use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use agentcloud_toolbox::Run;
@@ -14,6 +15,12 @@ use crate::pattern::{expect, glob};
 use crate::program::parse_yaml;
 use crate::text;
 use crate::world::World;
+
+pub fn write_script(path: &Path, script: &str) -> Result<()> {
+    fs::create_dir_all(path.with_file_name(""))?;
+    fs::write(path, format!("#!/bin/sh\n{script}\n"))?;
+    Ok(fs::set_permissions(path, Permissions::from_mode(0o755))?)
+}
 
 fn path_of(world: &World, name: &str) -> Result<PathBuf> {
     Ok(world.project.join(world.expand(name)?))

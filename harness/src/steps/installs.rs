@@ -73,8 +73,7 @@ fn put_yarn_on_path(world: &mut World, package: &str) -> Result<()> {
     let folder = world.folder.join("yarn");
     fs::create_dir(&folder)?;
     std::os::unix::fs::symlink(node::modules()?.join(package).join("bin/yarn.js"), folder.join("yarn"))?;
-    let path = format!("{}:{}", folder.display(), world.environment["PATH"]);
-    world.environment.insert("PATH".into(), path);
+    world.put_first_on_path(&folder);
     Ok(())
 }
 

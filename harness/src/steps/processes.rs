@@ -1,6 +1,5 @@
 //! Commands and providers that are interrupted while they run.
 
-use std::os::unix::fs::PermissionsExt;
 use std::process::Command;
 use std::time::Duration;
 
@@ -12,6 +11,7 @@ use rustix::process::{Pid, Signal, kill_process};
 use serde_json::json;
 
 use super::commands::quoted;
+use super::files::write_script;
 use super::infra::prepare_infra;
 use super::phrases::milliseconds;
 use crate::catalog::token;
@@ -38,14 +38,9 @@ async fn start(world: &mut World, program: String, arguments: String) -> Result<
 async fn watched_pulumi(world: &mut World, arguments: &str) -> Result<String> {
     // A wrapper notes the provider's process ID, for the step that kills it.
     let wrappers = world.folder.join("wrappers");
-    std::fs::create_dir_all(&wrappers)?;
-    let script = format!(
-        "#!/bin/sh\necho $$ >{}/provider.pid\nexec {} \"$@\"\n",
-        world.folder.display(),
-        world.suite.binary(PROVIDER).display()
-    );
-    std::fs::write(wrappers.join(PROVIDER), script)?;
-    std::fs::set_permissions(wrappers.join(PROVIDER), std::fs::Permissions::from_mode(0o755))?;
+    let (folder, provider) = (world.folder.display(), world.suite.binary(PROVIDER));
+    let script = format!("echo $$ >{folder}/provider.pid\nexec {} \"$@\"", provider.display());
+    write_script(&wrappers.join(PROVIDER), &script)?;
     let line = world.prepare_pulumi(&quoted(world, arguments)?).await?;
     Ok(format!("PATH={}:$PATH; {line}", wrappers.display()))
 }

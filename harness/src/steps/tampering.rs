@@ -7,14 +7,18 @@ use std::path::{Path, PathBuf};
 use agentcloud_toolbox::cargo::{INFRA, PROVIDER};
 use anyhow::{Context, Result};
 use cucumber::given;
+use memchr::memmem;
 
+use super::files::write_script;
 use super::package::{NEXT, run, sha256};
 use crate::world::World;
 
-fn write_script(path: &Path, script: &str) -> Result<()> {
-    fs::create_dir_all(path.with_file_name(""))?;
-    fs::write(path, format!("#!/bin/sh\n{script}\n"))?;
-    Ok(fs::set_permissions(path, Permissions::from_mode(0o755))?)
+/// Changes a program in place, where it first holds `old`.
+fn overwrite(program: &Path, old: &str, new: &str) -> Result<()> {
+    let mut content = fs::read(program)?;
+    let at = memmem::find(&content, old.as_bytes()).with_context(|| format!("it does not hold {old}"))?;
+    content[at..at + new.len()].copy_from_slice(new.as_bytes());
+    Ok(fs::write(program, content)?)
 }
 
 #[given(regex = r#"^`pulumi` (is missing|fails, saying "broken"|hangs|only writes its arguments to "called")$"#)]
@@ -41,8 +45,7 @@ async fn decoy(world: &mut World) -> Result<()> {
     let folder = world.folder.join("decoy");
     write_script(&folder.join(PROVIDER), "exit 1")?;
     run(world, &format!("pulumi plugin install resource agentcloud 9.9.9 --file ../decoy/{PROVIDER}")).await?;
-    let path = format!("{}:{}", folder.display(), world.environment["PATH"]);
-    world.environment.insert("PATH".into(), path);
+    world.put_first_on_path(&folder);
     Ok(())
 }
 
@@ -53,13 +56,8 @@ async fn tamper(world: &mut World, change: String) -> Result<()> {
     let folder = PathBuf::from(world.variable("bundled")?);
     let (plugin, bundle) = (folder.join(PROVIDER), format!("{PROVIDER}.sigstore.json"));
     match change.as_str() {
-        "has a changed byte" => {
-            // In a text, so that it would still run.
-            let mut content = fs::read(&plugin)?;
-            let at = content.windows(10).position(|text| text == b"The Pulumi").context("no such text")?;
-            content[at] = b't';
-            fs::write(&plugin, content)?;
-        }
+        // In a text, so that it would still run.
+        "has a changed byte" => overwrite(&plugin, "The Pulumi", "the Pulumi")?,
         "and command have lost their run bit" => {
             for program in [PROVIDER, INFRA] {
                 fs::set_permissions(folder.join(program), Permissions::from_mode(0o644))?;
@@ -100,11 +98,7 @@ fn forge_lockfile(world: &mut World) -> Result<()> {
 #[given("the loader that the installed programs ask for is missing")]
 fn without_loader(world: &mut World) -> Result<()> {
     for program in [PROVIDER, INFRA] {
-        let path = Path::new(world.variable("bundled")?).join(program);
-        let mut content = fs::read(&path)?;
-        let at = content.windows(8).position(|text| text == b"ld-linux").context("it names no loader")?;
-        content[at..at + 2].copy_from_slice(b"no");
-        fs::write(path, content)?;
+        overwrite(&Path::new(world.variable("bundled")?).join(program), "ld-linux", "no-linux")?;
     }
     Ok(())
 }
