@@ -70,8 +70,12 @@ fn parse_version(text: &str) -> Result<Version, String> {
 }
 
 /// As a browser takes it, also from npm's spelling, `git+https://….git`.
-fn parse_repository(text: &str) -> Result<String, std::convert::Infallible> {
-    Ok(text.trim_start_matches("git+").trim_end_matches('/').trim_end_matches(".git").to_owned())
+fn parse_repository(text: &str) -> Result<String, &'static str> {
+    let url = text.trim_start_matches("git+").trim_end_matches('/').trim_end_matches(".git");
+    match url.starts_with("https://") || url.starts_with("http://") {
+        true => Ok(url.to_owned()),
+        false => Err("it is also the package's home page, so it has to be a web address, such as https://HOST/PATH"),
+    }
 }
 
 fn parse_download_url(text: &str) -> Result<String, String> {

@@ -11,7 +11,7 @@ use sha2::{Digest, Sha256};
 const TARBALL: &str = "sl-testing-ac-pulumi-1.2.3.tgz";
 
 #[test]
-fn a_bad_version_download_url_or_platform_is_refused() {
+fn a_bad_version_url_or_platform_is_refused() {
     for (arguments, message) in [
         (
             "--version v1.2",
@@ -25,6 +25,11 @@ fn a_bad_version_download_url_or_platform_is_refused() {
         (
             "--version 1.2.3 --plugin-download-url file:/x",
             "'file:/x' for '--plugin-download-url <URL>': Pulumi downloads only from https://, http://, github://, gitlab://",
+        ),
+        (
+            "--version 1.2.3 --repository git@example.com:team/provider.git",
+            "'git@example.com:team/provider.git' for '--repository <URL>': \
+             it is also the package's home page, so it has to be a web address, such as https://HOST/PATH",
         ),
         (
             "--version 1.2.3 --platforms linux-x64,win32-x64",
