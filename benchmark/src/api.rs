@@ -2,12 +2,7 @@
 
 use agentcloud_fake_api::{Exchange, FakeApi, Options};
 use anyhow::{Context, Result, ensure};
-use http_body_util::BodyExt;
-use hyper::header::{AUTHORIZATION, CONTENT_TYPE};
-use hyper::{Method, Request, StatusCode};
-use hyper_util::client::legacy::Client;
-use hyper_util::client::legacy::connect::HttpConnector;
-use hyper_util::rt::TokioExecutor;
+use reqwest::{Client, Method, StatusCode};
 use serde_json::{Value, json};
 
 pub const PROJECT: &str = "prj_bench";
@@ -17,7 +12,7 @@ const TOKEN: &str = "bench-token";
 
 pub struct Api {
     fake: FakeApi,
-    http: Client<HttpConnector, String>,
+    http: Client,
 }
 
 pub fn id_of(object: &Value) -> Result<String> {
@@ -27,9 +22,9 @@ pub fn id_of(object: &Value) -> Result<String> {
 impl Api {
     pub async fn start() -> Result<Self> {
         let options = Options { projects: vec![PROJECT.into()], token: TOKEN.into(), ..Options::default() };
-        let mut connector = HttpConnector::new();
-        connector.set_nodelay(true);
-        Ok(Self { fake: FakeApi::start(options).await?, http: Client::builder(TokioExecutor::new()).build(connector) })
+        // Fails only if it is installed already.
+        let _ = rustls::crypto::aws_lc_rs::default_provider().install_default();
+        Ok(Self { fake: FakeApi::start(options).await?, http: Client::builder().no_proxy().build()? })
     }
 
     /// The API that most rows use, which answers after 100 ms.
@@ -45,14 +40,9 @@ impl Api {
     }
 
     pub async fn send(&self, method: Method, path: &str, body: &Value) -> Result<(StatusCode, Value)> {
-        let request = Request::builder()
-            .method(method)
-            .uri(format!("{}/{path}", self.fake.url()))
-            .header(AUTHORIZATION, format!("Bearer {TOKEN}"))
-            .header(CONTENT_TYPE, "application/json")
-            .body(if body.is_null() { String::new() } else { body.to_string() })?;
-        let response = self.http.request(request).await?;
-        let (status, reply) = (response.status(), response.collect().await?.to_bytes());
+        let request = self.http.request(method, format!("{}/{path}", self.fake.url())).bearer_auth(TOKEN);
+        let response = if body.is_null() { request } else { request.json(body) }.send().await?;
+        let (status, reply) = (response.status(), response.bytes().await?);
         Ok((status, if reply.is_empty() { Value::Null } else { serde_json::from_slice(&reply)? }))
     }
 

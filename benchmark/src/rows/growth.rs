@@ -2,7 +2,7 @@
 
 use agentcloud_protocol::Value as PulumiValue;
 use anyhow::{Context, Result, ensure};
-use hyper::Method;
+use reqwest::Method;
 use serde_json::json;
 
 use crate::api::{Api, BASE_IMAGE, PROJECT};
