@@ -56,6 +56,8 @@ impl Listing {
         self.questions += 1;
         let page_budget = match self.questions {
             _ if whatever_it_takes => usize::MAX,
+            // One page costs no more than the look of one create, and is often the whole collection.
+            2..=SINGLE_QUESTIONS if self.purpose == Purpose::Creates => 1,
             ..=SINGLE_QUESTIONS => 0,
             questions => FIRST_PAGES + questions / QUESTIONS_PER_FURTHER_PAGE,
         };
