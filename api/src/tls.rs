@@ -16,16 +16,16 @@ const LINUX_ROOT_FILES: [&str; 4] = [
     "/etc/ssl/cert.pem",
 ];
 
-pub fn config(environment: &Environment) -> Result<ClientConfig> {
+pub fn config(roots: RootCertStore) -> Result<ClientConfig> {
     let builder = ClientConfig::builder_with_provider(Arc::new(rustls::crypto::aws_lc_rs::default_provider()))
         .with_safe_default_protocol_versions()
         .map_err(|error| Error::new(Kind::Unexpected, format!("cannot set up TLS: {error}")))?;
-    let mut config = builder.with_root_certificates(roots(environment)?).with_no_client_auth();
+    let mut config = builder.with_root_certificates(roots).with_no_client_auth();
     config.alpn_protocols = vec![b"h2".to_vec(), b"http/1.1".to_vec()];
     Ok(config)
 }
 
-fn roots(environment: &Environment) -> Result<RootCertStore> {
+pub fn roots(environment: &Environment) -> Result<RootCertStore> {
     let mut roots = RootCertStore { roots: webpki_roots::TLS_SERVER_ROOTS.to_vec() };
     if cfg!(target_os = "linux")
         && let Some(system) = LINUX_ROOT_FILES.iter().find_map(|path| CertificateDer::pem_file_iter(path).ok())

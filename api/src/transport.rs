@@ -5,6 +5,7 @@ use std::time::Duration;
 use reqwest::header::{ACCEPT, CONTENT_LENGTH, CONTENT_TYPE, HeaderName, HeaderValue};
 use reqwest::redirect::{Attempt, Policy};
 use reqwest::{Method, Response, StatusCode};
+use rustls::RootCertStore;
 use url::Url;
 
 use crate::error::Cause;
@@ -26,8 +27,9 @@ impl Transport {
         let mut builder = reqwest::Client::builder().no_proxy().user_agent(user_agent).timeout(timeout);
         let proxy = proxy::for_api(&base, environment)?;
         // A plain connection must not fail over an SSL_CERT_FILE that it has no use for.
-        let trusted = if base.scheme() == "https" || proxy.is_some() { environment } else { &Environment::default() };
-        builder = builder.use_preconfigured_tls(tls::config(trusted)?).redirect(redirects(&base));
+        let may_use_tls = base.scheme() == "https" || proxy.is_some();
+        let roots = if may_use_tls { tls::roots(environment)? } else { RootCertStore::empty() };
+        builder = builder.use_preconfigured_tls(tls::config(roots)?).redirect(redirects(&base));
         // A host may have an address that never answers. That must leave time for the others, and for a retry.
         builder = builder.connect_timeout(LONGEST_CONNECT.min(timeout / 2));
         let http = proxy.iter().fold(builder, |builder, proxy| builder.proxy(proxy.setting.clone())).build();
