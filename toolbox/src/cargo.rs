@@ -50,9 +50,11 @@ pub fn copy_executables(build: &mut Command, folder: &Path) -> Result<()> {
     Ok(())
 }
 
-/// A debug build of these binaries. Selecting the whole workspace reuses the dependencies that tests built.
+/// A debug build of these binaries. It reuses what `cargo test` has built.
 pub fn debug_build(names: &[&str]) -> Command {
     let mut build = command();
-    build.args(["build", "--quiet", "--workspace"]).args(names.iter().flat_map(|name| ["--bin", name]));
+    // There are no examples. Asking for them turns on the features that dev-dependencies do.
+    build.args(["build", "--quiet", "--profile=test", "--workspace", "--examples"]);
+    build.args(names.iter().flat_map(|name| ["--bin", name]));
     build
 }
