@@ -164,21 +164,6 @@ Feature: No needless requests, and time that can be traced
       Then at most 110 requests are sent
 
     @grpc
-    Scenario Outline: A few creates share it too, but do not pay for a long listing
-      Given the platform has <others> more databases: {name: "other{{n}}"}
-      And a program with 4 copies of:
-        """
-        db{{n}}: {Database: {name: "db{{n}}"}}
-        """
-      When I call up over gRPC
-      Then exactly <looks> requests are sent as "GET databases"
-
-      Examples:
-        | others | looks |
-        | 50     | 2     |
-        | 350    | 5     |
-
-    @grpc
     Scenario: What was there before is still not taken over, though every reply is lost
       Given the platform has "theirs" among the databases: {name: db77}
       And the reply to every create is lost
@@ -218,6 +203,25 @@ Feature: No needless requests, and time that can be traced
         """
       When I call up over gRPC
       Then exactly 20 requests are sent as "GET secrets"
+
+  @one-round-trip
+  Rule: A few creates share a look too, but do not pay for a long listing
+
+    @grpc
+    Scenario Outline: Four creates beside <others> other objects
+      Given the environment has {AC_WAIT_SCALE: 1}
+      And the platform has <others> more databases: {name: "other{{n}}"}
+      And a program with 4 copies of:
+        """
+        db{{n}}: {Database: {name: "db{{n}}"}}
+        """
+      When I call up over gRPC
+      Then exactly <looks> requests are sent as "GET databases"
+
+      Examples:
+        | others | looks |
+        | 50     | 2     |
+        | 350    | 5     |
 
   @rate-limit
   Rule: After a 429 all requests slow down together
