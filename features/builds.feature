@@ -111,6 +111,16 @@ Feature: Images take time to build
       Then "web" runs what was built from {registry_ref: "registry.test/shop:2"}
 
     @grpc
+    Scenario: Someone else's failed build of the same source is not ours to repeat
+      Given it is deployed
+      And the platform has "newer" among the image-versions: {image_id: "{{image}}", status: ready}
+      And the platform has "broken" among the image-versions: {image_id: "{{image}}", status: failed}
+      When I call refresh over gRPC
+      Then the stack's "image" has {latestVersionId: "{{newer}}"}
+      When I call up over gRPC
+      Then no request has {method: PATCH}
+
+    @grpc
     Scenario: Where the platform starts no build, whatever needs the version says so
       Given it is deployed
       When no write starts a build

@@ -224,6 +224,17 @@ Feature: Meeting an API that is not the one we assumed
       And I run agentcloud-infra check-api --project-id prj_demo
 
     @own-build
+    Scenario: An exchange whose reply has other names
+      Given the platform accepts the bootstrap "hush-bootstrap" as "bootstrap"
+      And the environment has {AC_BOOTSTRAP_TOKEN: hush-bootstrap}
+      And the API speaks the dialect offset
+      And the map has only the routes for offset
+      When I run agentcloud-infra check-api --project-id prj_demo, which fails with 2
+      Then the output suggests:
+        | [actions.exchange] fields.access_token = "token" |
+        | [actions.exchange] fields.expires_in = "ttl"     |
+
+    @own-build
     Scenario: A refused credential is an error, not a difference
       Given the environment has {AC_TOKEN: hush-wrong}
       When I run agentcloud-infra check-api --project-id prj_demo, which fails with 1

@@ -301,6 +301,17 @@ Feature: The life of a resource
       Then every input refuses a value of another type, and every required one its absence, by name
 
     @grpc
+    Scenario Outline: An empty <input> does not pass for one that is left out
+      When I call Check on <type> with {news: {<others>, <input>: ""}}, which fails
+      Then the output says "<input> must be a string that is not empty"
+
+      Examples:
+        | type            | input                | others                                                  |
+        | ProjectRoleRule | resourceId           | roleId: role_1, permission: job.read, resourceType: job |
+        | SlackConnection | signingSecret        | name: slack, botToken: hush-token                       |
+        | SlackConnection | agentConfigurationId | name: slack, botToken: hush-token                       |
+
+    @grpc
     Scenario: A property that does not exist, whose value the engine must not print
       When I call Check on Secret with {news: {key: K, valeu: {unmarked: hush-oops}}}, which fails
       Then the error is:

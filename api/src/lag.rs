@@ -107,3 +107,19 @@ impl RecentWrites {
 async fn pause_until(call: &Call, due: Instant) -> Result<()> {
     call.pause(due.saturating_duration_since(Instant::now())).await
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[tokio::test]
+    async fn there_is_an_early_look_before_the_lag_is_over() {
+        let (written_at, looks) = (Instant::now(), Mutex::new(0));
+        let look = || async {
+            *looks.lock().unwrap() += 1;
+            Ok(None::<()>)
+        };
+        RecentWrites::new(Clock(0.3)).look_again(&Call::default(), written_at, written_at, look).await.unwrap();
+        assert_eq!(*looks.lock().unwrap(), 2);
+    }
+}

@@ -4,7 +4,7 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::time::{Duration, SystemTime};
 
-use agentcloud_api::{Call, Client, Collection, Creation, Error, Event, Kind, Object};
+use agentcloud_api::{Call, Client, Collection, Creation, Error, Event, Hint, Kind, Object};
 use serde_json::{Value, json};
 use wiremock::matchers::{any, body_json, header, method, path, query_param};
 use wiremock::{Mock, MockServer, ResponseTemplate};
@@ -93,6 +93,23 @@ async fn retry_after_is_waited_for_in_seconds_or_as_a_date() {
             Api::answering(vec![refusal(503).insert_header("retry-after", wait), reply(200, json!({}))]).await;
         api.call.deadline = Some(tokio::time::Instant::now() + Duration::from_millis(700));
         assert_eq!((api.error().await.kind, api.requests().await), (Kind::DeadlineExceeded, 1));
+    }
+}
+
+#[tokio::test]
+async fn the_wait_that_a_429_asks_for_holds_back_other_operations() {
+    let mut api = Api::answering(vec![refusal(429).insert_header("retry-after", "50"), reply(200, json!({}))]).await;
+    for _operation in 0..2 {
+        api.call.deadline = Some(tokio::time::Instant::now() + Duration::from_millis(700));
+        assert_eq!((api.error().await.kind, api.requests().await), (Kind::DeadlineExceeded, 1));
+    }
+}
+
+#[tokio::test]
+async fn only_a_404_says_that_a_collection_is_missing() {
+    for (status, is_missing) in [(404, true), (403, false)] {
+        let api = Api::answering(vec![refusal(404), refusal(status)]).await;
+        assert_eq!(api.error().await.hint == Some(Hint::NoCollection), is_missing, "{status}");
     }
 }
 

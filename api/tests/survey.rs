@@ -134,3 +134,15 @@ async fn the_apis_names_stay_text() {
     assert_eq!(map.collections["jobs"].fields["command"], "a\"\\ [paging] [2J [secret]");
     assert!(!differences(&survey).concat().contains(char::is_control));
 }
+
+#[tokio::test]
+async fn a_filter_that_every_object_matches_is_only_called_accepted() {
+    let bend = |page: &mut Value| each_item(page, |item| item["name"] = json!("private"));
+    let (survey, _) = survey_of("/jobs", bend).await;
+    let about_the_filter = |name: &str| {
+        let findings = &survey.subjects.iter().find(|subject| subject.name == name).unwrap().findings;
+        findings.iter().find(|it| it.text.starts_with("the filter name")).unwrap().text.as_str()
+    };
+    assert_eq!(about_the_filter("jobs"), "the filter name (accepted)");
+    assert_eq!(about_the_filter("databases"), "the filter name is ignored, which is only slower");
+}

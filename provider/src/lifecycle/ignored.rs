@@ -84,6 +84,7 @@ mod tests {
             ("p.list[*].x", json!({"title": "new", "extra": true, "list": [{"x": 1}, {"x": 2}]})),
             ("p.*", old.clone()),
             ("p.title.deeper", new.clone()),
+            (r#"p["a.b"].deeper"#, new.clone()),
             ("p[", new.clone()),
         ] {
             let mut inputs = Properties::from([("p".into(), new.clone().into())]);
