@@ -149,3 +149,58 @@ Feature: No ordinary edit costs a grant
       And I run pulumi up
       Then the output does not say "deletes the image first"
       And the platform holds exactly what the stack does
+
+  @access-converges
+  Rule: A grant is its value, whatever its ID
+
+    Background:
+      Given a program:
+        """
+        role: {ProjectRole: {}}
+        ann: {ProjectRoleBinding: {roleId: "${role.id}", subjectType: user, subjectId: usr_ann}}
+        wide: {ProjectRoleRule: {roleId: "${role.id}", permission: secret.read}}
+        """
+      And it is deployed
+      And someone deletes "ann"
+      And someone deletes "wide"
+      And the platform has "binding" among the role-bindings: {role_id: "{{role}}", subject_type: user, subject_id: usr_ann}
+      And the platform has "rule" among the rules: {role_id: "{{role}}", permission: secret.read, scope: project}
+
+    @both-engines
+    Scenario: Those that were made again outside are revoked and narrowed
+      When I remove "ann"
+      And I set "wide.scope" to resource
+      And I set "wide.resourceType" to secret
+      And I set "wide.resourceId" to A
+      And I run pulumi up
+      Then the platform is as the program says
+
+    @grpc
+    Scenario: A refresh follows them
+      When I call refresh and up over gRPC
+      Then nothing changes
+      And the stack's "ann" has {id: "prj_demo/project_role_binding/{{binding}}"}
+      And the stack's "wide" has {ruleId: "{{rule}}"}
+
+  @access-converges
+  Rule: A grant that another resource may hold is not lost in silence
+
+    Background:
+      Given a deployed program:
+        """
+        role: {ProjectRole: {}}
+        one: {ProjectRoleBinding: {roleId: "${role.id}", subjectType: public}}
+        two: {ProjectRoleBinding: {roleId: "${role.id}", subjectType: public}}
+        """
+
+    @both-engines @waive-empty-preview:only-a-part-is-applied
+    Scenario: One of two is dropped with --target
+      When I remove "two"
+      And I run pulumi up --target urn:pulumi:dev::shop::agentcloud:index:ProjectRoleBinding::two
+      Then the output says "If one of them declares the same binding, `pulumi up --refresh` restores it"
+      When I run pulumi up --refresh
+      Then the platform is as the program says
+
+    Scenario: A destroy needs no such warning
+      When I run pulumi destroy
+      Then the output does not say "--target"

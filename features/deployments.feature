@@ -113,14 +113,67 @@ Feature: Services and their deployments
       Then the stack's "release" has {id: "prj_demo/service_deployment/{{release}}"}
 
     @grpc
-    Scenario: If the outside deployment has the wanted version, state follows it
+    Scenario: If the platform deploys the same version again, state follows it, and that is no drift
       Given it is deployed
       When the platform has "theirs" among the service-deployments: {service_id: "{{web}}", image_version_id: "{{v1.latestVersionId}}"}
-      And I call refresh and preview over gRPC
-      Then the preview of "release" has {deploymentId: (unknown), status: (unknown)}
-      When I call refresh and up over gRPC
+      And I call refresh and up over gRPC
+      Then nothing changes
+      And the stack's "release" has {deploymentId: "{{theirs}}", status: healthy}
+
+    @both-engines
+    Scenario: A trigger that changed in the failed update makes going back deploy again
+      Given the program also has:
+        """
+        token: {Secret: {key: TOKEN, value: hush-old}}
+        """
+      And I set "release.triggers" to {token: "${token.value}"}
+      And it is deployed
+      When deployments fail
+      And I set "token.value" to hush-new
+      And I set "release.imageVersionId" to "${v2.latestVersionId}"
+      And I run pulumi up, which fails
+      And deployments succeed
+      And I set "release.imageVersionId" to "${v1.latestVersionId}"
+      And I run pulumi up
+      Then "web" runs what was built from {registry_ref: "registry.test/app:1"}
+      And "web" runs with the secrets {TOKEN: hush-new}
+
+    @grpc
+    Scenario Outline: Triggers that did not change make going back deploy nothing, with <command>
+      Given I set "release.triggers" to {token: hush-same}
+      And it is deployed
+      When deployments fail
+      And I set "release.imageVersionId" to "${v2.latestVersionId}"
+      And I call up over gRPC, which fails
+      And I go back to the program from before
+      And I call <command> over gRPC
       Then no write is sent
-      And the stack's "release" has {deploymentId: "{{theirs}}"}
+
+      Examples:
+        | command        |
+        | up             |
+        | refresh and up |
+
+    @grpc
+    Scenario: With triggers and nothing to compare them with, it deploys
+      Given it is deployed
+      When I rename "release" to "again" in the program
+      And I set "again.triggers" to {round: 1}
+      And I call up over gRPC
+      Then the writes are [POST services/*/deploy]
+
+    @grpc
+    Scenario: One that timed out and then became healthy is not deployed again
+      Given it is deployed
+      When deployments take 400 ms
+      And I set "release.triggers" to {round: 2}
+      And I set "release.options.timeout" to 0.2
+      And I call up over gRPC, which fails with DeadlineExceeded
+      And 400 ms pass
+      And I remove "release.options.timeout"
+      And I call up over gRPC
+      Then no write is sent
+      And the platform is as the program says
 
   @deploy-delete-noop @specified
   Rule: Deleting a deployment sends nothing and rolls nothing back
@@ -167,6 +220,66 @@ Feature: Services and their deployments
       And I set "release.imageVersionId" to "${v1.latestVersionId}"
       And I run pulumi up
       Then "web" runs what was built from {registry_ref: "registry.test/app:1"}
+
+    @grpc
+    Scenario Outline: A, B and A again, where <order> and <habit>
+      Given <order>
+      And <habit>
+      And it is deployed
+      When I set "release.imageVersionId" to "${v2.latestVersionId}"
+      And I call up over gRPC
+      Then the platform is as the program says
+      When I set "release.imageVersionId" to "${v1.latestVersionId}"
+      And I call up over gRPC
+      Then the platform is as the program says
+
+      Examples:
+        | order                       | habit                            |
+        | lists start with the oldest | the page size is 1               |
+        | lists start with the oldest | times are rounded down to 3600 s |
+        | the page size is 1          | times are rounded down to 3600 s |
+
+    Scenario Outline: Someone's later deployment ends first, and old ones <fate>
+      Given it is deployed
+      And old deployments <fate>
+      And deployments never finish
+      When I set "release.triggers" to {round: 2}
+      And I start pulumi up
+      And the API has received "GET service-deployments/*"
+      And deployments succeed
+      And the platform has "theirs" among the service-deployments: {service_id: "{{web}}", image_version_id: "{{v2.latestVersionId}}"}
+      And the deployment that is under way ends as <status>
+      Then the command ends, which fails
+      And the output says "{{theirs}} took its place, so the service runs {{v2.latestVersionId}}"
+      When I run pulumi up
+      Then the platform is as the program says
+
+      Examples:
+        | fate           | status     |
+        | stay healthy   | healthy    |
+        | are superseded | superseded |
+
+    @grpc
+    Scenario: If the list cannot be had when the wait ends, that is no success
+      Given it is deployed
+      And the API refuses every listing of the service-deployments after the create with 403
+      When I set "release.imageVersionId" to "${v2.latestVersionId}"
+      And I call up over gRPC, which fails with PermissionDenied
+      Then the output says "is healthy, but a later one may have taken its place"
+      When I call refresh and up over gRPC
+      Then no write is sent
+      And the platform is as the program says
+
+    Scenario: After a rollback from outside, an update of triggers says which version runs and which will
+      Given it is deployed
+      And the platform has "theirs" among the service-deployments: {service_id: "{{web}}", image_version_id: "{{v2.latestVersionId}}"}
+      When I set "release.triggers" to {round: 2}
+      And I run pulumi preview
+      Then the output says "this update deploys {{v1.latestVersionId}} again*with --refresh, the preview says if another version runs now"
+      When I run pulumi preview --refresh
+      Then the output says "warning: a deployment from outside Pulumi has given the service {{v2.latestVersionId}}, and this update deploys {{v1.latestVersionId}} again"
+      When I run pulumi up
+      Then the output says "warning: a deployment from outside Pulumi has given the service {{v2.latestVersionId}}"
 
     @grpc
     Scenario Outline: B times out but goes on, and <habit>

@@ -47,7 +47,8 @@ Feature: An API, a network or a user that misbehaves
       Then exactly 2 requests are sent
       When the API refuses the delete with 500
       And I call destroy over gRPC, which fails with Unavailable
-      Then exactly 1 request is sent
+      Then exactly 1 write is sent
+      And the output does not say "may have been deleted"
 
     @storm @both-platforms
     Scenario: A storm: hundreds of resources, 32 at a time, and one request in ten fails

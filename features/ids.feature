@@ -191,6 +191,23 @@ Feature: IDs, references and names
       When I run pulumi up --refresh
       Then nothing changes
 
+    @grpc
+    Scenario Outline: From <logical name>, it keeps to small letters, digits and hyphens, and an error shows it
+      Given I remove "orders"
+      And the program also has:
+        """
+        "<logical name>": {Service: {type: web}}
+        """
+      And the API refuses the create with 400
+      When I call up over gRPC, which fails with InvalidArgument
+      Then the output says "in prj_demo, named "<stem>-*": the API answered 400"
+      And some request has {body: {name: "<stem>-*"}}
+
+      Examples:
+        | logical name     | stem             |
+        | paymentWorker[0] | payment-worker-0 |
+        | 注文             | service          |
+
     Scenario: As the engine's autonaming says
       Given the config has {"pulumi:autonaming": {pattern: "${stack}-${name}"}}
       And the program also has:

@@ -154,3 +154,31 @@ Feature: Import
       Then the result has {id: ""}
       When I call Read on Secret with {id: name=a/b}
       Then the result has {id: prj_demo/secret/name=a/b}
+
+  @import
+  Rule: An import loses nothing in silence, on any engine
+
+    @grpc
+    Scenario: A number that Pulumi cannot hold exactly
+      Given the platform has "theirs" among the jobs: {name: job, image_version_id: imgv_ba5eba5eba5eba5e, command: [run], input_schema: {const: 9007199254740993}}
+      And a program:
+        """
+        job:
+          Job: {name: job, imageVersionId: imgv_ba5eba5eba5eba5e, command: [run], inputSchema: {const: 9007199254740993}}
+          options: {import: "{{theirs}}"}
+        """
+      When I call up over gRPC
+      Then the output says "warning: inputSchema has a number too large for Pulumi to hold exactly"
+      When I set "job.inputSchema" to {const: 9007199254740993, title: Edited}
+      And I call up over gRPC
+      Then the output says "warning: inputSchema has a number too large for Pulumi to hold exactly"
+
+    @grpc
+    Scenario: The handshake of Pulumi 3.172 and 3.173, which fail an import on any diff
+      Given the platform has "theirs" among the secrets: {key: KEY, value: hush-theirs}
+      And one provider process serves every call from now on
+      And its engine's handshake has refresh-before-update, and no views
+      When I call Read on Secret with {id: KEY}
+      And I call Check on Secret with {olds: {projectId: prj_demo, key: KEY}, news: {key: KEY, value: hush-ours}}
+      And I call Diff on Secret with {id: prj_demo/secret/KEY, state: {projectId: prj_demo, key: KEY}, olds: {projectId: prj_demo, key: KEY}, news: {projectId: prj_demo, key: KEY, value: hush-ours}}
+      Then the result has {changed: []}

@@ -241,9 +241,51 @@ Feature: The life of a resource
 
     @grpc
     Scenario: A write-only value cannot be compared
-      Given a program with the sample "secret"
+      Given a program with the sample "slack"
       And it is deployed
+      When someone changes "slack" to have {bot_token: hush-changed}
+      And I call refresh and preview over gRPC
+      Then nothing changes
+
+  @secret-drift
+  Rule: A secret that was written from outside is drift
+
+    Background:
+      Given a program with the sample "secret"
+
+    @both-engines
+    Scenario: A refresh sees the write, and the next update puts the value back
+      Given it is deployed
       When someone changes "secret" to have {value: hush-changed}
+      And I run pulumi refresh
+      And I run pulumi up
+      Then the changes are {secret: update value}
+      And the platform is as the program says
+
+    @grpc
+    Scenario Outline: Nothing changes where <case>
+      Given <step>
+      And it is deployed
+      When <edit>
+      And I call up over gRPC
+      And someone changes "secret" to have {value: hush-changed}
+      And I call refresh and up over gRPC
+      Then no write is sent
+
+      Examples:
+        | case                           | step                                       | edit                                            |
+        | the API gives no such time     | replies have "other" in place of updated_at | I set "secret.value" to hush-second             |
+        | the program has no value       | replies take 0 ms                          | I remove "secret.value"                         |
+        | the program ignores the value  | replies take 0 ms                          | I set "secret.options.ignoreChanges" to [value] |
+
+    @grpc
+    Scenario: Our own write is no drift, though its reply is empty and reads lag
+      Given it is deployed
+      And replies to updates have no body
+      And changes show in reads after 100 ms
+      When I set "secret.value" to hush-second
+      And I call up over gRPC
+      And 150 ms pass
       And I call refresh and preview over gRPC
       Then nothing changes
 

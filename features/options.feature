@@ -48,6 +48,26 @@ Feature: Pulumi's resource options and commands
       And I run pulumi up
       Then the platform's "job" has {input_schema: {title: Theirs, type: array}}
 
+    @both-engines
+    Scenario: What ignoreChanges names stays as the platform has it, with no refresh
+      Given a deployed program:
+        """
+        job:
+          Job: {imageVersionId: imgv_ba5eba5eba5eba5e, command: [run], inputSchema: {title: Ours, type: object}}
+          options: {ignoreChanges: [inputSchema.title]}
+        app:
+          Image: {sourceType: registry, registryRef: "registry.test/app:1", triggers: {round: 1}}
+          options: {ignoreChanges: [registryRef]}
+        """
+      When someone changes "job" to have {input_schema: {title: Theirs, type: object}}
+      And someone changes "app" to have {registry_ref: "registry.test/app:7"}
+      And I set "job.inputSchema" to {title: Ours, type: array}
+      And I set "app.triggers" to {round: 2}
+      And I run pulumi up
+      Then the platform's "job" has {input_schema: {title: Theirs, type: array}}
+      And the platform's "app" has {registry_ref: "registry.test/app:7"}
+      And the platform holds 2 of its image-versions
+
     @waive-empty-preview:only-a-part-is-applied
     Scenario: --target and --continue-on-error apply a part, and the next update the rest
       Given the API refuses every create of the roles with 403

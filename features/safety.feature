@@ -28,7 +28,8 @@ Feature: Nothing is overwritten or forgotten by mistake
         cannot create <type> "my own" in prj_demo: it already exists, as prj_demo/*/{{theirs}}
         hint: if the resource was renamed in the program, give its old name in the `aliases` option.
           If you are using --replace, `replacementTrigger` or `replaceWith`, set the `deleteBeforeReplace` option.
-          Only if this stack does not hold the object, run: pulumi import agentcloud:index:<type> 'my own' prj_demo/*/{{theirs}}
+          If another stack holds the object, read it with `get`, give this one another name, or use `pulumi state move`.
+          Only if no stack holds the object, run: pulumi import agentcloud:index:<type> 'my own' prj_demo/*/{{theirs}}
         """
 
       Examples:
@@ -50,8 +51,23 @@ Feature: Nothing is overwritten or forgotten by mistake
         one: {Secret: {key: SAME, value: hush-one}}
         two: {Secret: {key: SAME, value: hush-two}}
         """
-      When I call up over gRPC, which fails with FailedPrecondition
+      When I call preview over gRPC, which fails with InvalidArgument
+      Then the output says "key is also that of *, and one secret would overwrite the other"
+      When I call up over gRPC, which fails with InvalidArgument
       Then the writes are [PUT secrets/SAME]
+
+    @both-engines
+    Scenario: Two resources with one key and two providers, while reads lag
+      Given new objects show in reads after 60 s
+      And a program:
+        """
+        cloud: {Provider: {projectId: prj_demo}}
+        one: {Secret: {key: SAME, value: hush-one}}
+        two: {Secret: {key: SAME, value: hush-two}, options: {provider: "${cloud}", dependsOn: ["${one}"]}}
+        """
+      When I run pulumi up, which fails
+      Then the output says "another resource of this program has just made the secret SAME"
+      And the platform's "one" has {value: hush-one}
 
   @partial-state
   Rule: A rule that was deleted and not granted again is recorded, and the next update grants it

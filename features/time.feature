@@ -119,6 +119,7 @@ Feature: A platform where work takes time, and reads lag
         """
       And I note "{{it}}" as "old"
       And the reply to the delete is lost in a 500
+      And the API refuses every read after the delete with 403
       And I call destroy over gRPC, which fails
       When I call refresh over gRPC
       Then the stack no longer holds "it"
@@ -203,6 +204,20 @@ Feature: A platform where work takes time, and reads lag
       # At this scale the provider allows for a lag of 1 s.
       Given the environment has {AC_WAIT_SCALE: 0.2}
       And new objects show in reads after 900 ms
+
+    @grpc @waive-empty-preview:it-would-outlast-the-lag
+    Scenario: A change is taken back at once, with a refresh that still sees the old value
+      Given new objects show in reads after 0 ms
+      And changes show in reads after 900 ms
+      And a deployed program:
+        """
+        web: {Service: {type: web, port: 80}}
+        """
+      When I set "web.port" to 81
+      And I call up over gRPC
+      And I set "web.port" to 80
+      And I call refresh and up over gRPC
+      Then the platform is as the program says
 
     Scenario: A refresh straight after the update, at the full 5 seconds
       Given the environment has {AC_WAIT_SCALE: 1}

@@ -25,6 +25,8 @@ pub struct RequestRecord {
 pub enum Event {
     Request(RequestRecord),
     Progress(String),
+    /// Worth knowing, and nothing wrong.
+    Notice(String),
     Warning(String),
 }
 
@@ -36,6 +38,37 @@ pub struct Call {
     pub events: Option<UnboundedSender<Event>>,
     /// The last progress line says that a request is being held back.
     pub shows_delay: Arc<AtomicBool>,
+    pub writes: Arc<Writes>,
+}
+
+/// What has become of an operation's writes, which decides what its failure has to record.
+#[derive(Default)]
+pub struct Writes {
+    sent: AtomicBool,
+    unrefused: AtomicBool,
+}
+
+impl Writes {
+    pub(crate) fn record<T>(&self, reply: &Result<T>) {
+        let error = reply.as_ref().err();
+        self.sent.fetch_or(error.is_none_or(Error::came_after_sending), Ordering::Relaxed);
+        self.unrefused.fetch_or(error.is_none_or(Error::may_have_taken_effect), Ordering::Relaxed);
+    }
+
+    /// A read has proved that the writes so far did nothing.
+    pub(crate) fn had_no_effect(&self) {
+        self.unrefused.store(false, Ordering::Relaxed);
+    }
+
+    /// Whether one may have reached the API, whatever its answer was.
+    pub fn were_sent(&self) -> bool {
+        self.sent.load(Ordering::Relaxed)
+    }
+
+    /// Whether one was accepted, or got no clear refusal.
+    pub fn may_have_taken_effect(&self) -> bool {
+        self.unrefused.load(Ordering::Relaxed)
+    }
 }
 
 impl Call {

@@ -11,6 +11,7 @@ use crate::snapshot::Snapshots;
 use crate::{Call, Environment, Error, Hint, Result, parse_base_url, text_of, with_field};
 
 pub struct Client {
+    pub url: Url,
     pub(crate) sender: Sender,
     pub(crate) snapshots: Snapshots,
     pub(crate) claims: Claims,
@@ -25,9 +26,14 @@ impl Client {
             (None, Some(url)) => parse_base_url(url, "AC_API_URL")?,
             (None, None) => return Err(Error::invalid("the API's URL is not set").hint(Hint::NoUrl)),
         };
-        let sender = Sender::new(base, environment, user_agent)?;
+        let sender = Sender::new(base.clone(), environment, user_agent)?;
         let recent = RecentWrites::new(sender.clock);
-        Ok(Self { sender, snapshots: Snapshots::default(), claims: Claims::default(), recent })
+        Ok(Self { url: base, sender, snapshots: Snapshots::default(), claims: Claims::default(), recent })
+    }
+
+    /// Returns once reads show all that was written before this process began.
+    pub async fn outlast_lag(&self, call: &Call) -> Result<()> {
+        self.recent.outlast(call, self.recent.started()).await
     }
 
     /// The URL of the backend that the platform names for a stack, if it names one.

@@ -13,12 +13,23 @@ use crate::request::Request;
 use crate::route::Route;
 use crate::snapshot::{Listing, Purpose};
 use crate::{
-    Call, Client, Hint, Limit, Object, Phase, Result, Verdict, has_fields, id_of, status_of, time_of, wait, with_field,
+    Call, Client, Hint, Limit, Object, Phase, Result, Verdict, created_at, has_fields, id_of, status_of, wait,
+    with_field,
 };
 
 const LISTINGS_AT_ONCE: usize = 8;
 
 pub(crate) type Test<'t> = &'t (dyn Fn(&Object) -> bool + Sync);
+
+/// Which shared listing may answer a read.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Listings {
+    None,
+    /// One that is a few seconds old.
+    Recent,
+    /// One that began after `outlast_lag`, which the caller has waited for.
+    CaughtUp,
+}
 
 #[derive(Clone)]
 pub struct Collection<'a> {
@@ -28,16 +39,11 @@ pub struct Collection<'a> {
     pub(crate) parent: Option<(Box<Collection<'a>>, String)>,
     /// There is no route for one object, so it is found by listing.
     list_only: bool,
-    use_snapshots: bool,
+    listings: Listings,
 }
 
 fn with_id(id: &str) -> Object {
     with_field("id", id)
-}
-
-/// An object with no time yet is the newest of all.
-fn created_at(object: &Object) -> Timestamp {
-    time_of(object, "created_at").unwrap_or(Timestamp::MAX)
 }
 
 impl<'a> Collection<'a> {
@@ -49,22 +55,21 @@ impl<'a> Collection<'a> {
         let endpoint = client.sender.map.collection(name)?;
         let source =
             Source { sender: &client.sender, call, endpoint, route: Route::fill(&endpoint.route, project, parent_id)? };
-        Ok(Self { client, source, project, parent: None, list_only: false, use_snapshots: false })
+        Ok(Self { client, source, project, parent: None, list_only: false, listings: Listings::None })
     }
 
     /// The collection below one of this collection's objects.
     pub fn child(&self, id: &str, name: &str) -> Result<Self> {
         let child = Self::below(id, self.client, self.source.call, self.project, name)?;
-        Ok(Self { parent: Some((Box::new(self.clone()), id.to_owned())), use_snapshots: self.use_snapshots, ..child })
+        Ok(Self { parent: Some((Box::new(self.clone()), id.to_owned())), listings: self.listings, ..child })
     }
 
     pub fn list_only(self, list_only: bool) -> Self {
         Self { list_only, ..self }
     }
 
-    /// Lets reads be answered from a listing that is a few seconds old.
-    pub fn use_snapshots(self, use_snapshots: bool) -> Self {
-        Self { use_snapshots, ..self }
+    pub fn answered_by(self, listings: Listings) -> Self {
+        Self { listings, ..self }
     }
 
     pub fn phase(&self, object: &Object) -> Phase {
@@ -85,8 +90,30 @@ impl<'a> Collection<'a> {
         Ok(object.filter(|object| self.is_present(object)))
     }
 
+    /// As `get`, once reads show the last write to the object.
+    pub async fn get_caught_up(&self, id: &str) -> Result<Option<Object>> {
+        self.client.recent.outlast(self.source.call, self.client.recent.written_at(id)).await?;
+        self.get(id).await
+    }
+
+    /// As `get`, but where the ID is gone, another object with the same `fields` will do.
+    pub async fn get_or_equal(&self, id: &str, fields: &Object) -> Result<Option<Object>> {
+        if let Some(object) = self.get(id).await? {
+            return Ok(Some(object));
+        }
+        if let Some(mut listing) = self.snapshot(Purpose::CaughtUp).await.filter(|listing| listing.is_complete()) {
+            return Ok(listing.equal_to(fields).filter(|object| self.is_present(object)).cloned());
+        }
+        Ok(self.matching(fields).await?.pop())
+    }
+
     async fn snapshot(&self, purpose: Purpose) -> Option<OwnedMutexGuard<Listing>> {
-        if self.use_snapshots { self.client.snapshots.listing(&self.source, purpose).await } else { None }
+        let purpose = match (self.listings, purpose) {
+            (Listings::None, _) => return None,
+            (Listings::CaughtUp, Purpose::Reads) => Purpose::CaughtUp,
+            _ => purpose,
+        };
+        self.client.snapshots.listing(&self.source, purpose).await
     }
 
     /// The object if a snapshot has it. `None` proves nothing.
@@ -100,9 +127,8 @@ impl<'a> Collection<'a> {
     pub async fn recent_since(&self, id: &str, fields: &Object) -> Option<Vec<Object>> {
         let mut listing = self.snapshot(Purpose::Reads).await?;
         let since = created_at(listing.find(&self.source, &with_id(id), false).await?);
-        // Only a list that starts with the newest is sure to have reached all that are newer.
-        let (first, last) = listing.objects().first().zip(listing.objects().last())?;
-        if created_at(first) < created_at(last) && !listing.is_complete() {
+        // Only a list that has gone on to older objects is sure to have reached all that are as new.
+        if created_at(listing.objects().last()?) >= since && !listing.is_complete() {
             return None;
         }
         let is_wanted = |object: &&Object| has_fields(object, fields) && created_at(object) >= since;
@@ -128,11 +154,11 @@ impl<'a> Collection<'a> {
 
     /// Where asking for one object means listing all, the objects that a snapshot lacks share that question.
     async fn is_absent_from_second_listing(&self, id: &str) -> Result<bool> {
-        if !self.list_only || !self.use_snapshots || self.client.recent.has(id) {
+        if !self.list_only || self.listings == Listings::None || self.client.recent.has(id) {
             return Ok(false);
         }
         self.outlast_lag().await?;
-        let Some(mut listing) = self.snapshot(Purpose::Absences).await else { return Ok(false) };
+        let Some(mut listing) = self.snapshot(Purpose::CaughtUp).await else { return Ok(false) };
         Ok(listing.find(&self.source, &with_id(id), true).await.is_none() && listing.is_complete())
     }
 
@@ -140,7 +166,7 @@ impl<'a> Collection<'a> {
     pub async fn outlast_lag(&self) -> Result<bool> {
         let recent = &self.client.recent;
         let may_lag = recent.may_lag(recent.started());
-        recent.outlast(self.source.call, recent.started()).await.map(|()| may_lag)
+        self.client.outlast_lag(self.source.call).await.map(|()| may_lag)
     }
 
     /// Asks the API for the object, whatever its status. `None` is proof that the API no longer has it.
@@ -174,37 +200,45 @@ impl<'a> Collection<'a> {
 
     /// The newest objects that are `wanted`, newest first. `filters` go to the API, which may ignore them.
     pub async fn list(&self, filters: &Object, at_most: usize, wanted: Test<'_>) -> Result<Vec<Object>> {
-        let mut objects = self.newest(filters, at_most, wanted, &|objects| objects.len() >= at_most).await?;
+        // A page of one does not show the list's order.
+        let mut objects = self.newest(filters, at_most.max(2), wanted, &|objects, _| objects.len() >= at_most).await?;
         objects.truncate(at_most);
         Ok(objects)
     }
 
-    /// The objects with these `fields`, newest first, down to the first that `is_last`.
+    /// The objects with these `fields`, newest first, down to the first that `is_last` and all others of its time:
+    /// nothing tells which of those came first.
     pub async fn newest_down_to(&self, fields: &Object, is_last: Test<'_>) -> Result<Vec<Object>> {
         let wanted = |object: &Object| has_fields(object, fields);
-        let mut objects = self.newest(fields, usize::MAX, &wanted, &|objects| objects.iter().any(is_last)).await?;
-        objects.truncate(objects.iter().position(is_last).map_or(usize::MAX, |last| last + 1));
+        let end = |objects: &[Object]| objects.iter().filter(|object| is_last(object)).map(created_at).max();
+        let is_past_the_end = |objects: &[Object], reached| end(objects) > Some(reached);
+        let mut objects = self.newest(fields, usize::MAX, &wanted, &is_past_the_end).await?;
+        let end = end(&objects);
+        objects.retain(|object| Some(created_at(object)) >= end);
         Ok(objects)
     }
 
+    /// `are_enough` is also given the time that the list has reached.
     async fn newest(
         &self,
         filters: &Object,
         first_page: usize,
         wanted: Test<'_>,
-        are_enough: &(dyn Fn(&[Object]) -> bool + Sync),
+        are_enough: &(dyn Fn(&[Object], Timestamp) -> bool + Sync),
     ) -> Result<Vec<Object>> {
-        let (mut pages, mut objects, mut first) = (Pages::default(), Vec::new(), None);
+        let (mut pages, mut objects, mut first, mut last) = (Pages::default(), Vec::new(), None, None);
         while !pages.done {
             let size = if pages.fetched == 0 { first_page } else { usize::MAX };
             let page = pages.next(&self.source, filters, size).await?;
-            first = first.or(page.first().map(created_at));
-            // A list that starts with the oldest has to be read to its end.
-            let starts_with_newest = first >= page.last().map(created_at);
+            (first, last) = (first.or(page.first().map(created_at)), page.last().map(created_at).or(last));
             objects.extend(page.into_iter().filter(wanted));
-            if starts_with_newest && are_enough(&objects) {
+            // Only times that differ show that a list starts with the newest. Any other is read to its end.
+            if first > last && last.is_some_and(|reached| are_enough(&objects, reached)) {
                 break;
             }
+        }
+        if first < last {
+            objects.reverse();
         }
         objects.sort_by_cached_key(|object| Reverse(created_at(object)));
         Ok(objects)
@@ -259,6 +293,24 @@ impl<'a> Collection<'a> {
         F: Future<Output = Result<Option<T>>>,
     {
         wait::until(self.source.call, self.client.sender.clock, limit, seen, look, judge).await
+    }
+
+    /// A look at work that goes on while the API is down, so an outage is waited out as in any wait for it.
+    pub async fn despite_outage<T, F>(&self, limit: Limit, look: impl Fn() -> F) -> Result<T>
+    where
+        F: Future<Output = Result<T>>,
+    {
+        let outage = match look().await {
+            Err(error) if error.is_transient_for_reads() => error,
+            looked => return looked,
+        };
+        let judge = |seen: &Option<T>| match seen {
+            Some(_) => Verdict::Done("the API has answered".into()),
+            None => Verdict::Pending("waiting for the API to answer".into()),
+        };
+        let mut seen = None;
+        self.wait(limit, &mut seen, || async { Ok(Some(Some(look().await?))) }, judge).await?;
+        seen.ok_or(outage)
     }
 
     /// A collection whose parent is proved gone is empty.

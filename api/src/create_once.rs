@@ -116,7 +116,10 @@ impl Collection<'_> {
             let waits_for_name = conflict && search.met_leaver.swap(false, Ordering::Relaxed);
             // Under a rate limit, a look of its own would take the place of a create.
             let was_only_too_early = error.is_status(429) && !reply_was_lost;
-            retries.wait_after(if waits_for_name { error.caused_by(Cause::Busy) } else { error }, call).await?;
+            // A request that timed out may still be at work.
+            let may_yet_arrive = error.cause == Cause::TimedOut;
+            let waited = retries.wait_after(if waits_for_name { error.caused_by(Cause::Busy) } else { error }, call);
+            waited.await.map_err(|error| if may_yet_arrive { unsure(error) } else { error })?;
             let looked = if was_only_too_early { self.look_before(search).await } else { self.look(search).await };
             if let Some(object) = looked.map_err(unsure)? {
                 return Ok(found(object));

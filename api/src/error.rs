@@ -141,6 +141,10 @@ impl Error {
         self.is_transient() || self.is_status(500) || self.cause == Cause::TimedOut
     }
 
+    pub(crate) fn came_after_sending(&self) -> bool {
+        !matches!(self.cause, Cause::Local | Cause::Stopped | Cause::NotConnected)
+    }
+
     pub(crate) fn may_have_taken_effect(&self) -> bool {
         matches!(self.cause, Cause::Broken | Cause::TimedOut | Cause::OddReply | Cause::Answered { status: 500.., .. })
     }

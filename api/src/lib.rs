@@ -30,14 +30,14 @@ mod transport;
 mod wait;
 mod writes;
 
-pub use call::{Call, Event, RequestRecord};
+pub use call::{Call, Event, RequestRecord, Writes};
 pub use client::Client;
-pub use collection::Collection;
+pub use collection::{Collection, Listings};
 pub use create_once::Creation;
 pub use environment::Environment;
 pub use error::{Error, Hint, Kind, Result};
 pub use map::{ApiMap, Endpoint, Phase, Statuses};
-pub use object::{Object, has_fields, id_of, status_of, text_of, time_of, with_field};
+pub use object::{Object, created_at, has_fields, id_of, status_of, text_of, time_of, with_field};
 pub use redaction::Secrets;
 pub use route::parse_base_url;
 pub use survey::{Entry, Finding, Standing, Subject, Survey};

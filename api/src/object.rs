@@ -23,6 +23,11 @@ pub fn time_of(object: &Object, field: &str) -> Option<Timestamp> {
     text_of(object, field).parse().ok()
 }
 
+/// An object with no time yet is the newest of all. A log line may have only its `timestamp`.
+pub fn created_at(object: &Object) -> Timestamp {
+    time_of(object, "created_at").or_else(|| time_of(object, "timestamp")).unwrap_or(Timestamp::MAX)
+}
+
 /// An object of one field, such as a filter.
 pub fn with_field(name: &str, text: &str) -> Object {
     Object::from_iter([(name.into(), text.into())])

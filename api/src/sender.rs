@@ -73,6 +73,9 @@ impl Sender {
         if reply.as_ref().is_err_and(|error| error.is_status(401)) && self.auth.discard(&identity).await {
             reply = self.transmit(call, request, &*self.identity(call).await?, attempt).await;
         }
+        if !request.is_read() {
+            call.writes.record(&reply);
+        }
         reply
     }
 

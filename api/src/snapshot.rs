@@ -24,8 +24,8 @@ const QUESTIONS_PER_FURTHER_PAGE: usize = 4;
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub enum Purpose {
     Reads,
-    /// A second opinion on what the first listing lacks.
-    Absences,
+    /// A second opinion, once reads have caught up, on what the first listing lacks or shows as changed.
+    CaughtUp,
     /// It holds what is below all of the collection's objects.
     Children,
     /// The looks before creates. Our own writes do not end it.
@@ -41,13 +41,15 @@ pub struct Listing {
     objects: Vec<Object>,
     /// Positions in `objects`.
     by_key: HashMap<String, usize>,
+    /// The same, by the fields that `equal_to` is asked about.
+    by_value: Option<HashMap<String, usize>>,
 }
 
 impl Listing {
     fn new(source: &Source<'_>, purpose: Purpose) -> Self {
         let ends = Instant::now() + source.sender.clock.scaled(LIFETIME);
         let (pages, objects, by_key) = Default::default();
-        Self { purpose, ends, questions: 0, pages, failed: false, objects, by_key }
+        Self { purpose, ends, questions: 0, pages, failed: false, objects, by_key, by_value: None }
     }
 
     /// Lists on until it has the object with these `fields`, which have the same names in every question.
@@ -71,6 +73,12 @@ impl Listing {
             self.add(page.unwrap_or_default(), fields, asked_at);
         }
         self.by_key.get(&wanted).map(|position| &self.objects[*position])
+    }
+
+    /// From a complete listing: an object with these `fields`, which have the same names in every question.
+    pub fn equal_to(&mut self, fields: &Object) -> Option<&Object> {
+        let index = || self.objects.iter().map(|object| key_of(object, fields)).zip(0..).collect();
+        self.by_value.get_or_insert_with(index).get(&key_of(fields, fields)).map(|position| &self.objects[*position])
     }
 
     fn add(&mut self, objects: impl IntoIterator<Item = Object>, fields: &Object, asked_at: Instant) {
@@ -113,12 +121,12 @@ fn key_of(object: &Object, fields: &Object) -> String {
     fields.keys().map(|name| object.get(name).unwrap_or(&Value::Null).to_string()).collect()
 }
 
-type Listings = HashMap<(Route, Purpose), Arc<AsyncMutex<Listing>>>;
+type ByPurpose = HashMap<(Route, Purpose), Arc<AsyncMutex<Listing>>>;
 
 #[derive(Default)]
 struct State {
-    for_reads: Listings,
-    for_creates: Listings,
+    for_reads: ByPurpose,
+    for_creates: ByPurpose,
     writes_in_flight: usize,
 }
 

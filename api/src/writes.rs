@@ -35,22 +35,51 @@ impl Collection<'_> {
         Ok(answer)
     }
 
-    /// Returns when the object is gone. A 404 counts only with the proof that a read needs.
+    /// Returns when the object is gone.
     pub async fn delete(&self, id: &str) -> Result<()> {
-        let reply = match self.write(Method::DELETE, id, None).await {
-            Err(error) if error.is_api_status(404) => match self.locate(id).await? {
-                Some(object) if self.phase(&object).is_absent() => return self.wait_until_gone(id, object).await,
+        self.delete_if_there(id).await.map(drop)
+    }
+
+    /// Says whether the API had the object. A 404 counts only with the proof that a read needs.
+    pub async fn delete_if_there(&self, id: &str) -> Result<bool> {
+        let mut reply = self.write(Method::DELETE, id, None).await;
+        if reply.as_ref().is_err_and(|error| error.is_api_status(404)) {
+            match self.locate(id).await? {
+                Some(object) if self.phase(&object).is_absent() => {
+                    return self.wait_until_gone(id, object).await.map(|()| false);
+                }
                 // It was too new to be found.
-                Some(_) => self.write(Method::DELETE, id, None).await?,
-                None => return Ok(()),
-            },
+                Some(_) => reply = self.write(Method::DELETE, id, None).await,
+                None => return Ok(false),
+            }
+        }
+        let reply = match reply {
+            Err(error) if self.source.call.writes.may_have_taken_effect() => {
+                return self.gone_despite(error, id).await.map(|()| true);
+            }
             reply => reply?,
         };
         let object = reply.object(self.source.endpoint).unwrap_or_default();
         if reply.status == ACCEPTED || matches!(self.phase(&object), Phase::Going | Phase::Working) {
             self.wait_until_gone(id, object).await?;
         }
-        Ok(())
+        Ok(true)
+    }
+
+    /// A delete that got no clear answer may have been carried out.
+    async fn gone_despite(&self, error: Error, id: &str) -> Result<()> {
+        let if_absent = || async {
+            Ok(Some(self.locate(id).await?).filter(|found| found.iter().all(|object| self.phase(object).is_absent())))
+        };
+        match self.look_for_new(if_absent).await {
+            Ok(Some(Some(going))) => self.wait_until_gone(id, going).await,
+            Ok(Some(None)) => Ok(()),
+            Ok(None) => {
+                self.source.call.writes.had_no_effect();
+                Err(error)
+            }
+            Err(_) => Err(error),
+        }
     }
 
     async fn wait_until_gone(&self, id: &str, object: Object) -> Result<()> {

@@ -24,6 +24,7 @@ pub fn router() -> Router<SharedPlatform> {
         .route("/objects/{project}/{collection}", post(create).put(restore))
         .route("/objects/{project}/{collection}/{id}", patch(overwrite).delete(remove))
         .route("/settings", get(async |platform: Shared| Json(json!(platform.lock().settings))).patch(change_settings))
+        .route("/faults", get(async |platform: Shared| Json(platform.lock().faults.strikes())))
         .route("/faults", post(async |platform: Shared, body: Bytes| platform.lock().faults.add(parse(&body)?)))
         .route("/faults", delete(async |platform: Shared| platform.lock().faults.clear()))
         .route("/release", post(async |platform: Shared| platform.lock().release.notify_waiters()))

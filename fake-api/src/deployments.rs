@@ -23,6 +23,9 @@ pub fn start(store: &mut Store, settings: &Settings, service_id: &str, mut body:
     body.insert("service_id".into(), service_id.into());
     let mut fields = validation::new_object(store, Kind::of(DEPLOYMENTS), body)?;
     fields.insert("failure_reason".into(), Value::Null);
+    // A service reads its secrets once, as it starts.
+    let secrets = store.select("secrets", &[]).into_iter();
+    fields.insert("started_with".into(), secrets.map(|secret| (secret.text("key"), secret.text("value"))).collect());
     let position = store.insert(Kind::of(DEPLOYMENTS), fields, settings.read_lag_ms);
     store.agenda.add(settings.deploy_ms / 4, position, Step::Become(json!({"status": "deploying"})));
     let end = match settings.deploy_outcome {

@@ -22,6 +22,7 @@ pub struct DropConnection;
 #[serde(default, deny_unknown_fields)]
 pub struct Fault {
     method: Option<String>,
+    writes_only: bool,
     path: Option<String>,
     query: Option<String>,
     /// Until a request has matched this, the fault is not armed.
@@ -39,13 +40,19 @@ pub struct Fault {
     pad_bytes: usize,
     pub drop: bool,
     cut: bool,
+
+    #[serde(skip)]
+    strikes: u64,
 }
 
-#[derive(Clone, Deserialize)]
-#[serde(deny_unknown_fields)]
+#[derive(Clone, Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
 struct Trigger {
     method: Option<String>,
+    writes_only: bool,
     path: Option<String>,
+    /// Only a request that another fault has struck counts.
+    injected: bool,
 }
 
 fn matches(request: &Exchange, method: Option<&str>, path: Option<&str>) -> bool {
@@ -69,11 +76,20 @@ impl Faults {
         self.0.clear();
     }
 
+    /// How often each has struck, in the order in which they were added.
+    pub fn strikes(&self) -> Value {
+        self.0.iter().map(|fault| json!({"strikes": fault.strikes})).collect()
+    }
+
     /// The first fault that hits this request, which uses up one of its times.
     pub fn strike(&mut self, request: &Exchange) -> Option<Fault> {
         let struck = self.0.iter_mut().find_map(|fault| fault.hits(request).then(|| fault.clone()));
         for fault in &mut self.0 {
-            fault.after.take_if(|after| matches(request, after.method.as_deref(), after.path.as_deref()));
+            fault.after.take_if(|after| {
+                matches(request, after.method.as_deref(), after.path.as_deref())
+                    && !(after.writes_only && request.method == "GET")
+                    && (struck.is_some() || !after.injected)
+            });
         }
         struck
     }
@@ -84,6 +100,7 @@ impl Fault {
         let left = self.times.unwrap_or(1);
         let matches = self.after.is_none()
             && matches(request, self.method.as_deref(), self.path.as_deref())
+            && !(self.writes_only && request.method == "GET")
             && self.query.as_deref().is_none_or(|part| request.query.contains(part));
         if !matches || left == 0 {
             return false;
@@ -93,6 +110,7 @@ impl Fault {
             return false;
         }
         let hits = self.chance.is_none_or(|chance| fastrand::f64() < chance);
+        self.strikes += u64::from(hits);
         if hits && !self.forever {
             self.times = Some(left - 1);
         }

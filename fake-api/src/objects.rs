@@ -56,10 +56,16 @@ pub fn deploy(store: &mut Store, settings: &Settings, service: Position, body: O
 fn start_work(store: &mut Store, settings: &Settings, position: Position) {
     store.hold_back(position, settings.busy_ms, |lag| lag.busy = true, Step::Free);
     match store[position].kind.collection {
+        "secrets" => stamp(store, position),
         "images" => images::build(store, settings, position),
         "databases" | "machines" => provisioning::start(store, settings, position),
         _ => {}
     }
+}
+
+fn stamp(store: &mut Store, secret: Position) {
+    let now = store.now();
+    store.set_field(secret, "updated_at", now);
 }
 
 fn refuse_if_busy(entry: &Entry) -> Result<()> {
@@ -102,6 +108,9 @@ pub fn overwrite(store: &mut Store, position: Position, fields: Object) {
     if let Some(lag) = store.lag_mut(position) {
         lag.deleting &= !ends_work;
         lag.stale.iter_mut().for_each(|copy| copy.extend(fields.clone()));
+    }
+    if store[position].kind.collection == "secrets" && fields.contains_key("value") {
+        stamp(store, position);
     }
     store.set(position, fields);
 }

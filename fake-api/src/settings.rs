@@ -95,6 +95,7 @@ pub struct Settings {
     pub page_size: NonZeroUsize,
 
     pub late_fields: bool,
+    pub time_step_seconds: Option<NonZeroU32>,
     pub empty_replies: EmptyReplies,
     pub respell: bool,
     pub max_memory_mb: Option<NonZeroU32>,
@@ -148,6 +149,7 @@ impl Settings {
             oldest_first: false,
             page_size: NonZeroUsize::MAX,
             late_fields: false,
+            time_step_seconds: None,
             empty_replies: EmptyReplies::None,
             respell: false,
             max_memory_mb: None,

@@ -1,5 +1,6 @@
 //! Objects as the API shows them, and as the controls do.
 
+use jiff::Timestamp;
 use serde_json::Value;
 
 use crate::kinds::Kind;
@@ -10,6 +11,11 @@ use crate::{deployments, images, respelling};
 pub fn present(store: &Store, settings: &Settings, kind: &Kind, object: &Object) -> Value {
     let mut shown = object.clone();
     shown.remove("built_from");
+    shown.remove("started_with");
+    if let (Some(step), Ok(time)) = (settings.time_step_seconds, text(object, "created_at").parse::<Timestamp>()) {
+        let rounded = Timestamp::from_second(time.as_second() - time.as_second() % i64::from(step.get()));
+        shown.insert("created_at".into(), rounded.unwrap_or(time).to_string().into());
+    }
     for field in kind.fields.iter().filter(|field| field.write_only) {
         shown.remove(field.name);
     }

@@ -116,13 +116,14 @@ pub fn resources(deployment: &Json) -> Vec<Resource> {
         let (kind, name) = kind_and_name(found)?;
         let (id, inputs, outputs) = (text(&found["id"]).to_owned(), found["inputs"].clone(), found["outputs"].clone());
         Some(Resource {
-            name,
-            kind,
             id,
             inputs,
             outputs,
             doomed: found["delete"] == true,
             unfinished: found["initErrors"].is_array(),
+            awaits_replacement: found["pendingReplacement"] == true,
+            asks_for_refresh: found["refreshBeforeUpdate"] == true,
+            ..Resource::new(&name, kind)
         })
     };
     items(&deployment["resources"]).iter().filter_map(resource).collect()

@@ -1,6 +1,7 @@
 //! Runs `features/` against the provider's binary and the real Pulumi CLI.
 
 mod afterwards;
+pub mod agreement;
 pub mod catalog;
 mod checks;
 mod cli;

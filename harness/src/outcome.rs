@@ -1,5 +1,6 @@
 //! What a command did, in the same terms for the CLI and for gRPC.
 
+use std::collections::BTreeMap;
 use std::convert::Infallible;
 use std::str::FromStr;
 use std::time::Duration;
@@ -23,9 +24,39 @@ pub struct Resource {
     pub doomed: bool,
     /// Its last write failed halfway.
     pub unfinished: bool,
+    /// Its object was deleted, and the one that replaces it is yet to be made.
+    pub awaits_replacement: bool,
+    /// The provider wants it read before the next update.
+    pub asks_for_refresh: bool,
+    /// The resources that each input was computed from. Only the model of the engine keeps these three.
+    pub sources: BTreeMap<String, Vec<String>>,
+    pub ignored: Vec<String>,
+    pub import_id: String,
 }
 
 impl Resource {
+    pub fn new(name: &str, kind: &'static ResourceType) -> Self {
+        Self {
+            name: name.to_owned(),
+            kind,
+            id: String::new(),
+            inputs: Json::Null,
+            outputs: Json::Null,
+            doomed: false,
+            unfinished: false,
+            awaits_replacement: false,
+            asks_for_refresh: false,
+            sources: BTreeMap::new(),
+            ignored: vec![],
+            import_id: String::new(),
+        }
+    }
+
+    /// Whether both are the same entry of a state.
+    pub fn is(&self, other: &Self) -> bool {
+        (&self.name, &self.id, self.doomed) == (&other.name, &other.id, other.doomed)
+    }
+
     /// The platform's ID for it.
     pub fn live_id(&self) -> String {
         text(&revealed(&self.outputs[self.kind.id_output])).to_owned()

@@ -50,6 +50,8 @@ pub struct World {
     /// What `{{name}}` stands for in a step.
     pub variables: Variables,
     pub program: Program,
+    /// The program of the last update that succeeded.
+    pub last_good: Program,
     /// The program as it was last written. Until it changes, the project's files are left alone.
     written: Program,
     pub state: Vec<Resource>,
@@ -61,6 +63,8 @@ pub struct World {
     /// IDs of the objects that the stack made or held.
     pub made: BTreeSet<String>,
     pub transcript: String,
+    /// A step has set a fault, which has to strike in the next command.
+    pub expects_faults: bool,
 }
 
 /// Cucumber prints this when a step fails.
@@ -130,6 +134,7 @@ impl World {
             _closed_port: closed_port,
             tags: vec![],
             program: Program::default(),
+            last_good: Program::default(),
             written: Program::default(),
             resident: None,
             state: vec![],
@@ -137,6 +142,7 @@ impl World {
             running: None,
             made: BTreeSet::new(),
             transcript: String::new(),
+            expects_faults: false,
             suite,
         })
     }
@@ -160,6 +166,11 @@ impl World {
     pub fn put_first_on_path(&mut self, folder: &Path) {
         let path = format!("{}:{}", folder.display(), self.environment["PATH"]);
         self.environment.insert("PATH".into(), path);
+    }
+
+    pub async fn expect_fault(&mut self, fault: Json) -> Result<()> {
+        self.expects_faults = true;
+        self.platform.add_fault(fault).await
     }
 
     pub fn has_tag(&self, tag: &str) -> bool {
@@ -323,6 +334,10 @@ impl World {
 
     /// Takes the requests that the command sent, records all of it, and makes the checks of every command.
     async fn conclude(&mut self, title: &str, mut outcome: Outcome) -> Result<Outcome> {
+        let struck = match std::mem::take(&mut self.expects_faults) {
+            true => self.platform.ensure_faults_struck().await,
+            false => Ok(()),
+        };
         outcome.requests = self.platform.take_requests().await?;
         let status = outcome.failure.as_deref().unwrap_or("success");
         // Enough to explain a failure, where a sweep would print thousands of commands.
@@ -352,6 +367,6 @@ impl World {
             self.secrets.ensure_none_in("the result", &concealed(&outcome.result).to_string())?;
         }
         self.secrets.ensure_none_in_state(&self.state)?;
-        Ok(outcome)
+        struck.map(|()| outcome)
     }
 }

@@ -22,7 +22,7 @@ impl Value {
     /// How many lists, objects and secrets may enclose a value. Protobuf decoders give up soon after.
     pub const MAX_DEPTH: usize = 30;
     /// Doubles hold every integer up to here.
-    const MAX_EXACT_INTEGER: f64 = 9_007_199_254_740_992.0;
+    pub const MAX_EXACT_INTEGER: f64 = 9_007_199_254_740_992.0;
 
     /// The value inside any outer secret.
     pub fn revealed(&self) -> &Value {
@@ -79,6 +79,19 @@ impl Value {
 
     pub fn depth(&self) -> usize {
         self.children().map(|child| child.depth() + 1).max().unwrap_or(0)
+    }
+
+    /// At least as many bytes as it takes in a message.
+    pub fn size(&self) -> usize {
+        const FRAMING: usize = 20;
+        const SECRET_FRAMING: usize = 120;
+        let own = match self {
+            Value::Text(text) => text.len(),
+            Value::Object(members) => members.keys().map(String::len).sum(),
+            Value::Secret(_) => SECRET_FRAMING,
+            _ => 0,
+        };
+        FRAMING + own + self.children().map(Value::size).sum::<usize>()
     }
 
     /// Rebuilds the value from the leaves up.

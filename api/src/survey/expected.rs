@@ -97,7 +97,7 @@ impl Type {
     pub fn of_field(field: &str) -> Self {
         let is = |name| described(field).any(|property| says(&property["type"], name));
         match field {
-            "created_at" | "timestamp" => Self::Time,
+            "created_at" | "updated_at" | "timestamp" => Self::Time,
             _ if is("integer") || is("number") => Self::Number,
             _ if is("array") => Self::List,
             _ if is("object") => Self::Object,

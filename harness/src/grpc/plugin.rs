@@ -8,15 +8,15 @@ use std::sync::{Arc, Mutex};
 use anyhow::{Context, Result};
 use tokio::io::{AsyncBufReadExt, BufReader};
 use tokio::process::{Child, Command};
-use tokio::task::JoinHandle;
+use tokio::task::JoinSet;
 use tonic::transport::server::TcpIncoming;
 use tonic::transport::{Channel, Endpoint, Server};
-use tonic::{Request, Response, Status};
+use tonic::{Code, Request, Response, Status};
 
 use super::messages::accept;
 use super::proto::engine_server::{Engine, EngineServer};
 use super::proto::resource_provider_client::ResourceProviderClient;
-use super::proto::{CheckRequest, ConfigureRequest, LogRequest};
+use super::proto::{CheckRequest, ConfigureRequest, LogRequest, ProviderHandshakeRequest};
 use super::values::to_struct;
 use crate::{Json, Variables};
 
@@ -38,23 +38,44 @@ pub struct Plugin {
     pub port: String,
     channel: Channel,
     log: Log,
-    logging: JoinHandle<()>,
+    /// One for each run. They stay, so that no two runs have the same address.
+    engines: Mutex<JoinSet<()>>,
+}
+
+/// Returns the address of a new engine, which writes to the log.
+fn start_engine(log: &Log, engines: &mut JoinSet<()>) -> std::io::Result<String> {
+    let incoming = TcpIncoming::bind((Ipv4Addr::LOCALHOST, 0).into())?.with_nodelay(Some(true));
+    let address = incoming.local_addr()?.to_string();
+    let serving = Server::builder().serve_with_incoming(EngineServer::new(log.clone()), incoming);
+    engines.spawn(async { drop(serving.await) });
+    Ok(address)
 }
 
 impl Plugin {
     pub async fn start(binary: &Path, environment: &Variables) -> Result<Self> {
-        let incoming = TcpIncoming::bind((Ipv4Addr::LOCALHOST, 0).into())?.with_nodelay(Some(true));
-        let (address, log) = (incoming.local_addr()?, Log::default());
-        let serving = Server::builder().serve_with_incoming(EngineServer::new(log.clone()), incoming);
-        let logging = tokio::spawn(async { drop(serving.await) });
-
+        let (log, mut engines) = (Log::default(), JoinSet::new());
+        let address = start_engine(&log, &mut engines)?;
         let mut command = Command::new(binary);
-        command.args(["--logtostderr", "-v=9", &address.to_string()]).env_clear().envs(environment);
+        command.args(["--logtostderr", "-v=9", &address]).env_clear().envs(environment);
         let mut process = command.stdin(Stdio::piped()).stdout(Stdio::piped()).kill_on_drop(true).spawn()?;
         let port = BufReader::new(process.stdout.take().context("no stdout")?).lines().next_line().await?;
         let port = port.context("the provider printed no port")?;
         let channel = Endpoint::from_shared(format!("http://127.0.0.1:{port}"))?.connect().await?;
-        Ok(Self { process, port, channel, log, logging })
+        Ok(Self { process, port, channel, log, engines: engines.into() })
+    }
+
+    /// Greets the provider as a new run of the current engine does.
+    pub async fn begin_run(&self) -> Result<(), Status> {
+        self.greet(true).await
+    }
+
+    pub async fn greet(&self, supports_views: bool) -> Result<(), Status> {
+        let engine_address = start_engine(&self.log, &mut self.engines.lock().unwrap())?;
+        let request = ProviderHandshakeRequest { engine_address, supports_views, supports_refresh_before_update: true };
+        match self.client().handshake(request).await {
+            Err(status) if status.code() != Code::Unimplemented => Err(status),
+            _ => Ok(()),
+        }
     }
 
     pub fn client(&self) -> ResourceProviderClient<Channel> {
@@ -74,11 +95,5 @@ impl Plugin {
     /// What the provider has told the engine since this was last called.
     pub fn take_log(&self) -> String {
         std::mem::take(&mut self.log.0.lock().unwrap())
-    }
-}
-
-impl Drop for Plugin {
-    fn drop(&mut self) {
-        self.logging.abort();
     }
 }

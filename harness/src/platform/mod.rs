@@ -43,6 +43,12 @@ impl Located {
     }
 }
 
+/// `objects` come newest first.
+pub fn running_deployment<'a>(objects: &'a [Located], service_id: &str) -> Option<&'a Json> {
+    let is_running = |object: &&Json| object["service_id"] == service_id && object["status"] == "healthy";
+    objects.iter().map(|found| &found.object).find(is_running)
+}
+
 impl Platform {
     pub async fn fake() -> Result<Self> {
         let platform = Self::fake_with(Profile::Instant).await?;
@@ -80,6 +86,12 @@ impl Platform {
 
     pub async fn add_fault(&self, fault: Json) -> Result<()> {
         self.control(Method::POST, "faults", fault).await.map(drop)
+    }
+
+    pub async fn ensure_faults_struck(&self) -> Result<()> {
+        let faults = self.control(Method::GET, "faults", Json::Null).await?;
+        let idle = items(&faults).iter().position(|fault| fault["strikes"] == 0);
+        idle.map_or(Ok(()), |at| bail!("fault {} of {} never struck", at + 1, items(&faults).len()))
     }
 
     /// The requests that came since `take_requests` was last called.

@@ -163,13 +163,14 @@ async fn run_scenarios(selection: &Selection, options: Options, junit: File) -> 
         .after(move |feature, _, scenario, finished, world| {
             let results = recording.clone();
             Box::pin(async move {
-                let cleaned = match world.map(|world| &*world.platform) {
-                    Some(Platform::Remote(recorder)) => recorder.clean_up().await,
+                let cleaned = match world.map(|world| (&*world.platform, world.expects_faults)) {
+                    Some((Platform::Remote(recorder), _)) => recorder.clean_up().await,
+                    Some((_, true)) => Err(anyhow::anyhow!("no command ran after a fault was set")),
                     _ => Ok(()),
                 };
                 let passed = matches!(finished, ScenarioFinished::StepPassed) && cleaned.is_ok();
                 results.borrow_mut().record(feature, scenario, passed);
-                cleaned.expect("cleaning up");
+                cleaned.expect("ending the scenario");
             })
         })
         .with_cli(options)

@@ -2,12 +2,13 @@
 
 use std::collections::HashSet;
 
-use anyhow::{Result, ensure};
+use anyhow::{Context, Result, ensure};
 use cucumber::{given, then, when};
 use reqwest::Method;
 use serde_json::json;
 
 use crate::pattern::{expect, glob};
+use crate::platform::running_deployment;
 use crate::world::World;
 use crate::{Json, text};
 
@@ -37,6 +38,14 @@ async fn has_objects(
 async fn outside_change(world: &mut World, name: String, fields: String) -> Result<()> {
     let path = world.platform.find(world.variable(&name)?).await?.control_path();
     world.platform.control(Method::PATCH, &path, world.yaml(&fields)?).await.map(drop)
+}
+
+#[when(regex = r"^the deployment that is under way ends as (\w+)$")]
+async fn deployment_ends(world: &mut World, status: String) -> Result<()> {
+    let objects = world.platform.objects().await?;
+    let under_way = objects.iter().find(|found| matches!(text(&found.object["status"]), "pending" | "deploying"));
+    let path = under_way.context("none is under way")?.control_path();
+    world.platform.control(Method::PATCH, &path, json!({"status": status})).await.map(drop)
 }
 
 #[given(regex = r#"^someone deletes (?:"([\w*]+)"|everything)$"#)]
@@ -86,6 +95,13 @@ async fn runs(world: &mut World, service: String, expected: String) -> Result<()
     expect(&world.yaml(&expected)?, &version["built_from"])
 }
 
+#[then(regex = r#"^"(\w+)" runs with the secrets (.+)$"#)]
+async fn runs_with(world: &mut World, service: String, expected: String) -> Result<()> {
+    let objects = world.platform.objects().await?;
+    let deployment = running_deployment(&objects, world.variable(&service)?).context("it runs nothing")?;
+    expect(&world.yaml(&expected)?, &deployment["started_with"])
+}
+
 #[then(regex = r"^the platform holds (\d+) of its ([a-z-]+)(?: in (\w+))?$")]
 async fn holds(world: &mut World, count: usize, collection: String, project: String) -> Result<()> {
     let objects = world.platform.objects().await?;
@@ -103,6 +119,8 @@ pub async fn agrees_with_state(world: &mut World) -> Result<()> {
     let mut deployed_services = HashSet::new();
     let mut is_superseded = |object: &Json| match (text(&object["status"]), object["service_id"].as_str()) {
         ("healthy", Some(service)) => !deployed_services.insert(service.to_owned()),
+        // One that failed, or was given up, stays as history.
+        (_, Some(_)) if !world.state.iter().any(|resource| object["id"] == resource.live_id()) => true,
         (status, _) => status == "superseded",
     };
     let live = objects.iter().filter(|found| is_managed(&found.collection) && !is_superseded(&found.object));

@@ -49,6 +49,16 @@ pub async fn dispatch(plugin: &Plugin, method: &str, subject: &str, request: &Js
             let reply = client.read(request).await?.into_inner();
             json!({"id": reply.id, "outputs": from_struct(reply.properties), "inputs": from_struct(reply.inputs)})
         }
+        "Diff" => {
+            let (id, olds, old_inputs, news) = (text(&request["id"]).into(), part("state"), part("olds"), part("news"));
+            let reply = client.diff(DiffRequest { id, urn, olds, old_inputs, news, ignore_changes: vec![] }).await?;
+            json!({"changed": reply.into_inner().diffs})
+        }
+        "Delete" => {
+            let id = text(&request["id"]).into();
+            client.delete(DeleteRequest { id, urn, properties: part("state"), timeout: 0.0 }).await?;
+            json!({})
+        }
         "Invoke" => {
             let reply =
                 client.invoke(InvokeRequest { tok: token(subject), args: to_struct(request) }).await?.into_inner();

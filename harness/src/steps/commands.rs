@@ -31,6 +31,9 @@ pub async fn run_over_grpc(world: &mut World, commands: String, ending: Ending) 
 
 pub async fn conclude(world: &mut World, command: &str, ending: &Ending, through: Through<'_>) -> Result<()> {
     world.last.ended_in(ending)?;
+    if command == "up" && *ending == Ending::Success {
+        world.last_good = world.program.clone();
+    }
     if *ending == Ending::Success { afterwards::check(world, command, through).await } else { Ok(()) }
 }
 

@@ -70,7 +70,7 @@ pub fn fault(world: &World, sentence: &str) -> Result<Json> {
 }
 
 pub fn step(world: &mut World, context: Context) -> LocalBoxFuture<'_, ()> {
-    Box::pin(async move { world.platform.add_fault(fault(world, &context.step.value).unwrap()).await.unwrap() })
+    Box::pin(async move { world.expect_fault(fault(world, &context.step.value).unwrap()).await.unwrap() })
 }
 
 /// The fake's own catalog is short, so this scripts the pages of a longer one.
@@ -81,7 +81,7 @@ async fn long_catalog(world: &mut World, count: usize) -> Result<()> {
     for (index, items) in entries.chunks(LONGEST_PAGE).enumerate() {
         let next = Some((index + 1) * LONGEST_PAGE).filter(|next| *next < count).map(|next| next.to_string());
         let page = json!({"items": items, "next_cursor": next});
-        world.platform.add_fault(json!({"path": "/permissions", "status": 200, "body": page})).await?;
+        world.expect_fault(json!({"path": "/permissions", "status": 200, "body": page})).await?;
     }
     Ok(())
 }
@@ -90,5 +90,5 @@ async fn long_catalog(world: &mut World, count: usize) -> Result<()> {
 #[given(regex = r"^the API has the fault (.+)$")]
 #[when(regex = r"^the API has the fault (.+)$")]
 async fn raw_fault(world: &mut World, fault: String) -> Result<()> {
-    world.platform.add_fault(world.yaml(&fault)?).await
+    world.expect_fault(world.yaml(&fault)?).await
 }

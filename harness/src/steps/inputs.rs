@@ -47,6 +47,10 @@ fn all_inputs() -> Result<Vec<Input>> {
     Ok(inputs)
 }
 
+pub fn ensure_every_input_has_a_row(step: &Step) -> Result<()> {
+    ensure_covered(step, all_inputs()?.iter().map(Input::path))
+}
+
 fn ensure_covered(step: &Step, wanted: impl Iterator<Item = String>) -> Result<()> {
     let listed: BTreeSet<String> = rows(step)?.iter().map(|row| row[0].clone()).collect();
     let difference: Vec<String> = listed.symmetric_difference(&wanted.collect()).cloned().collect();
@@ -57,7 +61,7 @@ fn ensure_covered(step: &Step, wanted: impl Iterator<Item = String>) -> Result<(
 /// Each row gets a copy of its sample, so that one `up` tries them all.
 #[then("each input, changed alone, has its effect:")]
 async fn changes(world: &mut World, step: &Step) -> Result<()> {
-    ensure_covered(step, all_inputs()?.iter().map(Input::path))?;
+    ensure_every_input_has_a_row(step)?;
     let (mut edits, mut expected) = (Vec::new(), json!({}));
     for (index, row) in rows(step)?.iter().enumerate() {
         let (sample, property) = row[0].split_once('.').context("resource.property")?;

@@ -22,9 +22,9 @@ const SLOTS: [(&str, &str); 6] = [
 /// Such as `the create`, `the next 3 deletes`, `every listing of the roles` or `the read after the create`.
 const REQUESTS: &str = concat!(
     r"(?:the|any one|the next (?<times>\d+)|(?<every>every)|(?<percent>[\d.]+)% of the) ",
-    r"(?<kind>request|read|listing|create|put|update|delete)s?",
+    r"(?<kind>request|read|listing|write|create|put|update|delete)s?",
     r"(?: of (?<single>one of )?the (?<collection>[a-z-]+))?",
-    r"(?: after the (?<after>read|create|put|update|delete))?",
+    r"(?: after the (?<after>read|write|create|put|update|delete))?",
 );
 
 pub fn regex(words: &str) -> Regex {
@@ -77,6 +77,7 @@ fn selector(found: &regex::Captures) -> Result<String> {
     let part = |name| found.name(name).map(|words| words.as_str());
     let mut members = vec![format!("method: {}", method(&found["kind"]))];
     members.extend((&found["kind"] == "listing").then(|| "query: limit".into()));
+    members.extend((&found["kind"] == "write").then(|| "writes_only: true".into()));
     members.extend(part("times").map(|times| format!("times: {times}")));
     members.extend(part("every").map(|_| "forever: true".into()));
     if let Some(percent) = part("percent") {
@@ -84,7 +85,10 @@ fn selector(found: &regex::Captures) -> Result<String> {
     }
     let below = if part("single").is_some() { "/" } else { "" };
     members.extend(part("collection").map(|collection| format!("path: /{collection}{below}")));
-    members.extend(part("after").map(|kind| format!("after: {{method: {}}}", method(kind))));
+    members.extend(part("after").map(|kind| match kind {
+        "write" => "after: {writes_only: true}".into(),
+        kind => format!("after: {{method: {}}}", method(kind)),
+    }));
     Ok(members.join(", "))
 }
 

@@ -147,6 +147,16 @@ async fn resident_provider(world: &mut World) -> Result<()> {
     Ok(())
 }
 
+#[given("its engine's handshake has refresh-before-update, and no views")]
+async fn early_handshake(world: &mut World) -> Result<()> {
+    Ok(world.resident.as_ref().context("no provider is running")?.greet(false).await?)
+}
+
+#[when("the provider is configured again")]
+async fn configure_again(world: &mut World) -> Result<()> {
+    Ok(world.resident.as_ref().context("no provider is running")?.configure(&world.provider_config()).await?)
+}
+
 #[given("Pulumi attaches to one running provider")]
 async fn attached_provider(world: &mut World) -> Result<()> {
     let plugin = world.start_plugin().await?;

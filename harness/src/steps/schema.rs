@@ -1,20 +1,15 @@
-//! The provider's surface: its schema, its protocol, its traces, and what earlier releases wrote.
+//! The provider's surface: its schema, its protocol and its traces.
 
 use std::collections::BTreeSet;
 
-use agentcloud_toolbox::{read_tree, repository};
 use anyhow::{Context, Result, ensure};
-use cucumber::{given, then};
-use reqwest::Method;
+use cucumber::then;
 use serde_json::json;
 
 use super::calls::dispatch;
-use super::commands::run_pulumi;
 use crate::catalog::{ResourceType, TYPES, token};
 use crate::grpc::protocol_differences;
-use crate::outcome::Ending;
 use crate::pattern::{expect, glob};
-use crate::program::Program;
 use crate::world::World;
 use crate::{Json, items, members, text};
 
@@ -81,49 +76,4 @@ fn trace(world: &mut World, file: String) -> Result<()> {
     }
     expect(&world.last.requests.len().into(), &requests.len().into())?;
     world.secrets.ensure_none_in("our spans", &json!([calls, requests]).to_string())
-}
-
-#[given(regex = r#"^the state and the platform that release "(.+)" left$"#)]
-async fn released_state(world: &mut World, release: String) -> Result<()> {
-    let releases = repository().join("features/releases");
-    let kept: BTreeSet<_> =
-        read_tree(&releases)?.into_keys().filter_map(|path| Some(path.iter().next()?.to_owned())).collect();
-    let scenarios = std::fs::read_to_string(repository().join("features/upgrades.feature"))?;
-    ensure!(
-        kept.iter().all(|name| scenarios.contains(&format!("| {} ", name.display()))),
-        "upgrades.feature lacks one of {kept:?}"
-    );
-
-    let read = |name: &str| std::fs::read_to_string(releases.join(&release).join(name));
-    world.program = Program::parse(&read("program.yaml")?)?;
-    let (state, objects) = (read("state.json")?, serde_json::from_str::<Json>(&read("platform.json")?)?);
-    for (collection, objects) in members(&objects) {
-        for object in items(objects).iter().rev() {
-            world
-                .platform
-                .control(Method::PUT, &format!("objects/{}/{collection}", world.variable("project")?), object.clone())
-                .await?;
-        }
-    }
-    std::fs::write(world.project.join("state.json"), &state)?;
-    run_pulumi(world, "stack import --stack dev --file state.json".into(), Ending::Success).await?;
-    // The stack's secrets are under the salt of the run that wrote them.
-    let salt = serde_json::from_str::<Json>(&state)?["deployment"]["secrets_providers"]["state"]["salt"].take();
-    Ok(std::fs::write(world.project.join("Pulumi.dev.yaml"), json!({"encryptionsalt": salt}).to_string())?)
-}
-
-/// With `AC_RECORD_RELEASE=NAME`, this is how a release's fixture is made.
-#[then("the stack can be kept as a release's fixture")]
-async fn record_release(world: &mut World) -> Result<()> {
-    let exported = world.pulumi("stack export --stack dev").await?;
-    ensure!(crate::cli::resources(&exported.result["deployment"]).len() == TYPES.len(), "the export lacks a type");
-    let Ok(release) = std::env::var("AC_RECORD_RELEASE") else { return Ok(()) };
-    let folder = repository().join("features/releases").join(release);
-    std::fs::create_dir(&folder).context("a release's fixture is written once")?;
-    let objects = world.platform.control(Method::GET, "objects", Json::Null).await?[world.variable("project")?].take();
-    std::fs::write(folder.join("state.json"), format!("{:#}\n", exported.result))?;
-    std::fs::write(folder.join("platform.json"), format!("{objects:#}\n"))?;
-    std::fs::write(folder.join("program.yaml"), serde_norway::to_string(&world.program.0)?)?;
-    std::fs::copy(repository().join("schema/schema.json"), folder.join("schema.json"))?;
-    Ok(())
 }

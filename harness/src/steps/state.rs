@@ -6,6 +6,7 @@ use serde_json::json;
 
 use crate::catalog::TYPES;
 use crate::members;
+use crate::outcome::Resource;
 use crate::pattern::expect;
 use crate::world::World;
 
@@ -19,6 +20,24 @@ fn resource_has(world: &mut World, name: String, part: String, expected: String)
         actual["id"] = resource.id.as_str().into();
     }
     expect(&world.yaml(&expected)?, &actual)
+}
+
+/// The current entry comes first, then those that are yet to be deleted.
+#[then(regex = r#"^the stack's entries for "(\w+)" are (\[.*\])$"#)]
+fn entries_are(world: &mut World, name: String, expected: String) -> Result<()> {
+    let mut entries: Vec<_> = world.state.iter().filter(|resource| resource.name == name).collect();
+    entries.sort_by_key(|entry| entry.doomed);
+    let describe = |entry: &Resource| {
+        let flags = [
+            (entry.doomed, "due to be deleted"),
+            (entry.unfinished, "failed"),
+            (entry.awaits_replacement, "deleted"),
+            (entry.asks_for_refresh, "due to be read"),
+        ];
+        let marks: Vec<_> = flags.into_iter().filter_map(|(is_set, words)| is_set.then_some(words)).collect();
+        json!({"marks": marks, "inputs": entry.inputs, "outputs": entry.outputs})
+    };
+    expect(&world.yaml(&expected)?, &entries.into_iter().map(describe).collect())
 }
 
 /// It has to hold the rest of the program.
@@ -63,7 +82,8 @@ fn canonical_ids(world: &mut World) -> Result<()> {
         {
             ensure!(!resource.outputs[name].is_null(), "{} has no output {name}", resource.name);
         }
-        for (name, _) in members(&resource.outputs) {
+        // A secret keeps the time of its last write, and nothing else is hidden in a resource at rest.
+        for (name, _) in members(&resource.outputs).filter(|(name, _)| *name != "__updatedAt") {
             ensure!(
                 resource.kind.schema()["properties"][name].is_object(),
                 "{}'s {name} is not in the schema",

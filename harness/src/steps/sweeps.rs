@@ -53,7 +53,7 @@ async fn fails_for_each(world: &mut World, command: String, fault: String) -> Re
     ensure!(all.len() == TYPES.len(), "the stack does not hold all types");
     for resource in all.iter().filter(|resource| command == "refresh" || !resource.kind.is_history()) {
         world.state = vec![resource.clone()];
-        world.platform.add_fault(faults::fault(world, &fault)?).await?;
+        world.expect_fault(faults::fault(world, &fault)?).await?;
         world.last = world.grpc(&command).await?;
         ensure!(world.last.failure.is_some() && world.state.len() == 1, "{} did not", resource.name);
     }

@@ -1,11 +1,16 @@
 //! What a sequence is made of: a mix of the platform's traits, and actions.
 
 use agentcloud_harness::Json;
+use proptest::collection::vec;
 use proptest::prelude::*;
 use proptest::sample::{Index, select};
 
 /// A property, and two values for it. Null removes it.
-const EDITS: [(&str, &str); 28] = [
+const EDITS: &[(&str, &str)] = &[
+    ("token.value", "[hush-8, hush-9]"),
+    ("machine.name", "[n1, n2]"),
+    ("machine.workingDir", "[/a, '/b ']"),
+    ("slack.name", "[s1, s2]"),
     ("secret.key", "[K1, K2]"),
     ("secret.value", "[hush-1, hush-2]"),
     ("role.name", "[r1, null]"),
@@ -14,7 +19,7 @@ const EDITS: [(&str, &str); 28] = [
     ("app.registryRef", "['app:1', 'app:2']"),
     ("app.triggers", "[{commit: a}, null]"),
     ("deployment.imageVersionId", "['${app.latestVersionId}', imgv_ba5eba5eba5eba5e]"),
-    ("deployment.triggers", "[{round: 2}, null]"),
+    ("deployment.triggers", "[{token: '${token.value}', round: 2}, null]"),
     ("slack.agentConfigurationId", "['${agent.agentConfigurationId}', null]"),
     ("rule.permission", "[job.read, job.write]"),
     ("rule.scope", "[project, resource]"),
@@ -54,7 +59,7 @@ const TRAITS: [&str; 14] = [
     "{rate_limit: 150, rate_limit_header: none}",
 ];
 
-const FAULTS: [&str; 10] = [
+const FAULTS: &[&str] = &[
     "{status: 429}",
     "{status: 503}",
     "{status: 403}",
@@ -67,17 +72,112 @@ const FAULTS: [&str; 10] = [
     "{cut: true}",
 ];
 
+/// No retry gets past these.
+const FAULTS_OF_WRITES: &[&str] = &[
+    "{status: 403}",
+    "{status: 500, after_write: true}",
+    "{status: 500, after_write: true, times: 3}",
+    "{status: 200, body: oops, after_write: true}",
+    "{status: 503, forever: true}",
+];
+
+/// Nothing depends on these.
+const LEAVES: &[&str] = &["secret", "rule", "binding", "deployment", "slack", "m3"];
+const RENAMED: &[&str] = &["secret", "rule", "binding", "m3", "store"];
+/// An import takes `triggers` as they are, and does not clear a write-only value, so two types are not among them.
+const IMPORTED: &[&str] =
+    &["secret", "role", "rule", "binding", "db", "image", "machine", "agent", "job", "service", "store"];
+
+#[derive(Clone, Copy, Debug)]
+pub enum Spelling {
+    Bare,
+    Canonical,
+    ByName,
+}
+
+#[derive(Clone, Debug)]
+pub enum Edit {
+    Set(&'static str, Json),
+    /// Takes a resource out of the program, or puts it back.
+    Toggle(&'static str),
+    /// Gives a resource the import option, with the ID of the object that it has.
+    Import(&'static str, Spelling),
+    /// Gives a resource another name in the program, and no alias.
+    Rename(&'static str, Spelling),
+}
+
+/// What goes wrong in one command.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Cause {
+    /// A fault, and how many requests it spares.
+    AtRequest(&'static str, u8),
+    /// A fault, and how many writes it spares.
+    AtWrite(&'static str, u8),
+    /// The API carries out a write after so many, and then goes away.
+    OutageAfterWrite(u8),
+    /// All work that this setting names fails.
+    WorkFails(&'static [&'static str]),
+    /// Work outlasts each step's time-out, and goes on.
+    WorkIsSlow,
+}
+
+impl Cause {
+    pub fn faults(&self) -> Vec<Json> {
+        let aimed = |fault: &str, writes_only: bool, skip: &u8| {
+            let mut fault = yaml(fault);
+            (fault["writes_only"], fault["skip"]) = (writes_only.into(), (*skip).into());
+            fault
+        };
+        match self {
+            Self::AtRequest(fault, spared) => vec![aimed(fault, false, spared)],
+            Self::AtWrite(fault, spared) => vec![aimed(fault, true, spared)],
+            Self::OutageAfterWrite(spared) => vec![
+                aimed("{status: 504, after_write: true}", true, spared),
+                yaml("{status: 403, forever: true, after: {injected: true}}"),
+            ],
+            Self::WorkFails(_) | Self::WorkIsSlow => vec![],
+        }
+    }
+
+    pub fn settings(&self) -> Json {
+        match self {
+            Self::WorkFails(settings) => settings.iter().map(|setting| (*setting, "failed")).collect(),
+            Self::WorkIsSlow => yaml("{build_ms: 300, provision_ms: 300, deploy_ms: 300}"),
+            _ => yaml("{}"),
+        }
+    }
+}
+
+/// What becomes of the program after an update has failed.
+#[derive(Clone, Debug)]
+pub enum Then {
+    Keep,
+    GoBack,
+    Edit(Vec<Edit>),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Refresh {
+    None,
+    WithTheUpdate,
+    BeforeTheUpdate,
+}
+
+#[derive(Clone, Debug)]
+pub struct Setback {
+    pub cause: Cause,
+    pub then: Then,
+    pub refresh: Refresh,
+}
+
 #[derive(Clone, Debug)]
 pub enum Action {
-    Edit(&'static str, Json),
-    /// Takes a resource that nothing depends on out of the program, or puts it back.
-    Toggle(&'static str),
+    /// Edits, and updates until one succeeds. Each of the first few meets a setback.
+    Change(Vec<Edit>, Vec<Setback>),
     ChangeOutside(Index),
     DeleteOutside(Index),
-    /// The commands, a fault, and the request that it strikes.
-    Run(&'static str, &'static str, u8),
-    /// An `up` while the work that this setting names fails, then these commands once it no longer does.
-    RunWhileFailing(&'static str, &'static str),
+    /// Commands, which are repeated if they fail.
+    Run(&'static str, Cause),
     /// All machines have to be made anew, and someone else has the name of one. Then a fault, the method that it
     /// strikes, and how many such requests for machines it spares.
     RunWithNameTaken(Index, &'static str, &'static str, u8),
@@ -87,19 +187,53 @@ pub fn yaml(text: &str) -> Json {
     serde_norway::from_str(text).unwrap()
 }
 
-fn action() -> impl Strategy<Value = Action> {
-    let commands = select(&["up", "up", "refresh", "refresh and up", "refresh and up and refresh", "destroy"][..]);
+fn plain_edit() -> impl Strategy<Value = Edit> {
     prop_oneof![
-        4 => (select(&EDITS[..]), 0..2usize).prop_map(|((path, values), which)| Action::Edit(path, yaml(values)[which].take())),
-        1 => select(&["secret", "rule", "binding", "deployment", "slack", "m3"][..]).prop_map(Action::Toggle),
+        8 => (select(EDITS), 0..2usize).prop_map(|((path, values), which)| Edit::Set(path, yaml(values)[which].take())),
+        1 => select(LEAVES).prop_map(Edit::Toggle),
+    ]
+}
+
+fn edit() -> impl Strategy<Value = Edit> {
+    let spelling = || select(&[Spelling::Bare, Spelling::Canonical, Spelling::ByName][..]);
+    prop_oneof![
+        12 => plain_edit(),
+        1 => (select(IMPORTED), spelling()).prop_map(|(name, spelling)| Edit::Import(name, spelling)),
+        1 => (select(RENAMED), spelling()).prop_map(|(name, spelling)| Edit::Rename(name, spelling)),
+    ]
+}
+
+fn at_request() -> impl Strategy<Value = Cause> {
+    (select(FAULTS), prop_oneof![0..4u8, 0..45u8]).prop_map(|(fault, spared)| Cause::AtRequest(fault, spared))
+}
+
+fn setback() -> impl Strategy<Value = Setback> {
+    const WORK: &[&[&str]] = &[&["deploy_outcome"], &["build_outcome", "deploy_outcome", "provision_outcome"]];
+    let spared = || prop_oneof![0..2u8, 0..6u8];
+    let cause = prop_oneof![
+        1 => at_request(),
+        4 => (select(FAULTS_OF_WRITES), spared()).prop_map(|(fault, spared)| Cause::AtWrite(fault, spared)),
+        2 => spared().prop_map(Cause::OutageAfterWrite),
+        3 => select(WORK).prop_map(Cause::WorkFails),
+        1 => Just(Cause::WorkIsSlow),
+    ];
+    let then =
+        prop_oneof![1 => Just(Then::Keep), 2 => Just(Then::GoBack), 1 => vec(plain_edit(), 1..8).prop_map(Then::Edit)];
+    let refresh = select(&[Refresh::None, Refresh::None, Refresh::WithTheUpdate, Refresh::BeforeTheUpdate][..]);
+    (cause, then, refresh).prop_map(|(cause, then, refresh)| Setback { cause, then, refresh })
+}
+
+fn action() -> impl Strategy<Value = Action> {
+    let commands = select(&["up", "refresh", "refresh and up", "refresh and up and refresh", "destroy"][..]);
+    prop_oneof![
+        6 => (vec(edit(), 1..9), vec(setback(), 1..4)).prop_map(|(edits, setbacks)| Action::Change(edits, setbacks)),
         1 => any::<Index>().prop_map(Action::ChangeOutside),
         1 => any::<Index>().prop_map(Action::DeleteOutside),
-        4 => (commands, select(&FAULTS[..]), prop_oneof![0..4u8, 0..45u8]).prop_map(|(commands, fault, at)| Action::Run(commands, fault, at)),
-        1 => (select(&["build_outcome", "deploy_outcome"][..]), select(&["up", "refresh and up"][..])).prop_map(|(work, then)| Action::RunWhileFailing(work, then)),
-        1 => (any::<Index>(), select(&FAULTS[..]), select(&["GET", "POST", "POST"][..]), 0..7u8).prop_map(|(machine, fault, method, at)| Action::RunWithNameTaken(machine, fault, method, at)),
+        2 => (commands, at_request()).prop_map(|(commands, cause)| Action::Run(commands, cause)),
+        1 => (any::<Index>(), select(FAULTS), select(&["GET", "POST", "POST"][..]), 0..7u8).prop_map(|(machine, fault, method, at)| Action::RunWithNameTaken(machine, fault, method, at)),
     ]
 }
 
 pub fn sequence() -> impl Strategy<Value = (Vec<&'static str>, Vec<Action>)> {
-    (prop::sample::subsequence(&TRAITS[..], 0..=TRAITS.len()), prop::collection::vec(action(), 1..24))
+    (prop::sample::subsequence(&TRAITS[..], 0..=TRAITS.len()), vec(action(), 1..14))
 }

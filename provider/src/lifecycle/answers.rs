@@ -8,12 +8,32 @@ const LONGEST_SHOWN: usize = 60;
 /// Half of a quarter, the coarsest fraction that a platform is taken to round to.
 const ROUNDING: f64 = 0.125;
 
-/// Warns if the platform's value of this field is more than a spelling of the program's.
+fn values(field: &Field, sides: [&Properties; 2]) -> [Value; 2] {
+    sides.map(|properties| field.bare_value(properties).unwrap_or(Value::Null))
+}
+
+/// Whether the platform's value of this field is at most a spelling of the program's, as far as reads can show.
+pub fn agree(field: &Field, program: &Properties, platform: &Properties) -> bool {
+    let [sent, answered] = values(field, [program, platform]);
+    !field.is_readable() || (sent == Value::Null && field.stands_when_left_out()) || is_spelling(&sent, &answered)
+}
+
+/// Pulumi holds every number as a double, so a very large one may not be what the program or the platform had.
+pub fn warn_of_rounding(field: &Field, operation: &Operation, properties: &Properties) {
+    let is_inexact = |part: &Value| matches!(part, Value::Number(number) if number.abs() >= Value::MAX_EXACT_INTEGER);
+    if field.is_readable() && properties.get(&field.name).is_some_and(|value| value.any(&is_inexact)) {
+        operation.warn(format!(
+            "{} has a number too large for Pulumi to hold exactly, so a write of it may change that number's last digits",
+            field.name
+        ));
+    }
+}
+
 pub fn warn_unless_respelled(field: &Field, operation: &Operation, program: &Properties, platform: &Properties) {
-    let [sent, answered] = [program, platform].map(|properties| field.bare_value(properties).unwrap_or(Value::Null));
-    if !field.is_readable() || (sent == Value::Null && field.stands_when_left_out()) || is_spelling(&sent, &answered) {
+    if agree(field, program, platform) {
         return;
     }
+    let [sent, answered] = values(field, [program, platform]);
     let is_secret = [program, platform].iter().any(|side| side.get(&field.name).is_some_and(Value::has_secret));
     let shown = |value: &Value| match value.to_json().filter(|_| !is_secret).map(|json| json.to_string()) {
         _ if *value == Value::Null => "no value".to_owned(),

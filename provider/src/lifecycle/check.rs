@@ -1,8 +1,9 @@
 //! Check: fills in what the program left out, and finds what is wrong. It sends no request.
 
 use super::naming::{self, AUTO_NAMED, Naming};
-use super::{diff, grants, validation};
-use crate::model::{Fact, Field, LeftOut, Managed, Operation, Problem, Properties, Value};
+use super::replaced::{self, REPLACED};
+use super::{diff, holders, validation};
+use crate::model::{Field, LeftOut, Managed, Operation, Problem, Progress, Properties, Value};
 use agentcloud_api::Result;
 
 pub struct Checked {
@@ -20,7 +21,7 @@ pub async fn check(
 ) -> Result<Checked> {
     let spec = resource.spec();
     validation::drop_nulls(&mut inputs);
-    inputs.remove(AUTO_NAMED);
+    inputs.retain(|name, _| ![AUTO_NAMED, REPLACED].contains(&name.as_str()));
     let mut problems = Vec::from_iter(validation::settle_project(operation, &mut inputs));
     // Before placeholders become unknown, while their type and project still show.
     problems.extend(validation::given_problems(&spec.inputs, &inputs));
@@ -30,7 +31,10 @@ pub async fn check(
             (Some(value), _) => Some(normalise(field, value)),
             (None, LeftOut::Generated) => {
                 inputs.insert(AUTO_NAMED.into(), Value::Bool(true));
-                naming::choose(&field.name, &operation.name, old_inputs, naming)
+                let kept = old_inputs.get(&field.name).cloned();
+                let kept = kept.or_else(|| operation.remember(|memory| memory.predecessor.name.clone()));
+                // A name stays as it is once there is one, whatever the setting: a new one would replace the object.
+                kept.or_else(|| naming::generate(&operation.name, spec.noun(), naming))
             }
             (None, LeftOut::NeededToCreate) if old_inputs.is_empty() => {
                 problems
@@ -49,14 +53,21 @@ pub async fn check(
     }
     problems.extend(validation::missing_problems(&spec.inputs, &inputs));
     problems.extend(resource.check(&inputs));
+    problems.extend(validation::size_problem(&spec.inputs, old_inputs, &inputs));
     if problems.is_empty() {
         resource.doubt(&inputs).inspect(|doubt| operation.warn(*doubt));
-        grants::declare(spec, operation, old_inputs, &inputs).await?;
+        problems.extend(holders::declare(spec, operation, old_inputs, &inputs).await?);
     }
+    inputs.extend(replaced::carried_over(spec, operation, old_inputs, &inputs).map(|list| (REPLACED.into(), list)));
+
+    operation.run.reach(Progress::Resources);
+    let has_state = !old_inputs.is_empty();
+    let was_in_state = operation.remember(|memory| {
+        (memory.awaits_diff, memory.awaits_create, memory.partial) = (has_state, !has_state, None);
+        std::mem::replace(&mut memory.is_in_state, has_state)
+    });
     // An engine that replaces a resource without asking Diff checks it a second time, with no state.
-    if !old_inputs.is_empty() {
-        operation.session.learn(Fact::InState, &operation.urn);
-    } else if operation.session.knows(Fact::InState, &operation.urn) {
+    if was_in_state && !has_state {
         diff::warn_of_replacement(spec, operation);
     }
     Ok(Checked { inputs, problems })

@@ -1,16 +1,28 @@
 //! A resource's state beside its new inputs, for Diff and for Update.
 
-use agentcloud_api::{Phase, Result};
+use agentcloud_api::Result;
 
-use super::{grants, ignored};
-use crate::model::{Field, Flow, Managed, Nature, Operation, Properties, Value};
+use super::unfinished::{self, Entry, Record};
+use super::{holders, ignored};
+use crate::model::{Field, Flow, Managed, Operation, Properties, Spec, Triggers, Value};
 
-pub struct Comparison {
+/// What the engine sends.
+pub struct Sides {
     /// The outputs in state.
     pub state: Properties,
-    old_inputs: Properties,
+    pub old_inputs: Properties,
     pub inputs: Properties,
-    ignored: Vec<String>,
+    /// The paths of `ignoreChanges`.
+    pub ignored: Vec<String>,
+}
+
+pub struct Comparison {
+    /// The outputs in state, without the record.
+    pub state: Properties,
+    pub record: Record,
+    pub old_inputs: Properties,
+    pub inputs: Properties,
+    pub ignored: Vec<String>,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -21,55 +33,76 @@ pub enum ChangeKind {
 }
 
 impl Comparison {
-    pub fn new(state: Properties, old_inputs: Properties, mut inputs: Properties, ignored: Vec<String>) -> Self {
+    pub fn new(resource: &dyn Managed, operation: &Operation, sides: Sides) -> Result<Self> {
+        let Sides { mut state, old_inputs, mut inputs, ignored } = sides;
         ignored::restore(&mut inputs, &old_inputs, &ignored);
-        Self { state, old_inputs, inputs, ignored }
+        let record = Record::take(resource, operation, &mut state, &old_inputs)?;
+        Ok(Self { state, record, old_inputs, inputs, ignored })
     }
 
-    pub(super) fn ignores(&self, field: &Field) -> bool {
+    pub fn ignores(&self, field: &Field) -> bool {
         self.ignored.iter().any(|path| *path == field.name || path == "*")
     }
 
+    pub fn ignores_part_of(&self, field: &Field) -> bool {
+        ignored::names_part_of(&field.name, &self.ignored)
+    }
+
+    /// Whether the program says what the platform is to have in this field.
+    pub fn manages(&self, field: &Field) -> bool {
+        !self.ignores(field) && (self.inputs.contains_key(&field.name) || !field.stands_when_left_out())
+    }
+
     /// How the platform has to change in this field.
-    pub(super) fn change_of(&self, field: &Field) -> Option<ChangeKind> {
+    pub fn change_of(&self, field: &Field) -> Option<ChangeKind> {
         let (old, new) = (field.bare_value(&self.state), field.bare_value(&self.inputs));
-        let is_as_before = !self.old_inputs.is_empty() && new == field.bare_value(&self.old_inputs);
-        let was_applied = match field.flow {
+        let is_as_before = || !self.old_inputs.is_empty() && new == field.bare_value(&self.old_inputs);
+        let is_applied = match (self.record.get(field), field.flow) {
+            (Some(Entry::Unknown), _) => false,
+            _ if old == new => true,
+            (Some(entry), _) => entry.has_accepted(field, &self.inputs),
             // State has the platform's answer to this very input. A refresh that finds drift moves the old input.
-            Flow::Readable => is_as_before,
+            (None, Flow::Readable) => is_as_before(),
             // An import left it out of the outputs.
-            Flow::Local => is_as_before && old.is_none(),
-            Flow::WriteOnly => false,
+            (None, Flow::Local) => is_as_before() && old.is_none(),
+            (None, Flow::WriteOnly) => false,
         };
-        let is_settled = !new.as_ref().is_some_and(Value::has_unknown) && (old == new || was_applied);
+        let is_settled = is_applied && !new.as_ref().is_some_and(Value::has_unknown);
         match (old, new) {
-            _ if is_settled || self.ignores(field) => None,
-            (_, None) => (!field.stands_when_left_out()).then_some(ChangeKind::Delete),
+            _ if is_settled || !self.manages(field) => None,
+            (_, None) => Some(ChangeKind::Delete),
             (None, _) => Some(ChangeKind::Add),
             _ => Some(ChangeKind::Update),
         }
     }
 
+    pub fn changed<'a>(&self, spec: &'a Spec) -> impl Iterator<Item = &'a Field> {
+        spec.inputs.iter().filter(|field| self.change_of(field).is_some())
+    }
+
+    pub fn triggers(&self, spec: &Spec) -> Triggers {
+        let of = |field: &Field| match (self.change_of(field), self.record.get(field)) {
+            (Some(_), _) => Triggers::Changed,
+            (None, Some(_)) if self.manages(field) => Triggers::Pending,
+            (None, _) => Triggers::Unchanged,
+        };
+        spec.local_inputs().map(of).max().unwrap_or_default()
+    }
+
     /// Only an update gets the plain copy out of the outputs in state.
-    pub(super) fn became_secret(&self, field: &Field) -> bool {
+    pub fn became_secret(&self, field: &Field) -> bool {
         self.state
             .get(&field.name)
             .zip(self.inputs.get(&field.name))
             .is_some_and(|(old, new)| !old.hides_as_much_as(new))
     }
 
-    /// The output that shows work left to do. A refresh clears the engine's own record of that.
-    pub(super) async fn unfinished(
-        &self,
-        resource: &dyn Managed,
-        operation: &Operation,
-    ) -> Result<Option<&'static str>> {
-        let (spec, status) = (resource.spec(), self.state.get("status").and_then(Value::text).unwrap_or_default());
-        let by_nature = match spec.nature {
-            Nature::Plain => None,
-            Nature::Provisioned => (operation.session.phase(status)? != Phase::Settled).then_some("status"),
-            Nature::Grant => grants::revoked(spec, operation, &self.state).await?,
-        };
-        Ok(by_nature.or(resource.unfinished(&self.state)))
+    /// A property that shows work left to do, whether or not an input has changed.
+    pub async fn unfinished(&self, resource: &dyn Managed, operation: &Operation) -> Result<Option<&'static str>> {
+        let spec = resource.spec();
+        let recorded = spec.inputs.iter().find(|field| self.record.get(field).is_some() && !self.ignores(field));
+        let shown = unfinished::shown_by(resource, operation, &self.state)?;
+        let revoked = holders::revoked(spec, operation, &self.state).await?;
+        Ok(shown.or(revoked).or(recorded.map(|field| field.name.as_str())))
     }
 }

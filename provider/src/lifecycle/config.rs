@@ -55,11 +55,11 @@ pub fn diff(old: &Properties, new: &Properties) -> Diff {
     Diff { changes: changed.map(|name| Change::update(name)).collect(), deletes_first: false }
 }
 
-pub fn session(config: &Properties, version: &str, engine: Option<&str>) -> Result<Session> {
+pub fn session(config: &Properties, version: &str) -> Result<Session> {
     if let Some(problem) = problems(config).next() {
         return Err(Error::invalid(problem.reason));
     }
     let text = |name| setting(config, name).and_then(Value::text).map(str::to_owned);
     let api_url = text(API_URL).map(|url| parse_base_url(&url, "agentcloud:apiUrl")).transpose()?;
-    Ok(Session::new(api_url, text(PROJECT_ID), version, engine))
+    Ok(Session::new(api_url, text(PROJECT_ID), version))
 }

@@ -1,10 +1,13 @@
 //! Diff: what would change, and whether that replaces. It sends no request.
 
+use std::sync::atomic::Ordering;
+
 use agentcloud_api::Result;
 
 use super::naming::AUTO_NAMED;
-use super::{ChangeKind, Comparison, answers};
-use crate::model::{Fact, Field, Flow, Managed, Operation, Spec, Value};
+use super::replaced::{self, Former};
+use super::{ChangeKind, Comparison, Sides, answers, holders, state, unconfirmed};
+use crate::model::{Field, Flow, LeftOut, Managed, Operation, Predecessor, Spec, Target, Value};
 
 pub struct Change {
     pub property: String,
@@ -16,6 +19,10 @@ impl Change {
     pub(super) fn update(property: &str) -> Self {
         Self { property: property.to_owned(), kind: ChangeKind::Update, replaces: false }
     }
+
+    fn of(field: &Field, kind: ChangeKind) -> Self {
+        Self { property: field.name.clone(), kind, replaces: field.replaces() }
+    }
 }
 
 #[derive(Default)]
@@ -25,44 +32,90 @@ pub struct Diff {
     pub deletes_first: bool,
 }
 
-pub async fn diff(resource: &dyn Managed, operation: &Operation, comparison: &Comparison) -> Result<Diff> {
-    let (spec, session) = (resource.spec(), &operation.session);
-    // What the import could not read waits for the next update.
-    let importing = session.knows(Fact::ImportedStrictly, &operation.urn);
+pub async fn diff(resource: &dyn Managed, operation: &Operation, id: &str, sides: Sides) -> Result<Diff> {
+    let (spec, comparison) = (resource.spec(), &Comparison::new(resource, operation, sides)?);
+    let (follows_check, was_imported) =
+        operation.remember(|memory| (std::mem::take(&mut memory.awaits_diff), memory.was_imported));
+    if !follows_check && comparison.inputs.values().any(Value::has_unknown) {
+        return Ok(ahead_of_its_source(spec, comparison));
+    }
+
+    // What an old engine's import could not read waits for the next update.
+    let must_be_same = was_imported && !operation.run.updates_after_import.load(Ordering::Relaxed);
     let mut changes = Vec::new();
     for field in spec.inputs.iter().chain([Field::project_id()]) {
         match comparison.change_of(field) {
-            Some(_) if importing && field.is_write_only() => {}
+            Some(_) if must_be_same && field.is_write_only() => {}
             // What is imported is taken to be as its triggers say.
-            Some(_) if field.flow == Flow::Local && session.knows(Fact::Imported, &operation.urn) => {}
-            Some(kind) => {
-                if field.flow == Flow::Local {
-                    session.learn(Fact::LocalInputChanged, &operation.urn);
-                }
-                changes.push(Change { property: field.name.clone(), kind, replaces: field.replaces() });
-            }
-            None if comparison.became_secret(field) && !importing => changes.push(Change::update(&field.name)),
-            None if comparison.ignores(field) => {}
+            Some(_) if was_imported && field.flow == Flow::Local => {}
+            Some(kind) => changes.push(Change::of(field, kind)),
+            None if comparison.became_secret(field) && !must_be_same => changes.push(Change::update(&field.name)),
+            None if !follows_check || comparison.ignores(field) || comparison.ignores_part_of(field) => {}
             None => answers::warn_unless_respelled(field, operation, &comparison.inputs, &comparison.state),
         }
     }
 
-    let keeps_its_name = spec.identity().next().is_some()
+    let keeps_its_name = spec.has_identity()
         && spec.identity().chain([Field::project_id()]).all(|field| comparison.change_of(field).is_none())
         && comparison.inputs.get(AUTO_NAMED) != Some(&Value::Bool(true));
-    let deletes_first = spec.always_deletes_first || keeps_its_name;
-    if changes.iter().any(|change| change.replaces) {
+    let mut deletes_first = spec.always_deletes_first || keeps_its_name;
+    let unfinished = comparison.unfinished(resource, operation).await?;
+    if unconfirmed::is_unconfirmed(id) {
+        // Only a create can give it its real ID. That create takes the object, if there is one, so nothing is lost.
+        changes.extend(spec.id_output().map(|field| Change { replaces: true, ..Change::update(&field.name) }));
+        deletes_first = false;
+        operation.remember(|memory| memory.was_warned_of_replacement = true);
+    } else if changes.iter().any(|change| change.replaces) {
         warn_of_replacement(spec, operation);
         spec.delete_first_warning.filter(|_| deletes_first).inspect(|warning| operation.warn(*warning));
-    } else if !importing {
-        changes.extend(comparison.unfinished(resource, operation).await?.map(Change::update));
+    } else if !must_be_same {
+        let is_named = |property: &&str| changes.iter().any(|change| change.property == *property);
+        changes.extend(unfinished.filter(|property| !is_named(property)).map(Change::update));
+        if follows_check && !changes.is_empty() {
+            resource.announce_update(operation, &comparison.state);
+        }
+    }
+
+    if follows_check {
+        holders::hold(spec, operation, state::live_id(spec, id, &comparison.state), &comparison.state).await?;
+        // With no change there can be no replacement, and digests of large inputs take time.
+        let predecessor = (!changes.is_empty()).then(|| predecessor(spec, id, comparison, unfinished.is_none()));
+        let earlier = replaced::before(id, &comparison.old_inputs);
+        operation.remember(|memory| memory.predecessor = Predecessor { earlier, ..predecessor.unwrap_or_default() });
     }
     Ok(Diff { changes, deletes_first })
 }
 
+/// Before a replacement that deletes first, the engine asks whether a dependent would be replaced if it knew nothing
+/// of the values that it takes from there, and deletes it at once if so. Only an object that refers to the other on
+/// the platform has to go first. Any other can wait for its own Diff, when its inputs are known.
+fn ahead_of_its_source(spec: &Spec, comparison: &Comparison) -> Diff {
+    let refers = |field: &Field| {
+        matches!(field.target(), Some(Target::ImageVersion)) || field.target_type(&comparison.state).is_some()
+    };
+    let is_unknown = |field: &Field| comparison.inputs.get(&field.name).is_some_and(Value::has_unknown);
+    let references = spec.inputs.iter().filter(|field| field.replaces() && refers(field) && is_unknown(field));
+    let changes = references.filter_map(|field| Some(Change::of(field, comparison.change_of(field)?))).collect();
+    Diff { changes, deletes_first: false }
+}
+
+fn predecessor(spec: &Spec, id: &str, comparison: &Comparison, is_at_rest: bool) -> Predecessor {
+    let name = spec.inputs.iter().find(|field| field.left_out == LeftOut::Generated);
+    let name =
+        name.filter(|_| unconfirmed::is_unconfirmed(id)).and_then(|field| comparison.old_inputs.get(&field.name));
+    // The triggers of one service's deployment say nothing of what another service has.
+    let moves = comparison.changed(spec).any(|field| matches!(field.target(), Some(Target::Resource(_))));
+    Predecessor {
+        own: Former::entry(spec, id, comparison, is_at_rest && !unconfirmed::is_unconfirmed(id)),
+        name: name.cloned(),
+        triggers: (!moves).then(|| comparison.triggers(spec)),
+        ..Predecessor::default()
+    }
+}
+
 pub(super) fn warn_of_replacement(spec: &Spec, operation: &Operation) {
     if let Some(warning) = spec.replace_warning
-        && operation.session.learn(Fact::WarnedOfReplacement, &operation.urn)
+        && !operation.remember(|memory| std::mem::replace(&mut memory.was_warned_of_replacement, true))
     {
         operation.warn(warning);
     }

@@ -16,6 +16,10 @@ pub fn restore(inputs: &mut Properties, old_inputs: &Properties, paths: &[String
     }
 }
 
+pub fn names_part_of(property: &str, paths: &[String]) -> bool {
+    paths.iter().filter_map(|path| parse(path)).any(|path| path.len() > 1 && path[0] == property)
+}
+
 fn restore_at(new: &mut Value, old: &Value, path: &[String]) {
     let [step, below @ ..] = path else { return *new = old.clone() };
     match (new, old.revealed()) {

@@ -1,6 +1,8 @@
 //! Names for resources whose program gives none.
 
-use crate::model::{Properties, Value};
+use heck::ToKebabCase;
+
+use crate::model::Value;
 
 /// Marks inputs whose name was left out. A replacement gets a new name then, so it can create first.
 pub const AUTO_NAMED: &str = "__autoNamed";
@@ -14,16 +16,17 @@ pub enum Naming {
     Disabled,
 }
 
-/// A name stays as it is once there is one, whatever the setting: a new one would replace the object.
-pub fn choose(property: &str, logical_name: &str, old_inputs: &Properties, naming: &Naming) -> Option<Value> {
-    match (old_inputs.get(property), naming) {
-        (Some(old), _) => Some(old.clone()),
-        (None, Naming::Disabled) => None,
-        (None, Naming::Proposed(name)) => Some(name.as_str().into()),
-        (None, Naming::Random(seed)) => {
+/// A generated name keeps to `[a-z0-9-]`, which the strictest APIs ask for. The `noun` stands in for a logical name
+/// that has none of those.
+pub fn generate(logical_name: &str, noun: &str, naming: &Naming) -> Option<Value> {
+    match naming {
+        Naming::Disabled => None,
+        Naming::Proposed(name) => Some(name.as_str().into()),
+        Naming::Random(seed) => {
+            let stem = logical_name.replace(|c: char| !c.is_ascii_alphanumeric(), " ").to_kebab_case();
             let mut digits = hex::encode(seed);
             digits.extend(std::iter::repeat_with(|| fastrand::digit(16)).take(SUFFIX_LENGTH));
-            Some(Value::Text(format!("{logical_name}-{}", &digits[..SUFFIX_LENGTH])))
+            Some(Value::Text(format!("{}-{}", if stem.is_empty() { noun } else { &stem }, &digits[..SUFFIX_LENGTH])))
         }
     }
 }

@@ -1,11 +1,13 @@
 //! Read, which serves refresh, import and `.get`.
 
-use super::{State, state, validation};
+use agentcloud_api::{Error, Object, Result, id_of, time_of, with_field};
+
+use super::unfinished::{self, Entry, Record};
+use super::{answers, holders, replaced, state, unconfirmed, validation};
 use crate::model::{
-    BY_NAME, Context, Field, LeftOut, Managed, Operation, PLACEHOLDER, PROJECT_ID, Properties, Spec, Value,
+    BY_NAME, Context, Field, LeftOut, Managed, Operation, PLACEHOLDER, PROJECT_ID, Properties, Spec, State, Value,
     is_internal, parse_id,
 };
-use agentcloud_api::{Error, Result, id_of, with_field};
 
 pub struct Found {
     pub state: State,
@@ -56,36 +58,122 @@ pub async fn read(
     old_inputs: Properties,
 ) -> Result<Option<Found>> {
     let spec = resource.spec();
+    operation.remember(|memory| memory.was_imported |= old_inputs.is_empty());
     let (context, bare_id) = locate(spec, operation, &old.id, &[&old_inputs, &old.outputs])?;
     if bare_id == PLACEHOLDER {
         return Ok(Some(Found { state: old, inputs: old_inputs }));
     }
-    let context = context.with_snapshots();
-    let failed = |error: Error| error.context(format!("cannot read {}", state::describe(spec, &context, &old.id)));
-    let Some(bare_id) = find_by_name(resource, &context, bare_id).await.map_err(failed)? else { return Ok(None) };
-    let (live_id, prior) = state::prior(spec, &bare_id, &old.outputs);
-    let Some(object) = resource.read(&context, &live_id, prior).await.map_err(failed)? else { return Ok(None) };
-
-    let id = spec.canonical_id(&context.project, id_of(&object));
-    let live = state::from_wire(spec, object).map_err(failed)?;
-    let mut outputs = state::outputs(spec, &context, &live, &old.outputs);
-    for (name, value) in &mut outputs {
-        *value = value.clone().with_secrets_of(old_inputs.get(name));
+    let mut outputs = old.outputs.clone();
+    let record = Record::take(resource, &context, &mut outputs, &old_inputs)?;
+    let reading = Reading { resource, context: context.with_snapshots(), outputs, inputs: &old_inputs };
+    let failed =
+        |error: Error| error.context(format!("cannot read {}", state::describe(spec, &reading.context, &old.id)));
+    if let Some(object) = reading.fetch(&old.id, bare_id, &record).await.map_err(failed)? {
+        return reading.found(object, record).await.map(Some).map_err(failed);
     }
 
-    let importing = old_inputs.is_empty();
-    let input = |field: &Field| {
-        let as_last_seen = field.bare_value(&old.outputs).as_ref() == live.get(&field.name);
-        match old_inputs.get(&field.name) {
-            // The platform's own answer to an input is no drift.
-            old if !field.is_readable() || (as_last_seen && !importing) => old.cloned(),
-            None if field.left_out == LeftOut::PlatformDefault && !importing => None,
-            _ => state::spelled_like(field, &context, &live, &old_inputs),
+    // The objects that it replaced may still be in state, and only this entry knows of them.
+    let earlier = replaced::before(&old.id, &old_inputs);
+    if unconfirmed::is_unconfirmed(&old.id) && !earlier.is_empty() {
+        return Ok(Some(Found { state: old, inputs: old_inputs }));
+    }
+    reading.context.remember(|memory| memory.predecessor.earlier.extend(earlier));
+    Ok(None)
+}
+
+struct Reading<'a> {
+    resource: &'a dyn Managed,
+    context: Context,
+    /// As state has them, without the record.
+    outputs: Properties,
+    inputs: &'a Properties,
+}
+
+impl Reading<'_> {
+    /// An import has no outputs, and a `get` only those that the program gave it.
+    fn is_refresh(&self) -> bool {
+        let mut required =
+            self.resource.spec().inputs.iter().chain([Field::project_id()]).filter(|field| field.is_always_set());
+        required.all(|field| self.outputs.contains_key(&field.name))
+    }
+
+    fn is_as_last_seen(&self, field: &Field, live: &Properties) -> bool {
+        !field.is_readable() || field.bare_value(&self.outputs).as_ref() == live.get(&field.name)
+    }
+
+    /// A read may still show what the last update has changed, so drift counts only once reads have caught up.
+    async fn fetch(&self, id: &str, bare_id: &str, record: &Record) -> Result<Option<Object>> {
+        let (resource, spec) = (self.resource, self.resource.spec());
+        let prior = state::prior(spec, bare_id, &self.outputs);
+        let live_id = match unconfirmed::is_unconfirmed(id) {
+            true => unconfirmed::resolve(resource, &self.context, id, &self.outputs).await?,
+            false => find_by_name(resource, &self.context, id_of(&prior)).await?,
+        };
+        let Some(live_id) = live_id else { return Ok(None) };
+        if record.is_empty() {
+            let Some(object) = resource.read(&self.context, &live_id, prior.clone()).await? else { return Ok(None) };
+            let live = state::from_wire(spec, object.clone())?;
+            if !self.is_refresh() || spec.inputs.iter().all(|field| self.is_as_last_seen(field, &live)) {
+                return Ok(Some(object));
+            }
         }
-    };
-    let mut inputs: Properties =
-        spec.inputs.iter().filter_map(|field| Some((field.name.clone(), input(field)?))).collect();
-    inputs.insert(PROJECT_ID.into(), context.project.as_str().into());
-    inputs.extend(old_inputs.into_iter().filter(|(name, _)| is_internal(name)));
-    Ok(Some(Found { state: State { id, outputs }, inputs }))
+        resource.read(&self.context.caught_up().await?, &live_id, prior).await
+    }
+
+    async fn found(&self, mut object: Object, mut record: Record) -> Result<Found> {
+        let (spec, context) = (self.resource.spec(), &self.context);
+        if self.was_written_outside(&mut object) {
+            record.doubt(
+                spec.inputs.iter().filter(|field| field.is_write_only() && self.inputs.contains_key(&field.name)),
+            );
+        }
+        let bare_id = id_of(&object).to_owned();
+        let live = state::from_wire(spec, object)?;
+        let mut outputs = state::outputs(spec, context, &live, &self.outputs);
+        for (name, value) in &mut outputs {
+            *value = value.clone().with_secrets_of(self.inputs.get(name));
+        }
+        if !self.is_refresh() {
+            spec.inputs.iter().for_each(|field| answers::warn_of_rounding(field, context, &outputs));
+            holders::look_up(spec, context, &bare_id, &outputs).await?;
+        }
+
+        let is_unfinished = unfinished::shown_by(self.resource, context, &outputs)?.is_some();
+        let mut inputs = Properties::from([(PROJECT_ID.into(), context.project.as_str().into())]);
+        for field in &spec.inputs {
+            let is_still_open = match record.get(field) {
+                Some(Entry::Unknown) => !field.is_confirmed_by_reads(),
+                Some(Entry::Accepted(_)) => is_unfinished && self.is_as_last_seen(field, &live),
+                None => true,
+            };
+            // The old input may be older than what the failed step has sent.
+            let is_outdated = !is_still_open && record.remove(field).is_some();
+            let has_drifted = field.is_readable() && (self.inputs.is_empty() || !self.is_as_last_seen(field, &live));
+            let input = match self.inputs.get(&field.name) {
+                // The platform's own answer to an input is no drift.
+                old if !is_outdated && !has_drifted => old.cloned(),
+                None if field.left_out == LeftOut::PlatformDefault && !self.inputs.is_empty() => None,
+                _ if field.is_readable() => state::spelled_like(field, context, &live, self.inputs)
+                    .map(|input| input.with_secrets_of(outputs.get(&field.name))),
+                _ => outputs.get(&field.name).cloned(),
+            };
+            inputs.extend(input.map(|input| (field.name.clone(), input)));
+        }
+        inputs.extend(self.inputs.clone().into_iter().filter(|(name, _)| is_internal(name)));
+        let (id, outputs) =
+            (spec.canonical_id(&context.project, &bare_id), record.written_into(spec, outputs, is_unfinished));
+        Ok(Found { state: State { id, outputs }, inputs })
+    }
+
+    /// Whether the time of the last write has moved on. One that has gone back comes from a read that lags.
+    fn was_written_outside(&self, object: &mut Object) -> bool {
+        let Some(field) = self.resource.spec().write_time() else { return false };
+        let known = state::to_wire([field], &self.outputs).unwrap_or_default();
+        let Some(known_time) = time_of(&known, field.wire_name) else { return false };
+        let is_later = time_of(object, field.wire_name) > Some(known_time);
+        if !is_later {
+            object.extend(known);
+        }
+        is_later
+    }
 }

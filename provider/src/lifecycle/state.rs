@@ -3,13 +3,6 @@
 use crate::model::{Context, Field, Flow, Id, PROJECT_ID, Properties, Role, Spec, Value};
 use agentcloud_api::{Error, Object, Result, Secrets};
 
-/// What Pulumi records of a resource.
-pub struct State {
-    /// Empty in a preview that does not know it.
-    pub id: String,
-    pub outputs: Properties,
-}
-
 pub fn to_wire<'a>(fields: impl IntoIterator<Item = &'a Field>, properties: &Properties) -> Result<Object> {
     let convert = |field: &Field| {
         let json = field.bare_value(properties)?.to_json();
@@ -20,12 +13,17 @@ pub fn to_wire<'a>(fields: impl IntoIterator<Item = &'a Field>, properties: &Pro
     fields.into_iter().filter_map(convert).collect()
 }
 
-/// State as the API would give it. An update can move the ID in state ahead of the Pulumi ID.
-pub fn prior(spec: &Spec, bare_id: &str, state: &Properties) -> (String, Object) {
-    let id = spec.id_output().and_then(|field| state.get(&field.name)?.text()).unwrap_or(bare_id);
+/// The platform's ID for what state holds. An update can move the one in the outputs ahead of the Pulumi `id`.
+pub fn live_id<'a>(spec: &Spec, id: &'a str, state: &'a Properties) -> &'a str {
+    let in_outputs = spec.id_output().or(spec.chosen_id()).and_then(|field| state.get(&field.name)?.text());
+    in_outputs.or(Id::split(id).filter(|id| id.id_type == spec.id_type).map(|id| id.bare)).unwrap_or(id)
+}
+
+/// State as the API would give it.
+pub fn prior(spec: &Spec, id: &str, state: &Properties) -> Object {
     let mut object = to_wire(spec.inputs.iter().chain(&spec.outputs), state).unwrap_or_default();
-    object.insert("id".into(), id.into());
-    (id.to_owned(), object)
+    object.insert("id".into(), live_id(spec, id, state).into());
+    object
 }
 
 /// What the platform has, under the properties' names, with references as bare IDs.

@@ -5,6 +5,9 @@ use crate::model::{
     Values, contains_placeholder, is_internal, is_slashed_key,
 };
 
+/// For all of a resource's inputs. Were a step with more to fail, its partial state could not reach the engine.
+const LARGEST_INPUTS_MIB: usize = 10;
+
 /// Null means left out.
 pub fn drop_nulls(properties: &mut Properties) {
     properties.retain(|_, value| *value.revealed() != Value::Null);
@@ -52,6 +55,18 @@ pub fn given_problems(fields: &[Field], properties: &Properties) -> Vec<Problem>
 pub fn missing_problems(fields: &[Field], properties: &Properties) -> impl Iterator<Item = Problem> {
     let missing = fields.iter().filter(|field| field.is_always_set() && !properties.contains_key(&field.name));
     missing.map(|field| Problem::new(&field.name, format!("is required: {}", allowed(field))))
+}
+
+/// A resource that is larger already can stay as it is.
+pub fn size_problem(fields: &[Field], old_inputs: &Properties, inputs: &Properties) -> Option<Problem> {
+    let size = |field: &&Field| inputs.get(&field.name).map_or(0, Value::size);
+    let largest = fields.iter().max_by_key(size)?;
+    let is_too_large = fields.iter().map(|field| size(&field)).sum::<usize>() > LARGEST_INPUTS_MIB * 1024 * 1024;
+    (is_too_large && largest.bare_value(inputs) != largest.bare_value(old_inputs)).then(|| Problem {
+        // The engine would print the value of a property that is named here.
+        property: String::new(),
+        reason: format!("{} is too large: a resource's inputs may take {LARGEST_INPUTS_MIB} MiB in all", largest.name),
+    })
 }
 
 fn may_be_empty(field: &Field) -> bool {

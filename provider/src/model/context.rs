@@ -3,15 +3,16 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use agentcloud_api::{Call, Collection, Result};
+use agentcloud_api::{Call, Collection, Listings, Result};
 use tokio::time::Instant;
 
-use super::{Declared, Nature, Session};
+use super::{Declared, Memory, Run, Session};
 
 /// A call, before it is known which project it is about.
 #[derive(Clone)]
 pub struct Operation {
     pub session: Arc<Session>,
+    pub run: Arc<Run>,
     pub call: Call,
     pub urn: String,
     /// The resource's name in the program.
@@ -20,7 +21,12 @@ pub struct Operation {
 
 impl Operation {
     pub fn in_project(self, project: String) -> Context {
-        Context { operation: self, project, use_snapshots: false }
+        Context { operation: self, project, intent: Intent::default(), listings: Listings::None }
+    }
+
+    /// Reads or changes what this run knows of the resource.
+    pub fn remember<T>(&self, visit: impl FnOnce(&mut Memory) -> T) -> T {
+        self.run.memory(&self.urn, visit)
     }
 
     pub fn warn(&self, message: impl Into<String>) {
@@ -28,12 +34,33 @@ impl Operation {
     }
 }
 
+/// How the program's `triggers` stand to the work that was last done.
+#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Triggers {
+    #[default]
+    Unchanged,
+    /// The work in state was started for them, and has not been seen to succeed.
+    Pending,
+    Changed,
+}
+
+/// What a write is for, beyond the values of the inputs.
+#[derive(Clone, Default)]
+pub struct Intent {
+    pub triggers: Triggers,
+    /// An earlier step has failed, and some of what it sent may have been carried out.
+    pub is_retry: bool,
+    /// The wire names of the inputs that `ignoreChanges` leaves to others.
+    pub ignored: Vec<&'static str>,
+}
+
 /// An operation in one project. Only this can send requests.
 #[derive(Clone)]
 pub struct Context {
     operation: Operation,
     pub project: String,
-    use_snapshots: bool,
+    pub intent: Intent,
+    listings: Listings,
 }
 
 impl std::ops::Deref for Context {
@@ -47,15 +74,26 @@ impl std::ops::Deref for Context {
 impl Context {
     /// Lets reads be answered from a listing that is a few seconds old.
     pub fn with_snapshots(self) -> Self {
-        Self { use_snapshots: true, ..self }
+        Self { listings: Listings::Recent, ..self }
+    }
+
+    /// Waits until reads show all that earlier runs have written.
+    pub async fn caught_up(&self) -> Result<Self> {
+        self.session.client()?.outlast_lag(&self.call).await?;
+        let listings = if self.listings == Listings::None { Listings::None } else { Listings::CaughtUp };
+        Ok(Self { listings, ..self.clone() })
+    }
+
+    pub fn intending(&self, intent: Intent) -> Self {
+        Self { intent, ..self.clone() }
     }
 
     pub fn collection<R: Declared>(&self) -> Result<Collection<'_>> {
-        Ok(self.collection_named(R::spec().collection)?.list_only(R::spec().nature == Nature::Grant))
+        Ok(self.collection_named(R::spec().collection)?.list_only(R::spec().is_grant()))
     }
 
     pub fn collection_named(&self, name: &'static str) -> Result<Collection<'_>> {
-        Ok(Collection::new(self.session.client()?, &self.call, &self.project, name)?.use_snapshots(self.use_snapshots))
+        Ok(Collection::new(self.session.client()?, &self.call, &self.project, name)?.answered_by(self.listings))
     }
 
     /// This context with a little more time, for a last word after its deadline.

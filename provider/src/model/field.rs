@@ -2,6 +2,7 @@
 
 use heck::ToLowerCamelCase;
 
+use super::run_notes::digest;
 use super::{Id, Properties, Value};
 use agentcloud_api::Object;
 
@@ -107,6 +108,8 @@ pub enum Role {
     PartOfId,
     /// The output that holds the API's own ID.
     OwnId,
+    /// The output that says when the object was last written, which is all that shows of a write-only value.
+    WriteTime,
 }
 
 /// Which way a value travels.
@@ -141,6 +144,8 @@ pub struct Field {
     pub effect: Effect,
     pub role: Role,
     pub flow: Flow,
+    /// The API may leave it out of replies, or give it in another form.
+    pub is_elusive: bool,
     /// The platform's specification does not name it.
     pub assumed: bool,
 }
@@ -158,6 +163,7 @@ impl Field {
             effect: Effect::InPlace,
             role: Role::Plain,
             flow: Flow::Readable,
+            is_elusive: false,
             assumed: false,
         }
     }
@@ -211,6 +217,14 @@ impl Field {
         Self { name: format!("{INTERNAL}{}", self.name), ..self }
     }
 
+    pub fn write_time(self) -> Self {
+        Self { role: Role::WriteTime, effect: Effect::ChangesOnUpdate, ..self.internal() }
+    }
+
+    pub fn elusive(self) -> Self {
+        Self { is_elusive: true, ..self }
+    }
+
     pub fn one_of(self, choices: &'static [&'static str]) -> Self {
         Self { values: Values::OneOf(choices), ..self }
     }
@@ -241,6 +255,10 @@ impl Field {
 
     pub fn is_readable(&self) -> bool {
         self.flow == Flow::Readable
+    }
+
+    pub fn is_confirmed_by_reads(&self) -> bool {
+        self.is_readable() && !self.is_elusive
     }
 
     pub fn is_write_only(&self) -> bool {
@@ -279,4 +297,10 @@ impl Field {
         let canonical = value.text().and_then(Id::split).filter(|id| Some(id.id_type) == self.target_type(properties));
         Some(canonical.map_or_else(|| value.plain(), |id| id.bare.into()))
     }
+}
+
+/// A digest of these fields' values as the API has them.
+pub fn digest_of<'a>(fields: impl IntoIterator<Item = &'a Field>, properties: &Properties) -> String {
+    let values: serde_json::Value = fields.into_iter().map(|field| field.bare_value(properties)?.to_json()).collect();
+    digest(values.to_string())
 }

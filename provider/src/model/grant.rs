@@ -1,66 +1,15 @@
-//! Rules and bindings are values: two resources that declare the same one share one object.
+//! Rules and bindings are values: two resources that declare the same one share one object, and one that was made
+//! again under a new ID is still the same grant.
 //!
-//! The engine thinks of each resource alone, and works on many at once. So whatever touches a grant first
-//! opens the run's note on it, and a grant that the run has a use for is not deleted.
-
-use std::collections::BTreeSet;
+//! The engine works on many resources at once, so each step here holds the run's note on its grant while it works.
 
 use agentcloud_api::{Collection, Creation, Object, Result, id_of};
-use serde::{Deserialize, Serialize};
 
-use super::run_notes::{Note, digest};
-use super::{Context, Declared, Live, Operation, Resource, Spec, Written, standard};
+use super::usage::{self, Key};
+use super::{Aftermath, Context, Declared, Failure, Live, Resource, Written, standard};
 
-/// The ID in state after an update has deleted the old grant, and not made the new one.
+/// The ID in state after an update has found the old grant deleted, and has not made the new one.
 pub const NOT_GRANTED: &str = "";
-
-/// What this run has done with one grant. Processes of different versions read it, so fields are only added.
-#[derive(Default, Serialize, Deserialize)]
-#[serde(default)]
-struct Usage {
-    /// Digests of the URNs of the resources that had it, and still declare it.
-    keepers: BTreeSet<String>,
-    adopted: bool,
-    made: bool,
-    revoked_ids: BTreeSet<String>,
-}
-
-/// Tells one grant from all others.
-#[derive(PartialEq)]
-pub struct Key(String);
-
-impl Key {
-    /// `identity` has bare IDs.
-    pub fn new(spec: &Spec, project: &str, identity: &Object) -> Self {
-        let values: Vec<_> = spec.identity().map(|field| identity.get(field.wire_name)).collect();
-        Self(digest(&serde_json::json!([spec.id_type, project, values]).to_string()))
-    }
-
-    fn of<R: Declared>(inputs: &R, context: &Context) -> Self {
-        Self::new(R::spec(), &context.project, &standard::identity(inputs))
-    }
-
-    async fn note(&self, operation: &Operation) -> Result<Note<Usage>> {
-        operation.session.run_notes.open(&self.0, &operation.call).await
-    }
-
-    /// The URN of another resource that declares it too.
-    pub fn other_declarer(&self, operation: &Operation) -> Option<String> {
-        Some(operation.session.first_declarer(&self.0, &operation.urn)).filter(|urn| *urn != operation.urn)
-    }
-
-    /// Notes that this resource goes on holding it.
-    pub async fn keep(&self, operation: &Operation) -> Result<()> {
-        let mut note = self.note(operation).await?;
-        note.content.keepers.insert(digest(&operation.urn));
-        note.save()
-    }
-
-    /// Whether this run deleted the object, before it could know that another resource holds it too.
-    pub async fn was_revoked(&self, id: &str, operation: &Operation) -> Result<bool> {
-        Ok(self.note(operation).await?.content.revoked_ids.contains(id))
-    }
-}
 
 pub trait Grant: Declared {
     fn collection<'a>(&self, context: &'a Context) -> Result<Collection<'a>> {
@@ -73,12 +22,20 @@ pub trait Grant: Declared {
     }
 }
 
+fn key<R: Grant>(inputs: &R, context: &Context) -> Key {
+    Key::by_identity(R::spec(), &context.project, &standard::identity(inputs))
+}
+
+fn value<R: Grant>(inputs: &R) -> Object {
+    R::below_route(standard::identity(inputs))
+}
+
 /// Makes the grant, or adopts the equal one that exists.
 pub async fn give<R: Grant>(inputs: &R, context: &Context) -> Written<R> {
-    let mut note = Key::of(inputs, context).note(context).await?;
-    let (body, identity) = (R::below_route(standard::body(inputs)), R::below_route(standard::identity(inputs)));
+    let mut note = key(inputs, context).note(context).await?;
+    let body = R::below_route(standard::body(inputs));
     let is_not_revoked = |object: &Object| !note.content.revoked_ids.contains(id_of(object));
-    let object = match inputs.collection(context)?.create(None, body, &identity, &is_not_revoked).await? {
+    let object = match inputs.collection(context)?.create(None, body, &value(inputs), &is_not_revoked).await? {
         Creation::Made(object) => {
             note.content.made = true;
             object
@@ -99,21 +56,58 @@ pub async fn give<R: Grant>(inputs: &R, context: &Context) -> Written<R> {
 }
 
 /// Deletes the grant, unless this run has a use for it.
-pub async fn take_back<R: Grant>(held: &Live<R>, context: &Context) -> Result<()> {
-    let mut note = Key::of(&held.inputs, context).note(context).await?;
-    let usage = &mut note.content;
-    usage.keepers.remove(&digest(&context.urn));
-    let id = match held.id.as_str() {
-        _ if usage.adopted || !usage.keepers.is_empty() => None,
-        NOT_GRANTED if usage.made => None,
-        NOT_GRANTED => find(&held.inputs, context).await?.map(|object| id_of(&object).to_owned()),
-        id => Some(id.to_owned()),
-    };
-    if let Some(id) = id.filter(|id| !usage.revoked_ids.contains(id)) {
-        held.inputs.collection(context)?.delete(&id).await?;
-        usage.revoked_ids.insert(id);
+async fn revoke<R: Grant>(held: &Live<R>, context: &Context) -> Result<()> {
+    let mut note = key(&held.inputs, context).note(context).await?;
+    let (usage, collection) = (&mut note.content, held.inputs.collection(context)?);
+    if usage.is_held() || usage.revoked_ids.contains(&held.id) {
+        return Ok(());
+    }
+    let was_there = held.id != NOT_GRANTED && collection.delete_if_there(&held.id).await?;
+    usage.revoked_ids.extend((held.id != NOT_GRANTED).then(|| held.id.clone()));
+    if !was_there && !usage.made {
+        for equal in all_equal(&held.inputs, context).await? {
+            if usage.revoked_ids.insert(id_of(&equal).to_owned()) {
+                collection.delete(id_of(&equal)).await?;
+            }
+        }
     }
     note.save()
+}
+
+/// The objects that equal these inputs. A grant that seemed to fail may have gone through, and may not show yet.
+async fn all_equal<R: Grant>(inputs: &R, context: &Context) -> Result<Vec<Object>> {
+    let collection = inputs.collection(context)?;
+    collection.outlast_lag().await?;
+    collection.matching(&value(inputs)).await
+}
+
+pub async fn read<R: Grant>(context: &Context, id: &str, prior: &Live<R>) -> Result<Option<Object>> {
+    match id {
+        NOT_GRANTED => Ok(all_equal(&prior.inputs, context).await?.pop()),
+        id => prior.inputs.collection(context)?.get_or_equal(id, &value(&prior.inputs)).await,
+    }
+}
+
+/// The API cannot change a grant, so the old one goes and a new one is made.
+pub async fn update<R: Grant>(inputs: &R, context: &Context, prior: &Live<R>, changes: &Object) -> Written<R> {
+    // With the same value, a change means that an earlier delete of it may yet take effect.
+    if standard::identity(inputs) != standard::identity(&prior.inputs)
+        || (prior.id != NOT_GRANTED && !changes.is_empty())
+    {
+        usage::release(context).await?;
+        revoke(prior, context).await?;
+    }
+    give(inputs, context).await.map_err(|failure| match failure.aftermath {
+        Aftermath::Unknown => {
+            let noun = R::spec().noun();
+            let not_granted = Live { id: NOT_GRANTED.into(), inputs: inputs.clone(), outputs: Default::default() };
+            Failure {
+                error: failure.error.context(format!("the old {noun} is deleted, but the new one is not granted")),
+                aftermath: Aftermath::Assumed(not_granted),
+            }
+        }
+        _ => failure,
+    })
 }
 
 /// Where state is missing, only the platform can say which grant the ID stands for.
@@ -123,14 +117,7 @@ pub async fn delete<R: Grant + Resource>(context: &Context, id: &str, prior: Opt
         None => R::read(context, id, None).await?,
     };
     match held {
-        Some(held) => take_back(&held, context).await,
+        Some(held) => revoke(&held, context).await,
         None => Ok(()),
     }
-}
-
-/// The object that equals these inputs. A grant that seemed to fail may have gone through, and may not show yet.
-pub async fn find<R: Grant>(inputs: &R, context: &Context) -> Result<Option<Object>> {
-    let collection = inputs.collection(context)?;
-    collection.outlast_lag().await?;
-    Ok(collection.matching(&R::below_route(standard::identity(inputs))).await?.pop())
 }

@@ -22,7 +22,7 @@ pub fn explained(error: &Error) -> String {
         Some(Hint::RateLimited) => "try again later, or with a lower --parallel",
         Some(Hint::OutOfTime) => "the `customTimeouts` option sets how long it may take",
         Some(Hint::MayHaveBeenCreated) => {
-            "the object may have been created; the next `pulumi up` will say so if it was"
+            "the object may have been created; state keeps a note of it, and `pulumi up --refresh` finds out"
         }
     };
     format!("{}\nhint: {hint}", error.message)

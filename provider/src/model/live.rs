@@ -32,7 +32,9 @@ impl<R: Declared> Live<R> {
     pub fn decode(mut object: Object) -> Result<Self> {
         let spec = R::spec();
         let unusable = |problem: String| Error::odd_reply(format!("is not a {}: {problem}", spec.name));
-        object.retain(|_, value| !value.is_null());
+        // A time that cannot be read only means that writes from outside go unseen.
+        let write_time = spec.write_time().map(|field| field.wire_name);
+        object.retain(|name, value| !value.is_null() && (value.is_string() || Some(name.as_str()) != write_time));
         for field in spec.outputs.iter().filter(|field| field.is_always_set() && field.role != Role::OwnId) {
             object.entry(field.wire_name).or_insert_with(|| "".into());
         }
@@ -60,15 +62,38 @@ fn has_shape(value: &Json, shape: Shape) -> bool {
     }
 }
 
-/// A write that failed. `partial` is what is true now, if the write changed something first.
+/// What is known of the object after a write has failed.
+pub enum Aftermath<T> {
+    /// If a write was sent, it may or may not have been carried out.
+    Unknown,
+    /// The platform took the write, and this is how the object was last seen.
+    Seen(T),
+    /// State has to hold this ID, but the values are only those that were sent.
+    Assumed(T),
+    /// Nothing was made, since this object has the name.
+    NameTaken(Object),
+}
+
 pub struct Failure<T> {
     pub error: Error,
-    pub partial: Option<T>,
+    pub aftermath: Aftermath<T>,
+}
+
+impl<T> Failure<T> {
+    pub fn map<U>(self, change: impl FnOnce(T) -> U) -> Failure<U> {
+        let aftermath = match self.aftermath {
+            Aftermath::Unknown => Aftermath::Unknown,
+            Aftermath::Seen(object) => Aftermath::Seen(change(object)),
+            Aftermath::Assumed(object) => Aftermath::Assumed(change(object)),
+            Aftermath::NameTaken(object) => Aftermath::NameTaken(object),
+        };
+        Failure { error: self.error, aftermath }
+    }
 }
 
 impl<T> From<Error> for Failure<T> {
     fn from(error: Error) -> Self {
-        Self { error, partial: None }
+        Self { error, aftermath: Aftermath::Unknown }
     }
 }
 
@@ -76,7 +101,7 @@ impl<T> From<Error> for Failure<T> {
 pub fn outcome<R: Declared>(live: Live<R>, waited: Result<()>) -> Written<R> {
     match waited {
         Ok(()) => Ok(live),
-        Err(error) => Err(Failure { error, partial: Some(live) }),
+        Err(error) => Err(Failure { error, aftermath: Aftermath::Seen(live) }),
     }
 }
 

@@ -5,7 +5,7 @@ use std::marker::PhantomData;
 use futures::future::BoxFuture;
 use serde_json::Value as Json;
 
-use super::{Context, Failure, Live, Problem, Properties, Resource, Spec, Written};
+use super::{Context, Failure, Live, Operation, Problem, Properties, Resource, Spec, Written};
 use agentcloud_api::{Error, Object, Result};
 
 type Write<'a> = BoxFuture<'a, std::result::Result<Object, Failure<Object>>>;
@@ -16,6 +16,7 @@ pub trait Managed: Sync {
     fn check(&self, inputs: &Properties) -> Option<Problem>;
     fn doubt(&self, inputs: &Properties) -> Option<&'static str>;
     fn unfinished(&self, state: &Properties) -> Option<&'static str>;
+    fn announce_update(&self, operation: &Operation, state: &Properties);
     fn create<'a>(&self, context: &'a Context, inputs: Object) -> Write<'a>;
     fn read<'a>(&self, context: &'a Context, id: &'a str, prior: Object) -> BoxFuture<'a, Result<Option<Object>>>;
     fn update<'a>(&self, context: &'a Context, inputs: Object, prior: Object, changes: Object) -> Write<'a>;
@@ -44,6 +45,10 @@ impl<R: Resource> Managed for Typed<R> {
 
     fn unfinished(&self, state: &Properties) -> Option<&'static str> {
         R::unfinished(state)
+    }
+
+    fn announce_update(&self, operation: &Operation, state: &Properties) {
+        R::announce_update(operation, state);
     }
 
     fn create<'a>(&self, context: &'a Context, inputs: Object) -> Write<'a> {
@@ -96,5 +101,5 @@ fn encode<R: Resource>(wanted: Option<&R>, mut live: Live<R>) -> Object {
 
 fn encode_written<R: Resource>(wanted: &R, written: Written<R>) -> std::result::Result<Object, Failure<Object>> {
     let encode = |live| encode(Some(wanted), live);
-    written.map(encode).map_err(|Failure { error, partial }| Failure { error, partial: partial.map(encode) })
+    written.map(encode).map_err(|failure| failure.map(encode))
 }

@@ -2,7 +2,7 @@
 
 use agentcloud_api::{Object, Result};
 
-use super::{Context, Declared, Live, Problem, Properties, Written, standard};
+use super::{Context, Declared, Live, Operation, Problem, Properties, Written, standard};
 
 pub trait Resource: Declared {
     /// Rules that span several inputs. Any value may be unknown or secret.
@@ -19,6 +19,9 @@ pub trait Resource: Declared {
     fn unfinished(_state: &Properties) -> Option<&'static str> {
         None
     }
+
+    /// Tells the user what an update will do that its changed properties do not show.
+    fn announce_update(_operation: &Operation, _state: &Properties) {}
 
     /// Puts our spelling back where the API's means the same.
     fn reconcile(&self, _live: &mut Live<Self>) {}

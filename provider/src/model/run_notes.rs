@@ -31,7 +31,7 @@ pub struct Note<T> {
 }
 
 /// Names a file without telling what it is about, which may be secret.
-pub fn digest(text: &str) -> String {
+pub fn digest(text: impl AsRef<[u8]>) -> String {
     hex::encode(&Sha256::digest(text)[..16])
 }
 

@@ -2,7 +2,7 @@
 
 use std::sync::LazyLock;
 
-use super::{Field, Id, Role};
+use super::{Field, Flow, Id, Role};
 
 pub const PROJECT_ID: &str = "projectId";
 
@@ -67,6 +67,32 @@ impl Spec {
 
     pub fn identity(&self) -> impl Iterator<Item = &Field> {
         self.inputs.iter().filter(|field| field.identifies())
+    }
+
+    pub fn has_identity(&self) -> bool {
+        self.identity().next().is_some()
+    }
+
+    pub fn is_grant(&self) -> bool {
+        self.nature == Nature::Grant
+    }
+
+    /// The inputs that an update can change.
+    pub fn updatable(&self) -> impl Iterator<Item = &Field> {
+        self.inputs.iter().filter(|field| !field.replaces())
+    }
+
+    pub fn local_inputs(&self) -> impl Iterator<Item = &Field> {
+        self.inputs.iter().filter(|field| field.flow == Flow::Local)
+    }
+
+    /// The input that is the object's ID, where the program chooses that.
+    pub fn chosen_id(&self) -> Option<&Field> {
+        self.inputs.iter().find(|field| field.role == Role::PartOfId)
+    }
+
+    pub fn write_time(&self) -> Option<&Field> {
+        self.outputs.iter().find(|field| field.role == Role::WriteTime)
     }
 
     /// The output that holds the API's own ID.

@@ -5,7 +5,7 @@ use std::time::Duration;
 use agentcloud_api::{Creation, Error, Kind, Limit, Object, Phase, Result, Verdict, id_of, status_of};
 use serde_json::Value as Json;
 
-use super::{Context, Declared, Failure, Flow, Live, Nature, Written, outcome};
+use super::{Aftermath, Context, Declared, Failure, Live, Nature, Written, outcome};
 
 const PROVISIONING: Limit = Limit::Time(Duration::from_secs(20 * 60));
 
@@ -17,7 +17,7 @@ pub fn body<R: Declared>(inputs: &R) -> Object {
 }
 
 pub fn without_local<R: Declared>(mut fields: Object) -> Object {
-    for field in R::spec().inputs.iter().filter(|field| field.flow == Flow::Local) {
+    for field in R::spec().local_inputs() {
         fields.remove(field.wire_name);
     }
     fields
@@ -32,15 +32,19 @@ pub fn identity<R: Declared>(inputs: &R) -> Object {
         .collect()
 }
 
-pub async fn post<R: Declared>(inputs: &R, context: &Context) -> Result<Object> {
+type Posted<R> = std::result::Result<Object, Failure<Live<R>>>;
+
+pub async fn post<R: Declared>(inputs: &R, context: &Context) -> Posted<R> {
     let creation = context.collection::<R>()?.create(None, body(inputs), &identity(inputs), &|_| true).await?;
     only_if_new::<R>(creation, context)
 }
 
-pub fn only_if_new<R: Declared>(creation: Creation, context: &Context) -> Result<Object> {
+pub fn only_if_new<R: Declared>(creation: Creation, context: &Context) -> Posted<R> {
     match creation {
         Creation::Made(object) => Ok(object),
-        Creation::Existed(object) => Err(already_exists::<R>(&object, context)),
+        Creation::Existed(object) => {
+            Err(Failure { error: already_exists::<R>(&object, context), aftermath: Aftermath::NameTaken(object) })
+        }
     }
 }
 
@@ -48,17 +52,22 @@ pub fn only_if_new<R: Declared>(creation: Creation, context: &Context) -> Result
 pub async fn patch<R: Declared>(prior: &Live<R>, changes: Object, context: &Context) -> Result<Object> {
     let collection = context.collection::<R>()?;
     if !changes.is_empty() {
-        return collection.patch(&prior.id, changes).await;
+        let object = collection.patch(&prior.id, changes).await?;
+        // A value that is sent again may be the one that the platform had, so a read that lags would look the same.
+        let may_be_old = context.intent.is_retry && R::spec().nature == Nature::Provisioned;
+        if !may_be_old || collection.phase(&object) == Phase::Working {
+            return Ok(object);
+        }
     }
     let gone = || Error::new(Kind::NotFound, "the API no longer has it").hint("run `pulumi up --refresh`");
-    collection.get(&prior.id).await?.ok_or_else(gone)
+    collection.get_caught_up(&prior.id).await?.ok_or_else(gone)
 }
 
 /// The object exists now, so state has to hold it even if the rest of the reply makes no sense.
 pub fn written<R: Declared>(inputs: &R, object: Object) -> Written<R> {
     let id = id_of(&object).to_owned();
-    let partial = || Some(Live { id, inputs: inputs.clone(), outputs: Default::default() });
-    Live::decode(object).map_err(|error| Failure { error, partial: partial() })
+    let assumed = || Aftermath::Assumed(Live { id, inputs: inputs.clone(), outputs: Default::default() });
+    Live::decode(object).map_err(|error| Failure { error, aftermath: assumed() })
 }
 
 /// The object that was written, once it is ready for use.
@@ -74,7 +83,9 @@ async fn wait_until_settled<R: Declared>(object: &mut Object, context: &Context)
     let (collection, id) = (context.collection::<R>()?, id_of(object).to_owned());
     if status_of(object).is_empty() {
         let with_status = || async { Ok(collection.peek(&id).await?.filter(|found| !status_of(found).is_empty())) };
-        object.extend(collection.look_for_new(with_status).await?.unwrap_or_default());
+        object.extend(
+            collection.despite_outage(PROVISIONING, || collection.look_for_new(with_status)).await?.unwrap_or_default(),
+        );
     }
     let what = format!("{} {id}", R::spec().noun());
     let judge = |object: &Object| match collection.phase(object) {
@@ -88,14 +99,15 @@ async fn wait_until_settled<R: Declared>(object: &mut Object, context: &Context)
     collection.wait(PROVISIONING, object, || collection.peek(&id), judge).await
 }
 
-/// Aliases come first: importing after a rename makes the next `up` delete the object.
+/// Aliases come first, and an object that another stack holds must not be imported: either stack could then delete it.
 fn already_exists<R: Declared>(object: &Object, context: &Context) -> Error {
     let id = R::spec().canonical_id(&context.project, id_of(object));
     let import = format!("pulumi import {} {} {}", R::spec().token(), shell_word(&context.name), shell_word(&id));
     Error::new(Kind::FailedPrecondition, format!("it already exists, as {id}")).hint(format!(
         "if the resource was renamed in the program, give its old name in the `aliases` option.\n  \
          If you are using --replace, `replacementTrigger` or `replaceWith`, set the `deleteBeforeReplace` option.\n  \
-         Only if this stack does not hold the object, run: {import}"
+         If another stack holds the object, read it with `get`, give this one another name, or use `pulumi state move`.\n  \
+         Only if no stack holds the object, run: {import}"
     ))
 }
 

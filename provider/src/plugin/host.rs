@@ -1,6 +1,5 @@
 //! What wraps every call: config, deadline, cancellation, reporting and redaction.
 
-use std::sync::atomic::AtomicBool;
 use std::sync::{Arc, PoisonError, RwLock};
 use std::time::Duration;
 
@@ -12,10 +11,10 @@ use tonic::{Response, Status};
 
 use super::engine::channel_to;
 use super::release::Release;
-use super::replies::{self, Partial};
+use super::replies;
 use super::reporter::Reporter;
 use super::trace::Tracer;
-use crate::model::{Failure, Operation, Properties, Session};
+use crate::model::{FailedStep, Operation, Properties, Run, Session};
 use agentcloud_api::{Call, Secrets};
 use agentcloud_protocol::split_urn;
 
@@ -23,14 +22,19 @@ pub struct Host {
     pub release: Release,
     /// Ends the work of this session and of any later one.
     pub shutdown: CancellationToken,
-    /// Newer engines go on to update after an import. Older ones fail on any diff.
-    pub engine_updates_after_import: AtomicBool,
     /// An attached provider is cancelled at the end of each run, and then configured again.
     session: RwLock<(Arc<Session>, CancellationToken)>,
-    /// With its address.
-    engine: RwLock<Option<(String, Channel)>>,
+    engine: RwLock<Engine>,
     tracer: Option<Tracer>,
     secrets: Secrets,
+}
+
+/// Each run has an engine with an address of its own. It may configure the provider more than once.
+#[derive(Clone)]
+struct Engine {
+    address: Option<String>,
+    channel: Option<Channel>,
+    run: Arc<Run>,
 }
 
 /// What the host needs to know of a call.
@@ -60,29 +64,32 @@ impl<'a> Envelope<'a> {
 
 impl Host {
     pub fn new(release: Release) -> Self {
-        let (session, shutdown) = (Session::new(None, None, release.version, None), CancellationToken::new());
+        let (session, shutdown) = (Session::new(None, None, release.version), CancellationToken::new());
         Self {
             release,
-            engine_updates_after_import: false.into(),
             tracer: Tracer::from_environment(&session.environment),
             session: (Arc::new(session), shutdown.child_token()).into(),
             shutdown,
-            engine: None.into(),
+            engine: Engine { address: None, channel: None, run: Run::new(None).into() }.into(),
             secrets: Secrets::default(),
         }
     }
 
+    /// Begins a run, unless this engine has one under way.
     pub fn set_engine(&self, address: &str) {
-        *self.engine.write().unwrap_or_else(PoisonError::into_inner) =
-            channel_to(address).map(|channel| (address.to_owned(), channel));
+        let mut engine = self.engine.write().unwrap_or_else(PoisonError::into_inner);
+        if engine.address.as_deref() != Some(address) {
+            let run = Run::new(Some(address)).into();
+            *engine = Engine { address: Some(address.to_owned()), channel: channel_to(address), run };
+        }
     }
 
-    fn engine(&self) -> Option<(String, Channel)> {
+    fn engine(&self) -> Engine {
         self.engine.read().unwrap_or_else(PoisonError::into_inner).clone()
     }
 
-    pub fn engine_address(&self) -> Option<String> {
-        self.engine().map(|(address, _)| address)
+    pub fn run(&self) -> Arc<Run> {
+        self.engine().run
     }
 
     pub fn begin_session(&self, session: Session) {
@@ -100,7 +107,7 @@ impl Host {
         work: impl FnOnce(Operation) -> F,
     ) -> Result<Response<T>, Status>
     where
-        F: Future<Output = Result<T, Failure<Partial>>>,
+        F: Future<Output = Result<T, FailedStep>>,
     {
         let Envelope { method, metadata, urn, timeout, secrets } = envelope;
         let (sender, events) = tokio::sync::mpsc::unbounded_channel();
@@ -113,11 +120,11 @@ impl Host {
             events: Some(sender),
             ..Call::default()
         };
-        let operation = Operation { session, call, urn: urn.to_owned(), name: split_urn(urn).1.to_owned() };
+        let Engine { channel: engine, run, .. } = self.engine();
+        let operation = Operation { session, run, call, urn: urn.to_owned(), name: split_urn(urn).1.to_owned() };
 
         let traceparent = metadata.get("traceparent").and_then(|value| value.to_str().ok());
         let mut trace = self.tracer.as_ref().map(|tracer| tracer.start(method, urn, traceparent));
-        let engine = self.engine().map(|(_, channel)| channel);
         let reporter = Reporter { engine, urn, secrets: &secrets };
         // The reporting ends once the operation, and every copy of it, is dropped.
         let (result, ()) = tokio::join!(work(operation), reporter.relay(events, trace.as_mut()));

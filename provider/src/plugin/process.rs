@@ -9,9 +9,11 @@ use std::time::Duration;
 use tokio::signal::unix::{SignalKind, signal};
 use tonic::transport::Server;
 use tonic::transport::server::TcpIncoming;
+use tower::util::MapResponseLayer;
 
 use super::host::Host;
 use super::release::Release;
+use super::replies;
 use agentcloud_protocol::proto::resource_provider_server::ResourceProviderServer;
 
 /// The engine's own limit.
@@ -69,7 +71,9 @@ async fn serve(release: Release, engine: Option<&str>) -> io::Result<()> {
     let cancellation = host.shutdown.clone();
     let stopping = tokio_util::sync::CancellationToken::new();
     let service = ResourceProviderServer::new(host).max_decoding_message_size(MESSAGE_LIMIT);
-    let serving = Server::builder().serve_with_incoming_shutdown(service, incoming, stopping.cancelled());
+    let serving = Server::builder()
+        .layer(MapResponseLayer::new(replies::explain_nesting))
+        .serve_with_incoming_shutdown(service, incoming, stopping.cancelled());
     let stopped = async {
         tokio::select! {
             _ = terminate.recv() => {}

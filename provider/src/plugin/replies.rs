@@ -1,10 +1,11 @@
 //! The lifecycle's results, as protobuf messages and gRPC statuses.
 
 use prost::Message;
+use tonic::codegen::http;
 use tonic::{Code, Status};
 
-use crate::lifecycle::{Change, ChangeKind, Diff, Listed, State};
-use crate::model::{Failure, Problem, Properties, explained};
+use crate::lifecycle::{Change, ChangeKind, Diff, Listed, is_unconfirmed};
+use crate::model::{FailedStep, Problem, State, Value, explained};
 use agentcloud_api::{Error, Kind, Result, Secrets};
 use agentcloud_protocol::proto::diff_response::DiffChanges;
 use agentcloud_protocol::proto::list_response::{Continuation, Response, Result as ListResult};
@@ -16,14 +17,7 @@ use agentcloud_protocol::{codec, rpc};
 /// The message travels in a header, twice if there are details, and headers have a limit.
 const LONGEST_MESSAGE: usize = 4500;
 
-/// A write's partial state, with the inputs that led to it.
-pub type Partial = Box<(State, Properties)>;
-
-pub fn with_inputs(failure: Failure<State>, inputs: &Properties) -> Failure<Partial> {
-    Failure { error: failure.error, partial: failure.partial.map(|state| Box::new((state, inputs.clone()))) }
-}
-
-pub fn status(Failure { error, partial }: Failure<Partial>, secrets: &Secrets) -> Status {
+pub fn status(FailedStep { error, partial }: FailedStep, secrets: &Secrets) -> Status {
     let code = match error.kind {
         Kind::InvalidArgument => Code::InvalidArgument,
         Kind::PermissionDenied => Code::PermissionDenied,
@@ -37,14 +31,14 @@ pub fn status(Failure { error, partial }: Failure<Partial>, secrets: &Secrets) -
     };
     let mut message = secrets.scrub(&explained(&error));
     message.truncate(message.floor_char_boundary(LONGEST_MESSAGE));
-    let Some((State { id, outputs }, inputs)) = partial.map(|partial| *partial) else {
+    let Some(State { id, outputs }) = partial.map(|partial| *partial) else {
         return Status::new(code, message);
     };
     // The engine shows the reasons in place of the message.
     let failed = ErrorResourceInitFailed {
+        refresh_before_update: is_unconfirmed(&id),
         id,
         properties: Some(codec::encode(outputs)),
-        inputs: Some(codec::encode(inputs)),
         reasons: vec![message.clone()],
     };
     let type_url = "type.googleapis.com/pulumirpc.ErrorResourceInitFailed".to_owned();
@@ -54,6 +48,18 @@ pub fn status(Failure { error, partial }: Failure<Partial>, secrets: &Secrets) -
         &message,
         rpc::Status { code: code.into(), message: message.lines().take(1).collect(), details }.encode_to_vec().into(),
     )
+}
+
+/// The protobuf decoder gives up on a deeply nested value before our own check of the depth can name the limit.
+pub fn explain_nesting<T>(mut response: http::Response<T>) -> http::Response<T> {
+    if Status::from_header_map(response.headers())
+        .is_some_and(|status| status.code() == Code::Internal && status.message().ends_with("recursion limit reached"))
+    {
+        let explained = Status::invalid_argument(format!("an input is nested deeper than {} levels", Value::MAX_DEPTH));
+        // The status is plain text, which any header can hold.
+        let _ = explained.add_header(response.headers_mut());
+    }
+    response
 }
 
 /// The engine prints the value of a failure's `property` unredacted, so that is set only where it `may_show`.

@@ -25,19 +25,19 @@ impl Reporter<'_> {
                     if let Some(trace) = &mut trace {
                         trace.add_request(&request);
                     }
-                    self.log(LogSeverity::Debug, line_for(&request)).await;
+                    self.log(LogSeverity::Debug, line_for(&request), false).await;
                 }
-                Event::Progress(message) => self.log(LogSeverity::Info, self.secrets.scrub(&message)).await,
-                Event::Warning(message) => self.log(LogSeverity::Warning, self.secrets.scrub(&message)).await,
+                Event::Progress(message) => self.log(LogSeverity::Info, self.secrets.scrub(&message), true).await,
+                Event::Notice(message) => self.log(LogSeverity::Info, self.secrets.scrub(&message), false).await,
+                Event::Warning(message) => self.log(LogSeverity::Warning, self.secrets.scrub(&message), false).await,
             }
         }
     }
 
-    async fn log(&self, severity: LogSeverity, message: String) {
+    /// An `ephemeral` message is a status line, which the next one replaces.
+    async fn log(&self, severity: LogSeverity, message: String, ephemeral: bool) {
         match self.engine.clone() {
             Some(channel) => {
-                // Progress is a status line, which the next one replaces.
-                let ephemeral = severity == LogSeverity::Info;
                 let request = LogRequest { severity: severity.into(), message, urn: self.urn.to_owned(), ephemeral };
                 let _ = tokio::time::timeout(SIDE_CALL_TIMEOUT, EngineClient::new(channel).log(request)).await;
             }

@@ -8,8 +8,8 @@ use tonic::{Request, Response, Status};
 
 use super::host::{Envelope, Host};
 use super::{registry, replies};
-use crate::lifecycle::{self, Checked, Comparison, Naming, State, config};
-use crate::model::{Fact, Managed, PROJECT_ID, Properties};
+use crate::lifecycle::{self, Checked, Naming, Sides, config};
+use crate::model::{Managed, PROJECT_ID, Progress, Properties, State};
 use agentcloud_protocol::proto::check_request::AutonamingOptions;
 use agentcloud_protocol::proto::check_request::autonaming_options::Mode;
 use agentcloud_protocol::proto::resource_provider_server::ResourceProvider;
@@ -26,8 +26,9 @@ fn encoded(properties: Properties) -> Option<Struct> {
     Some(codec::encode(properties))
 }
 
-fn comparison([state, old_inputs, inputs]: [Option<Struct>; 3], ignored: Vec<String>) -> Result<Comparison, Status> {
-    Ok(Comparison::new(codec::decode(state)?, codec::decode(old_inputs)?, codec::decode(inputs)?, ignored))
+fn sides([state, old_inputs, inputs]: [Option<Struct>; 3], ignored: Vec<String>) -> Result<Sides, Status> {
+    let (state, old_inputs, inputs) = (codec::decode(state)?, codec::decode(old_inputs)?, codec::decode(inputs)?);
+    Ok(Sides { state, old_inputs, inputs, ignored })
 }
 
 fn naming(options: Option<AutonamingOptions>, seed: Vec<u8>) -> Naming {
@@ -43,8 +44,8 @@ impl ResourceProvider for Host {
     async fn handshake(&self, request: Request<ProviderHandshakeRequest>) -> Reply<ProviderHandshakeResponse> {
         let request = request.into_inner();
         self.set_engine(&request.engine_address);
-        // No flag says so, but this one came after Pulumi 3.174, which does.
-        self.engine_updates_after_import.store(request.supports_refresh_before_update, Ordering::Relaxed);
+        // No flag says so, but this is the first that was set after Pulumi 3.174, which does.
+        self.run().updates_after_import.store(request.supports_views, Ordering::Relaxed);
         Ok(Response::new(ProviderHandshakeResponse { accept_secrets: true, supports_autonaming_configuration: true }))
     }
 
@@ -75,7 +76,8 @@ impl ResourceProvider for Host {
     async fn diff_config(&self, request: Request<DiffRequest>) -> Reply<DiffResponse> {
         let (metadata, _, DiffRequest { urn, olds, news, old_inputs, .. }) = request.into_parts();
         let (old, new) = (codec::decode(old_inputs.or(olds))?, codec::decode(news)?);
-        self.serve(Envelope::new("DiffConfig", &metadata, &urn, &[]), async |_| {
+        self.serve(Envelope::new("DiffConfig", &metadata, &urn, &[]), async |operation| {
+            operation.run.reach(Progress::ProviderOnly);
             Ok(replies::diff(config::diff(&old, &new)))
         })
         .await
@@ -85,7 +87,7 @@ impl ResourceProvider for Host {
         let (metadata, _, ConfigureRequest { args }) = request.into_parts();
         let config = codec::decode(args)?;
         self.serve(Envelope::new("Configure", &metadata, "", &[&config]), async |_| {
-            self.begin_session(config::session(&config, self.release.version, self.engine_address().as_deref())?);
+            self.begin_session(config::session(&config, self.release.version)?);
             Ok(ConfigureResponse {
                 accept_secrets: true,
                 supports_preview: true,
@@ -111,12 +113,11 @@ impl ResourceProvider for Host {
     }
 
     async fn diff(&self, request: Request<DiffRequest>) -> Reply<DiffResponse> {
-        let (metadata, _, DiffRequest { urn, olds, old_inputs, news, ignore_changes, .. }) = request.into_parts();
-        let (resource, comparison) = (resource_of(&urn)?, comparison([olds, old_inputs, news], ignore_changes)?);
-        self.serve(
-            Envelope::new("Diff", &metadata, &urn, &[&comparison.state, &comparison.inputs]),
-            async |operation| Ok(replies::diff(lifecycle::diff(resource, &operation, &comparison).await?)),
-        )
+        let (metadata, _, DiffRequest { id, urn, olds, old_inputs, news, ignore_changes }) = request.into_parts();
+        let (resource, sides) = (resource_of(&urn)?, sides([olds, old_inputs, news], ignore_changes)?);
+        self.serve(Envelope::new("Diff", &metadata, &urn, &[&sides.state, &sides.inputs]), async |operation| {
+            Ok(replies::diff(lifecycle::diff(resource, &operation, &id, sides).await?))
+        })
         .await
     }
 
@@ -126,9 +127,7 @@ impl ResourceProvider for Host {
         self.serve(Envelope::new("Create", &metadata, &urn, &[&inputs]).timeout(timeout), async |operation| {
             let State { id, outputs } = match preview {
                 true => lifecycle::preview_create(resource, &operation, &inputs)?,
-                false => lifecycle::create(resource, operation, &inputs)
-                    .await
-                    .map_err(|failure| replies::with_inputs(failure, &inputs))?,
+                false => lifecycle::create(resource, &operation, &inputs).await?,
             };
             Ok(CreateResponse { id, properties: encoded(outputs) })
         })
@@ -139,12 +138,6 @@ impl ResourceProvider for Host {
         let (metadata, _, ReadRequest { id, urn, properties, inputs, timeout }) = request.into_parts();
         let (resource, outputs, inputs) = (resource_of(&urn)?, codec::decode(properties)?, codec::decode(inputs)?);
         self.serve(Envelope::new("Read", &metadata, &urn, &[&outputs, &inputs]).timeout(timeout), async |operation| {
-            if inputs.is_empty() {
-                operation.session.learn(Fact::Imported, &urn);
-                if !self.engine_updates_after_import.load(Ordering::Relaxed) {
-                    operation.session.learn(Fact::ImportedStrictly, &urn);
-                }
-            }
             Ok(match lifecycle::read(resource, operation, State { id, outputs }, inputs).await? {
                 Some(found) => ReadResponse {
                     id: found.state.id,
@@ -160,13 +153,12 @@ impl ResourceProvider for Host {
     async fn update(&self, request: Request<UpdateRequest>) -> Reply<UpdateResponse> {
         let (metadata, _, UpdateRequest { id, urn, olds, old_inputs, news, timeout, ignore_changes, preview }) =
             request.into_parts();
-        let (resource, comparison) = (resource_of(&urn)?, comparison([olds, old_inputs, news], ignore_changes)?);
-        let envelope = Envelope::new("Update", &metadata, &urn, &[&comparison.state, &comparison.inputs]);
+        let (resource, sides) = (resource_of(&urn)?, sides([olds, old_inputs, news], ignore_changes)?);
+        let envelope = Envelope::new("Update", &metadata, &urn, &[&sides.state, &sides.inputs]);
         self.serve(envelope.timeout(timeout), async |operation| {
-            let with_inputs = |failure| replies::with_inputs(failure, &comparison.inputs);
             let outputs = match preview {
-                true => lifecycle::preview_update(resource, &operation, &comparison).await?,
-                false => lifecycle::update(resource, operation, &id, &comparison).await.map_err(with_inputs)?.outputs,
+                true => lifecycle::preview_update(resource, &operation, sides).await?,
+                false => lifecycle::update(resource, &operation, &id, sides).await?.outputs,
             };
             Ok(UpdateResponse { properties: encoded(outputs) })
         })

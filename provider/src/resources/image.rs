@@ -24,22 +24,22 @@ resource! {
         /// The path of the build context.
         context_path: Option<String>,
         /// The image's reference in a registry. It is no change if the platform pins it to a digest.
-        registry_ref: Option<String>,
+        registry_ref: Option<String> => [elusive],
         /// Any values, such as a commit's hash. A change of them builds the image again. They are never sent.
         triggers: Option<Object> => [local],
     }
     outputs {
         /// The newest version that is ready. It is empty while none has been built since the image was last changed.
         latest_version_id: String => [changes_on_update],
-        /// While that is so: the newest version from before the change, or nothing if there was none.
+        /// While there is no such version: the newest builds from before the change, as `Builds::newest` names them.
         outdated_version_id: Option<String> => [internal],
-        /// While that is so: the status of the build that is under way or has failed.
+        /// While there is no such version: the status of the build that is under way or has failed.
         build_status: Option<String> => [internal],
     }
 }
 
 impl Outputs {
-    /// `build` came after the version `outdated`.
+    /// `build` came after the builds that are `outdated`.
     fn of(build: Option<&Object>, outdated: &str, builds: &Builds) -> Self {
         match build {
             Some(build) if builds.is_ready(build) => Self { latest_version_id: id_of(build).into(), ..Self::default() },
@@ -60,7 +60,7 @@ impl Image {
         if !latest.is_empty() && earlier.iter().all(|build| id_of(build) != latest) {
             return Ok(live);
         }
-        let (builds, outdated) = (Builds::of(context, &live.id)?, earlier.first().map_or("", id_of));
+        let (builds, outdated) = (Builds::of(context, &live.id)?, &Builds::newest(earlier));
         match builds.started_after(outdated).await {
             Ok(Some(build)) => wait_for(build, live, outdated, &builds).await,
             Ok(None) => {
@@ -119,7 +119,8 @@ impl Resource for Image {
         let Some(prior) = prior else { return Ok(Some(live)) };
         prior.inputs.reconcile(&mut live);
         let source_changed = live.inputs.source() != prior.inputs.source();
-        let waits_for_build = prior.outputs.outdated_version_id.as_deref();
+        // State has another ID after a create that was never confirmed, and so never waited for.
+        let waits_for_build = prior.outputs.outdated_version_id.as_deref().or((prior.id != id).then_some(""));
         if !source_changed
             && waits_for_build.is_none()
             && live.outputs.latest_version_id == prior.outputs.latest_version_id
@@ -132,7 +133,9 @@ impl Resource for Image {
         match waits_for_build {
             Some(outdated) => live.outputs = Outputs::of(builds.best_after(outdated, &recent), outdated, &builds),
             None => {
-                let ready = recent.last().filter(|build| builds.is_ready(build)).map(id_of);
+                // Of two that have the same time, the image itself knows the later.
+                let ready = recent.iter().filter(|build| builds.is_ready(build)).map(id_of);
+                let ready = ready.min_by_key(|id| *id != live.outputs.latest_version_id);
                 match recent.first() {
                     // The change may be ours, from an update that could not record it.
                     Some(build) if source_changed => {
@@ -156,7 +159,10 @@ impl Resource for Image {
             return wait_for(build, prior.clone(), outdated, &builds).await;
         }
         let changes = Some(standard::without_local::<Self>(changes)).filter(|changes| !changes.is_empty());
-        let written = standard::patch(prior, changes.unwrap_or_else(|| self.source()), context).await?;
+        let changes = changes.unwrap_or_else(|| {
+            self.source().into_iter().filter(|(name, _)| !context.intent.ignored.contains(&name.as_str())).collect()
+        });
+        let written = images.patch(&prior.id, changes).await?;
         match (self.built(context, written, &earlier).await?, unfinished) {
             // With no new build, the failure stands.
             (live, Some(failed)) if live.outputs.latest_version_id.is_empty() => {

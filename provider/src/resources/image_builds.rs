@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use agentcloud_api::{Collection, Limit, Object, Phase, Result, Verdict, id_of, status_of, with_field};
+use agentcloud_api::{Collection, Limit, Object, Phase, Result, Verdict, created_at, id_of, status_of, with_field};
 
 use crate::model::Context;
 
@@ -31,21 +31,26 @@ impl<'a> Builds<'a> {
         self.versions.newest_down_to(&self.of_image, &|build| self.is_ready(build)).await
     }
 
-    /// The build that matters among the `recent` ones after the version `outdated`: one that is ready, else the newest.
+    /// Names the newest of the `recent` builds, so that later ones can be told from them. Several may share a time.
+    pub fn newest(recent: &[Object]) -> String {
+        let newest = recent.iter().filter(|build| recent.first().map(created_at) == Some(created_at(build)));
+        newest.map(id_of).collect::<Vec<_>>().join(" ")
+    }
+
+    /// The build that matters among the `recent` ones after the `outdated`: one that is ready, else the newest.
     pub fn best_after<'b>(&self, outdated: &str, recent: &'b [Object]) -> Option<&'b Object> {
-        let mut later = recent.iter().take_while(|build| id_of(build) != outdated);
-        later.clone().find(|build| self.is_ready(build)).or(later.next())
+        after(outdated, recent).find(|build| self.is_ready(build)).or_else(|| after(outdated, recent).next())
     }
 
     /// Of two that are new, only the newest is sure to be built from what was written.
     async fn newest_after(&self, outdated: &str) -> Result<Option<Object>> {
-        let newest = self.versions.newest_down_to(&self.of_image, &|_| true).await?.pop();
-        Ok(newest.filter(|build| id_of(build) != outdated))
+        let newest = self.versions.newest_down_to(&self.of_image, &|_| true).await?;
+        Ok(after(outdated, &newest).next().cloned())
     }
 
     /// The build that a write has started just now, if the platform starts one.
     pub async fn started_after(&self, outdated: &str) -> Result<Option<Object>> {
-        self.versions.look_for_new(|| self.newest_after(outdated)).await
+        self.versions.despite_outage(BUILD_WAIT, || self.versions.look_for_new(|| self.newest_after(outdated))).await
     }
 
     pub async fn wait_until_ready(&self, build: &mut Object, outdated: &str) -> Result<()> {
@@ -61,4 +66,10 @@ impl<'a> Builds<'a> {
         };
         self.versions.wait(BUILD_WAIT, build, || self.newest_after(outdated), judge).await
     }
+}
+
+fn after<'b>(outdated: &str, builds: &'b [Object]) -> impl Iterator<Item = &'b Object> {
+    let is_outdated = move |build: &&Object| outdated.split(' ').any(|id| id == id_of(build));
+    let since = builds.iter().find(is_outdated).map(created_at);
+    builds.iter().filter(move |build| !is_outdated(build) && Some(created_at(build)) >= since)
 }

@@ -12,6 +12,7 @@ mod project_role_rule;
 mod secret;
 mod service;
 mod service_deployment;
+mod service_history;
 mod service_logs;
 mod slack_connection;
 

@@ -32,9 +32,17 @@ impl Resource for ProjectRoleBinding {
         grant::give(self, context).await
     }
 
-    /// No input updates, so this comes only when the run has deleted the binding through another resource.
-    async fn update(&self, context: &Context, _prior: &Live<Self>, _changes: Object) -> Written<Self> {
-        grant::give(self, context).await
+    async fn read(context: &Context, id: &str, prior: Option<&Live<Self>>) -> Result<Option<Live<Self>>> {
+        let binding = match prior {
+            Some(prior) => grant::read(context, id, prior).await?,
+            None => context.collection::<Self>()?.get(id).await?,
+        };
+        binding.map(Live::decode).transpose()
+    }
+
+    /// No input updates, so this comes only when a run has deleted the binding through another resource.
+    async fn update(&self, context: &Context, prior: &Live<Self>, changes: Object) -> Written<Self> {
+        grant::update(self, context, prior, &changes).await
     }
 
     async fn delete(context: &Context, id: &str, prior: Option<&Live<Self>>) -> Result<()> {

@@ -2,10 +2,8 @@ use agentcloud_api::{Collection, Object, Result, id_of};
 use futures::{StreamExt, TryStreamExt, stream};
 
 use super::project_role::ProjectRole;
-use crate::model::grant::{self, Grant, NOT_GRANTED};
-use crate::model::{
-    Context, Declared, Failure, Live, Problem, Properties, Resource, SELECTOR_TYPES, Value, Written, resource, standard,
-};
+use crate::model::grant::{self, Grant};
+use crate::model::{Context, Declared, Live, Problem, Properties, Resource, SELECTOR_TYPES, Written, resource};
 
 const ROLES_AT_ONCE: usize = 8;
 
@@ -77,34 +75,20 @@ impl Resource for ProjectRoleRule {
         )
     }
 
-    fn unfinished(state: &Properties) -> Option<&'static str> {
-        (state.get("ruleId").and_then(Value::text) == Some(NOT_GRANTED)).then_some("ruleId")
-    }
-
     async fn create(&self, context: &Context) -> Written<Self> {
         grant::give(self, context).await
     }
 
     async fn read(context: &Context, id: &str, prior: Option<&Live<Self>>) -> Result<Option<Live<Self>>> {
         let rule = match prior {
-            Some(prior) if id == NOT_GRANTED => grant::find(&prior.inputs, context).await?,
-            Some(prior) => prior.inputs.collection(context)?.get(id).await?,
+            Some(prior) => grant::read(context, id, prior).await?,
             None => search_all_roles(context, id).await?,
         };
         rule.map(Live::decode).transpose()
     }
 
-    async fn update(&self, context: &Context, prior: &Live<Self>, _changes: Object) -> Written<Self> {
-        if standard::identity(self) != standard::identity(&prior.inputs) {
-            grant::take_back(prior, context).await?;
-        }
-        grant::give(self, context).await.map_err(|failure| match failure.partial {
-            Some(_) => failure,
-            None => Failure {
-                error: failure.error.context("the old rule is deleted, but the new one is not granted"),
-                partial: Some(Live { id: NOT_GRANTED.into(), inputs: self.clone(), outputs: Outputs {} }),
-            },
-        })
+    async fn update(&self, context: &Context, prior: &Live<Self>, changes: Object) -> Written<Self> {
+        grant::update(self, context, prior, &changes).await
     }
 
     async fn delete(context: &Context, id: &str, prior: Option<&Live<Self>>) -> Result<()> {

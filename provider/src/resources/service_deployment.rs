@@ -2,14 +2,18 @@ use std::collections::HashSet;
 use std::time::Duration;
 
 use agentcloud_api::{
-    Collection, Error, Kind, Limit, Object, Phase, Result, Verdict, id_of, status_of, text_of, time_of, with_field,
+    Collection, Error, Event, Kind, Limit, Object, Result, Verdict, created_at, id_of, status_of, text_of,
 };
 
+use super::service_history::{HEALTHY, History, SUPERSEDED, is_healthy, version_of};
 use super::service_logs::with_logs;
-use crate::model::{Context, Fact, Failure, Live, Properties, Resource, Value, Written, outcome, resource, standard};
+use crate::model::{
+    Context, Declared, Live, Operation, Properties, Resource, Triggers, Value, Written, outcome, resource, standard,
+};
 
-const HEALTHY: &str = "healthy";
-const SUPERSEDED: &str = "superseded";
+/// The status in state of a deployment that became healthy, when it could not be seen whether it is the one that runs.
+const UNCONFIRMED: &str = "unconfirmed";
+const DEPLOYS_AGAIN: &str = "the next `pulumi up` deploys again";
 const DEPLOY_WAIT: Limit = Limit::Time(Duration::from_secs(600));
 
 resource! {
@@ -29,114 +33,149 @@ resource! {
     outputs {
         /// The live status. With any but `healthy`, the next update deploys again.
         status: String => [changes_on_update],
+        /// The deployments that have the same time as this one, and are known to have come before it.
+        earlier_ids: Option<Vec<String>> => [internal],
+        /// The other image version that a later deployment runs, or is about to.
+        rival_version_id: Option<String> => [internal],
     }
 }
 
-fn is_healthy(deployment: &Object) -> bool {
-    status_of(deployment) == HEALTHY
-}
-
-fn of_service(service_id: &str) -> Object {
-    with_field("service_id", service_id)
-}
-
-enum Deployed {
-    Anew(Live<ServiceDeploymentResource>),
-    Already(Live<ServiceDeploymentResource>),
+fn rival_version(state: &Properties) -> Option<&Value> {
+    let outputs = &ServiceDeploymentResource::spec().outputs;
+    state.get(&outputs.iter().find(|field| field.wire_name == "rival_version_id")?.name)
 }
 
 impl ServiceDeploymentResource {
-    /// The current deployment, if it has our version and nothing is about to take its place.
-    /// `recent` is the service's deployments, newest first, down to the current one.
-    fn running<'a>(&self, recent: &'a [Object], deployments: &Collection) -> Option<&'a Object> {
-        let (current, later) = recent.split_last()?;
-        let has_ended = |later: &Object| status_of(later) == SUPERSEDED || deployments.phase(later).has_failed();
-        (is_healthy(current)
-            && text_of(current, "image_version_id") == self.image_version_id
-            && later.iter().all(has_ended))
-        .then_some(current)
+    /// The deployment that runs, if it does all that a new one would. `own` is the one in state.
+    fn as_good<'a>(&self, history: &'a History, context: &Context, own: Option<&Live<Self>>) -> Option<&'a Object> {
+        let running = history.running(&self.image_version_id)?;
+        let has_the_triggers = match context.intent.triggers {
+            Triggers::Unchanged => true,
+            Triggers::Pending => own.is_some_and(|own| own.id == id_of(running)),
+            Triggers::Changed => false,
+        };
+        let is_as_good = version_of(running) == self.image_version_id && has_the_triggers;
+        (is_as_good && history.under_way().next().is_none()).then_some(running)
     }
 
-    /// With `even_if_running`, a version that runs already is deployed again.
-    async fn deploy(
-        &self,
-        context: &Context,
-        even_if_running: bool,
-    ) -> std::result::Result<Deployed, Failure<Live<Self>>> {
-        let (deployments, service) = (context.collection::<Self>()?, of_service(&self.service_id));
-        let mut recent = deployments.newest_down_to(&service, &is_healthy).await?;
-        // An abandoned deployment that does not show yet would go live later.
-        if !even_if_running && self.running(&recent, &deployments).is_some() && deployments.outlast_lag().await? {
-            recent = deployments.newest_down_to(&service, &is_healthy).await?;
+    async fn deploy(&self, context: &Context, own: Option<&Live<Self>>) -> Written<Self> {
+        let deployments = context.collection::<Self>()?;
+        let mut before = History::of(&deployments, &self.service_id).await?;
+        // An abandoned deployment that does not show yet would go live later, or pass for the one that is sent now.
+        let may_lack_one = own.is_some_and(|own| context.intent.is_retry || before.get(&own.id).is_none());
+        if (may_lack_one || self.as_good(&before, context, own).is_some()) && deployments.outlast_lag().await? {
+            before = History::of(&deployments, &self.service_id).await?;
         }
-        if let Some(current) = self.running(&recent, &deployments).filter(|_| !even_if_running) {
-            return Ok(Deployed::Already(Live::decode(current.clone())?));
+        if let Some(running) = self.as_good(&before, context, own) {
+            if own.is_none() {
+                context.warn("the service runs this version already, so nothing was deployed; to deploy it again, change `triggers`");
+            }
+            return Ok(Live::decode(running.clone())?);
+        }
+        let displaced = before.running(&self.image_version_id).map(version_of);
+        if let Some(other) = displaced.filter(|other| *other != self.image_version_id)
+            && own.is_some_and(|own| own.outputs.status == HEALTHY && own.outputs.rival_version_id.is_none())
+        {
+            context.warn(displacing(other, &self.image_version_id));
         }
 
-        let newest = recent.first().and_then(|newest| time_of(newest, "created_at"));
-        let is_new = |found: &Object| {
-            let is_later = time_of(found, "created_at") > newest || deployments.phase(found) == Phase::Working;
-            is_later
-                && time_of(found, "created_at") >= newest
-                && recent.iter().all(|known| id_of(known) != id_of(found))
+        let mut deployment = deployments.deploy(&standard::body(self), &|found| before.is_followed_by(found)).await?;
+        let mut waited = wait_until_healthy(&deployments, &mut deployment).await;
+        let earlier = before.as_old_as(&deployment);
+        if waited.is_ok() {
+            waited = self.confirm(&deployments, &mut deployment, &earlier).await;
+        } else if let Err(error) = waited {
+            waited = Err(with_logs(error, context, &self.service_id, text_of(&deployment, "created_at")).await);
+        }
+        deployment.insert("earlier_ids".into(), Some(earlier).filter(|ids| !ids.is_empty()).into());
+        outcome(standard::written(self, deployment)?, waited)
+    }
+
+    /// Someone else's deployment may have begun later and ended first.
+    async fn confirm(&self, deployments: &Collection<'_>, own: &mut Object, earlier: &[String]) -> Result<()> {
+        let what = format!("deployment {}", id_of(own));
+        let look = || async {
+            let later = History::of(deployments, &self.service_id).await?.after(own, earlier);
+            // The one that has superseded ours may not show yet.
+            Ok(Some(later).filter(|later| is_healthy(own) || later.running(&self.image_version_id).is_some()))
         };
-        let mut deployment = deployments.deploy(&standard::body(self), &is_new).await?;
-        let waited = match wait_until_healthy(&deployments, &mut deployment).await {
-            Err(error) => Err(with_logs(error, context, &self.service_id, text_of(&deployment, "created_at")).await),
-            healthy => healthy,
+        let problem = match deployments.despite_outage(DEPLOY_WAIT, || deployments.look_for_new(look)).await {
+            Ok(Some(later)) => match follow(own, &later) {
+                _ if is_healthy(own) => return Ok(()),
+                Some(rival) => format!("{} took its place, so the service runs {}", id_of(rival), version_of(rival)),
+                None => "a later deployment took its place".to_owned(),
+            },
+            Err(error) if is_healthy(own) => {
+                own.insert("status".into(), UNCONFIRMED.into());
+                return Err(error.context(format!("{what} is healthy, but a later one may have taken its place")));
+            }
+            Ok(None) | Err(_) => "a later deployment took its place".to_owned(),
         };
-        outcome(standard::written(self, deployment)?, waited).map(Deployed::Anew)
+        let error = Error::new(Kind::FailedPrecondition, problem).context(deployments.standing_of(&what, own));
+        Err(error.hint(DEPLOYS_AGAIN))
     }
 }
 
-/// A word that the map does not know may be a step on the way, so only `healthy` is success.
+fn displacing(running: &str, wanted: &str) -> String {
+    format!("a deployment from outside Pulumi has given the service {running}, and this update deploys {wanted} again")
+}
+
+/// Corrects `own` by the `later` deployments, since on some platforms an old one stays `healthy`. A later one of the
+/// same version is as good, and stands in for it. Returns the one that runs another version in its place.
+fn follow<'a>(own: &mut Object, later: &'a History) -> Option<&'a Object> {
+    let running = later.running(version_of(own))?;
+    if version_of(running) != version_of(own) {
+        if is_healthy(own) {
+            own.insert("status".into(), SUPERSEDED.into());
+        }
+        own.insert("rival_version_id".into(), version_of(running).into());
+        return Some(running);
+    }
+    if !is_healthy(own) || created_at(running) > created_at(own) {
+        own.clone_from(running);
+    }
+    None
+}
+
+/// A word that the map does not know may be a step on the way. Whether `superseded` is a failure depends on what runs.
 async fn wait_until_healthy(deployments: &Collection<'_>, deployment: &mut Object) -> Result<()> {
     let id = id_of(deployment).to_owned();
     let judge = |deployment: &Object| {
         let what = format!("deployment {}", id_of(deployment));
-        let standing = deployments.standing_of(&what, deployment);
-        let failure = match (status_of(deployment), deployments.phase(deployment)) {
-            (HEALTHY, _) => return Verdict::Done(standing),
-            (SUPERSEDED, _) => {
-                Error::new(Kind::FailedPrecondition, "a later deployment took its place").context(standing)
+        match (status_of(deployment), deployments.phase(deployment)) {
+            (HEALTHY | SUPERSEDED, _) => Verdict::Done(deployments.standing_of(&what, deployment)),
+            (_, phase) if phase.has_failed() => {
+                Verdict::Failed(deployments.failure_of(&what, deployment).hint(DEPLOYS_AGAIN))
             }
-            (_, phase) if phase.has_failed() => deployments.failure_of(&what, deployment),
-            _ => return Verdict::Pending(standing),
-        };
-        Verdict::Failed(failure.hint("the next `pulumi up` deploys again"))
+            _ => Verdict::Pending(deployments.standing_of(&what, deployment)),
+        }
     };
     deployments.wait(DEPLOY_WAIT, deployment, || deployments.peek(&id), judge).await
 }
 
-/// The service's deployments, newest first, as far as they tell whether this one is current.
-async fn later_ones(deployments: &Collection<'_>, service_id: &str, id: &str) -> Result<Vec<Object>> {
-    let service = of_service(service_id);
-    if let Some(recent) = deployments.recent_since(id, &service).await {
-        return Ok(recent);
-    }
-    match deployments.newest_down_to(&service, &|found| is_healthy(found) || id_of(found) == id).await {
-        // The service may be gone. Reading the deployment itself shows what that means.
-        Err(error) if error.is_api_status(404) => Ok(Vec::new()),
-        listed => listed,
-    }
-}
-
 impl Resource for ServiceDeploymentResource {
     fn unfinished(state: &Properties) -> Option<&'static str> {
-        (state.get("status").and_then(Value::text) != Some(HEALTHY)).then_some("status")
+        (state.get("status").and_then(Value::text) != Some(HEALTHY) || rival_version(state).is_some())
+            .then_some("status")
     }
 
-    async fn create(&self, context: &Context) -> Written<Self> {
-        match self.deploy(context, context.session.knows(Fact::LocalInputChanged, &context.urn)).await? {
-            Deployed::Anew(live) => Ok(live),
-            Deployed::Already(live) => {
-                context.warn("the service runs this version already, so nothing was deployed; to deploy it again, change `triggers`");
-                Ok(live)
-            }
+    fn announce_update(operation: &Operation, state: &Properties) {
+        let wanted = state.get("imageVersionId").and_then(Value::text).unwrap_or_default();
+        match rival_version(state).and_then(Value::text) {
+            Some(rival) => operation.warn(displacing(rival, wanted)),
+            // A preview sends no request, so it knows only what the last refresh saw.
+            None if Self::unfinished(state).is_none() => operation.call.report(Event::Notice(format!(
+                "this update deploys {wanted} again, which is what ran when the stack was last updated or refreshed; \
+                 with --refresh, the preview says if another version runs now"
+            ))),
+            None => {}
         }
     }
 
-    /// On some platforms an old deployment stays `healthy`, so only the later ones show that it is not current.
+    async fn create(&self, context: &Context) -> Written<Self> {
+        self.deploy(context, None).await
+    }
+
     async fn read(context: &Context, id: &str, prior: Option<&Live<Self>>) -> Result<Option<Live<Self>>> {
         let deployments = context.collection::<Self>()?;
         let service_id = match prior {
@@ -146,23 +185,32 @@ impl Resource for ServiceDeploymentResource {
                 None => return Ok(None),
             },
         };
-        let mut later = later_ones(&deployments, &service_id, id).await?;
-        let own = match later.iter().position(|found| id_of(found) == id) {
-            Some(position) => later.drain(position..).next().filter(|own| !deployments.phase(own).is_absent()),
+        let history = History::since(&deployments, &service_id, id).await?;
+        let own = match history.get(id) {
+            Some(own) => Some(own.clone()).filter(|own| !deployments.phase(own).is_absent()),
             None => deployments.get(id).await?,
         };
         let Some(mut own) = own else { return Ok(None) };
-        let took_its_place =
-            |other: &Object| is_healthy(other) && time_of(other, "created_at") >= time_of(&own, "created_at");
-        if is_healthy(&own) && later.iter().any(took_its_place) {
-            own.insert("status".into(), SUPERSEDED.into());
+        let earlier = prior.and_then(|prior| prior.outputs.earlier_ids.clone());
+        let (later, asked_for) = (history.after(&own, earlier.as_deref().unwrap_or_default()), own.clone());
+        if follow(&mut own, &later).is_none()
+            && let Some(rival) = later.under_way().find(|other| version_of(other) != version_of(&own))
+        {
+            own.insert("rival_version_id".into(), version_of(rival).into());
         }
+        // An import or a `get` is about the very deployment that it names.
+        if prior.is_none() && id_of(&own) != id {
+            own = asked_for;
+            if is_healthy(&own) {
+                own.insert("status".into(), SUPERSEDED.into());
+            }
+        }
+        own.insert("earlier_ids".into(), earlier.into());
         Live::decode(own).map(Some)
     }
 
-    async fn update(&self, context: &Context, _prior: &Live<Self>, changes: Object) -> Written<Self> {
-        let (Deployed::Anew(live) | Deployed::Already(live)) = self.deploy(context, !changes.is_empty()).await?;
-        Ok(live)
+    async fn update(&self, context: &Context, prior: &Live<Self>, _changes: Object) -> Written<Self> {
+        self.deploy(context, Some(prior)).await
     }
 
     async fn delete(_context: &Context, _id: &str, _prior: Option<&Live<Self>>) -> Result<()> {

@@ -1,17 +1,21 @@
 //! What has to hold between the platform, the state and the program after a command that succeeded.
 
-use agentcloud_harness::catalog::TYPES;
-use agentcloud_harness::outcome::Resource;
-use agentcloud_harness::pattern::revealed;
-use agentcloud_harness::platform::{Located, PROJECT};
-use agentcloud_harness::program::Program;
-use agentcloud_harness::{Json, members, text};
+use crate::catalog::TYPES;
+use crate::outcome::Resource;
+use crate::pattern::revealed;
+use crate::platform::{Located, PROJECT, running_deployment};
+use crate::program::Program;
+use crate::{Json, members, text};
 use anyhow::{Context, Result, ensure};
 use heck::ToSnakeCase;
 
 const WRITE_ONLY: [&str; 3] = ["value", "botToken", "signingSecret"];
 /// Left out, these are cleared. Any other input that is left out stands as the platform has it.
-const CLEARED: [&str; 7] = [
+const CLEARED: [&str; 11] = [
+    "resourceType",
+    "dockerfilePath",
+    "registryRef",
+    "inputSchema",
     "description",
     "resourceId",
     "contextPath",
@@ -65,29 +69,37 @@ pub fn state_says_what_the_platform_has(state: &[Resource], objects: &[Located])
     Ok(())
 }
 
+/// A value of the program, worked out from the platform and not from the outputs that the provider gave.
+fn resolve(value: &Json, state: &[Resource], objects: &[Located]) -> Result<Json> {
+    let reference = text(value).strip_prefix("${").and_then(|rest| rest.strip_suffix('}')?.split_once('.'));
+    let Some((name, output)) = reference else { return Ok(value.clone()) };
+    let resource = state.iter().find(|resource| resource.name == name && !resource.doomed);
+    let object = find(objects, &resource.context("it is not in state")?.live_id())?;
+    let newest_version = || objects.iter().find(|found| found.object["image_id"] == object["id"]);
+    Ok(match output {
+        "latestVersionId" => newest_version().context("it has no version")?.id().into(),
+        "name" | "value" => object[output].clone(),
+        _ => object["id"].clone(),
+    })
+}
+
+pub fn has_its_inputs(resource: &Resource, program: &Program, state: &[Resource], objects: &[Located]) -> Result<()> {
+    let (name, object) = (&resource.name, find(objects, &resource.live_id())?);
+    for property in inputs_on_platform(resource) {
+        let wanted = resolve(&program.0[name][resource.kind.name][property], state, objects)?;
+        let (live, stands) =
+            (&object[property.to_snake_case()], wanted.is_null() && !CLEARED.contains(&property.as_str()));
+        ensure!(stands || tidy(live) == tidy(&wanted), "{name}.{property} is {live}, not {wanted}");
+    }
+    Ok(())
+}
+
 pub fn the_platform_runs_the_program(program: &Program, state: &[Resource], objects: &[Located]) -> Result<()> {
     ensure!(program.0.len() == state.len(), "state and program hold different resources");
-    let object_of = |name: &str| {
-        find(objects, &state.iter().find(|resource| resource.name == name).context("it is not in state")?.live_id())
-    };
-    // Worked out from the platform, not from the outputs that the provider gave.
-    let resolve = |value: &Json| -> Result<Json> {
-        let reference = text(value).strip_prefix("${").and_then(|rest| rest.strip_suffix('}')?.split_once('.'));
-        let Some((name, output)) = reference else { return Ok(value.clone()) };
-        let id = &object_of(name)?["id"];
-        if output != "latestVersionId" {
-            return Ok(id.clone());
-        }
-        Ok(objects.iter().find(|found| found.object["image_id"] == *id).context("it has no version")?.id().into())
-    };
     for resource in state {
-        let (name, object) = (&resource.name, object_of(&resource.name)?);
-        for property in inputs_on_platform(resource) {
-            let wanted = resolve(&program.0[name][resource.kind.name][property])?;
-            let (live, stands) =
-                (&object[property.to_snake_case()], wanted.is_null() && !CLEARED.contains(&property.as_str()));
-            ensure!(stands || tidy(live) == tidy(&wanted), "{name}.{property} is {live}, not {wanted}");
-        }
+        let (name, object) = (&resource.name, find(objects, &resource.live_id())?);
+        has_its_inputs(resource, program, state, objects)?;
+        ensure!(resource.outputs["__unfinished"].is_null(), "{name} is at rest, and has a record of unfinished work");
         match resource.kind.name {
             "Image" => {
                 let version = find(objects, text(&resource.outputs["latestVersionId"]))?;
@@ -95,10 +107,14 @@ pub fn the_platform_runs_the_program(program: &Program, state: &[Resource], obje
                 ensure!(version["status"] == "ready" && is_current, "{name} has the version {version}");
             }
             "ServiceDeploymentResource" => {
-                let running = &find(objects, text(&object["service_id"]))?["running_version_id"];
-                ensure!(object["status"] == "healthy" && *running == object["image_version_id"], "{running} runs");
+                let running = running_deployment(objects, text(&object["service_id"])).context("nothing runs")?;
+                ensure!(running == object, "{running} runs, not {object}");
+                let token = resolve(&program.0[name][resource.kind.name]["triggers"]["token"], state, objects)?;
+                ensure!(token.is_null() || running["started_with"]["TOKEN"] == token, "{name} runs with an old secret");
             }
-            "Database" | "Machine" => ensure!(object["status"] != "provisioning", "{name} is not ready"),
+            "Database" | "Machine" => {
+                ensure!(matches!(text(&object["status"]), "ready" | "running"), "{name} is not ready")
+            }
             _ => {}
         }
     }

@@ -1,0 +1,397 @@
+Feature: After a failure
+
+  @after-a-failure
+  Rule: Whatever failed, the next update that succeeds leaves the platform as its own program says
+
+    @grpc
+    Scenario Outline: Every input, where <trouble>, and then <commands> with the <next> program
+      Given the environment has {AC_WAIT_SCALE: 0.004}
+      And a program:
+        """
+        role2: {ProjectRole: {name: other}}
+        db2: {Database: {name: other}}
+        image2: {Image: {name: other, sourceType: dockerfile}}
+        service2: {Service: {name: other, type: web}}
+        agent2: {AgentConfiguration: {name: other, provider: claude}}
+        """
+      Then each input, changed while <trouble>, is right after <commands> with the <next> program; <failures> or more fail:
+        | input                      | new value                     |
+        | secret.key                 | OTHER_KEY                     |
+        | secret.value               | hush-rotated                  |
+        | role.name                  | renamed                       |
+        | role.description           | Something else                |
+        | rule.roleId                | "${role2.id}"                 |
+        | rule.permission            | database.write                |
+        | rule.scope                 | project                       |
+        | rule.resourceType          | job                           |
+        | rule.resourceId            | "${db2.id}"                   |
+        | binding.subjectType        | user                          |
+        | binding.subjectId          | job_0123456789abcdef          |
+        | binding.roleId             | "${role2.id}"                 |
+        | db.name                    | renamed                       |
+        | image.name                 | renamed                       |
+        | image.sourceType           | registry                      |
+        | image.dockerfilePath       | Other.Dockerfile              |
+        | image.contextPath          | other                         |
+        | image.registryRef          | registry.test/app:2           |
+        | image.triggers             | {commit: def}                 |
+        | machine.name               | renamed                       |
+        | machine.imageVersionId     | "${image2.latestVersionId}"   |
+        | machine.size               | small                         |
+        | machine.workingDir         | /other                        |
+        | agent.name                 | renamed                       |
+        | agent.provider             | claude                        |
+        | agent.imageVersionId       | "${image2.latestVersionId}"   |
+        | agent.size                 | small                         |
+        | agent.workingDir           | /other                        |
+        | agent.model                | small                         |
+        | agent.codexThinking        | low                           |
+        | agent.instructions         | Be thorough.                  |
+        | agent.idleStopSeconds      | 0                             |
+        | agent.idleDeleteSeconds    | 1200                          |
+        | job.name                   | renamed                       |
+        | job.imageVersionId         | "${image2.latestVersionId}"   |
+        | job.command                | [report, --weekly]            |
+        | job.inputSchema            | {type: object, maximum: 1.5}  |
+        | job.timeoutSeconds         | 120                           |
+        | job.maxParallelRuns        | 3                             |
+        | service.name               | renamed                       |
+        | service.type               | function                      |
+        | service.cpu                | 2                             |
+        | service.memoryMb           | 2048                          |
+        | service.port               | 8000                          |
+        | service.healthcheckPath    | /ready                        |
+        | deployment.serviceId       | "${service2.id}"              |
+        | deployment.imageVersionId  | "${image2.latestVersionId}"   |
+        | deployment.triggers        | {round: 2}                    |
+        | slack.name                 | renamed                       |
+        | slack.agentConfigurationId | "${agent2.id}"                |
+        | slack.botToken             | hush-other-token              |
+        | slack.signingSecret        | hush-other-signing            |
+
+      Examples:
+        | trouble                                                                                    | commands       | next    | failures |
+        | the reply to every write is lost in a 500                                                  | up             | earlier | 1 |
+        | the reply to every write is lost in a 500                                                  | refresh and up | same    | 1 |
+        | the reply to the write is lost in a 500; the API refuses every read after the write with 403 | up             | earlier | 1 |
+        | the reply to the write is lost in a 500; the API refuses every read after the write with 403 | up             | same    | 1 |
+        | the API refuses every create with 403                                                      | up             | earlier | 1 |
+        | the API refuses every delete with 403                                                      | up             | earlier | 1 |
+        | builds fail; deployments fail; provisioning fails                                          | up             | earlier | 1 |
+        | builds fail; deployments fail; provisioning fails                                          | refresh and up | earlier | 1 |
+
+    @both-engines
+    Scenario Outline: Five things fail in one update, and the program goes back, with <command>
+      Given a deployed program:
+        """
+        db: {Database: {name: orders}}
+        role: {ProjectRole: {name: readers}}
+        rule:
+          ProjectRoleRule: {roleId: "${role.id}", permission: database.read, scope: resource, resourceType: database, resourceId: "${db.id}"}
+        app: {Image: {name: app, sourceType: registry, registryRef: "registry.test/app:1"}}
+        tool: {Image: {name: tool, sourceType: dockerfile}}
+        bench: {Machine: {name: bench, size: small}}
+        token: {Secret: {key: TOKEN, value: hush-old}}
+        """
+      And I note "{{tool}}" as "old_tool"
+      When the API refuses the create of the roles with 403
+      And I set "rule.scope" to project
+      And I remove "rule.resourceId"
+      And builds fail
+      And I set "app.registryRef" to registry.test/app:bad
+      And I set "tool.name" to renamed
+      And provisioning fails
+      And I set "bench.size" to large
+      And the reply to the put is lost in a 500
+      And I set "token.value" to hush-new
+      And I run pulumi up --continue-on-error, which fails
+      Then the platform's "token" has {value: hush-new}
+      And the platform's "bench" has {size: large}
+      And the platform holds 3 of its images
+      When builds succeed
+      And provisioning succeeds
+      And I go back to the program from before
+      And I run pulumi <command>
+      Then the platform is as the program says
+      And the stack's "tool" has {imageId: "{{old_tool}}"}
+      And no write is sent as "PATCH images/{{old_tool}}"
+
+      Examples:
+        | command      |
+        | up           |
+        | up --refresh |
+
+    @grpc
+    Scenario: A third program, which no longer manages what was in doubt
+      Given a deployed program:
+        """
+        bench: {Machine: {name: bench, size: small, workingDir: /a}}
+        token: {Secret: {key: TOKEN, value: hush-old}}
+        """
+      When the reply to every write is lost in a 500
+      And I set "bench.size" to large
+      And I set "bench.workingDir" to /b
+      And I set "token.value" to hush-new
+      And I call up over gRPC, which fails
+      Then the stack's "bench" has {size: small, __unfinished: {size: unknown, workingDir: unknown}}
+      When I remove "bench.size"
+      And I set "bench.workingDir" to /c
+      And I remove "token.value"
+      And I call up over gRPC
+      Then the body of "PATCH machines/*" is exactly {working_dir: /c}
+      And the stack's "bench" has {size: large, __unfinished: null}
+      And the stack's "token" has {value: null, __unfinished: null}
+
+    @grpc
+    Scenario Outline: A build that the platform accepted is waited for and not started again, with <command>
+      Given the platform respells values
+      And a deployed program:
+        """
+        app: {Image: {name: app, sourceType: dockerfile}}
+        """
+      When builds take 600 ms
+      And I set "app.contextPath" to "other "
+      And I set "app.triggers" to {commit: hush-abc}
+      And I set "app.options.timeout" to 0.4
+      And I call up over gRPC, which fails with DeadlineExceeded
+      Then the stack's "app" has {__unfinished: {contextPath: "*", triggers: (secret)}}
+      When I remove "app.options.timeout"
+      And I call <command> over gRPC
+      Then no write is sent
+      And the platform is as the program says
+
+      Examples:
+        | command        |
+        | up             |
+        | refresh and up |
+
+    @grpc
+    Scenario: A refresh cannot confirm a reference that replies leave out
+      Given replies leave registry references out
+      And a deployed program:
+        """
+        app: {Image: {name: app, sourceType: registry, registryRef: "registry.test/app:1"}}
+        """
+      When the reply to the update is lost in a 500
+      And I set "app.registryRef" to registry.test/app:2
+      And I call up over gRPC, which fails
+      And I go back to the program from before
+      And I call refresh and up over gRPC
+      Then the platform is as the program says
+
+    @grpc
+    Scenario: A machine's size is sent again, and neither the reply nor a read that lags shows the work
+      Given a deployed program:
+        """
+        bench: {Machine: {name: bench, size: small}}
+        """
+      When the API refuses the update with 403
+      And I set "bench.size" to large
+      And I call up over gRPC, which fails
+      And replies to updates have no body
+      And changes show in reads after 150 ms
+      And provisioning fails
+      And I go back to the program from before
+      And I call up over gRPC, which fails with FailedPrecondition
+      Then the output says "machine {{bench}} is failed"
+
+    @grpc
+    Scenario: The API is down at the first look for a build
+      Given the API refuses the next 16 reads of the image-versions with 503
+      And the environment has {AC_WAIT_SCALE: 0.005}
+      And builds take 50 ms
+      And a program with the sample "image"
+      When I call up over gRPC
+      Then the output says "waiting for the API to answer"
+      And the platform is as the program says
+
+    @grpc
+    Scenario: A delete that was carried out but answered with an error is a success
+      Given a program with every resource
+      And it is deployed
+      When the reply to every delete is lost in a 500
+      And I call destroy over gRPC
+      Then the stack holds 0 resources
+
+    Scenario: If that cannot be found out, the error says to refresh
+      Given a program with the sample "role"
+      And it is deployed
+      When the reply to the delete is lost in a 500
+      And the API refuses every read after the delete with 403
+      And I remove "role"
+      And I run pulumi up, which fails
+      Then the output says "it may have been deleted even so*`pulumi up --refresh`"
+      When I go back to the program from before
+      And I run pulumi up --refresh
+      Then the platform is as the program says
+
+    @grpc
+    Scenario: Someone else's secret under a key that the resource once had is not taken back
+      Given a deployed program:
+        """
+        token: {Secret: {key: OLD, value: hush-ours}}
+        """
+      And I set "token.key" to NEW
+      And it is deployed
+      And the platform has "theirs" among the secrets: {key: OLD, value: hush-theirs}
+      When I set "token.key" to OLD
+      And I call up over gRPC, which fails with FailedPrecondition
+      Then the platform's "theirs" has {value: hush-theirs}
+
+    @grpc
+    Scenario: A replaced object that cannot become what the program now asks for makes room
+      Given a deployed program:
+        """
+        web: {Service: {name: old, type: web}}
+        """
+      When the API refuses the delete with 403
+      And I set "web.name" to new
+      And I call up over gRPC, which fails
+      And I set "web.name" to old
+      And I set "web.type" to function
+      And I call up over gRPC
+      Then the platform is as the program says
+
+  @after-a-failure
+  Rule: A create whose outcome is unknown leaves no orphan and no duplicate
+
+    Background:
+      Given a program:
+        """
+        db: {Database: {}}
+        """
+      And the API refuses every read after the create with 403
+
+    @both-engines
+    Scenario Outline: A database with a generated name, where <fault>
+      Given <fault>
+      When I run pulumi up, which fails
+      Then the output says "cannot create Database "db" in prj_demo, named "db-*": *hint: the object may have been created"
+      When I run pulumi up
+      Then the platform is as the program says
+      And the stack's "db" has {id: "prj_demo/database/{{db}}"}
+      And the output does not say "will be lost"
+
+      Examples:
+        | fault                           |
+        | the reply to the create is lost |
+        | the create never arrives        |
+
+    @both-engines
+    Scenario: It is dropped from the program
+      Given the reply to the create is lost
+      When I run pulumi up, which fails
+      And I remove "db"
+      And I run pulumi up
+      Then the platform holds 0 of its databases
+
+    @grpc
+    Scenario: A namesake that someone makes much later is not ours
+      Given the create never arrives
+      And I set "db.name" to orders
+      When I call up over gRPC, which fails
+      And the platform has "theirs" among the databases: {name: orders}
+      And someone changes "theirs" to have {created_at: "2999-01-01T00:00:00Z"}
+      And I call destroy over gRPC
+      Then the platform holds 1 of its databases
+
+  @after-a-failure
+  Rule: After a kill, an update with a refresh is right
+
+    @both-engines
+    Scenario: The provider dies while a secret is put and a service is changed
+      Given a deployed program:
+        """
+        token: {Secret: {key: TOKEN, value: hush-old}}
+        web: {Service: {name: web, type: web, port: 80}}
+        """
+      When the reply to every write is held back
+      And I set "token.value" to hush-new
+      And I set "web.port" to 81
+      And I start pulumi up
+      And the API has received "PUT secrets/TOKEN"
+      And the API has received "PATCH services/*"
+      And the provider is killed
+      Then the command ends, which fails
+      And the platform's "token" has {value: hush-new}
+      When I go back to the program from before
+      And I run pulumi up --refresh
+      Then the platform is as the program says
+
+    @both-engines
+    Scenario: The provider dies while another version is being deployed
+      Given a deployed program:
+        """
+        app: {Image: {name: app, sourceType: dockerfile}}
+        web: {Service: {name: web, type: web}}
+        release: {ServiceDeploymentResource: {serviceId: "${web.id}", imageVersionId: imgv_ba5eba5eba5eba5e}}
+        """
+      When deployments never finish
+      And I set "release.imageVersionId" to "${app.latestVersionId}"
+      And I start pulumi up
+      And the API has received "GET service-deployments/*"
+      And the provider is killed
+      Then the command ends, which fails
+      When deployments succeed
+      And I go back to the program from before
+      And I run pulumi up --refresh
+      And the deployment that is under way ends as healthy
+      Then the platform is as the program says
+
+  @after-a-failure
+  Rule: A step that an onError hook tries again keeps what the first try left
+
+    Background:
+      Given a program:
+        """
+        app: {Image: {name: app, sourceType: dockerfile}, options: {retries: 1}}
+        """
+
+    @grpc
+    Scenario: Create is called again, and finishes the object that it made
+      Given the API refuses the next 2 reads of the image-versions with 403
+      And builds take 50 ms
+      When I call up over gRPC
+      Then the writes are [POST images]
+      And the platform is as the program says
+
+    @grpc
+    Scenario: The second try fails before it writes anything
+      Given builds fail
+      And the API refuses every read of the image-versions with 403
+      When I call up over gRPC, which fails
+      Then the platform holds exactly what the stack does
+
+  @after-a-failure
+  Rule: A large input does not cost state
+
+    Background:
+      Given a program:
+        """
+        agent: {AgentConfiguration: {name: agent, provider: codex}}
+        """
+
+    @both-engines
+    Scenario: A step with an input of 7 MB fails
+      Given I set "agent.instructions" to "a{{7000000 letters}}"
+      And it is deployed
+      When the reply to the update is lost in a 500
+      And I set "agent.instructions" to "b{{7000000 letters}}"
+      And I run pulumi up, which fails
+      Then the output does not say "COMPRESSION_ERROR"
+      And the stack's "agent" has {__unfinished: {instructions: unknown}}
+
+    @grpc
+    Scenario: Inputs over the limit are refused in a preview
+      When I set "agent.instructions" to "{{10500000 letters}}"
+      And I call preview over gRPC, which fails with InvalidArgument
+      Then the output says "instructions is too large: a resource's inputs may take 10 MiB in all"
+
+    @grpc
+    Scenario: An input that is nested too deep for the protocol's decoder
+      When the program also has:
+        """
+        app: {Image: {sourceType: dockerfile, triggers: {a: {a: {a: {a: {a: {a: {a: {a: {a: {a: {a: {a: {a: {a: {a: {a: {a: {a: {a: {a: {a: {a: {a: {a: {a: {a: {a: {a: {a: {a: {a: {a: {a: 1}}}}}}}}}}}}}}}}}}}}}}}}}}}}}}}}}}}
+        """
+      And I call preview over gRPC, which fails with InvalidArgument
+      Then the output says "nested deeper than 30 levels"

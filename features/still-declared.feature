@@ -1,0 +1,166 @@
+Feature: Objects that the program still declares
+
+  The engine asks for a Delete when a resource is dropped, replaced (before or after its create, and with its
+  dependents), imported over, or turned into a `get`; for what an earlier update left to delete; and in a destroy.
+
+  @still-declared
+  Rule: A run never deletes an object that its program still declares
+
+    Background:
+      Given a program with every resource
+
+    @both-engines @waive-empty-preview:an-import-option-with-a-bare-id-imports-again
+    Scenario Outline: Every resource imports its own object, by its <spelling>
+      Given I set "db.options.protect" to true
+      And it is deployed
+      When every resource imports its own object, by its <spelling>
+      And I run pulumi up
+      Then no object is deleted, and each skipped delete has its warning
+      When I run pulumi up
+      And I remove every import option
+      And I run pulumi up
+      Then the platform is as the program says
+
+      Examples:
+        | spelling |
+        | bare ID  |
+        | name     |
+
+    @both-engines @waive-empty-preview:the-program-only-reads
+    Scenario: Every resource becomes a get of its own object
+      Given it is deployed
+      When every resource becomes a get of its own object, by its bare ID
+      And I run pulumi up
+      Then no object is deleted, and each skipped delete has its warning
+
+    @both-engines @waive-empty-preview:old-engines-write-imported-secrets-in-the-next-update
+    Scenario: Two resources hold each object, and one of them is dropped
+      Given it is deployed
+      When every resource gets a twin that imports its object
+      And I run pulumi up
+      And I remove every import option
+      And I remove all but the twins
+      And I run pulumi up
+      Then no object is deleted, and each skipped delete has its warning
+      When I run pulumi destroy
+
+    @both-engines @waive-empty-preview:old-engines-write-imported-secrets-in-the-next-update
+    Scenario: Every resource is renamed, and imports the object that it had
+      Given it is deployed
+      When every resource gets a twin that imports its object
+      And I remove all but the twins
+      And I run pulumi up
+      Then no object is deleted, and each skipped delete has its warning
+
+  @still-declared
+  Rule: That holds on every path to a Delete, and what is no longer declared goes
+
+    Background:
+      Given a deployed program:
+        """
+        db: {Database: {name: orders}}
+        """
+      And I note "{{db}}" as "orders"
+
+    @both-engines
+    Scenario Outline: One of two resources that hold a database is replaced, and <order>
+      Given the program also has:
+        """
+        twin: {Database: {name: orders}, options: {import: "{{db.id}}"}}
+        """
+      And it is deployed
+      When I remove every import option
+      And I set "twin.name" to other
+      And I set "twin.options.deleteBeforeReplace" to <deletes first>
+      And I run pulumi up
+      Then the output says "{{orders}} is not deleted"
+      And the platform is as the program says
+
+      Examples:
+        | order         | deletes first |
+        | creates first | false         |
+        | deletes first | true          |
+
+    @both-engines
+    Scenario: A delete that an earlier update left to do, after the program has gone back
+      When provisioning fails
+      And I set "db.name" to other
+      And I run pulumi up, which fails
+      And I go back to the program from before
+      And I run pulumi up
+      Then the stack's "db" has {databaseId: "{{orders}}"}
+      And the platform is as the program says
+
+    @both-engines
+    Scenario: The holder has another provider than the resource that is dropped
+      When I remove "db"
+      And the program also has:
+        """
+        cloud: {Provider: {projectId: prj_demo}}
+        moved: {Database: {name: orders}, options: {provider: "${cloud}", import: "{{db.id}}"}}
+        """
+      And I run pulumi up
+      Then the output says "{{orders}} is not deleted"
+      And the platform is as the program says
+
+    @both-engines
+    Scenario: A forced replacement still deletes
+      When I set "db.options.deleteBeforeReplace" to true
+      And I run pulumi up --replace '**::db'
+      Then the writes are ["DELETE databases/{{orders}}", POST databases]
+
+    Scenario Outline: So does <command>
+      When I run pulumi <command>
+      Then the writes are ["DELETE databases/{{orders}}"]
+
+      Examples:
+        | command                         |
+        | destroy --refresh --run-program |
+        | destroy --target '**::db'       |
+
+    @grpc
+    Scenario: A second Configure in one run does not make it forget
+      Given one provider process serves every call from now on
+      When I call Read on Database with {id: "{{orders}}"}
+      And the provider is configured again
+      And I call Delete on Database with {id: "prj_demo/database/{{orders}}", state: {projectId: prj_demo, name: orders, databaseId: "{{orders}}"}}
+      Then the output says "{{orders}} is not deleted"
+
+  @still-declared
+  Rule: What only takes a value from a replaced resource survives it
+
+    @both-engines
+    Scenario: A service is deleted first, and only what refers to it on the platform goes with it
+      Given a deployed program:
+        """
+        web: {Service: {name: web, type: web}}
+        db: {Database: {name: "${web.name}"}}
+        other: {Database: {name: other, projectId: "${web.projectId}"}}
+        secret: {Secret: {key: "${web.name}", value: hush-value}}
+        role: {ProjectRole: {name: "${web.name}"}}
+        rule: {ProjectRoleRule: {roleId: "${role.id}", permission: job.read, projectId: "${web.projectId}"}}
+        person: {ProjectRoleBinding: {roleId: "${role.id}", subjectType: user, subjectId: "${web.name}"}}
+        image: {Image: {name: "${web.name}", sourceType: dockerfile}}
+        machine: {Machine: {name: "${web.name}"}}
+        agent: {AgentConfiguration: {name: "${web.name}", provider: codex}}
+        job: {Job: {name: "${web.name}", imageVersionId: "${image.latestVersionId}", command: [run]}}
+        api: {Service: {name: api, type: web, projectId: "${web.projectId}"}}
+        release: {ServiceDeploymentResource: {serviceId: "${api.id}", imageVersionId: "${image.latestVersionId}"}}
+        slack: {SlackConnection: {name: "${web.name}", botToken: hush-bot}}
+        access: {ProjectRoleBinding: {roleId: "${role.id}", subjectType: service, subjectId: "${web.id}"}}
+        """
+      When I set "web.type" to function
+      And I run pulumi up
+      Then the writes are [DELETE role-bindings/*, DELETE services/*, POST services, POST role-bindings]
+
+    @grpc
+    Scenario: If the value does change, the dependent is replaced as any other is
+      Given a deployed program:
+        """
+        web: {Service: {name: web, type: web}}
+        db: {Database: {name: "${web.type}"}}
+        """
+      When I set "web.type" to function
+      And I call up over gRPC
+      Then the writes are [DELETE services/*, POST services, POST databases, DELETE databases/*]
+      And the output has "all of its data will be lost" once

@@ -1,0 +1,87 @@
+//! What earlier releases have stored, as `features/releases` keeps it.
+
+use std::collections::BTreeSet;
+
+use agentcloud_toolbox::{read_tree, repository};
+use anyhow::{Context, Result, ensure};
+use cucumber::{given, then};
+use reqwest::Method;
+use serde_json::json;
+
+use super::commands::run_pulumi;
+use crate::catalog::TYPES;
+use crate::outcome::Ending;
+use crate::program::Program;
+use crate::world::World;
+use crate::{Json, items, members};
+
+/// Below a release's folder: a stack whose last update has failed.
+const HALF_DONE: &str = "half-done";
+/// Beside a half-done stack: the program of its last update that succeeded.
+const LAST_GOOD: &str = "last-good-program.yaml";
+
+#[given(regex = r#"^the state and the platform that release "(.+)" left( half done)?$"#)]
+async fn released_state(world: &mut World, release: String, half_done: String) -> Result<()> {
+    let releases = repository().join("features/releases");
+    let kept: BTreeSet<_> =
+        read_tree(&releases)?.into_keys().filter_map(|path| Some(path.iter().next()?.to_owned())).collect();
+    let scenarios = std::fs::read_to_string(repository().join("features/upgrades.feature"))?;
+    ensure!(
+        kept.iter().all(|name| scenarios.contains(&format!("| {} ", name.display()))),
+        "upgrades.feature lacks one of {kept:?}"
+    );
+
+    let folder = releases.join(release).join(if half_done.is_empty() { "" } else { HALF_DONE });
+    let read = |name: &str| std::fs::read_to_string(folder.join(name));
+    if !half_done.is_empty() {
+        world.last_good = Program::parse(&read(LAST_GOOD)?)?;
+    }
+    world.program = Program::parse(&read("program.yaml")?)?;
+    let (state, objects) = (read("state.json")?, serde_json::from_str::<Json>(&read("platform.json")?)?);
+    for (collection, objects) in members(&objects) {
+        for object in items(objects).iter().rev() {
+            world
+                .platform
+                .control(Method::PUT, &format!("objects/{}/{collection}", world.variable("project")?), object.clone())
+                .await?;
+        }
+    }
+    std::fs::write(world.project.join("state.json"), &state)?;
+    run_pulumi(world, "stack import --stack dev --file state.json".into(), Ending::Success).await?;
+    // The stack's secrets are under the salt of the run that wrote them.
+    let salt = serde_json::from_str::<Json>(&state)?["deployment"]["secrets_providers"]["state"]["salt"].take();
+    Ok(std::fs::write(world.project.join("Pulumi.dev.yaml"), json!({"encryptionsalt": salt}).to_string())?)
+}
+
+#[given(regex = r#"^AC_API_MAP names the map that was written for release "(.+)"$"#)]
+fn released_map(world: &mut World, release: String) {
+    let map = repository().join("features/releases").join(release).join("api-map.toml");
+    world.environment.insert("AC_API_MAP".into(), map.display().to_string());
+}
+
+/// With `AC_RECORD_RELEASE=NAME`, this is how a release's fixture is made.
+#[then(regex = r"^the (half-done )?stack can be kept as a release's fixture$")]
+async fn record_release(world: &mut World, half_done: String) -> Result<()> {
+    let exported = world.pulumi("stack export --stack dev").await?;
+    let held = crate::cli::resources(&exported.result["deployment"]);
+    match half_done.is_empty() {
+        true => ensure!(held.len() == TYPES.len(), "the export lacks a type"),
+        false => ensure!(held.iter().any(|resource| resource.unfinished), "nothing in the export has failed"),
+    }
+    let Ok(release) = std::env::var("AC_RECORD_RELEASE") else { return Ok(()) };
+    let release = repository().join("features/releases").join(release);
+    let folder = release.join(if half_done.is_empty() { "" } else { HALF_DONE });
+    ensure!(!folder.join("state.json").exists(), "a release's fixture is written once");
+    std::fs::create_dir_all(&folder).context("cannot make the fixture's folder")?;
+    let objects = world.platform.control(Method::GET, "objects", Json::Null).await?[world.variable("project")?].take();
+    std::fs::write(folder.join("state.json"), format!("{:#}\n", exported.result))?;
+    std::fs::write(folder.join("platform.json"), format!("{objects:#}\n"))?;
+    std::fs::write(folder.join("program.yaml"), serde_norway::to_string(&world.program.0)?)?;
+    if half_done.is_empty() {
+        std::fs::copy(repository().join("schema/schema.json"), folder.join("schema.json"))?;
+        std::fs::copy(repository().join("features/maps/offset.toml"), folder.join("api-map.toml"))?;
+    } else {
+        std::fs::write(folder.join(LAST_GOOD), serde_norway::to_string(&world.last_good.0)?)?;
+    }
+    Ok(())
+}

@@ -1,0 +1,275 @@
+//! Plays one sequence on a stack and a platform of its own.
+
+use std::path::Path;
+use std::time::Duration;
+
+use agentcloud_fake_api::Exchange;
+use agentcloud_harness::grpc::{Driver, IMPORT_AND_REPLACE, Plugin};
+use agentcloud_harness::outcome::{Resource, request_line};
+use agentcloud_harness::platform::{Located, PROJECT, Platform, TOKEN};
+use agentcloud_harness::{Json, Variables, agreement, text};
+use anyhow::{Context, Result, bail, ensure};
+use reqwest::Method;
+use serde_json::json;
+
+use crate::draft::{Draft, MACHINES, STORE};
+use crate::sequences::{Action, Cause, Edit, Refresh, Setback, Then, yaml};
+use crate::tally::{Met, Tally};
+
+/// A failed delete leaves state as it was, so only a refresh can show its outcome. The error has to say so.
+const ASKS_FOR_REFRESH: &str = "it may have been deleted";
+/// Work that is slow takes longer than this, in seconds.
+const SHORT_TIMEOUT: f64 = 0.15;
+/// Longer than the platform takes to finish a delete.
+const DELETES_END: Duration = Duration::from_millis(40);
+
+struct Stack<'a> {
+    binary: &'a Path,
+    platform: Platform,
+    /// The platform's settings when nothing is wrong.
+    settings: Json,
+    draft: Draft,
+    state: Vec<Resource>,
+    /// Something changed outside since the last refresh.
+    stale: bool,
+    /// The ID that the database `STORE` has to keep.
+    store_id: Option<String>,
+    tally: Tally,
+    /// What happened since all was last in agreement.
+    story: String,
+}
+
+struct Attempt {
+    /// The provider's message.
+    error: Option<String>,
+    requests: Vec<Exchange>,
+}
+
+impl Attempt {
+    fn was_struck(&self) -> bool {
+        self.requests.iter().any(|request| request.injected)
+    }
+
+    /// Whether a machine was posted whose name no request had asked about before.
+    fn shared_a_look(&self) -> bool {
+        let is = |request: &Exchange, method: &str| request.method == method && request.path.ends_with("/machines");
+        self.requests.iter().enumerate().filter(|(_, request)| is(request, "POST")).any(|(at, post)| {
+            let filter = format!("name={}", post.body.as_ref().map_or("", |body| text(&body["name"])));
+            !self.requests[..at].iter().any(|earlier| is(earlier, "GET") && earlier.query.contains(&filter))
+        })
+    }
+}
+
+pub async fn play(binary: &Path, traits: &[&str], actions: &[Action]) -> Result<Tally> {
+    let mut stack = Stack::new(binary, traits).await?;
+    let played = async {
+        for action in actions {
+            stack.act(action).await?;
+        }
+        stack.succeed("refresh and up").await?;
+        stack.succeed("destroy").await?;
+        ensure!(stack.state.is_empty() && stack.live_objects().await?.is_empty(), "destroy left something");
+        Ok(())
+    };
+    played.await.with_context(|| format!("{traits:?}\n{}", stack.story)).map(|()| stack.tally)
+}
+
+impl<'a> Stack<'a> {
+    async fn new(binary: &'a Path, traits: &[&str]) -> Result<Self> {
+        let platform = Platform::fake().await?;
+        let mut settings = platform.control(Method::PATCH, "settings", json!({"deploy_ms": 0, "page_size": 3})).await?;
+        for change in traits {
+            settings = platform.control(Method::PATCH, "settings", yaml(change)).await?;
+        }
+        let (draft, (state, stale, store_id, tally, story)) = (Draft::new()?, Default::default());
+        Ok(Self { binary, platform, settings, draft, state, stale, store_id, tally, story })
+    }
+
+    async fn live_objects(&self) -> Result<Vec<Located>> {
+        Ok(self.platform.objects().await?.into_iter().filter(agreement::is_managed).collect())
+    }
+
+    async fn act(&mut self, action: &Action) -> Result<()> {
+        self.story += &format!("{action:?}\n");
+        match action {
+            Action::Change(edits, setbacks) => self.change(edits, setbacks).await,
+            Action::ChangeOutside(pick) | Action::DeleteOutside(pick) => {
+                // What runs an image would keep pointing at its deleted version.
+                let objects: Vec<_> =
+                    self.live_objects().await?.into_iter().filter(|found| found.collection != "images").collect();
+                let Some(found) = (!objects.is_empty()).then(|| pick.get(&objects)) else { return Ok(()) };
+                let (method, change) = match (action, found.collection.as_str()) {
+                    (Action::DeleteOutside(_), _) => (Method::DELETE, Json::Null),
+                    (_, "machines" | "agent-configurations") => {
+                        (Method::PATCH, json!({"size": "medium", "working_dir": "/outside"}))
+                    }
+                    (_, "roles") => (Method::PATCH, json!({"description": "outside"})),
+                    (_, "services") => (Method::PATCH, json!({"port": 1, "healthcheck_path": null})),
+                    (_, "jobs") => (Method::PATCH, json!({"command": ["outside"]})),
+                    (_, "service-deployments") => (Method::PATCH, json!({"status": "superseded"})),
+                    _ => return Ok(()),
+                };
+                self.store_id.take_if(|id| id == found.id());
+                self.stale = true;
+                self.platform.control(method, &found.control_path(), change).await.map(drop)
+            }
+            Action::Run(commands, cause) => {
+                if commands.contains("destroy") {
+                    self.store_id = None;
+                }
+                if self.attempt_despite(commands, cause).await?.error.is_some() {
+                    return self.succeed(commands).await;
+                }
+                self.check(commands).await
+            }
+            Action::RunWithNameTaken(machine, fault, method, at) => {
+                let mut fault = yaml(fault);
+                (fault["method"], fault["path"], fault["skip"]) = ((*method).into(), "/machines".into(), (*at).into());
+                // The first four creates look for themselves.
+                self.run_with_name_taken(&format!("m{}", 4 + machine.index(MACHINES - 4)), fault).await
+            }
+        }
+    }
+
+    async fn change(&mut self, edits: &[Edit], setbacks: &[Setback]) -> Result<()> {
+        if self.stale || self.state.is_empty() {
+            self.succeed("up").await?;
+        }
+        let (before, mut commands) = (self.draft.clone(), "up");
+        edits.iter().try_for_each(|edit| self.draft.edit(edit, &self.state))?;
+        for Setback { cause, then, refresh } in setbacks {
+            if self.attempt_despite(commands, cause).await?.error.is_none() {
+                return self.check(commands).await;
+            }
+            let is_half_replaced = self.state.iter().any(|resource| resource.doomed || resource.awaits_replacement);
+            self.tally.count(Met::FailedInMidReplacement, is_half_replaced);
+            self.tally.count(Met::FailedThenRefreshed, *refresh != Refresh::None);
+            let met = match then {
+                Then::Keep => Met::FailedThenKept,
+                Then::GoBack => {
+                    self.draft = before.clone();
+                    Met::FailedThenWentBack
+                }
+                Then::Edit(edits) => {
+                    edits.iter().try_for_each(|edit| self.draft.edit(edit, &self.state))?;
+                    Met::FailedThenEdited
+                }
+            };
+            self.tally.count(met, true);
+            commands = if *refresh == Refresh::WithTheUpdate { "refresh and up" } else { "up" };
+            if *refresh == Refresh::BeforeTheUpdate
+                && let Some(error) = self.attempt("refresh", None).await?.error
+            {
+                bail!("refresh failed with no fault: {error}");
+            }
+        }
+        self.succeed(commands).await
+    }
+
+    /// The update has to fail, and leave the stranger's machine alone. Once that is gone, all has to agree again.
+    async fn run_with_name_taken(&mut self, name: &str, fault: Json) -> Result<()> {
+        for machine in self.live_objects().await?.iter().filter(|found| found.collection == "machines") {
+            self.platform.control(Method::DELETE, &machine.control_path(), Json::Null).await?;
+        }
+        self.succeed("refresh").await?;
+        // Reads show it at once. One that they do not show yet is in the window that docs/limits.md states.
+        let (machines, theirs) = (format!("objects/{PROJECT}/machines"), "mach_7e7e7e7e7e7e7e7e");
+        self.platform.control(Method::PUT, &machines, json!({"id": theirs, "name": name})).await?;
+        self.platform.add_fault(fault).await?;
+
+        let attempt = self.attempt("up", None).await?;
+        let message = attempt.error.as_ref().context("up succeeded, though a name was taken")?;
+        let names_theirs = message.contains(&format!("it already exists, as {PROJECT}/machine/{theirs}"));
+        ensure!(attempt.was_struck() || names_theirs, "{message}");
+        ensure!(self.state.iter().all(|resource| resource.live_id() != theirs), "{name} was taken over");
+        self.tally.count(Met::ContestedLook, attempt.was_struck() && attempt.shared_a_look());
+
+        self.platform.control(Method::DELETE, &format!("{machines}/{theirs}"), Json::Null).await?;
+        self.succeed("up").await
+    }
+
+    async fn attempt(&mut self, commands: &str, timeout: Option<f64>) -> Result<Attempt> {
+        let commands = if self.stale && commands == "up" { "refresh and up" } else { commands };
+        let variables =
+            [("AC_API_URL", self.platform.url()), ("AC_TOKEN", TOKEN.into()), ("AC_WAIT_SCALE", "0.02".into())];
+        let environment: Variables = variables.map(|(name, value)| (name.to_owned(), value)).into();
+        let plugin = Plugin::start(self.binary, &environment).await?;
+        plugin.configure(&json!({"projectId": PROJECT})).await?;
+        let mut driver = Driver::new(&plugin, std::mem::take(&mut self.state));
+        let result = driver.run(commands, &self.draft.program(timeout)).await;
+        self.state = driver.state;
+        let (error, requests) = (result.err().map(|status| status.message().to_owned()), self.platform.take_requests());
+        let attempt = Attempt { error, requests: requests.await? };
+
+        self.story += &format!("{commands}: {}\n", attempt.error.as_deref().unwrap_or("success"));
+        for request in attempt.requests.iter().filter(|request| request.injected || request.method != "GET") {
+            self.story += &format!("  {} {}: {:?}\n", request_line(request), json!(request.body), request.status);
+        }
+        self.stale &= attempt.error.is_some() || !commands.contains("refresh");
+        if driver.failed_deletes.iter().any(|error| error.contains(ASKS_FOR_REFRESH)) {
+            self.stale = true;
+            tokio::time::sleep(DELETES_END).await;
+        }
+        let imported = self.draft.tidy_imports(&self.state, &self.live_objects().await?);
+        self.tally.count(Met::Imported, imported > 0);
+        Ok(attempt)
+    }
+
+    async fn attempt_despite(&mut self, commands: &str, cause: &Cause) -> Result<Attempt> {
+        for fault in cause.faults() {
+            self.platform.add_fault(fault).await?;
+        }
+        self.platform.control(Method::PATCH, "settings", cause.settings()).await?;
+        let attempt = self.attempt(commands, (*cause == Cause::WorkIsSlow).then_some(SHORT_TIMEOUT)).await?;
+        self.platform.control(Method::PATCH, "settings", self.settings.clone()).await?;
+
+        let says = |words: &[&str]| attempt.error.iter().any(|error| words.iter().any(|word| error.contains(word)));
+        let work_failed = says(&["is failed", "is canceled", "timed out"]);
+        let is_explained = attempt.was_struck() || work_failed || says(&[IMPORT_AND_REPLACE]);
+        ensure!(attempt.error.is_none() || is_explained, "{commands} failed, though no fault struck");
+        self.tally.count(Met::FaultStruck, attempt.was_struck());
+        self.tally.count(Met::WorkFailed, work_failed);
+        let hid_a_write = |request: &Exchange| request.injected && request.method != "GET" && request.reply.is_some();
+        self.tally.count(Met::FaultStruckAfterWrite, attempt.requests.iter().any(hid_a_write));
+        Ok(attempt)
+    }
+
+    /// No cause of failure is left, so only the engine's refusal of an import, or a failed status, can be in the way.
+    async fn succeed(&mut self, commands: &str) -> Result<()> {
+        while let Some(error) = self.attempt(commands, None).await?.error {
+            ensure!(error.contains(IMPORT_AND_REPLACE) || self.mend_status(&error).await?, "{commands} keeps failing");
+        }
+        self.check(commands).await
+    }
+
+    /// A database or a machine that needs no write keeps failing, until the platform itself has mended it.
+    async fn mend_status(&mut self, error: &str) -> Result<bool> {
+        let objects = self.platform.objects().await?;
+        let is_meant = |resource: &&Resource| {
+            matches!(resource.kind.name, "Database" | "Machine")
+                && ["failed", "canceled"]
+                    .iter()
+                    .any(|word| error.contains(&format!("{} is {word}", resource.live_id())))
+        };
+        let Some(resource) = self.state.iter().filter(|resource| !resource.doomed).find(is_meant) else {
+            return Ok(false);
+        };
+        agreement::has_its_inputs(resource, &self.draft.program(None), &self.state, &objects)?;
+        let path = self.platform.find(&resource.live_id()).await?.control_path();
+        self.platform.control(Method::PATCH, &path, json!({"status": "ready", "failure_reason": null})).await?;
+        Ok(true)
+    }
+
+    async fn check(&mut self, commands: &str) -> Result<()> {
+        let objects = self.platform.objects().await?;
+        agreement::state_says_what_the_platform_has(&self.state, &objects)?;
+        if commands.contains("up") {
+            agreement::the_platform_runs_the_program(&self.draft.program(None), &self.state, &objects)?;
+            let store = self.state.iter().find(|resource| resource.name == self.draft.name_of(STORE));
+            let id = store.context("there is no store")?.live_id();
+            ensure!(*self.store_id.get_or_insert(id.clone()) == id, "a database lost its data");
+        }
+        self.story.clear();
+        Ok(())
+    }
+}

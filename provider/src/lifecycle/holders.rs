@@ -1,0 +1,83 @@
+//! Which objects the program still declares, so that no delete takes one. `model::usage` keeps the notes.
+
+use agentcloud_api::Result;
+use agentcloud_protocol::split_urn;
+
+use super::state;
+use crate::model::usage::{self, Key};
+use crate::model::{Declarer, Operation, PROJECT_ID, Problem, Properties, Spec};
+
+/// `None` while a part is unknown.
+fn by_identity(spec: &Spec, properties: &Properties) -> Option<Key> {
+    let project = properties.get(PROJECT_ID)?.text()?;
+    Some(Key::by_identity(spec, project, &state::to_wire(spec.identity(), properties).ok()?))
+}
+
+/// A grant is known by its value. `None` for a deployment, whose delete does nothing.
+fn key(spec: &Spec, bare_id: &str, outputs: &Properties) -> Option<Key> {
+    if spec.is_grant() {
+        return by_identity(spec, outputs);
+    }
+    Some(Key::by_id(spec, outputs.get(PROJECT_ID)?.text()?, bare_id)).filter(|_| spec.has_identity())
+}
+
+/// For Check. The API itself refuses a second object of one name, so only grants and chosen IDs can clash unseen.
+pub async fn declare(
+    spec: &Spec,
+    operation: &Operation,
+    old_inputs: &Properties,
+    inputs: &Properties,
+) -> Result<Option<Problem>> {
+    let is_new = old_inputs.is_empty();
+    if is_new {
+        usage::release(operation).await?;
+    }
+    let Some(declared) = by_identity(spec, inputs).filter(|_| spec.is_grant() || spec.chosen_id().is_some()) else {
+        return Ok(None);
+    };
+    if let Some(other) = operation.run.other_declarer(&declared, &Declarer { urn: operation.urn.clone(), is_new }) {
+        let (other_name, noun) = (split_urn(&other.urn).1, spec.noun());
+        if let Some(field) = spec.chosen_id().filter(|_| is_new || other.is_new) {
+            let complaint = format!("is also that of \"{other_name}\", and one {noun} would overwrite the other");
+            return Ok(Some(Problem::new(&field.name, complaint)));
+        }
+        operation.warn(format!(
+            "\"{other_name}\" and \"{}\" are the same {noun}, which the platform holds only once; remove one of them",
+            operation.name
+        ));
+    }
+    // Another resource's replacement may delete a grant before this one's Diff.
+    if spec.is_grant() && by_identity(spec, old_inputs).as_ref() == Some(&declared) {
+        declared.keep(operation).await?;
+    }
+    Ok(None)
+}
+
+/// Notes that the resource has this object. For a grant, `declare` has done so.
+pub async fn hold(spec: &Spec, operation: &Operation, bare_id: &str, outputs: &Properties) -> Result<()> {
+    match key(spec, bare_id, outputs).filter(|_| !spec.is_grant()) {
+        Some(key) => key.keep(operation).await,
+        None => Ok(()),
+    }
+}
+
+/// Notes that the program has asked for this object, with `get` or to import it.
+pub async fn look_up(spec: &Spec, operation: &Operation, bare_id: &str, outputs: &Properties) -> Result<()> {
+    let Some(key) = key(spec, bare_id, outputs) else { return Ok(()) };
+    key.change(operation, |usage| usage.was_looked_up = true).await
+}
+
+/// A lookup does not stand in the way of a replacement that deletes first, which will put another object there.
+pub async fn is_declared(spec: &Spec, operation: &Operation, bare_id: &str, outputs: &Properties) -> Result<bool> {
+    let Some(key) = key(spec, bare_id, outputs) else { return Ok(false) };
+    let usage = key.note(operation).await?.content;
+    Ok(usage.is_held() || (usage.was_looked_up && !operation.remember(|memory| memory.awaits_create)))
+}
+
+/// The output with a grant's ID, if this run deleted it before it could know that this resource holds it too.
+pub async fn revoked(spec: &'static Spec, operation: &Operation, state: &Properties) -> Result<Option<&'static str>> {
+    let key = spec.is_grant().then(|| by_identity(spec, state)).flatten();
+    let (Some(key), Some(field)) = (key, spec.id_output()) else { return Ok(None) };
+    let id = state.get(&field.name).and_then(|id| id.text()).unwrap_or_default();
+    Ok(key.note(operation).await?.content.revoked_ids.contains(id).then_some(&field.name))
+}

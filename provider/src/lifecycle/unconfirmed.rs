@@ -1,0 +1,53 @@
+//! A create whose outcome is unknown, because its reply was lost and the API could not be asked.
+//!
+//! The engine records nothing without an ID, so state gets a provisional one that holds the time of the attempt. The
+//! object, if there is one, is the one that has the resource's name and was made by then.
+
+use std::time::{Duration, SystemTime};
+
+use agentcloud_api::{Object, Result, id_of, time_of};
+use agentcloud_protocol::Id;
+
+use super::state;
+use crate::model::{Context, Managed, Properties};
+
+const PREFIX: &str = "unconfirmed-";
+/// For a request that was still on its way, and for clocks that differ. A later namesake is someone else's.
+const LEEWAY: Duration = Duration::from_secs(600);
+
+pub fn new_id() -> String {
+    format!("{PREFIX}{}", (SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default()).as_secs())
+}
+
+/// In seconds since 1970. A secret has its key for an ID, whatever that looks like.
+fn attempted_at(id: &str) -> Option<i64> {
+    Id::split(id).filter(|id| id.id_type != "secret")?.bare.strip_prefix(PREFIX)?.parse().ok()
+}
+
+/// `id` is canonical, here and below.
+pub fn is_unconfirmed(id: &str) -> bool {
+    attempted_at(id).is_some()
+}
+
+/// Whether the attempt can have made this namesake. The look before it has ruled out an older one.
+pub fn may_have_made(id: &str, object: &Object) -> bool {
+    let made_at = time_of(object, "created_at").map(|time| time.as_second());
+    attempted_at(id).is_some_and(|attempt| made_at <= Some(attempt.saturating_add_unsigned(LEEWAY.as_secs())))
+}
+
+/// The bare ID of the object that the attempt made, if it made one that can be told from others.
+pub async fn resolve(
+    resource: &dyn Managed,
+    context: &Context,
+    id: &str,
+    outputs: &Properties,
+) -> Result<Option<String>> {
+    let (spec, context) = (resource.spec(), context.caught_up().await?);
+    if !spec.has_identity() {
+        return Ok(None);
+    }
+    let mut identity = state::to_wire(spec.identity(), outputs)?;
+    spec.identity().for_each(|field| _ = identity.entry(field.wire_name).or_insert(serde_json::Value::Null));
+    let namesakes = resource.list(&context, identity).await?;
+    Ok(namesakes.iter().find(|object| may_have_made(id, object)).map(|object| id_of(object).to_owned()))
+}

@@ -1,0 +1,133 @@
+//! The record of unfinished work: a hidden output that names the inputs which a failed step has sent.
+//!
+//! After a failed update the engine keeps the old inputs beside our new outputs, so the old inputs no longer say what
+//! the platform has. For an input in the record, Diff goes by the record and by the output, which is the value that
+//! the platform was last seen to have.
+
+use std::collections::BTreeMap;
+
+use agentcloud_api::{Phase, Result};
+
+use super::answers;
+use crate::model::grant::NOT_GRANTED;
+use crate::model::{Field, Flow, Managed, Nature, Operation, Properties, Spec, Value, digest_of};
+
+const RECORD: &str = "__unfinished";
+const UNKNOWN: &str = "unknown";
+/// Partial state travels in a header. Past the engine's limit for those, the connection fails with all calls on it.
+const LARGEST_PARTIAL_STATE: usize = 11 * 1024 * 1024;
+
+#[derive(Clone)]
+pub enum Entry {
+    /// The platform may have any value, so the input counts as changed.
+    Unknown,
+    /// The platform took the value that has this digest, and the work that it started has not been seen to succeed.
+    Accepted(Value),
+}
+
+/// By the input's name.
+#[derive(Clone, Default)]
+pub struct Record(BTreeMap<String, Entry>);
+
+/// The output that shows work left to do. A refresh clears the engine's own record of that.
+pub fn shown_by(resource: &dyn Managed, operation: &Operation, state: &Properties) -> Result<Option<&'static str>> {
+    let (spec, text) = (resource.spec(), |name: &str| state.get(name).and_then(Value::text));
+    let by_nature = match spec.nature {
+        Nature::Plain => None,
+        Nature::Provisioned => {
+            (operation.session.phase(text("status").unwrap_or_default())? != Phase::Settled).then_some("status")
+        }
+        Nature::Grant => spec.id_output().map(|field| field.name.as_str()).filter(|id| text(id) == Some(NOT_GRANTED)),
+    };
+    Ok(by_nature.or(resource.unfinished(state)))
+}
+
+impl Record {
+    /// Takes the record out of a resource's outputs.
+    pub fn take(
+        resource: &dyn Managed,
+        operation: &Operation,
+        state: &mut Properties,
+        old_inputs: &Properties,
+    ) -> Result<Self> {
+        let entry = |(name, value): (&String, &Value)| {
+            (name.clone(), if value.text() == Some(UNKNOWN) { Entry::Unknown } else { Entry::Accepted(value.clone()) })
+        };
+        Ok(match state.remove(RECORD).as_ref().map(Value::revealed) {
+            Some(Value::Object(entries)) => Self(entries.iter().map(entry).collect()),
+            _ if old_inputs.is_empty() || shown_by(resource, operation, state)?.is_none() => Self::default(),
+            _ => Self::migrated(resource.spec(), state, old_inputs),
+        })
+    }
+
+    /// State that was left unfinished with no record shows what was sent only in its outputs, and triggers not at all.
+    fn migrated(spec: &Spec, state: &Properties, old_inputs: &Properties) -> Self {
+        let entry = |field: &Field| match field.flow {
+            Flow::Local if state.contains_key(&field.name) => Some(Entry::Unknown),
+            Flow::Readable if !answers::agree(field, old_inputs, state) => {
+                Some(Entry::Accepted(fingerprint(field, state)))
+            }
+            _ => None,
+        };
+        Self(spec.updatable().filter_map(|field| Some((field.name.clone(), entry(field)?))).collect())
+    }
+
+    pub fn get(&self, field: &Field) -> Option<&Entry> {
+        self.0.get(&field.name)
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+
+    pub fn doubt<'a>(&mut self, fields: impl IntoIterator<Item = &'a Field>) {
+        self.0.extend(fields.into_iter().map(|field| (field.name.clone(), Entry::Unknown)));
+    }
+
+    /// No read can confirm a write-only value, so that is always in doubt.
+    pub fn accept<'a>(&mut self, fields: impl IntoIterator<Item = &'a Field>, sent: &Properties) {
+        for field in fields {
+            let entry = if field.is_write_only() { Entry::Unknown } else { Entry::Accepted(fingerprint(field, sent)) };
+            self.0.insert(field.name.clone(), entry);
+        }
+    }
+
+    pub fn remove(&mut self, field: &Field) -> Option<Entry> {
+        self.0.remove(&field.name)
+    }
+
+    /// The outputs with this record. While a resource `is_unfinished`, even an empty record is kept, since having
+    /// none marks the state of a release that wrote none.
+    pub fn written_into(self, spec: &Spec, mut outputs: Properties, is_unfinished: bool) -> Properties {
+        if !self.is_empty() || (is_unfinished && spec.updatable().next().is_some()) {
+            let value = |entry| if let Entry::Accepted(digest) = entry { digest } else { UNKNOWN.into() };
+            let entries = self.0.into_iter().map(|(name, entry)| (name, value(entry))).collect();
+            outputs.insert(RECORD.into(), Value::Object(entries));
+        }
+        outputs
+    }
+
+    /// The outputs of a step that has failed. A value that is too large for them is left out, and so is in doubt.
+    pub fn partial_state(mut self, spec: &Spec, mut outputs: Properties) -> Properties {
+        let mut largest_last: Vec<&Field> = spec.updatable().collect();
+        largest_last.sort_by_cached_key(|field| outputs.get(&field.name).map(Value::size));
+        while outputs.values().map(Value::size).sum::<usize>() > LARGEST_PARTIAL_STATE
+            && let Some(field) = largest_last.pop()
+        {
+            outputs.remove(&field.name);
+            self.doubt([field]);
+        }
+        self.written_into(spec, outputs, true)
+    }
+}
+
+impl Entry {
+    pub fn has_accepted(&self, field: &Field, inputs: &Properties) -> bool {
+        matches!(self, Self::Accepted(digest) if digest.text() == fingerprint(field, inputs).text())
+    }
+}
+
+/// A digest of a secret can be guessed from, so it is secret too.
+fn fingerprint(field: &Field, properties: &Properties) -> Value {
+    Value::Text(digest_of([field], properties)).with_secrets_of(properties.get(&field.name))
+}

@@ -1,0 +1,99 @@
+//! What the provider keeps for the length of one Pulumi run.
+//!
+//! The engine's calls about a resource are separate, and each carries only a part of what the next one needs.
+
+use std::collections::HashMap;
+use std::sync::atomic::AtomicBool;
+use std::sync::{Mutex, PoisonError};
+
+use super::run_notes::RunNotes;
+use super::usage::Key;
+use super::{State, Triggers, Value};
+
+pub struct Run {
+    pub(super) notes: RunNotes,
+    /// Newer engines go on to update after an import. Older ones fail on any diff.
+    pub updates_after_import: AtomicBool,
+    progress: Mutex<Progress>,
+    /// By URN.
+    memories: Mutex<HashMap<String, Memory>>,
+    declarers: Mutex<HashMap<Key, Declarer>>,
+}
+
+/// How much of a program this provider has been shown.
+#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Progress {
+    /// As in a refresh or a destroy.
+    #[default]
+    NoProgram,
+    /// The program uses this provider, but the engine has checked none of its resources.
+    ProviderOnly,
+    Resources,
+}
+
+/// What the calls so far have shown about one resource.
+#[derive(Default)]
+pub struct Memory {
+    pub was_imported: bool,
+    /// It was checked against its state.
+    pub is_in_state: bool,
+    pub was_warned_of_replacement: bool,
+    /// A Diff that follows a Check is about the program. Any other belongs to a refresh, or to another's replacement.
+    pub awaits_diff: bool,
+    /// It was checked with no state, so the engine is about to create it.
+    pub awaits_create: bool,
+    /// What it has been noted to keep, which its replacement gives up.
+    pub kept: Option<Key>,
+    pub predecessor: Predecessor,
+    /// What its last write left, if that failed. An `onError` hook makes the engine try again without it.
+    pub partial: Option<State>,
+}
+
+/// What Diff knew of the object that a replacement takes the place of. Check and Create are told nothing of it.
+#[derive(Clone, Default)]
+pub struct Predecessor {
+    /// The object itself, as `lifecycle::replaced` writes it down.
+    pub own: Option<Value>,
+    /// The objects that it had replaced in turn.
+    pub earlier: Vec<Value>,
+    /// A generated name that the replacement has to keep.
+    pub name: Option<Value>,
+    /// `None` if there is nothing to compare the program's triggers with.
+    pub triggers: Option<Triggers>,
+}
+
+/// A resource that has declared an object.
+#[derive(Clone)]
+pub struct Declarer {
+    pub urn: String,
+    pub is_new: bool,
+}
+
+impl Run {
+    /// `engine` is the address of the engine, which tells one run from another.
+    pub fn new(engine: Option<&str>) -> Self {
+        let (updates_after_import, progress, memories, declarers) = Default::default();
+        Self { notes: RunNotes::new(engine), updates_after_import, progress, memories, declarers }
+    }
+
+    /// Reads or changes what is known of a resource.
+    pub fn memory<T>(&self, urn: &str, visit: impl FnOnce(&mut Memory) -> T) -> T {
+        visit(self.memories.lock().unwrap_or_else(PoisonError::into_inner).entry(urn.to_owned()).or_default())
+    }
+
+    pub fn progress(&self) -> Progress {
+        *self.progress.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    pub fn reach(&self, reached: Progress) {
+        let mut progress = self.progress.lock().unwrap_or_else(PoisonError::into_inner);
+        *progress = reached.max(*progress);
+    }
+
+    /// The resource that first declared this object, unless it is this one.
+    pub fn other_declarer(&self, key: &Key, declarer: &Declarer) -> Option<Declarer> {
+        let mut declarers = self.declarers.lock().unwrap_or_else(PoisonError::into_inner);
+        let first = declarers.entry(key.clone()).or_insert_with(|| declarer.clone());
+        Some(first.clone()).filter(|first| first.urn != declarer.urn)
+    }
+}

@@ -1,0 +1,76 @@
+//! What a run has done with one object, and which of its resources still need it.
+//!
+//! The engine thinks of each resource alone, so it may delete through one what another holds. Whatever touches an
+//! object therefore goes by the run's note on it, which all of the run's provider processes share.
+
+use std::collections::BTreeSet;
+
+use agentcloud_api::{Object, Result};
+use serde::{Deserialize, Serialize};
+use serde_json::json;
+
+use super::run_notes::{Note, digest};
+use super::{Operation, Spec};
+
+/// Processes of different versions read it, so fields are only added.
+#[derive(Default, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Usage {
+    /// Digests of the URNs of the resources that have the object, and still declare it.
+    pub keepers: BTreeSet<String>,
+    /// The program has imported it, or looks it up with `get`.
+    pub was_looked_up: bool,
+    pub adopted: bool,
+    pub made: bool,
+    pub revoked_ids: BTreeSet<String>,
+}
+
+impl Usage {
+    pub fn is_held(&self) -> bool {
+        self.adopted || !self.keepers.is_empty()
+    }
+}
+
+/// Tells one object from all others.
+#[derive(Clone, PartialEq, Eq, Hash)]
+pub struct Key(String);
+
+impl Key {
+    /// By the inputs that no two objects share. `identity` has bare IDs.
+    pub fn by_identity(spec: &Spec, project: &str, identity: &Object) -> Self {
+        let values: Vec<_> = spec.identity().map(|field| identity.get(field.wire_name)).collect();
+        Self(digest(json!([spec.id_type, project, values]).to_string()))
+    }
+
+    pub fn by_id(spec: &Spec, project: &str, bare_id: &str) -> Self {
+        Self(digest(spec.canonical_id(project, bare_id)))
+    }
+
+    /// The same, on one platform only.
+    pub fn at(&self, api_url: &str) -> Self {
+        Self(digest(json!([self.0, api_url]).to_string()))
+    }
+
+    pub async fn note(&self, operation: &Operation) -> Result<Note<Usage>> {
+        operation.run.notes.open(&self.0, &operation.call).await
+    }
+
+    pub async fn change(&self, operation: &Operation, change: impl FnOnce(&mut Usage)) -> Result<()> {
+        let mut note = self.note(operation).await?;
+        change(&mut note.content);
+        note.save()
+    }
+
+    /// Notes that this resource goes on holding the object.
+    pub async fn keep(self, operation: &Operation) -> Result<()> {
+        self.change(operation, |usage| _ = usage.keepers.insert(digest(&operation.urn))).await?;
+        operation.remember(|memory| memory.kept = Some(self));
+        Ok(())
+    }
+}
+
+/// Notes that this resource no longer holds what it kept.
+pub async fn release(operation: &Operation) -> Result<()> {
+    let Some(key) = operation.remember(|memory| memory.kept.take()) else { return Ok(()) };
+    key.change(operation, |usage| _ = usage.keepers.remove(&digest(&operation.urn))).await
+}

@@ -1,0 +1,88 @@
+//! A service's deployments, and which of them runs: the newest that is healthy.
+//!
+//! Nothing tells which of two deployments with the same time came first, so either may be the one that runs.
+
+use agentcloud_api::{Collection, Object, Phase, Result, created_at, id_of, status_of, text_of, with_field};
+
+pub const HEALTHY: &str = "healthy";
+pub const SUPERSEDED: &str = "superseded";
+
+pub fn is_healthy(deployment: &Object) -> bool {
+    status_of(deployment) == HEALTHY
+}
+
+pub fn version_of(deployment: &Object) -> &str {
+    text_of(deployment, "image_version_id")
+}
+
+/// Some of a service's newest deployments, newest first.
+pub struct History<'a> {
+    deployments: &'a Collection<'a>,
+    recent: Vec<Object>,
+}
+
+impl<'a> History<'a> {
+    /// Down to the one that runs.
+    pub async fn of(deployments: &'a Collection<'a>, service_id: &str) -> Result<Self> {
+        let recent = deployments.newest_down_to(&with_field("service_id", service_id), &is_healthy).await?;
+        Ok(Self { deployments, recent })
+    }
+
+    /// As far as it tells whether the deployment `id` runs.
+    pub async fn since(deployments: &'a Collection<'a>, service_id: &str, id: &str) -> Result<Self> {
+        let service = with_field("service_id", service_id);
+        let recent = match deployments.recent_since(id, &service).await {
+            Some(recent) => recent,
+            None => {
+                match deployments.newest_down_to(&service, &|found| is_healthy(found) || id_of(found) == id).await {
+                    // The service may be gone. Reading the deployment itself shows what that means.
+                    Err(error) if error.is_api_status(404) => Vec::new(),
+                    listed => listed?,
+                }
+            }
+        };
+        Ok(Self { deployments, recent })
+    }
+
+    pub fn get(&self, id: &str) -> Option<&Object> {
+        self.recent.iter().find(|found| id_of(found) == id)
+    }
+
+    /// Without those that came before `own`: the older ones, and the `earlier` ones that have its time.
+    pub fn after(mut self, own: &Object, earlier: &[String]) -> Self {
+        let is_known = |id: &str| id == id_of(own) || earlier.iter().any(|earlier| earlier == id);
+        self.recent.retain(|other| created_at(other) >= created_at(own) && !is_known(id_of(other)));
+        self
+    }
+
+    /// Those that have the time of a deployment that was started after all of these.
+    pub fn as_old_as(&self, started: &Object) -> Vec<String> {
+        let same_time = self.recent.iter().filter(|known| created_at(known) == created_at(started));
+        same_time.filter(|known| !self.has_ended(known)).map(|known| id_of(known).to_owned()).collect()
+    }
+
+    /// Whether it was started after this history was read. Reads may have lagged, so being absent is not enough.
+    pub fn is_followed_by(&self, found: &Object) -> bool {
+        let (time, newest) = (Some(created_at(found)), self.recent.first().map(created_at));
+        let is_working = self.deployments.phase(found) == Phase::Working;
+        self.get(id_of(found)).is_none() && (time > newest || (time == newest && is_working))
+    }
+
+    fn has_ended(&self, deployment: &Object) -> bool {
+        status_of(deployment) == SUPERSEDED || self.deployments.phase(deployment).has_failed()
+    }
+
+    /// The one that runs. Where that may be any of several, it is one with another `version`, if there is one.
+    pub fn running(&self, version: &str) -> Option<&Object> {
+        let since = created_at(self.recent.iter().find(|found| is_healthy(found))?);
+        let candidates = self.recent.iter().filter(|found| is_healthy(found) && created_at(found) == since);
+        candidates.min_by_key(|found| version_of(found) == version)
+    }
+
+    /// Those that will take the place of the one that runs, if they succeed.
+    pub fn under_way(&self) -> impl Iterator<Item = &Object> {
+        let since = self.recent.iter().find(|found| is_healthy(found)).map(created_at);
+        let is_under_way = |found: &&Object| !is_healthy(found) && !self.has_ended(found);
+        self.recent.iter().filter(is_under_way).filter(move |found| Some(created_at(found)) >= since)
+    }
+}
