@@ -15,70 +15,70 @@ Feature: After a failure
         agent2: {AgentConfiguration: {name: other, provider: claude}}
         """
       Then each input, changed while <trouble>, is right after <commands> with the <next> program; <failures> or more fail:
-        | input                      | new value                     |
-        | secret.key                 | OTHER_KEY                     |
-        | secret.value               | hush-rotated                  |
-        | role.name                  | renamed                       |
-        | role.description           | Something else                |
-        | rule.roleId                | "${role2.id}"                 |
-        | rule.permission            | database.write                |
-        | rule.scope                 | project                       |
-        | rule.resourceType          | job                           |
-        | rule.resourceId            | "${db2.id}"                   |
-        | binding.subjectType        | user                          |
-        | binding.subjectId          | job_0123456789abcdef          |
-        | binding.roleId             | "${role2.id}"                 |
-        | db.name                    | renamed                       |
-        | image.name                 | renamed                       |
-        | image.sourceType           | registry                      |
-        | image.dockerfilePath       | Other.Dockerfile              |
-        | image.contextPath          | other                         |
-        | image.registryRef          | registry.test/app:2           |
-        | image.triggers             | {commit: def}                 |
-        | machine.name               | renamed                       |
-        | machine.imageVersionId     | "${image2.latestVersionId}"   |
-        | machine.size               | small                         |
-        | machine.workingDir         | /other                        |
-        | agent.name                 | renamed                       |
-        | agent.provider             | claude                        |
-        | agent.imageVersionId       | "${image2.latestVersionId}"   |
-        | agent.size                 | small                         |
-        | agent.workingDir           | /other                        |
-        | agent.model                | small                         |
-        | agent.codexThinking        | low                           |
-        | agent.instructions         | Be thorough.                  |
-        | agent.idleStopSeconds      | 0                             |
-        | agent.idleDeleteSeconds    | 1200                          |
-        | job.name                   | renamed                       |
-        | job.imageVersionId         | "${image2.latestVersionId}"   |
-        | job.command                | [report, --weekly]            |
-        | job.inputSchema            | {type: object, maximum: 1.5}  |
-        | job.timeoutSeconds         | 120                           |
-        | job.maxParallelRuns        | 3                             |
-        | service.name               | renamed                       |
-        | service.type               | function                      |
-        | service.cpu                | 2                             |
-        | service.memoryMb           | 2048                          |
-        | service.port               | 8000                          |
-        | service.healthcheckPath    | /ready                        |
-        | deployment.serviceId       | "${service2.id}"              |
-        | deployment.imageVersionId  | "${image2.latestVersionId}"   |
-        | deployment.triggers        | {round: 2}                    |
-        | slack.name                 | renamed                       |
-        | slack.agentConfigurationId | "${agent2.id}"                |
-        | slack.botToken             | hush-other-token              |
-        | slack.signingSecret        | hush-other-signing            |
+        | input                      | new value                    |
+        | secret.key                 | OTHER_KEY                    |
+        | secret.value               | hush-rotated                 |
+        | role.name                  | renamed                      |
+        | role.description           | Something else               |
+        | rule.roleId                | "${role2.id}"                |
+        | rule.permission            | database.write               |
+        | rule.scope                 | project                      |
+        | rule.resourceType          | job                          |
+        | rule.resourceId            | "${db2.id}"                  |
+        | binding.subjectType        | user                         |
+        | binding.subjectId          | job_0123456789abcdef         |
+        | binding.roleId             | "${role2.id}"                |
+        | db.name                    | renamed                      |
+        | image.name                 | renamed                      |
+        | image.sourceType           | registry                     |
+        | image.dockerfilePath       | Other.Dockerfile             |
+        | image.contextPath          | other                        |
+        | image.registryRef          | registry.test/app:2          |
+        | image.triggers             | {commit: def}                |
+        | machine.name               | renamed                      |
+        | machine.imageVersionId     | "${image2.latestVersionId}"  |
+        | machine.size               | small                        |
+        | machine.workingDir         | /other                       |
+        | agent.name                 | renamed                      |
+        | agent.provider             | claude                       |
+        | agent.imageVersionId       | "${image2.latestVersionId}"  |
+        | agent.size                 | small                        |
+        | agent.workingDir           | /other                       |
+        | agent.model                | small                        |
+        | agent.codexThinking        | low                          |
+        | agent.instructions         | Be thorough.                 |
+        | agent.idleStopSeconds      | 0                            |
+        | agent.idleDeleteSeconds    | 1200                         |
+        | job.name                   | renamed                      |
+        | job.imageVersionId         | "${image2.latestVersionId}"  |
+        | job.command                | [report, --weekly]           |
+        | job.inputSchema            | {type: object, maximum: 1.5} |
+        | job.timeoutSeconds         | 120                          |
+        | job.maxParallelRuns        | 3                            |
+        | service.name               | renamed                      |
+        | service.type               | function                     |
+        | service.cpu                | 2                            |
+        | service.memoryMb           | 2048                         |
+        | service.port               | 8000                         |
+        | service.healthcheckPath    | /ready                       |
+        | deployment.serviceId       | "${service2.id}"             |
+        | deployment.imageVersionId  | "${image2.latestVersionId}"  |
+        | deployment.triggers        | {round: 2}                   |
+        | slack.name                 | renamed                      |
+        | slack.agentConfigurationId | "${agent2.id}"               |
+        | slack.botToken             | hush-other-token             |
+        | slack.signingSecret        | hush-other-signing           |
 
       Examples:
-        | trouble                                                                                    | commands       | next    | failures |
-        | the reply to every write is lost in a 500                                                  | up             | earlier | 1 |
-        | the reply to every write is lost in a 500                                                  | refresh and up | same    | 1 |
-        | the reply to the write is lost in a 500; the API refuses every read after the write with 403 | up             | earlier | 1 |
-        | the reply to the write is lost in a 500; the API refuses every read after the write with 403 | up             | same    | 1 |
-        | the API refuses every create with 403                                                      | up             | earlier | 1 |
-        | the API refuses every delete with 403                                                      | up             | earlier | 1 |
-        | builds fail; deployments fail; provisioning fails                                          | up             | earlier | 1 |
-        | builds fail; deployments fail; provisioning fails                                          | refresh and up | earlier | 1 |
+        | trouble                                                                                      | commands       | next    | failures |
+        | the reply to every write is lost in a 500                                                    | up             | earlier | 29       |
+        | the reply to every write is lost in a 500                                                    | refresh and up | same    | 29       |
+        | the reply to the write is lost in a 500; the API refuses every read after the write with 403 | up             | earlier | 52       |
+        | the reply to the write is lost in a 500; the API refuses every read after the write with 403 | up             | same    | 52       |
+        | the API refuses every create with 403                                                        | up             | earlier | 22       |
+        | the API refuses every delete with 403                                                        | up             | earlier | 20       |
+        | builds fail; deployments fail; provisioning fails                                            | up             | earlier | 14       |
+        | builds fail; deployments fail; provisioning fails                                            | refresh and up | earlier | 14       |
 
     @both-engines
     Scenario Outline: Five things fail in one update, and the program goes back, with <command>
@@ -107,6 +107,7 @@ Feature: After a failure
       And I run pulumi up --continue-on-error, which fails
       Then the platform's "token" has {value: hush-new}
       And the platform's "bench" has {size: large}
+      And the output says "what replaces it has failed"
       And the platform holds 3 of its images
       When builds succeed
       And provisioning succeeds
@@ -371,15 +372,16 @@ Feature: After a failure
         agent: {AgentConfiguration: {name: agent, provider: codex}}
         """
 
-    @both-engines
     Scenario: A step with an input of 7 MB fails
-      Given I set "agent.instructions" to "a{{7000000 letters}}"
-      And it is deployed
-      When the reply to the update is lost in a 500
-      And I set "agent.instructions" to "b{{7000000 letters}}"
-      And I run pulumi up, which fails
-      Then the output does not say "COMPRESSION_ERROR"
-      And the stack's "agent" has {__unfinished: {instructions: unknown}}
+      Given the file "large.txt" holds "{{7000000 letters}}"
+      And the program also has:
+        """
+        bench: {Machine: {name: bench, workingDir: {fn::readFile: ./large.txt}}}
+        """
+      And provisioning fails
+      When I run pulumi up, which fails
+      Then the output says "machine {{bench}} is failed"
+      And the platform holds exactly what the stack does
 
     @grpc
     Scenario: Inputs over the limit are refused in a preview

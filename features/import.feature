@@ -27,6 +27,8 @@ Feature: Import
       When no resource has the import option
       And I run pulumi up
       Then the platform's "secret" has {value: hush-from-the-program}
+      And the platform holds 1 of its image-versions
+      And the platform holds 1 of its service-deployments
       When I run pulumi preview --refresh
       Then nothing changes
 

@@ -263,9 +263,8 @@ Feature: The life of a resource
       And the platform is as the program says
 
     @grpc
-    Scenario Outline: Nothing changes where <case>
-      Given <step>
-      And it is deployed
+    Scenario Outline: Nothing changes where the program <case>
+      Given it is deployed
       When <edit>
       And I call up over gRPC
       And someone changes "secret" to have {value: hush-changed}
@@ -273,10 +272,16 @@ Feature: The life of a resource
       Then no write is sent
 
       Examples:
-        | case                           | step                                       | edit                                            |
-        | the API gives no such time     | replies have "other" in place of updated_at | I set "secret.value" to hush-second             |
-        | the program has no value       | replies take 0 ms                          | I remove "secret.value"                         |
-        | the program ignores the value  | replies take 0 ms                          | I set "secret.options.ignoreChanges" to [value] |
+        | case              | edit                                            |
+        | has no value      | I remove "secret.value"                         |
+        | ignores the value | I set "secret.options.ignoreChanges" to [value] |
+
+    @grpc
+    Scenario: Nor where the API gives no such time
+      Given it is deployed
+      When someone changes "secret" to have {value: hush-changed, updated_at: null}
+      And I call refresh and up over gRPC
+      Then no write is sent
 
     @grpc
     Scenario: Our own write is no drift, though its reply is empty and reads lag

@@ -633,7 +633,7 @@ components:
         id: {type: string}
         key: {type: string}
         created_at: {type: string}
-        updated_at: {type: string, description: "When the value was last written. Without it, no such write shows."}
+        updated_at: {type: [string, 'null'], description: "When the value was last written. Without it, no such write shows."}
     SecretPage:
       type: object
       additionalProperties: false

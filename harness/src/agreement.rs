@@ -52,11 +52,17 @@ fn inputs_on_platform(resource: &Resource) -> impl Iterator<Item = &'static Stri
     inputs.filter(|property| !["projectId", "triggers"].contains(&property.as_str()))
 }
 
-pub fn state_says_what_the_platform_has(state: &[Resource], objects: &[Located]) -> Result<()> {
+/// Deployments are history, which stays.
+pub fn each_object_is_held_once(state: &[Resource], objects: &[Located]) -> Result<()> {
     for found in objects.iter().filter(|found| is_managed(found) && found.collection != "service-deployments") {
         let holders = state.iter().filter(|resource| resource.live_id() == found.id()).count();
         ensure!(holders == 1, "{} is held {holders} times", found.id());
     }
+    Ok(())
+}
+
+pub fn state_says_what_the_platform_has(state: &[Resource], objects: &[Located]) -> Result<()> {
+    each_object_is_held_once(state, objects)?;
     for resource in state {
         let object = find(objects, &resource.live_id())?;
         for property in inputs_on_platform(resource) {
@@ -95,7 +101,7 @@ pub fn has_its_inputs(resource: &Resource, program: &Program, state: &[Resource]
 }
 
 pub fn the_platform_runs_the_program(program: &Program, state: &[Resource], objects: &[Located]) -> Result<()> {
-    ensure!(program.0.len() == state.len(), "state and program hold different resources");
+    ensure!(program.resources().count() == state.len(), "state and program hold different resources");
     for resource in state {
         let (name, object) = (&resource.name, find(objects, &resource.live_id())?);
         has_its_inputs(resource, program, state, objects)?;

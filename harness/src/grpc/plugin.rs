@@ -79,7 +79,7 @@ impl Plugin {
     }
 
     pub fn client(&self) -> ResourceProviderClient<Channel> {
-        ResourceProviderClient::new(self.channel.clone())
+        ResourceProviderClient::new(self.channel.clone()).max_decoding_message_size(usize::MAX)
     }
 
     pub async fn configure(&self, config: &Json) -> Result<(), Status> {

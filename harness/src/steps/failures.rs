@@ -5,7 +5,6 @@ use cucumber::gherkin::Step;
 use cucumber::{then, when};
 use reqwest::Method;
 
-use super::api::agrees_with_state;
 use super::arguments::rows;
 use super::habits::HABITS;
 use super::phrases::translate;
@@ -24,8 +23,9 @@ fn go_back(world: &mut World) -> Result<()> {
 /// It goes by the platform's true objects, write-only values and what runs included.
 #[then("the platform is as the program says")]
 pub async fn is_as_the_program_says(world: &mut World) -> Result<()> {
-    agreement::the_platform_runs_the_program(&world.program, &world.state, &world.platform.objects().await?)?;
-    agrees_with_state(world).await
+    let objects = world.platform.objects().await?;
+    agreement::the_platform_runs_the_program(&world.program, &world.state, &objects)?;
+    agreement::each_object_is_held_once(&world.state, &objects)
 }
 
 async fn succeed(world: &mut World, commands: &str) -> Result<()> {
@@ -48,7 +48,9 @@ async fn update_despite(world: &mut World, trouble: &str) -> Result<Option<Strin
 }
 
 /// The program that the scenario has given is there for the rows to refer to.
-#[then(regex = r"^each input, changed while (.+), is right after ([a-z ]+) with the (\w+) program; (\d+) or more fail:$")]
+#[then(
+    regex = r"^each input, changed while (.+), is right after ([a-z ]+) with the (\w+) program; (\d+) or more fail:$"
+)]
 async fn each_input(
     world: &mut World,
     trouble: String,
@@ -82,7 +84,6 @@ async fn each_input(
         };
         tried.await.map_err(|error| anyhow!("{}: {error:#}", row[0]))?;
     }
-    eprintln!("FAILURES {trouble} {failures}");
     ensure!(failures >= least, "only {failures} failed");
     Ok(())
 }

@@ -36,6 +36,11 @@ impl Comparison {
     pub fn new(resource: &dyn Managed, operation: &Operation, sides: Sides) -> Result<Self> {
         let Sides { mut state, old_inputs, mut inputs, ignored } = sides;
         ignored::restore(&mut inputs, &old_inputs, &ignored);
+        // What is imported is taken to be as its triggers say.
+        if operation.remember(|memory| memory.was_imported) {
+            let triggers = resource.spec().local_inputs().filter_map(|field| inputs.get_key_value(&field.name));
+            state.extend(triggers.map(|(name, value)| (name.clone(), value.clone())));
+        }
         let record = Record::take(resource, operation, &mut state, &old_inputs)?;
         Ok(Self { state, record, old_inputs, inputs, ignored })
     }

@@ -116,11 +116,8 @@ impl Creation<'_> {
         };
         let (id, outputs) =
             (spec.canonical_id(&context.project, &bare_id), state::outputs(spec, context, &live, inputs));
-        // A delete that is still due may name the same ID.
-        let held = match chosen_id {
-            Some(_) => holders::hold(spec, context, &bare_id, &outputs).await,
-            None => Ok(()),
-        };
+        // A delete that is still due may name the same key, or find it by the name of an unconfirmed create.
+        let held = holders::hold(spec, context, &bare_id, &outputs).await;
         let Some(error) = error.or(held.err()) else {
             spec.inputs.iter().for_each(|field| answers::warn_unless_respelled(field, context, inputs, &outputs));
             return Ok(State { id, outputs });

@@ -1,6 +1,6 @@
 //! Delete, which spares what the program still declares.
 
-use agentcloud_api::{Error, Result, id_of};
+use agentcloud_api::{Error, Kind, Result, id_of};
 
 use super::{holders, read, state, unconfirmed};
 use crate::model::{Context, Managed, Operation, Progress, Properties, explained};
@@ -37,6 +37,11 @@ async fn delete_unless_declared(
             context.warn(format!("the {noun} {bare_id} is not deleted, since the program still declares it"));
         }
         return Ok(());
+    }
+    // With --continue-on-error the engine goes on to delete what a failed create was to replace.
+    if !spec.is_grant() && spec.has_identity() && context.remember(|memory| memory.partial.is_some()) {
+        return Err(Error::new(Kind::FailedPrecondition, "what replaces it has failed")
+            .hint("it is kept until an update succeeds, so the program can still go back to it"));
     }
     resource.delete(context, &bare_id, prior).await?;
     if spec.is_grant() && context.run.progress() == Progress::ProviderOnly {

@@ -42,13 +42,17 @@ pub async fn diff(resource: &dyn Managed, operation: &Operation, id: &str, sides
 
     // What an old engine's import could not read waits for the next update.
     let must_be_same = was_imported && !operation.run.updates_after_import.load(Ordering::Relaxed);
+    let is_new =
+        |field: &Field| comparison.inputs.contains_key(&field.name) && !comparison.old_inputs.contains_key(&field.name);
     let mut changes = Vec::new();
     for field in spec.inputs.iter().chain([Field::project_id()]) {
         match comparison.change_of(field) {
-            Some(_) if must_be_same && field.is_write_only() => {}
-            // What is imported is taken to be as its triggers say.
-            Some(_) if was_imported && field.flow == Flow::Local => {}
+            Some(_) if must_be_same && !field.is_readable() => {}
             Some(kind) => changes.push(Change::of(field, kind)),
+            // Only an update gets the triggers of an imported resource into state. It sends nothing.
+            None if was_imported && !must_be_same && field.flow == Flow::Local && is_new(field) => {
+                changes.push(Change::of(field, ChangeKind::Add));
+            }
             None if comparison.became_secret(field) && !must_be_same => changes.push(Change::update(&field.name)),
             None if !follows_check || comparison.ignores(field) || comparison.ignores_part_of(field) => {}
             None => answers::warn_unless_respelled(field, operation, &comparison.inputs, &comparison.state),
@@ -71,7 +75,7 @@ pub async fn diff(resource: &dyn Managed, operation: &Operation, id: &str, sides
     } else if !must_be_same {
         let is_named = |property: &&str| changes.iter().any(|change| change.property == *property);
         changes.extend(unfinished.filter(|property| !is_named(property)).map(Change::update));
-        if follows_check && !changes.is_empty() {
+        if follows_check && !was_imported && !changes.is_empty() {
             resource.announce_update(operation, &comparison.state);
         }
     }

@@ -5,6 +5,7 @@
 
 use agentcloud_api::{Collection, Creation, Object, Result, id_of};
 
+use super::run_notes::digest;
 use super::usage::{self, Key};
 use super::{Aftermath, Context, Declared, Failure, Live, Resource, Written, standard};
 
@@ -38,6 +39,7 @@ pub async fn give<R: Grant>(inputs: &R, context: &Context) -> Written<R> {
     let object = match inputs.collection(context)?.create(None, body, &value(inputs), &is_not_revoked).await? {
         Creation::Made(object) => {
             note.content.made = true;
+            note.content.keepers.insert(digest(&context.urn));
             object
         }
         Creation::Existed(object) => {
@@ -64,7 +66,7 @@ async fn revoke<R: Grant>(held: &Live<R>, context: &Context) -> Result<()> {
     }
     let was_there = held.id != NOT_GRANTED && collection.delete_if_there(&held.id).await?;
     usage.revoked_ids.extend((held.id != NOT_GRANTED).then(|| held.id.clone()));
-    if !was_there && !usage.made {
+    if !was_there {
         for equal in all_equal(&held.inputs, context).await? {
             if usage.revoked_ids.insert(id_of(&equal).to_owned()) {
                 collection.delete(id_of(&equal)).await?;
