@@ -15,7 +15,7 @@ type Variables = BTreeMap<String, String>;
 const PROJECT: &str = "prj_demo";
 const TOKEN: &str = "demo-token";
 
-/// Runs an example with every resource through preview, up, a rollback, drift, import and destroy.
+/// Runs an example with every resource through preview, up, a failed release, a rollback, drift, import and destroy.
 #[derive(Parser)]
 #[command(name = "cargo demo")]
 struct Arguments {
@@ -130,7 +130,10 @@ async fn show(demo: &Demo<'_>, url: &str) -> Result<()> {
     let http = reqwest::Client::builder().no_proxy().build()?;
     // Longer than the profile's own times, so that the waits can be seen.
     let times = json!({"build_ms": 2000, "provision_ms": 1500, "deploy_ms": 1000});
-    http.patch(format!("{url}/_fake/settings")).json(&times).send().await?.error_for_status()?;
+    let change_settings = async |settings: Json| {
+        http.patch(format!("{url}/_fake/settings")).json(&settings).send().await?.error_for_status().map(drop)
+    };
+    change_settings(times).await?;
     demo.pulumi("stack init demo")?;
     demo.pulumi(&format!("config set agentcloud:projectId {PROJECT}"))?;
     demo.pulumi("config set-all --secret paymentKey=pk-demo-1234 --secret slackBotToken=xoxb-demo-5678")?;
@@ -155,9 +158,35 @@ async fn show(demo: &Demo<'_>, url: &str) -> Result<()> {
     demo.pulumi("up --yes --skip-preview")?;
     ensure!(running().await? != first, "the first version still runs");
 
-    heading("Roll it back, by naming the first version in the program.");
-    let (file, latest) =
-        (demo.project.join("Pulumi.yaml"), "serviceId: ${web.id}\n      imageVersionId: ${image.latestVersionId}");
+    heading("A release fails halfway: the resized machine does not come up, and nor does the new version.");
+    let file = demo.project.join("Pulumi.yaml");
+    let good_program = std::fs::read_to_string(&file)?;
+    let bad_program = good_program.replacen("size: medium", "size: large", 1);
+    std::fs::write(&file, bad_program.replacen("dockerfilePath: Dockerfile", "dockerfilePath: Broken", 1))?;
+    change_settings(json!({"deploy_outcome": "failed", "provision_outcome": "failed"})).await?;
+    ensure!(demo.pulumi("up --yes --skip-preview --continue-on-error").is_err(), "the release did not fail");
+    let platform_has = async || {
+        let (machine, image) = (newest("machines").await?, newest("images").await?);
+        let [size, status, source] = [&machine["size"], &machine["status"], &image["dockerfile_path"]].map(text);
+        let summary = format!("a {size} machine that is {status}, and an image from {source}");
+        println!("\nThe platform has {summary}.");
+        anyhow::Ok(summary)
+    };
+    platform_has().await?;
+
+    heading("Go back to the program from before. One update makes the platform what that program says.");
+    std::fs::write(&file, good_program)?;
+    change_settings(json!({"deploy_outcome": "healthy", "provision_outcome": "ready"})).await?;
+    demo.pulumi("up --yes --skip-preview")?;
+    let as_before = "a medium machine that is running, and an image from Dockerfile";
+    ensure!(platform_has().await? == as_before, "the program says {as_before}");
+    ensure!(
+        running().await? == text(&newest("image-versions").await?["id"]),
+        "the image's newest version does not run"
+    );
+
+    heading("Roll the service back, by naming the first version in the program.");
+    let latest = "serviceId: ${web.id}\n      imageVersionId: ${image.latestVersionId}";
     let pinned = latest.replace("${image.latestVersionId}", &first);
     std::fs::write(&file, std::fs::read_to_string(&file)?.replacen(latest, &pinned, 1))?;
     demo.pulumi("up --yes --skip-preview")?;
