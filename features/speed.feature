@@ -309,7 +309,8 @@ Feature: No needless requests, and time that can be traced
       And a program with the sample "deployment"
       And I set "deployment.serviceId" to "{{web}}"
       When I run pulumi up
-      Then exactly 1 request is sent as "GET service-deployments"
+      # One before the deployment, and one that shows that it is the one that runs.
+      Then exactly 2 requests are sent as "GET service-deployments"
       When I run pulumi refresh
       Then exactly 1 request is sent as "GET service-deployments*"
 
