@@ -512,6 +512,17 @@ paths:
       responses:
         '200': {description: Done., content: {application/json: {schema: {$ref: '#/components/schemas/Deployment'}}}}
         default: {$ref: '#/components/responses/Error'}
+  /v1/projects/{projectId}/agents:
+    parameters: [{$ref: '#/components/parameters/projectId'}]
+    get:
+      operationId: listAgents
+      summary: List agents. This is needed only where runs or messages are kept below their agent.
+      parameters:
+      - {$ref: '#/components/parameters/cursor'}
+      - {$ref: '#/components/parameters/limit'}
+      responses:
+        '200': {description: Done., content: {application/json: {schema: {$ref: '#/components/schemas/AgentPage'}}}}
+        default: {$ref: '#/components/responses/Error'}
   /v1/projects/{projectId}/agent-runs:
     parameters: [{$ref: '#/components/parameters/projectId'}]
     get:
@@ -624,6 +635,7 @@ components:
       properties:
         access_token: {type: string}
         expires_in: {type: integer, description: Seconds.}
+        expires_at: {type: string, description: A time. It serves where there is no expires_in.}
     Secret:
       description: The key is also the ID. No route returns the value.
       type: object
@@ -1048,6 +1060,21 @@ components:
       required: [items, next_cursor]
       properties:
         items: {type: array, items: {$ref: '#/components/schemas/ImageVersion'}}
+        next_cursor: {type: [string, 'null']}
+    Agent:
+      type: object
+      additionalProperties: false
+      required: [id, created_at]
+      properties:
+        id: {type: string}
+        agent_configuration_id: {type: string}
+        created_at: {type: string}
+    AgentPage:
+      type: object
+      additionalProperties: false
+      required: [items, next_cursor]
+      properties:
+        items: {type: array, items: {$ref: '#/components/schemas/Agent'}}
         next_cursor: {type: [string, 'null']}
     AgentRun:
       type: object

@@ -19,7 +19,7 @@ impl Environment {
         self.0.get(name).map(|value| value.trim()).filter(|value| !value.is_empty())
     }
 
-    pub(crate) fn positive_number(&self, name: &str, default: f64) -> Result<f64> {
+    pub fn positive_number(&self, name: &str, default: f64) -> Result<f64> {
         let Some(text) = self.get(name) else { return Ok(default) };
         let number = text.parse().ok().filter(|number| *number > 0.0 && *number <= 1e6);
         number.ok_or_else(|| Error::invalid(format!("{name} must be a number above 0 and at most 1000000")))

@@ -31,6 +31,8 @@ pub(crate) enum Cause {
     TimedOut,
     /// The request arrived, but its reply cannot be used.
     OddReply,
+    /// Its reply is too large to be taken.
+    TooLarge,
     /// The API refuses for now, as other work on the object has to end first.
     Busy,
     Answered {
@@ -50,12 +52,15 @@ pub enum Hint {
     /// Something else than the API answered.
     Intercepted,
     OddReply,
+    /// An error came in JSON, but not in the shape that the map gives.
+    OddError,
+    /// The API is not as the map says. These are the entries that would mend that.
+    Map(String),
     NotFound,
-    /// Not only an object is missing, but its whole collection.
-    NoCollection,
+    /// Not only an object is missing, but its whole collection, which has this table in the map.
+    NoCollection(String),
     RateLimited,
     OutOfTime,
-    MayHaveBeenCreated,
 }
 
 impl<T: Into<String>> From<T> for Hint {
@@ -71,12 +76,14 @@ pub struct Error {
     pub kind: Kind,
     pub message: String,
     pub hint: Option<Hint>,
+    /// A create has failed, and may have made its object all the same.
+    pub is_unconfirmed: bool,
     pub(crate) cause: Cause,
 }
 
 impl Error {
     pub fn new(kind: Kind, message: impl Into<String>) -> Self {
-        Self { kind, message: message.into(), hint: None, cause: Cause::Local }
+        Self { kind, message: message.into(), hint: None, is_unconfirmed: false, cause: Cause::Local }
     }
 
     pub fn invalid(message: impl Into<String>) -> Self {
@@ -101,6 +108,10 @@ impl Error {
         Self { cause, ..self }
     }
 
+    pub(crate) fn unconfirmed(self) -> Self {
+        Self { is_unconfirmed: true, ..self }
+    }
+
     pub fn hint(self, hint: impl Into<Hint>) -> Self {
         Self { hint: Some(hint.into()), ..self }
     }
@@ -120,6 +131,24 @@ impl Error {
         matches!(self.cause, Cause::Answered { status, by_api: true, .. } if status == wanted)
     }
 
+    /// Whether the API itself says that there is no such thing.
+    pub fn is_not_found(&self) -> bool {
+        self.is_api_status(404)
+    }
+
+    /// Whether the API may have refused only because an earlier write has not taken hold yet.
+    pub(crate) fn may_be_lag(&self) -> bool {
+        matches!(self.cause, Cause::Answered { status: 400 | 404 | 409 | 412 | 422 | 424, by_api: true, .. })
+    }
+
+    /// Whether the API as a whole may be down.
+    pub(crate) fn shows_outage(&self) -> bool {
+        matches!(
+            self.cause,
+            Cause::NotConnected | Cause::Broken | Cause::TimedOut | Cause::Answered { status: 502..=504 | 520..=524, .. }
+        )
+    }
+
     /// Whether the API, or a gateway in front of it, answered with this status.
     pub(crate) fn is_status(&self, wanted: u16) -> bool {
         matches!(self.cause, Cause::Answered { status, .. } if status == wanted)
@@ -132,7 +161,7 @@ impl Error {
             Cause::NotConnected
                 | Cause::Broken
                 | Cause::Busy
-                | Cause::Answered { status: 408 | 423 | 429 | 502..=504, .. }
+                | Cause::Answered { status: 408 | 423 | 429 | 502..=504 | 520..=524, .. }
         )
     }
 
@@ -146,7 +175,10 @@ impl Error {
     }
 
     pub(crate) fn may_have_taken_effect(&self) -> bool {
-        matches!(self.cause, Cause::Broken | Cause::TimedOut | Cause::OddReply | Cause::Answered { status: 500.., .. })
+        matches!(
+            self.cause,
+            Cause::Broken | Cause::TimedOut | Cause::OddReply | Cause::TooLarge | Cause::Answered { status: 500.., .. }
+        )
     }
 
     pub(crate) fn retry_after(&self) -> Option<Duration> {

@@ -1,45 +1,28 @@
-//! The client of the agentcloud API: credentials, retries, pages, waits and errors. It knows nothing of Pulumi.
+//! The client of the agentcloud API. It knows nothing of Pulumi, and callers see objects under our own names.
 //!
-//! Callers see objects under our own names. Only `map` knows how the API spells them.
+//! Each folder uses only those below it.
+//!
+//! | Folder | Job |
+//! |---|---|
+//! | `objects` | `Collection`: create once, update, delete, deploy, and wait for the platform's work |
+//! | `freshness` | Reads: eventual consistency, shared listings and paging |
+//! | `map` | Our names and routes, and the API's |
+//! | `http` | One request: credentials, retries, pace, TLS, proxies and redaction |
 
-mod auth;
-mod call;
-mod claims;
-mod client;
-mod collection;
-mod create_once;
-mod credential;
 mod environment;
 mod error;
-mod lag;
-mod map;
-mod object;
-mod pace;
-mod pages;
-mod proxy;
-mod redaction;
-mod reply;
-mod request;
-mod retry;
-mod route;
-mod sender;
-mod snapshot;
-mod survey;
-mod tls;
-mod transport;
-mod wait;
-mod writes;
+mod freshness;
+pub mod http;
+pub mod map;
+mod objects;
 
-pub use call::{Call, Event, RequestRecord, Writes};
-pub use client::Client;
-pub use collection::{Collection, Listings};
-pub use create_once::Creation;
 pub use environment::Environment;
 pub use error::{Error, Hint, Kind, Result};
-pub use map::{ApiMap, Endpoint, Phase, Statuses};
-pub use object::{Object, created_at, has_fields, id_of, status_of, text_of, time_of, with_field};
-pub use redaction::Secrets;
-pub use route::parse_base_url;
-pub use survey::{Entry, Finding, Standing, Subject, Survey};
+pub use freshness::{Freshness, Lookup};
+pub use http::{Call, Event, RequestRecord, Secrets, Writes, parse_base_url};
+pub use jiff::Timestamp;
+pub use map::{
+    ApiMap, Endpoint, Object, Phase, Statuses, created_at, has_fields, id_of, status_of, text_of, time_of, with_field,
+};
+pub use objects::{Client, Collection, Creation, Goal, Limit, Verdict};
 pub use url::Url;
-pub use wait::{Limit, Verdict};

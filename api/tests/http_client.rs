@@ -69,10 +69,10 @@ async fn a_request_has_its_route_headers_and_body() {
         .and(header("user-agent", "agent/1"))
         .and(header("content-type", "application/json"))
         .and(body_json(json!({"note": null})))
-        .respond_with(reply(200, json!({"id": "a"})))
+        .respond_with(reply(200, json!({"id": "a/b c"})))
         .mount(&api.server)
         .await;
-    assert_eq!(api.jobs().patch("a/b c", object(json!({"note": null}))).await.unwrap()["id"], "a");
+    assert_eq!(api.jobs().update("a/b c", object(json!({"note": null})), &Object::new()).await.unwrap()["id"], "a/b c");
 }
 
 #[tokio::test]
@@ -109,13 +109,18 @@ async fn the_wait_that_a_429_asks_for_holds_back_other_operations() {
 async fn only_a_404_says_that_a_collection_is_missing() {
     for (status, is_missing) in [(404, true), (403, false)] {
         let api = Api::answering(vec![refusal(404), refusal(status)]).await;
-        assert_eq!(api.error().await.hint == Some(Hint::NoCollection), is_missing, "{status}");
+        assert_eq!(
+            api.error().await.hint == Some(Hint::NoCollection("collections.jobs".into())),
+            is_missing,
+            "{status}"
+        );
     }
 }
 
 #[tokio::test]
 async fn a_retry_after_that_makes_no_sense_is_ignored() {
-    let api = Api::answering(vec![refusal(503).insert_header("retry-after", "-1"), reply(200, json!({}))]).await;
+    let api =
+        Api::answering(vec![refusal(503).insert_header("retry-after", "-1"), reply(200, json!({"id": "j"}))]).await;
     assert!(api.jobs().get("j").await.is_ok());
 }
 
@@ -135,7 +140,8 @@ async fn a_long_message_is_shortened() {
 
 #[tokio::test]
 async fn a_reply_of_exactly_32_mib_is_taken() {
-    let padded = |size: usize| ResponseTemplate::new(200).set_body_string(format!("{{}}{}", " ".repeat(size - 2)));
+    let padded =
+        |size: usize| ResponseTemplate::new(200).set_body_string(format!(r#"{{"id":"j"}}{}"#, " ".repeat(size - 10)));
     let api = Api::answering(vec![padded(32 << 20), padded((32 << 20) + 1)]).await;
     assert!(api.jobs().get("j").await.is_ok());
     assert_eq!(api.error().await.message, "the API's reply is larger than 32 MiB");
@@ -151,7 +157,7 @@ async fn deep_nesting_in_a_reply_is_an_error() {
 
 #[tokio::test]
 async fn what_is_not_a_page_is_an_error() {
-    for page in [json!({}), json!({"items": {}}), json!({"items": [1]}), json!({"items": [], "next_cursor": 2})] {
+    for page in [json!({"status": "ok"}), json!({"items": {}}), json!({"items": [1]}), json!({"jobs": [{"id": "j"}]})] {
         let api = Api::answering(vec![reply(200, page)]).await;
         assert_eq!(
             api.jobs().list(&Object::new(), 5, &|_| true).await.unwrap_err().message,
@@ -185,7 +191,7 @@ async fn a_redirect_keeps_the_method_the_body_and_the_credential() {
         .await;
     let moved = ResponseTemplate::new(308).insert_header("location", "../moved?from=j#part");
     Mock::given(path("/prefix/v1/projects/p/jobs/j")).respond_with(moved).mount(&api.server).await;
-    assert_eq!(api.jobs().patch("j", object(json!({"note": "n"}))).await.unwrap()["id"], "j");
+    assert_eq!(api.jobs().update("j", object(json!({"note": "n"})), &Object::new()).await.unwrap()["id"], "j");
 }
 
 #[tokio::test]
@@ -228,7 +234,7 @@ async fn a_conflict_after_a_lost_reply_is_our_own_object() {
     };
     Mock::given(any()).respond_with(lagging).mount(&api.server).await;
     let name = object(json!({"name": "a"}));
-    assert!(matches!(api.jobs().create(None, name.clone(), &name, &|_| true).await, Ok(Creation::Made(_))));
+    assert!(matches!(api.jobs().create(name.clone(), &name, &|_| true).await, Ok(Creation::Made(_))));
 }
 
 #[tokio::test]

@@ -4,7 +4,7 @@ use serde_json::{Value, json};
 
 use crate::kinds::Kind;
 use crate::settings::Settings;
-use crate::store::{Store, new_id, object};
+use crate::store::{Store, object};
 
 pub fn record_creation(store: &mut Store, settings: &Settings, kind: &Kind, id: &str) {
     let resource_type = match kind.collection {
@@ -16,7 +16,7 @@ pub fn record_creation(store: &mut Store, settings: &Settings, kind: &Kind, id: 
                     json!({"agent_configuration_id": id, "agent_id": null, "status": "unassigned"}),
                 );
             }
-            let agent = new_id("agent");
+            let agent = add(store, "agents", json!({"agent_configuration_id": id}));
             let run = json!({"agent_configuration_id": id, "agent_id": agent, "status": "completed"});
             let run = add(store, "agent-runs", run);
             for (role, content) in [("user", "Are you ready?"), ("assistant", "Ready.")] {

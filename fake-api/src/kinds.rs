@@ -170,6 +170,7 @@ pub static KINDS: &[Kind] = &[
         ..read_only("service-deployments", "dep", &["service_id", "image_version_id", "status"])
     },
     read_only("image-versions", "imgv", &["image_id", "status"]),
+    read_only("agents", "agent", &[]),
     read_only("agent-runs", "run", &["agent_configuration_id", "agent_id", "status"]),
     read_only("messages", "msg", &["agent_id", "run_id"]),
     read_only("job-runs", "jrun", &["job_id", "status"]),

@@ -125,7 +125,9 @@ pub fn remove(store: &mut Store, position: Position) {
         "services" => &[("service-deployments", "service_id"), ("logs", "resource_id")],
         "machines" => &[("logs", "resource_id")],
         "jobs" => &[("job-runs", "job_id"), ("logs", "resource_id")],
-        "agent-configurations" => &[("agent-runs", "agent_configuration_id"), ("logs", "resource_id")],
+        "agent-configurations" => {
+            &[("agents", "agent_configuration_id"), ("agent-runs", "agent_configuration_id"), ("logs", "resource_id")]
+        }
         "agent-runs" => &[("messages", "run_id")],
         _ => &[],
     };

@@ -45,7 +45,7 @@ pub struct Report {
     pub truncated: bool,
     /// What `check-api` found.
     #[serde(skip_serializing_if = "Option::is_none")]
-    pub api: Option<agentcloud_api::Survey>,
+    pub api: Option<agentcloud_survey::Survey>,
     #[serde(skip)]
     pub output_changes: Vec<Change>,
     /// What to tell a person at the end.

@@ -1,13 +1,14 @@
-//! Translates between our names and the API's, for one collection or action.
+//! What the map says of one collection or action.
 
 use std::collections::BTreeMap;
+use std::sync::Arc;
 
 use serde::Deserialize;
-use serde_json::Value;
 
-use crate::Object;
+use crate::Hint;
+use crate::http::ErrorShape;
 
-/// From our name to the API's.
+/// From our name to the API's. An empty one means that the API has no such thing.
 type Names = BTreeMap<String, String>;
 
 /// JSON pointers.
@@ -21,8 +22,35 @@ pub struct Replies {
     pub request_id: String,
 }
 
+/// The names of a list's parameters. Of `link`, `page`, `offset` and `cursor`, the first that is set is used.
+#[derive(Clone, Default, Deserialize)]
+pub struct Paging {
+    pub link: bool,
+    pub page: String,
+    pub offset: String,
+    pub cursor: String,
+    pub limit: String,
+    pub page_size: usize,
+}
+
+#[derive(Clone, Default, Deserialize)]
+#[serde(default)]
+pub struct Operation {
+    pub method: String,
+    /// Empty if the API has none.
+    pub route: String,
+    /// An update sends the whole object, and not only what changes.
+    pub whole: bool,
+}
+
+/// An action has no operations or paging of its own: it is one request to its `route`.
 #[derive(Clone, Deserialize)]
 pub struct Endpoint {
+    /// Such as `collections.jobs`.
+    #[serde(skip)]
+    pub table: String,
+    #[serde(skip)]
+    pub errors: Arc<ErrorShape>,
     pub route: String,
     pub replies: Replies,
     #[serde(default)]
@@ -32,37 +60,43 @@ pub struct Endpoint {
     /// The statuses that we act on by name.
     #[serde(default)]
     pub words: Names,
+    /// The fields that the API takes, and leaves out of its replies.
+    #[serde(default)]
+    pub not_returned: Vec<String>,
+    #[serde(default)]
+    pub paging: Paging,
+    #[serde(default)]
+    pub list: Operation,
+    #[serde(default)]
+    pub get: Operation,
+    #[serde(default)]
+    pub create: Operation,
+    #[serde(default)]
+    pub update: Operation,
+    #[serde(default)]
+    pub delete: Operation,
+    /// The exchange's body has the bootstrap token under this name.
+    #[serde(default)]
+    pub token_field: String,
 }
 
 impl Endpoint {
-    pub fn body(&self, fields: Object) -> Object {
-        fields.into_iter().map(|(name, value)| (self.fields.get(&name).cloned().unwrap_or(name), value)).collect()
+    /// The API's name for one of our fields, if it has that field.
+    pub fn name_of(&self, field: &str) -> Option<&str> {
+        self.fields.get(field).map(String::as_str).filter(|name| !name.is_empty())
     }
 
-    pub fn query(&self, filters: &Object) -> Object {
-        let parameter = |(name, value): (&String, &Value)| {
-            let word = value.as_str().filter(|_| name == "status").and_then(|word| self.words.get(word));
-            let name = self.filters.get(name).filter(|name| !name.is_empty())?;
-            Some((name.clone(), word.map_or_else(|| value.clone(), |word| word.as_str().into())))
-        };
-        filters.iter().filter_map(parameter).collect()
+    pub fn returns(&self, field: &str) -> bool {
+        self.name_of(field).is_some() && !self.not_returned.iter().any(|listed| listed == field)
     }
 
-    /// Fields that the map does not name are left out.
-    pub fn object(&self, theirs: &Object) -> Object {
-        let field = |(ours, name): (&String, &String)| {
-            let value = theirs.get(name)?;
-            let word = self.words.iter().find(|(_, word)| ours == "status" && value == *word);
-            Some((ours.clone(), word.map_or_else(|| whole_if_it_can_be(value), |(word, _)| word.as_str().into())))
-        };
-        self.fields.iter().filter_map(field).collect()
+    /// Whether its objects are addressed by a key that the caller chooses.
+    pub fn is_keyed(&self) -> bool {
+        self.fields.contains_key("key")
     }
-}
 
-/// Some APIs spell 80 as 80.0.
-fn whole_if_it_can_be(value: &Value) -> Value {
-    match value.as_f64() {
-        Some(number) if value.is_f64() && number == number as i64 as f64 => (number as i64).into(),
-        _ => value.clone(),
+    /// The hint that names the `entries` of this endpoint that would mend an error.
+    pub fn mended_by(&self, entries: impl std::fmt::Display) -> Hint {
+        Hint::Map(format!("{entries} in [{}]", self.table))
     }
 }

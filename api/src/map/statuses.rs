@@ -10,6 +10,10 @@ pub enum Phase {
     Going,
     Gone,
     Settled,
+    /// The map has the word in no class.
+    Unknown,
+    /// The object has no status.
+    Missing,
 }
 
 impl Phase {
@@ -26,6 +30,7 @@ impl Phase {
 #[derive(Deserialize)]
 pub struct Statuses {
     working: Vec<String>,
+    settled: Vec<String>,
     failed: Vec<String>,
     gone: Vec<String>,
     going: Vec<String>,
@@ -40,8 +45,12 @@ impl Statuses {
             Phase::Failed
         } else if is_in(&self.working) {
             Phase::Working
-        } else {
+        } else if is_in(&self.settled) {
             Phase::Settled
+        } else if status.is_empty() {
+            Phase::Missing
+        } else {
+            Phase::Unknown
         }
     }
 }

@@ -1,13 +1,13 @@
 //! Looks at a real API's objects, and deletes those that a scenario made.
 
-use agentcloud_api::{Call, Client, Collection, Environment, Object, id_of, parse_base_url};
+use agentcloud_api::{Call, Client, Collection, Environment, Object, id_of, parse_base_url, with_field};
 use agentcloud_fake_api::Exchange;
 use anyhow::{Result, ensure};
 use serde_json::json;
 
+use crate::Json;
 use crate::catalog::TYPES;
 use crate::outcome::created_id;
-use crate::{Json, items, text};
 
 /// An object that a request made.
 pub struct Made {
@@ -54,24 +54,17 @@ impl Inventory {
     }
 
     fn collection(&self, name: &str, role: Option<&str>) -> Result<Collection<'_>> {
-        let of_project = |name| Collection::new(&self.client, &self.call, &self.project, name);
-        let collection = match role {
-            Some(role) => of_project("roles")?.child(role, name)?,
-            None => of_project(name)?,
-        };
-        Ok(collection.list_only(matches!(name, "rules" | "role-bindings")))
+        let collection = Collection::new(&self.client, &self.call, &self.project, name)?;
+        Ok(collection.about(&with_field("role_id", role.unwrap_or_default())))
     }
 
     /// In the form of `/_fake/objects`. What has a status that means "gone" is left out.
     pub async fn objects(&self) -> Result<Json> {
-        let (mut collections, mut rules, all) = (json!({}), Vec::new(), Object::new());
-        for kind in TYPES.iter().filter(|kind| kind.collection != "rules") {
-            collections[kind.collection] = self.collection(kind.collection, None)?.matching(&all).await?.into();
+        let mut collections = json!({});
+        for kind in TYPES.iter() {
+            collections[kind.collection] =
+                self.collection(kind.collection, None)?.matching(&Object::new()).await?.into();
         }
-        for role in items(&collections["roles"]) {
-            rules.extend(self.collection("rules", Some(text(&role["id"])))?.matching(&all).await?);
-        }
-        collections["rules"] = rules.into();
         Ok(json!({&self.project: collections}))
     }
 
@@ -94,7 +87,7 @@ impl Inventory {
         let found = match id_of(&made.identity) {
             "" => {
                 let look = || async { Ok(collection.matching(&made.identity).await?.into_iter().next()) };
-                collection.look_for_new(look).await?
+                collection.until_seen(look).await?
             }
             _ => Some(made.identity.clone()),
         };

@@ -69,8 +69,13 @@ impl Translation {
     }
 
     fn query(&self, endpoint: &Endpoint, query: &str) -> String {
-        let paging = &self.theirs.paging;
-        let of_paging = [("cursor", &paging.cursor), ("cursor", &paging.offset), ("limit", &paging.limit)];
+        let paging = &endpoint.paging;
+        let of_paging = [
+            ("cursor", &paging.cursor),
+            ("cursor", &paging.offset),
+            ("cursor", &paging.page),
+            ("limit", &paging.limit),
+        ];
         let filters = endpoint.filters.iter().map(|(ours, theirs)| (ours.as_str(), theirs));
         let names: Object = filters.chain(of_paging).map(|(ours, theirs)| (theirs.clone(), ours.into())).collect();
         let pair = |pair: &str| {

@@ -1,6 +1,7 @@
 //! `check-api`: prints how the API differs from what is assumed. It needs no stack, no Pulumi and no plugin.
 
-use agentcloud_api::{Call, Environment, Event, Finding, Standing, Subject, Survey};
+use agentcloud_api::{Call, Environment, Event};
+use agentcloud_survey::{Finding, Standing, Subject, Survey};
 use anyhow::Result;
 
 use crate::console::{self, counted};

@@ -84,8 +84,8 @@ pub fn all() -> Vec<Function> {
         status: String,
     });
     let log_line = item("LogLine", "One line of a resource's log.", fields! {
-        /// The line's ID.
-        log_id: String => [own_id],
+        /// The line's ID, where the platform gives lines one.
+        log_id: String => [own_id, elusive],
         /// The type of the resource that wrote it.
         resource_type: String,
         /// The resource that wrote it.

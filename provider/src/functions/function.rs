@@ -1,9 +1,12 @@
 //! What every function does: list one collection, and check what comes back.
 
+use std::collections::BTreeSet;
+use std::sync::{Mutex, PoisonError};
+
 use serde_json::Value as Json;
 
 use crate::model::{Context, Field, Properties, Role, Value};
-use agentcloud_api::{Error, Object, Result, time_of};
+use agentcloud_api::{Error, Hint, Object, Result, time_of};
 
 const LIMIT: &str = "limit";
 const SINCE: &str = "since";
@@ -42,7 +45,7 @@ impl Function {
         let since = arguments.contains_key(SINCE).then(|| time_of(&arguments, SINCE));
         let since =
             since.map(|time| time.ok_or_else(|| Error::invalid("since must be a time in RFC 3339"))).transpose()?;
-        // The API may ignore a filter. An item that does not say whose it is gets an error further down.
+        // The API may ignore a filter. An item need not repeat an argument without which it could not be listed.
         let passes =
             |object: &Object, field: &Field| match (arguments.get(field.wire_name), object.get(field.wire_name)) {
                 (None, _) => true,
@@ -50,25 +53,51 @@ impl Function {
                 (_, None) => field.is_always_set(),
                 (wanted, found) => wanted == found,
             };
-        let is_wanted = |object: &Object| self.arguments.iter().all(|field| passes(object, field));
-        // One more than is wanted shows whether the list goes on: a cursor may lead to an empty page.
+        let fields_seen = Mutex::new(BTreeSet::new());
+        let is_wanted = |object: &Object| {
+            fields_seen.lock().unwrap_or_else(PoisonError::into_inner).extend(object.keys().cloned());
+            self.arguments.iter().all(|field| passes(object, field))
+        };
+        // One more than is wanted shows whether the list goes on.
         let collection = context.collection_named(self.collection)?;
-        let objects = collection.list(&arguments, limit.saturating_add(1), &is_wanted).await?;
+        let mut objects = collection.list(&arguments, limit.saturating_add(1), &is_wanted).await?;
+        self.ensure_filters_apply(&arguments, &fields_seen.into_inner().unwrap_or_else(PoisonError::into_inner))?;
+        for field in self.arguments.iter().filter(|field| field.is_always_set()) {
+            objects.iter_mut().for_each(|object| {
+                _ = object.entry(field.wire_name).or_insert_with(|| arguments[field.wire_name].clone())
+            });
+        }
         let truncated = objects.len() > limit;
         let items = objects.into_iter().take(limit).map(|object| self.decode(object)).collect::<Result<_>>()?;
         Ok(Properties::from([("items".into(), Value::List(items)), ("truncated".into(), Value::Bool(truncated))]))
     }
 
+    /// If no item has a field that is filtered by, the API has another name for it, and nothing would ever match.
+    fn ensure_filters_apply(&self, arguments: &Object, fields_seen: &BTreeSet<String>) -> Result<()> {
+        let mut optional = self.arguments.iter().filter(|field| !field.is_always_set() && field.wire_name != SINCE);
+        let is_missing =
+            |name: &str| arguments.contains_key(name) && !fields_seen.is_empty() && !fields_seen.contains(name);
+        match optional.find(|field| is_missing(field.wire_name)) {
+            Some(field) => Err(self.lacks(field, "lists no item with")),
+            None => Ok(()),
+        }
+    }
+
+    fn lacks(&self, field: &Field, problem: &str) -> Error {
+        let entry = format!("fields.{} in [collections.{}]", field.wire_name, self.collection);
+        Error::odd_reply(format!("{problem} `{}`", field.wire_name)).hint(Hint::Map(entry))
+    }
+
     /// A field that the platform has yet to fill is empty, unless it says which item this is, or whose.
     fn decode(&self, mut object: Object) -> Result<Value> {
         let is_needed = |field: &Field| {
-            field.role != Role::Plain
+            (field.role != Role::Plain && !field.is_elusive)
                 || self.arguments.iter().any(|argument| argument.is_always_set() && argument.name == field.name)
         };
         let text = |field: &Field| match object.remove(field.wire_name) {
             Some(Json::String(text)) => Ok((field.name.clone(), Value::Text(text))),
             None | Some(Json::Null) if !is_needed(field) => Ok((field.name.clone(), "".into())),
-            _ => Err(Error::odd_reply(format!("has an item with no text in `{}`", field.wire_name))),
+            _ => Err(self.lacks(field, "has an item with no text in")),
         };
         self.item.fields.iter().map(text).collect::<Result<_>>().map(Value::Object)
     }

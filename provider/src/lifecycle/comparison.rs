@@ -105,7 +105,11 @@ impl Comparison {
     /// A property that shows work left to do, whether or not an input has changed.
     pub async fn unfinished(&self, resource: &dyn Managed, operation: &Operation) -> Result<Option<&'static str>> {
         let spec = resource.spec();
-        let recorded = spec.inputs.iter().find(|field| self.record.get(field).is_some() && !self.ignores(field));
+        let recorded = spec
+            .inputs
+            .iter()
+            .chain(spec.id_output())
+            .find(|field| self.record.get(field).is_some() && !self.ignores(field));
         let shown = unfinished::shown_by(resource, operation, &self.state)?;
         let revoked = holders::revoked(spec, operation, &self.state).await?;
         Ok(shown.or(revoked).or(recorded.map(|field| field.name.as_str())))

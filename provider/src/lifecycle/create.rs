@@ -1,9 +1,10 @@
 //! Create, and its preview.
 
-use agentcloud_api::{Error, Hint, Object, Result, id_of};
+use agentcloud_api::{Error, Object, Result, id_of};
 
+use super::evidence::{Finding, Write};
 use super::naming::AUTO_NAMED;
-use super::replaced::{self, Former};
+use super::replaced::{self, Former, REPLACED};
 use super::unfinished::Record;
 use super::update::{self, Call};
 use super::{Comparison, Sides, answers, holders, read, retries, state, unconfirmed};
@@ -38,14 +39,15 @@ pub fn preview_create(resource: &dyn Managed, operation: &Operation, inputs: &Pr
 pub async fn create(resource: &dyn Managed, operation: &Operation, inputs: &Properties) -> Step {
     let spec = resource.spec();
     let context = read::enter_project(operation.clone(), &[inputs], None)?;
-    let triggers = operation.remember(|memory| {
+    let (triggers, is_retry) = operation.remember(|memory| {
         memory.awaits_create = false;
-        memory.predecessor.triggers
+        (memory.predecessor.triggers, memory.predecessor.is_in_doubt)
     });
     // With nothing to compare them with, triggers count as changed.
     let has_triggers = spec.local_inputs().any(|field| inputs.contains_key(&field.name));
     let triggers = triggers.unwrap_or(if has_triggers { Triggers::Changed } else { Triggers::Unchanged });
-    let creation = Creation { resource, context: &context.intending(Intent { triggers, ..Intent::default() }), inputs };
+    let creation =
+        Creation { resource, context: &context.intending(Intent { triggers, is_retry, ignored: vec![] }), inputs };
 
     let step = retries::attempt(operation, async |earlier| match earlier {
         Some(earlier) if !unconfirmed::is_unconfirmed(&earlier.id) => creation.finish(earlier).await,
@@ -95,37 +97,47 @@ impl Creation<'_> {
 
     async fn record(&self, written: std::result::Result<Object, Failure<Object>>) -> Step {
         let Self { resource, context, inputs } = *self;
-        let spec = resource.spec();
+        let (spec, nothing) = (resource.spec(), &Properties::new());
+        let (sent, unsent) = spec.inputs.iter().partition(|field| inputs.contains_key(&field.name));
+        let write =
+            Write { resource, context, wanted: inputs, old_outputs: nothing, old_inputs: nothing, sent, unsent };
         let chosen_id = spec.chosen_id().and_then(|field| inputs.get(&field.name)?.text());
         let (error, object, is_seen) = match written {
-            Ok(object) => (None, object, true),
+            Ok(object) => match write.settle(object.clone()).await {
+                Ok(object) => (None, object, true),
+                Err(error) => (Some(error), object, false),
+            },
             Err(Failure { error, aftermath: Aftermath::Seen(object) }) => (Some(error), object, true),
             Err(Failure { error, aftermath: Aftermath::Assumed(object) }) => (Some(error), object, false),
-            Err(Failure { error, .. }) if error.hint != Some(Hint::MayHaveBeenCreated) => return Err(error.into()),
+            Err(Failure { error, .. }) if !error.is_unconfirmed => return Err(error.into()),
             Err(Failure { error, .. }) => {
                 let mut object = state::to_wire(&spec.inputs, inputs)?;
                 object.insert("id".into(), chosen_id.map_or_else(unconfirmed::new_id, str::to_owned).into());
-                // If there turns out to be an object, it has these values. A chosen ID is taken to exist.
-                (Some(error), object, chosen_id.is_none())
+                (Some(error), object, false)
             }
         };
-        let bare_id = id_of(&object).to_owned();
-        let (live, error, is_seen) = match state::from_wire(spec, object) {
-            Ok(live) => (live, error, is_seen),
-            Err(unusable) => (declared_inputs(spec, inputs), error.or(Some(unusable)), false),
+        let (bare_id, id) = (id_of(&object), spec.canonical_id(&context.project, id_of(&object)));
+        let (outputs, error, is_seen) = match write.outputs_of(&object) {
+            Ok(outputs) => (outputs, error, is_seen),
+            Err(unusable) => (state::outputs(spec, context, inputs, inputs), error.or(Some(unusable)), false),
         };
-        let (id, outputs) =
-            (spec.canonical_id(&context.project, &bare_id), state::outputs(spec, context, &live, inputs));
-        // A delete that is still due may name the same key, or find it by the name of an unconfirmed create.
-        let held = holders::hold(spec, context, &bare_id, &outputs).await;
-        let Some(error) = error.or(held.err()) else {
-            spec.inputs.iter().for_each(|field| answers::warn_unless_respelled(field, context, inputs, &outputs));
-            return Ok(State { id, outputs });
+        // A delete that is still due may name the same key, or find the object by the name of an unconfirmed create.
+        let held = match chosen_id.is_some() || inputs.contains_key(REPLACED) {
+            true => holders::hold(spec, context, bare_id, &outputs).await,
+            false => Ok(()),
+        };
+        let Some(error) = error.or_else(|| write.refusal(&outputs)).or(held.err()) else {
+            return Ok(State { id, outputs: write.conclude(outputs) });
         };
 
         let mut record = Record::default();
         record.accept(spec.local_inputs().filter(|_| context.intent.triggers != Triggers::Unchanged), inputs);
-        record.doubt(spec.updatable().filter(|_| !is_seen));
+        record.doubt(write.with(&[Finding::NotTaken], &outputs).into_iter().filter(|field| !field.replaces()));
+        if !is_seen {
+            // If an unconfirmed create has made anything, a read will show what. A type with no update has only its ID.
+            let is_in_doubt = |field: &&Field| !unconfirmed::is_unconfirmed(&id) || field.is_confirmed_by_reads();
+            record.doubt(spec.updatable().filter(is_in_doubt).chain(spec.id_output().filter(|_| spec.is_grant())));
+        }
         Err(FailedStep { error, partial: Some(State { id, outputs: record.partial_state(spec, outputs) }.into()) })
     }
 

@@ -29,6 +29,10 @@ async fn delete_unless_declared(
     let mut prior = state::prior(spec, id, outputs);
     if is_unconfirmed {
         let Some(bare_id) = unconfirmed::resolve(resource, context, id, outputs).await? else { return Ok(()) };
+        // The attempt made nothing, and this run has made the object since.
+        if context.collection_named(spec.collection)?.has_made(&bare_id) {
+            return Ok(());
+        }
         prior.insert("id".into(), bare_id.into());
     }
     let (bare_id, noun) = (id_of(&prior).to_owned(), spec.noun());

@@ -81,7 +81,10 @@ pub async fn diff(resource: &dyn Managed, operation: &Operation, id: &str, sides
     }
 
     if follows_check {
-        holders::hold(spec, operation, state::live_id(spec, id, &comparison.state), &comparison.state).await?;
+        // A grant that changes gives up its old value.
+        if !spec.is_grant() || changes.is_empty() {
+            holders::hold(spec, operation, state::live_id(spec, id, &comparison.state), &comparison.state).await?;
+        }
         // With no change there can be no replacement, and digests of large inputs take time.
         let predecessor = (!changes.is_empty()).then(|| predecessor(spec, id, comparison, unfinished.is_none()));
         let earlier = replaced::before(id, &comparison.old_inputs);
@@ -112,6 +115,7 @@ fn predecessor(spec: &Spec, id: &str, comparison: &Comparison, is_at_rest: bool)
     Predecessor {
         own: Former::entry(spec, id, comparison, is_at_rest && !unconfirmed::is_unconfirmed(id)),
         name: name.cloned(),
+        is_in_doubt: !is_at_rest || unconfirmed::is_unconfirmed(id),
         triggers: (!moves).then(|| comparison.triggers(spec)),
         ..Predecessor::default()
     }

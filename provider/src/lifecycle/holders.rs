@@ -53,9 +53,9 @@ pub async fn declare(
     Ok(None)
 }
 
-/// Notes that the resource has this object. For a grant, `declare` or the step that made it has done so.
+/// Notes that the resource has this object.
 pub async fn hold(spec: &Spec, operation: &Operation, bare_id: &str, outputs: &Properties) -> Result<()> {
-    match key(spec, bare_id, outputs).filter(|_| !spec.is_grant()) {
+    match key(spec, bare_id, outputs) {
         Some(key) => key.keep(operation).await,
         None => Ok(()),
     }

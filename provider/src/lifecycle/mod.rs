@@ -8,6 +8,7 @@ pub mod config;
 mod create;
 mod delete;
 mod diff;
+mod evidence;
 mod holders;
 mod ignored;
 mod invoke;

@@ -1,6 +1,6 @@
 //! Read, which serves refresh, import and `.get`.
 
-use agentcloud_api::{Error, Object, Result, id_of, time_of, with_field};
+use agentcloud_api::{Error, Freshness, Object, Result, id_of, time_of, with_field};
 
 use super::unfinished::{self, Entry, Record};
 use super::{answers, holders, replaced, state, unconfirmed, validation};
@@ -46,7 +46,7 @@ async fn find_by_name(resource: &dyn Managed, context: &Context, id: &str) -> Re
     let Some((field, name)) = field.zip(id.strip_prefix(BY_NAME)) else { return Ok(Some(id.to_owned())) };
     let (collection, fields) =
         (context.collection_named(resource.spec().collection)?, with_field(field.wire_name, name));
-    let found = collection.look_for_new(|| async { Ok(collection.matching(&fields).await?.pop()) }).await?;
+    let found = collection.until_seen(|| async { Ok(collection.matching(&fields).await?.pop()) }).await?;
     Ok(found.map(|object| id_of(&object).to_owned()))
 }
 
@@ -65,7 +65,7 @@ pub async fn read(
     }
     let mut outputs = old.outputs.clone();
     let record = Record::take(resource, &context, &mut outputs, &old_inputs)?;
-    let reading = Reading { resource, context: context.with_snapshots(), outputs, inputs: &old_inputs };
+    let reading = Reading { resource, context: context.fresh(Freshness::Recent), outputs, inputs: &old_inputs };
     let failed =
         |error: Error| error.context(format!("cannot read {}", state::describe(spec, &reading.context, &old.id)));
     if let Some(object) = reading.fetch(&old.id, bare_id, &record).await.map_err(failed)? {
@@ -77,7 +77,10 @@ pub async fn read(
     if unconfirmed::is_unconfirmed(&old.id) && !earlier.is_empty() {
         return Ok(Some(Found { state: old, inputs: old_inputs }));
     }
-    reading.context.remember(|memory| memory.predecessor.earlier.extend(earlier));
+    reading.context.remember(|memory| {
+        memory.predecessor.earlier.extend(earlier);
+        memory.predecessor.is_in_doubt |= unconfirmed::is_unconfirmed(&old.id);
+    });
     Ok(None)
 }
 
@@ -117,7 +120,7 @@ impl Reading<'_> {
                 return Ok(Some(object));
             }
         }
-        resource.read(&self.context.caught_up().await?, &live_id, prior).await
+        resource.read(&self.context.fresh(Freshness::CaughtUp), &live_id, prior).await
     }
 
     async fn found(&self, mut object: Object, mut record: Record) -> Result<Found> {
@@ -138,11 +141,13 @@ impl Reading<'_> {
             holders::look_up(spec, context, &bare_id, &outputs).await?;
         }
 
+        let endpoint = context.session.map()?.collection(spec.collection)?;
         let is_unfinished = unfinished::shown_by(self.resource, context, &outputs)?.is_some();
+        spec.id_output().inspect(|field| _ = record.remove(field));
         let mut inputs = Properties::from([(PROJECT_ID.into(), context.project.as_str().into())]);
         for field in &spec.inputs {
             let is_still_open = match record.get(field) {
-                Some(Entry::Unknown) => !field.is_confirmed_by_reads(),
+                Some(Entry::Unknown) => !field.is_confirmed_by_reads() || !endpoint.returns(field.wire_name),
                 Some(Entry::Accepted(_)) => is_unfinished && self.is_as_last_seen(field, &live),
                 None => true,
             };
@@ -165,7 +170,7 @@ impl Reading<'_> {
         Ok(Found { state: State { id, outputs }, inputs })
     }
 
-    /// Whether the time of the last write has moved on. One that has gone back comes from a read that lags.
+    /// Whether the time of the last write has moved on. One that has gone back comes from an older read.
     fn was_written_outside(&self, object: &mut Object) -> bool {
         let Some(field) = self.resource.spec().write_time() else { return false };
         let known = state::to_wire([field], &self.outputs).unwrap_or_default();

@@ -3,6 +3,9 @@
 use crate::model::{Context, Field, Flow, Id, PROJECT_ID, Properties, Role, Spec, Value};
 use agentcloud_api::{Error, Object, Result, Secrets};
 
+/// A hidden output: the inputs that the platform was seen to fill in where the program left them out.
+pub const DEFAULTED: &str = "__defaulted";
+
 pub fn to_wire<'a>(fields: impl IntoIterator<Item = &'a Field>, properties: &Properties) -> Result<Object> {
     let convert = |field: &Field| {
         let json = field.bare_value(properties)?.to_json();
@@ -62,6 +65,8 @@ pub fn outputs(spec: &Spec, context: &Context, live: &Properties, given: &Proper
     };
     let mut outputs = Properties::from([(PROJECT_ID.to_owned(), context.project.as_str().into())]);
     outputs.extend(spec.inputs.iter().filter_map(|field| Some((field.name.clone(), input(field)?))));
+
+    outputs.extend(given.get(DEFAULTED).map(|names| (DEFAULTED.to_owned(), names.clone())));
 
     // The platform may build a URL out of a secret name, or echo a secret in a status.
     let mut secrets = Secrets::default();

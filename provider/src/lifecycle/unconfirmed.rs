@@ -5,7 +5,7 @@
 
 use std::time::{Duration, SystemTime};
 
-use agentcloud_api::{Object, Result, id_of, time_of};
+use agentcloud_api::{Freshness, Object, Result, id_of, time_of};
 use agentcloud_protocol::Id;
 
 use super::state;
@@ -42,7 +42,7 @@ pub async fn resolve(
     id: &str,
     outputs: &Properties,
 ) -> Result<Option<String>> {
-    let (spec, context) = (resource.spec(), context.caught_up().await?);
+    let (spec, context) = (resource.spec(), context.fresh(Freshness::CaughtUp));
     if !spec.has_identity() {
         return Ok(None);
     }

@@ -35,7 +35,12 @@ pub fn shown_by(resource: &dyn Managed, operation: &Operation, state: &Propertie
     let by_nature = match spec.nature {
         Nature::Plain => None,
         Nature::Provisioned => {
-            (operation.session.phase(text("status").unwrap_or_default())? != Phase::Settled).then_some("status")
+            let map = operation.session.map()?;
+            let is_ready = match map.statuses.phase(text("status").unwrap_or_default()) {
+                Phase::Missing => map.collection(spec.collection)?.name_of("status").is_none(),
+                phase => matches!(phase, Phase::Settled | Phase::Unknown),
+            };
+            (!is_ready).then_some("status")
         }
         Nature::Grant => spec.id_output().map(|field| field.name.as_str()).filter(|id| text(id) == Some(NOT_GRANTED)),
     };

@@ -1,19 +1,19 @@
 //! Update, and its preview.
 
-use agentcloud_api::{Error, Kind, Object, Result, id_of};
+use agentcloud_api::{Error, Hint, Kind, Object, Result, id_of};
 
+use super::evidence::{Finding, Write};
 use super::unfinished::{Entry, Record};
 use super::{Comparison, Sides, answers, ignored, read, retries, state, unconfirmed};
 use crate::model::{
-    Aftermath, Context, Effect, FailedStep, Failure, Field, Intent, Managed, Operation, Properties, Spec, State, Step,
-    Value,
+    Aftermath, Context, FailedStep, Failure, Field, Intent, Managed, Operation, Properties, Spec, State, Step, Value,
 };
 
 pub async fn preview_update(resource: &dyn Managed, operation: &Operation, sides: Sides) -> Result<Properties> {
     let (spec, comparison) = (resource.spec(), &Comparison::new(resource, operation, sides)?);
     let mut outputs = expected_outputs(spec, comparison);
     if reaches_the_platform(resource, operation, comparison).await? {
-        let changing = spec.outputs.iter().filter(|field| field.effect == Effect::ChangesOnUpdate);
+        let changing = spec.outputs.iter().filter(|field| field.changes_with_every_update());
         outputs.extend(changing.map(|field| (field.name.clone(), Value::Unknown)));
     }
     Ok(outputs)
@@ -91,27 +91,31 @@ pub(super) async fn apply(
         keep_ignored_parts(resource, context, comparison, &prior, &mut expected).await?;
     }
     changed.iter().for_each(|field| answers::warn_of_rounding(field, context, &expected));
-    let inputs = state::to_wire(&spec.inputs, &expected)?;
-    let change = |field: &&Field| (field.wire_name.to_owned(), inputs.get(field.wire_name).cloned().into());
-    let changes = changed.iter().map(change).collect();
-
-    let outputs_of =
-        |object| state::from_wire(spec, object).map(|live| state::outputs(spec, context, &live, &expected));
-    let answered = |object| outputs_of(object).map(|outputs| as_answered(spec, context, comparison, outputs));
-    let Failure { error, aftermath } = match resource.update(context, inputs, prior, changes).await.map(answered) {
-        Ok(Ok(outputs)) => return Ok(finished(outputs)),
-        Ok(Err(unusable)) => Failure::from(unusable),
+    let is_watched = |field: &&Field| comparison.manages(field) && !comparison.ignores_part_of(field);
+    let write = Write {
+        resource,
+        context,
+        wanted: &expected,
+        old_outputs: &comparison.state,
+        old_inputs: &comparison.old_inputs,
+        sent: changed.clone(),
+        unsent: spec.updatable().filter(is_watched).filter(|field| comparison.change_of(field).is_none()).collect(),
+    };
+    let Failure { error, aftermath } = match send_and_confirm(&write, prior).await {
+        Ok(outputs) => return Ok(finished(outputs)),
         Err(failure) => failure,
     };
 
     let mut record = comparison.record.clone();
     let seen = match aftermath {
-        Aftermath::Seen(object) => {
-            answered(object).ok().inspect(|_| record.accept(changed.clone(), &comparison.inputs))
-        }
+        Aftermath::Seen(object) => write.outputs_of(&object).ok().inspect(|outputs| {
+            record.accept(changed.clone(), &comparison.inputs);
+            record.doubt(write.with(&[Finding::NotTaken, Finding::Moved], outputs));
+        }),
         Aftermath::Assumed(object) => {
             record.doubt(spec.updatable().filter(|field| comparison.manages(field)));
-            outputs_of(object).ok()
+            record.doubt(spec.id_output().filter(|_| spec.is_grant()));
+            write.outputs_of(&object).ok()
         }
         Aftermath::Unknown | Aftermath::NameTaken(_) if !context.call.writes.were_sent() => return Err(error.into()),
         Aftermath::Unknown | Aftermath::NameTaken(_) => None,
@@ -122,6 +126,42 @@ pub(super) async fn apply(
     });
     let partial = State { id: id.to_owned(), outputs: record.partial_state(spec, outputs) };
     Err(FailedStep { error, partial: Some(partial.into()) })
+}
+
+/// Sends these `fields`, and gives the object as the platform then has it.
+async fn send(write: &Write<'_>, fields: &[&Field], prior: Object) -> std::result::Result<Object, Failure<Object>> {
+    let inputs = state::to_wire(&write.resource.spec().inputs, write.wanted)?;
+    let change = |field: &&Field| (field.wire_name.to_owned(), inputs.get(field.wire_name).cloned().into());
+    let changes = fields.iter().map(change).collect();
+    let object = write.resource.update(write.context, inputs, prior, changes).await?;
+    write.settle(object.clone()).await.map_err(|error| Failure { error, aftermath: Aftermath::Assumed(object) })
+}
+
+/// The outputs, if the platform is then as the program says.
+async fn send_and_confirm(write: &Write<'_>, prior: Object) -> std::result::Result<Properties, Failure<Object>> {
+    let mut object = send(write, &write.sent, prior).await?;
+    let mut outputs = write.outputs_of(&object)?;
+    let moved = write.with(&[Finding::Moved], &outputs);
+    if let (Some(field), None) = (moved.first(), write.refusal(&outputs)) {
+        // Either someone has changed it, or the API resets what an update leaves out. Sending it alone shows which.
+        let contrast = answers::contrast(field, write.wanted, &outputs);
+        object = send(write, &moved, object).await?;
+        let before = std::mem::replace(&mut outputs, write.outputs_of(&object)?);
+        let is_undone = |field: &&Field| !answers::agree(field, &before, &outputs);
+        if !write.with(&[Finding::Moved], &outputs).is_empty() || write.sent.iter().any(is_undone) {
+            let problem = format!("the update has reset {}, which it did not name: {contrast}", field.name);
+            let entry = format!("update.whole = true in [collections.{}]", write.resource.spec().collection);
+            let error = Error::new(Kind::FailedPrecondition, problem).hint(Hint::Map(entry));
+            return Err(Failure { error, aftermath: Aftermath::Assumed(object) });
+        }
+        for field in moved {
+            write.context.warn(format!("{} was changed outside Pulumi, and this update has put it right", field.name));
+        }
+    }
+    match write.refusal(&outputs) {
+        Some(error) => Err(Failure { error, aftermath: Aftermath::Seen(object) }),
+        None => Ok(write.conclude(outputs)),
+    }
 }
 
 /// What is left of the record after a success: an ignored input is still in doubt when the program manages it again.
@@ -147,22 +187,4 @@ async fn keep_ignored_parts(
     let Some(object) = resource.read(context, id_of(prior), prior.clone()).await? else { return Ok(()) };
     ignored::restore(expected, &state::from_wire(resource.spec(), object)?, &comparison.ignored);
     Ok(())
-}
-
-/// The outputs that an update gave, less what would hide drift.
-fn as_answered(spec: &Spec, context: &Context, comparison: &Comparison, mut outputs: Properties) -> Properties {
-    for field in spec.inputs.iter().filter(|field| comparison.manages(field) && !comparison.ignores_part_of(field)) {
-        let [live, old, wanted] = [&outputs, &comparison.state, &comparison.inputs].map(|side| field.bare_value(side));
-        if comparison.change_of(field).is_some() {
-            answers::warn_unless_respelled(field, context, &comparison.inputs, &outputs);
-        } else if live != old && live != wanted {
-            // In state it would pass for the platform's answer to our input, and no refresh would call it drift.
-            context.warn(format!("{} was changed outside Pulumi; `pulumi up --refresh` puts it right", field.name));
-            let old = comparison.state.get(&field.name).cloned();
-            outputs.remove(&field.name);
-            outputs
-                .extend(old.map(|old| (field.name.clone(), old.with_secrets_of(comparison.inputs.get(&field.name)))));
-        }
-    }
-    outputs
 }

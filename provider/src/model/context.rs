@@ -3,7 +3,7 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use agentcloud_api::{Call, Collection, Listings, Result};
+use agentcloud_api::{Call, Collection, Freshness, Object, Result};
 use tokio::time::Instant;
 
 use super::{Declared, Memory, Run, Session};
@@ -21,7 +21,13 @@ pub struct Operation {
 
 impl Operation {
     pub fn in_project(self, project: String) -> Context {
-        Context { operation: self, project, intent: Intent::default(), listings: Listings::None }
+        Context {
+            operation: self,
+            project,
+            intent: Intent::default(),
+            subject: Object::new(),
+            freshness: Freshness::Current,
+        }
     }
 
     /// Reads or changes what this run knows of the resource.
@@ -60,7 +66,9 @@ pub struct Context {
     operation: Operation,
     pub project: String,
     pub intent: Intent,
-    listings: Listings,
+    /// The inputs of the resource's object, under their wire names, as far as they are known.
+    pub subject: Object,
+    freshness: Freshness,
 }
 
 impl std::ops::Deref for Context {
@@ -72,16 +80,12 @@ impl std::ops::Deref for Context {
 }
 
 impl Context {
-    /// Lets reads be answered from a listing that is a few seconds old.
-    pub fn with_snapshots(self) -> Self {
-        Self { listings: Listings::Recent, ..self }
+    pub fn fresh(&self, freshness: Freshness) -> Self {
+        Self { freshness, ..self.clone() }
     }
 
-    /// Waits until reads show all that earlier runs have written.
-    pub async fn caught_up(&self) -> Result<Self> {
-        self.session.client()?.outlast_lag(&self.call).await?;
-        let listings = if self.listings == Listings::None { Listings::None } else { Listings::CaughtUp };
-        Ok(Self { listings, ..self.clone() })
+    pub fn about(&self, subject: Object) -> Self {
+        Self { subject, ..self.clone() }
     }
 
     pub fn intending(&self, intent: Intent) -> Self {
@@ -89,11 +93,11 @@ impl Context {
     }
 
     pub fn collection<R: Declared>(&self) -> Result<Collection<'_>> {
-        Ok(self.collection_named(R::spec().collection)?.list_only(R::spec().is_grant()))
+        Ok(self.collection_named(R::spec().collection)?.about(&self.subject))
     }
 
     pub fn collection_named(&self, name: &'static str) -> Result<Collection<'_>> {
-        Ok(Collection::new(self.session.client()?, &self.call, &self.project, name)?.answered_by(self.listings))
+        Ok(Collection::new(self.session.client()?, &self.call, &self.project, name)?.fresh(self.freshness))
     }
 
     /// This context with a little more time, for a last word after its deadline.

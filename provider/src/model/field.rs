@@ -249,6 +249,10 @@ impl Field {
         self.effect == Effect::Replaces
     }
 
+    pub fn changes_with_every_update(&self) -> bool {
+        self.effect == Effect::ChangesOnUpdate
+    }
+
     pub fn identifies(&self) -> bool {
         matches!(self.role, Role::Identifies | Role::PartOfId)
     }

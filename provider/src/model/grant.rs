@@ -3,7 +3,7 @@
 //!
 //! The engine works on many resources at once, so each step here holds the run's note on its grant while it works.
 
-use agentcloud_api::{Collection, Creation, Object, Result, id_of};
+use agentcloud_api::{Collection, Creation, Error, Freshness, Hint, Kind, Object, Result, id_of, text_of};
 
 use super::run_notes::digest;
 use super::usage::{self, Key};
@@ -13,31 +13,28 @@ use super::{Aftermath, Context, Declared, Failure, Live, Resource, Written, stan
 pub const NOT_GRANTED: &str = "";
 
 pub trait Grant: Declared {
-    fn collection<'a>(&self, context: &'a Context) -> Result<Collection<'a>> {
-        context.collection::<Self>()
-    }
+    /// Whether the platform's value of a field that differs from ours means the same. An empty one is not set.
+    fn is_spelled(&self, field: &str, theirs: &str) -> bool;
+}
 
-    /// Drops the fields that the collection's route holds.
-    fn below_route(fields: Object) -> Object {
-        fields
-    }
+fn collection<'a, R: Grant>(inputs: &R, context: &'a Context) -> Result<Collection<'a>> {
+    Ok(context.collection::<R>()?.about(&standard::body(inputs)))
 }
 
 fn key<R: Grant>(inputs: &R, context: &Context) -> Key {
     Key::by_identity(R::spec(), &context.project, &standard::identity(inputs))
 }
 
-fn value<R: Grant>(inputs: &R) -> Object {
-    R::below_route(standard::identity(inputs))
-}
-
 /// Makes the grant, or adopts the equal one that exists.
 pub async fn give<R: Grant>(inputs: &R, context: &Context) -> Written<R> {
     let mut note = key(inputs, context).note(context).await?;
-    let body = R::below_route(standard::body(inputs));
+    let (grants, body, identity) = (collection(inputs, context)?, standard::body(inputs), standard::identity(inputs));
     let is_not_revoked = |object: &Object| !note.content.revoked_ids.contains(id_of(object));
-    let object = match inputs.collection(context)?.create(None, body, &value(inputs), &is_not_revoked).await? {
+    let object = match grants.create(body, &identity, &is_not_revoked).await? {
         Creation::Made(object) => {
+            if let Some(error) = difference(inputs, &object) {
+                return Err(revoked_at_once(inputs, &grants, object, error).await);
+            }
             note.content.made = true;
             note.content.keepers.insert(digest(&context.urn));
             object
@@ -54,48 +51,85 @@ pub async fn give<R: Grant>(inputs: &R, context: &Context) -> Written<R> {
             object
         }
     };
-    super::outcome(standard::written(inputs, object)?, note.save())
+    super::outcome(standard::written(inputs, object, context).await?, note.save())
+}
+
+/// An API that ignores a field that it does not know makes another grant than was asked for, and perhaps a wider one.
+fn difference<R: Grant>(inputs: &R, made: &Object) -> Option<Error> {
+    let (spec, wanted) = (R::spec(), standard::identity(inputs));
+    let differs = |name: &str| {
+        !text_of(made, name).eq_ignore_ascii_case(text_of(&wanted, name))
+            && !inputs.is_spelled(name, text_of(made, name))
+    };
+    let field = spec.identity().find(|field| differs(field.wire_name))?;
+    let fault = match text_of(made, field.wire_name) {
+        "" => format!("no {}, though it was sent one", field.name),
+        _ => format!("another {} than it was sent", field.name),
+    };
+    let entry = format!("fields.{} in [collections.{}]", field.wire_name, spec.collection);
+    let problem = format!("the platform made a {} with {fault}", spec.noun());
+    Some(Error::new(Kind::FailedPrecondition, problem).hint(Hint::Map(entry)))
+}
+
+/// If the revoking fails too, state holds the grant as it is, so that the next update or a destroy removes it.
+async fn revoked_at_once<R: Grant>(
+    inputs: &R,
+    grants: &Collection<'_>,
+    made: Object,
+    mut error: Error,
+) -> Failure<Live<R>> {
+    let id = id_of(&made).to_owned();
+    match grants.about(&made).delete(&id).await {
+        Ok(()) => {
+            error.message += ", so it was revoked at once";
+            error.into()
+        }
+        Err(refusal) => {
+            error.message += &format!(". That grant, {id}, is in force, as it could not be revoked: {refusal}");
+            let live = Live { id, inputs: inputs.clone(), outputs: Default::default() };
+            Failure { error, aftermath: Aftermath::Assumed(live) }
+        }
+    }
 }
 
 /// Deletes the grant, unless this run has a use for it.
 async fn revoke<R: Grant>(held: &Live<R>, context: &Context) -> Result<()> {
     let mut note = key(&held.inputs, context).note(context).await?;
-    let (usage, collection) = (&mut note.content, held.inputs.collection(context)?);
+    let (usage, grants) = (&mut note.content, collection(&held.inputs, context)?);
     if usage.is_held() || usage.revoked_ids.contains(&held.id) {
         return Ok(());
     }
-    let was_there = held.id != NOT_GRANTED && collection.delete_if_there(&held.id).await?;
+    let was_there = held.id != NOT_GRANTED && grants.delete_if_there(&held.id).await?;
     usage.revoked_ids.extend((held.id != NOT_GRANTED).then(|| held.id.clone()));
     if !was_there {
         for equal in all_equal(&held.inputs, context).await? {
             if usage.revoked_ids.insert(id_of(&equal).to_owned()) {
-                collection.delete(id_of(&equal)).await?;
+                grants.delete(id_of(&equal)).await?;
             }
         }
     }
     note.save()
 }
 
-/// The objects that equal these inputs. A grant that seemed to fail may have gone through, and may not show yet.
+/// The objects that equal these inputs. A grant that seemed to fail may have gone through just before this run.
 async fn all_equal<R: Grant>(inputs: &R, context: &Context) -> Result<Vec<Object>> {
-    let collection = inputs.collection(context)?;
-    collection.outlast_lag().await?;
-    collection.matching(&value(inputs)).await
+    collection(inputs, context)?.fresh(Freshness::CaughtUp).matching(&standard::identity(inputs)).await
 }
 
-pub async fn read<R: Grant>(context: &Context, id: &str, prior: &Live<R>) -> Result<Option<Object>> {
-    match id {
-        NOT_GRANTED => Ok(all_equal(&prior.inputs, context).await?.pop()),
-        id => prior.inputs.collection(context)?.get_or_equal(id, &value(&prior.inputs)).await,
-    }
+pub async fn read<R: Grant>(context: &Context, id: &str, prior: Option<&Live<R>>) -> Result<Option<Live<R>>> {
+    let found = match prior {
+        None => context.collection::<R>()?.get(id).await?,
+        Some(prior) if id == NOT_GRANTED => all_equal(&prior.inputs, context).await?.pop(),
+        Some(prior) => collection(&prior.inputs, context)?.get_or_equal(id, &standard::identity(&prior.inputs)).await?,
+    };
+    found.map(Live::decode).transpose()
 }
 
 /// The API cannot change a grant, so the old one goes and a new one is made.
-pub async fn update<R: Grant>(inputs: &R, context: &Context, prior: &Live<R>, changes: &Object) -> Written<R> {
-    // With the same value, a change means that an earlier delete of it may yet take effect.
-    if standard::identity(inputs) != standard::identity(&prior.inputs)
-        || (prior.id != NOT_GRANTED && !changes.is_empty())
-    {
+pub async fn update<R: Grant>(inputs: &R, context: &Context, prior: &Live<R>) -> Written<R> {
+    // After a failure, what state holds may be half deleted, or may not be the grant that was asked for.
+    let is_in_doubt = context.intent.is_retry && prior.id != NOT_GRANTED;
+    if is_in_doubt || standard::identity(inputs) != standard::identity(&prior.inputs) {
         usage::release(context).await?;
         revoke(prior, context).await?;
     }

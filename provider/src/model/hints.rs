@@ -2,28 +2,38 @@
 
 use agentcloud_api::{Error, Hint};
 
+const CHECK_API: &str = "`agentcloud-infra check-api` shows how it differs from what is assumed";
+
 pub fn explained(error: &Error) -> String {
-    let hint = match &error.hint {
-        None => return error.message.clone(),
-        Some(Hint::Text(text)) => text,
-        Some(Hint::NoUrl) => "run `pulumi config set agentcloud:apiUrl URL`, or set AC_API_URL",
-        Some(Hint::Unreachable) => "check agentcloud:apiUrl or AC_API_URL, and any proxy variables",
-        Some(Hint::Intercepted) => "a proxy or a login page may be in the way; check agentcloud:apiUrl or AC_API_URL",
-        Some(Hint::OddReply) => {
-            "check that agentcloud:apiUrl or AC_API_URL names the API itself; \
-             `agentcloud-infra check-api` shows how it differs from what is assumed"
-        }
-        Some(Hint::NoCollection) => {
-            "check projectId and the API's URL, which `agentcloud-infra check-api` does; \
-             only if the whole project was deleted, \
-             drop the stack with `pulumi stack rm --force`"
-        }
-        Some(Hint::NotFound) => "check projectId and the API's URL; if the object was deleted, run `pulumi refresh`",
-        Some(Hint::RateLimited) => "try again later, or with a lower --parallel",
-        Some(Hint::OutOfTime) => "the `customTimeouts` option sets how long it may take",
-        Some(Hint::MayHaveBeenCreated) => {
-            "the object may have been created; state keeps a note of it, and `pulumi up --refresh` finds out"
-        }
+    let unconfirmed = "the object may have been created; state keeps a note of it, and `pulumi up --refresh` finds out";
+    let hint = match (&error.hint, error.is_unconfirmed) {
+        (None, false) => return error.message.clone(),
+        (Some(hint @ Hint::Map(_)), true) => format!("{unconfirmed}.\n  Before that, {}", in_words(hint)),
+        (_, true) => unconfirmed.to_owned(),
+        (Some(hint), false) => in_words(hint),
     };
     format!("{}\nhint: {hint}", error.message)
+}
+
+fn in_words(hint: &Hint) -> String {
+    match hint {
+        Hint::Text(text) => text.clone(),
+        Hint::NoUrl => "run `pulumi config set agentcloud:apiUrl URL`, or set AC_API_URL".into(),
+        Hint::Unreachable => "check agentcloud:apiUrl or AC_API_URL, and any proxy variables".into(),
+        Hint::Intercepted => "a proxy or a login page may be in the way; check agentcloud:apiUrl or AC_API_URL".into(),
+        Hint::OddReply => format!("check that agentcloud:apiUrl or AC_API_URL names the API itself; {CHECK_API}"),
+        Hint::OddError => format!(
+            "check that agentcloud:apiUrl or AC_API_URL names the API itself; {CHECK_API}, such as in replies.error_code"
+        ),
+        Hint::Map(entries) => {
+            format!("if the API is laid out otherwise, set {entries} in the file that AC_API_MAP names; {CHECK_API}")
+        }
+        Hint::NoCollection(table) => format!(
+            "check projectId and the API's URL, which `agentcloud-infra check-api` does, and the route in [{table}] of the \
+             API map; only if the whole project was deleted, drop the stack with `pulumi stack rm --force`"
+        ),
+        Hint::NotFound => "check projectId and the API's URL; if the object was deleted, run `pulumi refresh`".into(),
+        Hint::RateLimited => "try again later, or with a lower --parallel".into(),
+        Hint::OutOfTime => "the `customTimeouts` option sets how long it may take".into(),
+    }
 }

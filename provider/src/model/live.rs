@@ -1,6 +1,6 @@
 //! A resource's objects as typed structs, and what a write gives.
 
-use agentcloud_api::{Error, Object, Result};
+use agentcloud_api::{Error, Hint, Object, Result};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
@@ -31,7 +31,10 @@ impl<R: Declared> Live<R> {
     /// not drift: drift in a name would replace the object.
     pub fn decode(mut object: Object) -> Result<Self> {
         let spec = R::spec();
-        let unusable = |problem: String| Error::odd_reply(format!("is not a {}: {problem}", spec.name));
+        let unusable = |field: &str, problem: String| {
+            let entries = format!("fields.{field} in [collections.{}]", spec.collection);
+            Error::odd_reply(format!("is not a {}: {problem}", spec.name)).hint(Hint::Map(entries))
+        };
         // A time that cannot be read only means that writes from outside go unseen.
         let write_time = spec.write_time().map(|field| field.wire_name);
         object.retain(|name, value| !value.is_null() && (value.is_string() || Some(name.as_str()) != write_time));
@@ -40,15 +43,20 @@ impl<R: Declared> Live<R> {
         }
         for field in spec.inputs.iter().chain(&spec.outputs) {
             match object.get(field.wire_name) {
-                None if field.is_always_set() => return Err(unusable(format!("missing field `{}`", field.wire_name))),
+                None if field.is_always_set() => {
+                    return Err(unusable(field.wire_name, format!("missing field `{}`", field.wire_name)));
+                }
                 Some(value) if !has_shape(value, field.shape) => {
-                    return Err(unusable(format!("`{}` is not {}", field.wire_name, field.shape.name())));
+                    return Err(unusable(
+                        field.wire_name,
+                        format!("`{}` is not {}", field.wire_name, field.shape.name()),
+                    ));
                 }
                 _ => {}
             }
         }
         // The decoder's own message could quote a value.
-        serde_json::from_value(object.into()).map_err(|_| unusable("it has no text in `id`".into()))
+        serde_json::from_value(object.into()).map_err(|_| unusable("id", "it has no text in `id`".into()))
     }
 }
 

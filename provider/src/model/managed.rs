@@ -5,8 +5,8 @@ use std::marker::PhantomData;
 use futures::future::BoxFuture;
 use serde_json::Value as Json;
 
-use super::{Context, Failure, Live, Operation, Problem, Properties, Resource, Spec, Written};
-use agentcloud_api::{Error, Object, Result};
+use super::{Context, Failure, Live, Operation, Problem, Properties, Resource, Spec, Written, standard};
+use agentcloud_api::{Error, Object, Result, id_of};
 
 type Write<'a> = BoxFuture<'a, std::result::Result<Object, Failure<Object>>>;
 
@@ -19,6 +19,8 @@ pub trait Managed: Sync {
     fn announce_update(&self, operation: &Operation, state: &Properties);
     fn create<'a>(&self, context: &'a Context, inputs: Object) -> Write<'a>;
     fn read<'a>(&self, context: &'a Context, id: &'a str, prior: Object) -> BoxFuture<'a, Result<Option<Object>>>;
+    /// The object that was `written` for these inputs, with the values that a read now gives.
+    fn read_again<'a>(&self, context: &'a Context, inputs: Object, written: Object) -> BoxFuture<'a, Result<Object>>;
     fn update<'a>(&self, context: &'a Context, inputs: Object, prior: Object, changes: Object) -> Write<'a>;
     fn delete<'a>(&self, context: &'a Context, id: &'a str, prior: Object) -> BoxFuture<'a, Result<()>>;
     fn list<'a>(&self, context: &'a Context, fields: Object) -> BoxFuture<'a, Result<Vec<Object>>>;
@@ -54,15 +56,31 @@ impl<R: Resource> Managed for Typed<R> {
     fn create<'a>(&self, context: &'a Context, inputs: Object) -> Write<'a> {
         Box::pin(async {
             let inputs = decode_inputs::<R>(inputs)?;
-            encode_written(&inputs, inputs.create(context).await)
+            encode_written(&inputs, inputs.create(&context.about(standard::body(&inputs))).await)
         })
     }
 
     fn read<'a>(&self, context: &'a Context, id: &'a str, prior: Object) -> BoxFuture<'a, Result<Option<Object>>> {
         Box::pin(async {
             let prior = Live::<R>::decode(prior).ok();
-            let live = R::read(context, id, prior.as_ref()).await?;
+            let live = R::read(&about(context, prior.as_ref()), id, prior.as_ref()).await?;
             Ok(live.map(|live| encode(prior.as_ref().map(|prior| &prior.inputs), live)))
+        })
+    }
+
+    fn read_again<'a>(&self, context: &'a Context, inputs: Object, written: Object) -> BoxFuture<'a, Result<Object>> {
+        Box::pin(async move {
+            let inputs = decode_inputs::<R>(inputs)?;
+            let found = context.about(standard::body(&inputs)).collection::<R>()?.get(id_of(&written)).await?;
+            let mut object = encode(Some(&inputs), Live::decode(found.ok_or_else(standard::gone)?)?);
+            // The write has waited for its outputs, and a read may not show them yet.
+            for field in &R::spec().outputs {
+                let value = written.get(field.wire_name).cloned().unwrap_or_default();
+                if field.changes_with_every_update() || !(value.is_null() || value == "") {
+                    object.insert(field.wire_name.into(), value);
+                }
+            }
+            Ok(object)
         })
     }
 
@@ -71,17 +89,24 @@ impl<R: Resource> Managed for Typed<R> {
             let inputs = decode_inputs::<R>(inputs)?;
             let damaged = |_| Error::invalid("its state lacks a property").hint("run `pulumi refresh`");
             let prior = Live::decode(prior).map_err(damaged)?;
-            encode_written(&inputs, inputs.update(context, &prior, changes).await)
+            encode_written(&inputs, inputs.update(&context.about(standard::body(&inputs)), &prior, changes).await)
         })
     }
 
     fn delete<'a>(&self, context: &'a Context, id: &'a str, prior: Object) -> BoxFuture<'a, Result<()>> {
-        Box::pin(async { R::delete(context, id, Live::decode(prior).ok().as_ref()).await })
+        Box::pin(async {
+            let prior = Live::decode(prior).ok();
+            R::delete(&about(context, prior.as_ref()), id, prior.as_ref()).await
+        })
     }
 
     fn list<'a>(&self, context: &'a Context, fields: Object) -> BoxFuture<'a, Result<Vec<Object>>> {
         Box::pin(R::list(context, fields))
     }
+}
+
+fn about<R: Resource>(context: &Context, prior: Option<&Live<R>>) -> Context {
+    context.about(prior.map(|prior| standard::body(&prior.inputs)).unwrap_or_default())
 }
 
 fn decode_inputs<R: Resource>(inputs: Object) -> Result<R> {

@@ -43,7 +43,7 @@ pub struct Memory {
     /// It was checked with no state, so the engine is about to create it.
     pub awaits_create: bool,
     /// What it has been noted to keep, which its replacement gives up.
-    pub kept: Option<Key>,
+    pub kept: Vec<Key>,
     pub predecessor: Predecessor,
     /// What its last write left, if that failed. An `onError` hook makes the engine try again without it.
     pub partial: Option<State>,
@@ -58,6 +58,8 @@ pub struct Predecessor {
     pub earlier: Vec<Value>,
     /// A generated name that the replacement has to keep.
     pub name: Option<Value>,
+    /// A step of it has failed, or its create was never confirmed.
+    pub is_in_doubt: bool,
     /// `None` if there is nothing to compare the program's triggers with.
     pub triggers: Option<Triggers>,
 }

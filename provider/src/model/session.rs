@@ -2,7 +2,8 @@
 
 use std::sync::OnceLock;
 
-use agentcloud_api::{Client, Environment, Phase, Result, Statuses, Url};
+use agentcloud_api::{ApiMap, Client, Environment, Result, Url};
+use tokio::time::Instant;
 
 /// A configured provider.
 pub struct Session {
@@ -12,7 +13,8 @@ pub struct Session {
     user_agent: String,
     /// Made on the first request, so that a preview needs no credential.
     client: OnceLock<Result<Client>>,
-    statuses: OnceLock<Result<Statuses>>,
+    map: OnceLock<Result<ApiMap>>,
+    began: Instant,
 }
 
 impl Session {
@@ -23,17 +25,18 @@ impl Session {
             api_url,
             user_agent: format!("pulumi-resource-agentcloud/{version}"),
             client: OnceLock::new(),
-            statuses: OnceLock::new(),
+            map: OnceLock::new(),
+            began: Instant::now(),
         }
     }
 
     pub fn client(&self) -> Result<&Client> {
-        let make = || Client::new(self.api_url.clone(), &self.environment, &self.user_agent);
+        let make = || Client::since(self.began, self.api_url.clone(), &self.environment, &self.user_agent);
         self.client.get_or_init(make).as_ref().map_err(Clone::clone)
     }
 
-    pub fn phase(&self, status: &str) -> Result<Phase> {
-        let statuses = self.statuses.get_or_init(|| Statuses::from_environment(&self.environment));
-        Ok(statuses.as_ref().map_err(Clone::clone)?.phase(status))
+    /// For the calls that send no request, and so have no client.
+    pub fn map(&self) -> Result<&ApiMap> {
+        self.map.get_or_init(|| ApiMap::from_environment(&self.environment)).as_ref().map_err(Clone::clone)
     }
 }

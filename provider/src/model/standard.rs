@@ -1,8 +1,9 @@
 //! The steps of an ordinary write, for the default and for resources that rearrange them.
 
+use std::borrow::Cow;
 use std::time::Duration;
 
-use agentcloud_api::{Creation, Error, Kind, Limit, Object, Phase, Result, Verdict, id_of, status_of};
+use agentcloud_api::{Creation, Error, Freshness, Goal, Kind, Limit, Object, Phase, Result, id_of};
 use serde_json::Value as Json;
 
 use super::{Aftermath, Context, Declared, Failure, Live, Nature, Written, outcome};
@@ -35,7 +36,7 @@ pub fn identity<R: Declared>(inputs: &R) -> Object {
 type Posted<R> = std::result::Result<Object, Failure<Live<R>>>;
 
 pub async fn post<R: Declared>(inputs: &R, context: &Context) -> Posted<R> {
-    let creation = context.collection::<R>()?.create(None, body(inputs), &identity(inputs), &|_| true).await?;
+    let creation = context.collection::<R>()?.create(body(inputs), &identity(inputs), &|_| true).await?;
     only_if_new::<R>(creation, context)
 }
 
@@ -52,22 +53,29 @@ pub fn only_if_new<R: Declared>(creation: Creation, context: &Context) -> Posted
 pub async fn patch<R: Declared>(prior: &Live<R>, changes: Object, context: &Context) -> Result<Object> {
     let collection = context.collection::<R>()?;
     if !changes.is_empty() {
-        let object = collection.patch(&prior.id, changes).await?;
-        // A value that is sent again may be the one that the platform had, so a read that lags would look the same.
+        let object = collection.update(&prior.id, changes, &context.subject).await?;
+        // A value that is sent again may be the one that the platform had, so an older read would look the same.
         let may_be_old = context.intent.is_retry && R::spec().nature == Nature::Provisioned;
         if !may_be_old || collection.phase(&object) == Phase::Working {
             return Ok(object);
         }
     }
-    let gone = || Error::new(Kind::NotFound, "the API no longer has it").hint("run `pulumi up --refresh`");
-    collection.get_caught_up(&prior.id).await?.ok_or_else(gone)
+    collection.fresh(Freshness::CaughtUp).get(&prior.id).await?.ok_or_else(gone)
 }
 
-/// The object exists now, so state has to hold it even if the rest of the reply makes no sense.
-pub fn written<R: Declared>(inputs: &R, object: Object) -> Written<R> {
+pub fn gone() -> Error {
+    Error::new(Kind::NotFound, "the API no longer has it").hint("run `pulumi up --refresh`")
+}
+
+/// A sparse reply is made whole by a read. The object exists now, so state has to hold it even if that fails too.
+pub async fn written<R: Declared>(inputs: &R, object: Object, context: &Context) -> Written<R> {
     let id = id_of(&object).to_owned();
+    let decoded = match Live::decode(object) {
+        Err(_) => async { Live::decode(context.collection::<R>()?.get(&id).await?.ok_or_else(gone)?) }.await,
+        live => live,
+    };
     let assumed = || Aftermath::Assumed(Live { id, inputs: inputs.clone(), outputs: Default::default() });
-    Live::decode(object).map_err(|error| Failure { error, aftermath: assumed() })
+    decoded.map_err(|error| Failure { error, aftermath: assumed() })
 }
 
 /// The object that was written, once it is ready for use.
@@ -76,33 +84,21 @@ pub async fn settled<R: Declared>(inputs: &R, mut object: Object, context: &Cont
         Nature::Provisioned => wait_until_settled::<R>(&mut object, context).await,
         Nature::Plain | Nature::Grant => Ok(()),
     };
-    outcome(written(inputs, object)?, waited)
+    outcome(written(inputs, object, context).await?, waited)
 }
 
 async fn wait_until_settled<R: Declared>(object: &mut Object, context: &Context) -> Result<()> {
+    const NEXT_STEP: &str = "the next `pulumi up` looks again, and never replaces it by itself. \
+        To start over, use `pulumi up --replace` with the `deleteBeforeReplace` option";
     let (collection, id) = (context.collection::<R>()?, id_of(object).to_owned());
-    if status_of(object).is_empty() {
-        let with_status = || async { Ok(collection.peek(&id).await?.filter(|found| !status_of(found).is_empty())) };
-        object.extend(
-            collection.despite_outage(PROVISIONING, || collection.look_for_new(with_status)).await?.unwrap_or_default(),
-        );
-    }
-    let what = format!("{} {id}", R::spec().noun());
-    let judge = |object: &Object| match collection.phase(object) {
-        phase if phase.has_failed() => Verdict::Failed(collection.failure_of(&what, object).hint(
-            "the next `pulumi up` looks again, and never replaces it by itself. \
-             To start over, use `pulumi up --replace` with the `deleteBeforeReplace` option",
-        )),
-        Phase::Working => Verdict::Pending(collection.standing_of(&what, object)),
-        _ => Verdict::Done(collection.standing_of(&what, object)),
-    };
-    collection.wait(PROVISIONING, object, || collection.peek(&id), judge).await
+    let look = || async { Ok(collection.look(&id).await?.found()) };
+    collection.wait_for_work((R::spec().noun(), Goal::Settled, NEXT_STEP), PROVISIONING, object, look).await
 }
 
 /// Aliases come first, and an object that another stack holds must not be imported: either stack could then delete it.
 fn already_exists<R: Declared>(object: &Object, context: &Context) -> Error {
     let id = R::spec().canonical_id(&context.project, id_of(object));
-    let import = format!("pulumi import {} {} {}", R::spec().token(), shell_word(&context.name), shell_word(&id));
+    let import = format!("pulumi import {} {} {}", R::spec().token(), quoted(&context.name), quoted(&id));
     Error::new(Kind::FailedPrecondition, format!("it already exists, as {id}")).hint(format!(
         "if the resource was renamed in the program, give its old name in the `aliases` option.\n  \
          If you are using --replace, `replacementTrigger` or `replaceWith`, set the `deleteBeforeReplace` option.\n  \
@@ -111,10 +107,7 @@ fn already_exists<R: Declared>(object: &Object, context: &Context) -> Error {
     ))
 }
 
-fn shell_word(text: &str) -> String {
-    if text.chars().all(|c| c.is_ascii_alphanumeric() || "_-./".contains(c)) {
-        text.to_owned()
-    } else {
-        format!("'{}'", text.replace('\'', r"'\''"))
-    }
+/// A shell cannot take a word with a null byte, so then a placeholder stands in.
+fn quoted(word: &str) -> Cow<'_, str> {
+    shlex::try_quote(word).unwrap_or("NAME".into())
 }

@@ -64,13 +64,15 @@ impl Key {
     /// Notes that this resource goes on holding the object.
     pub async fn keep(self, operation: &Operation) -> Result<()> {
         self.change(operation, |usage| _ = usage.keepers.insert(digest(&operation.urn))).await?;
-        operation.remember(|memory| memory.kept = Some(self));
+        operation.remember(|memory| memory.kept.push(self));
         Ok(())
     }
 }
 
 /// Notes that this resource no longer holds what it kept.
 pub async fn release(operation: &Operation) -> Result<()> {
-    let Some(key) = operation.remember(|memory| memory.kept.take()) else { return Ok(()) };
-    key.change(operation, |usage| _ = usage.keepers.remove(&digest(&operation.urn))).await
+    for key in operation.remember(|memory| std::mem::take(&mut memory.kept)) {
+        key.change(operation, |usage| _ = usage.keepers.remove(&digest(&operation.urn))).await?;
+    }
+    Ok(())
 }

@@ -1,4 +1,4 @@
-use agentcloud_api::{Kind, Limit, Object, Result, Verdict, id_of, status_of};
+use agentcloud_api::{Freshness, Kind, Limit, Object, Result, Timestamp, Verdict, id_of, status_of};
 
 use super::image_builds::Builds;
 use crate::model::{Context, Declared, Live, Properties, Resource, Written, outcome, resource, standard};
@@ -53,15 +53,17 @@ impl Outputs {
 }
 
 impl Image {
-    /// Waits for the build that a write has started. `earlier` is what `Builds::recent` gave before the write.
-    async fn built(&self, context: &Context, written: Object, earlier: &[Object]) -> Written<Self> {
-        let mut live = standard::written(self, written)?;
-        let latest = &live.outputs.latest_version_id;
-        if !latest.is_empty() && earlier.iter().all(|build| id_of(build) != latest) {
-            return Ok(live);
-        }
-        let (builds, outdated) = (Builds::of(context, &live.id)?, &Builds::newest(earlier));
-        match builds.started_after(outdated).await {
+    /// Waits for the build of what was written at the time `since`. `outdated` names the builds from before that.
+    async fn built(
+        &self,
+        context: &Context,
+        written: Object,
+        outdated: &str,
+        since: Option<Timestamp>,
+    ) -> Written<Self> {
+        let mut live = standard::written(self, written, context).await?;
+        let builds = Builds::of(context, &live.id)?;
+        match builds.start(outdated, since).await {
             Ok(Some(build)) => wait_for(build, live, outdated, &builds).await,
             Ok(None) => {
                 context.warn(
@@ -87,6 +89,13 @@ impl Image {
     }
 }
 
+/// The image itself may name no latest version, or one that is still being built. It only decides between ready builds
+/// of the same time.
+fn latest_ready(recent: &[Object], live: &Live<Image>, builds: &Builds) -> String {
+    let ready = recent.iter().filter(|build| builds.is_ready(build)).map(id_of);
+    ready.min_by_key(|id| *id != live.outputs.latest_version_id).unwrap_or_default().to_owned()
+}
+
 async fn wait_for(mut build: Object, live: Live<Image>, outdated: &str, builds: &Builds<'_>) -> Written<Image> {
     let waited = builds.wait_until_ready(&mut build, outdated).await;
     outcome(Live { outputs: Outputs::of(Some(&build), outdated, builds), ..live }, waited)
@@ -110,49 +119,46 @@ impl Resource for Image {
     }
 
     async fn create(&self, context: &Context) -> Written<Self> {
-        self.built(context, standard::post(self, context).await?, &[]).await
+        self.built(context, standard::post(self, context).await?, "", None).await
     }
 
     async fn read(context: &Context, id: &str, prior: Option<&Live<Self>>) -> Result<Option<Live<Self>>> {
         let (images, builds) = (context.collection::<Self>()?, Builds::of(context, id)?);
         let Some(mut live) = images.get(id).await?.map(Live::<Self>::decode).transpose()? else { return Ok(None) };
-        let Some(prior) = prior else { return Ok(Some(live)) };
+        let Some(prior) = prior else {
+            live.outputs.latest_version_id = latest_ready(&builds.recent(Freshness::Current).await?, &live, &builds);
+            return Ok(Some(live));
+        };
         prior.inputs.reconcile(&mut live);
         let source_changed = live.inputs.source() != prior.inputs.source();
         // State has another ID after a create that was never confirmed, and so never waited for.
         let waits_for_build = prior.outputs.outdated_version_id.as_deref().or((prior.id != id).then_some(""));
-        if !source_changed
-            && waits_for_build.is_none()
-            && live.outputs.latest_version_id == prior.outputs.latest_version_id
-        {
-            return Ok(Some(live));
-        }
-        // A read that lags must not lead back to an older version.
-        images.outlast_lag().await?;
-        let recent = builds.recent().await?;
-        match waits_for_build {
-            Some(outdated) => live.outputs = Outputs::of(builds.best_after(outdated, &recent), outdated, &builds),
-            None => {
-                // Of two that have the same time, the image itself knows the later.
-                let ready = recent.iter().filter(|build| builds.is_ready(build)).map(id_of);
-                let ready = ready.min_by_key(|id| *id != live.outputs.latest_version_id);
-                match recent.first() {
-                    // The change may be ours, from an update that could not record it.
-                    Some(build) if source_changed => {
-                        live.outputs = Outputs::of(Some(build), ready.unwrap_or(""), &builds)
-                    }
-                    _ => live.outputs.latest_version_id = ready.unwrap_or(&live.outputs.latest_version_id).into(),
-                }
+        if !source_changed && waits_for_build.is_none() {
+            let known = &prior.outputs.latest_version_id;
+            if live.outputs.latest_version_id == *known
+                || latest_ready(&builds.recent(Freshness::Current).await?, &live, &builds) == *known
+            {
+                live.outputs.latest_version_id.clone_from(known);
+                return Ok(Some(live));
             }
         }
+        // An older read must not lead back to an older version.
+        let recent = builds.recent(Freshness::CaughtUp).await?;
+        let ready = latest_ready(&recent, &live, &builds);
+        live.outputs = match (waits_for_build, recent.first()) {
+            (Some(outdated), _) => Outputs::of(builds.best_after(outdated, &recent), outdated, &builds),
+            // The change may be ours, from an update that could not record it.
+            (None, Some(build)) if source_changed => Outputs::of(Some(build), &ready, &builds),
+            (None, _) => Outputs { latest_version_id: ready, ..Outputs::default() },
+        };
         Ok(Some(live))
     }
 
     async fn update(&self, context: &Context, prior: &Live<Self>, changes: Object) -> Written<Self> {
         let (images, builds) = (context.collection::<Self>()?, Builds::of(context, &prior.id)?);
-        // An earlier build that did not show yet would pass for ours.
-        images.outlast_lag().await?;
-        let earlier = builds.recent().await?;
+        // After a failure, a build that the failed step has started would pass for ours.
+        let is_in_doubt = context.intent.is_retry || prior.outputs.build_status.is_some();
+        let earlier = builds.recent(if is_in_doubt { Freshness::CaughtUp } else { Freshness::Current }).await?;
         let outdated = prior.outputs.outdated_version_id.as_deref().unwrap_or_default();
         let unfinished = builds.best_after(outdated, &earlier).filter(|_| changes.is_empty()).cloned();
         if let Some(build) = unfinished.clone().filter(|build| !builds.has_failed(build)) {
@@ -162,8 +168,9 @@ impl Resource for Image {
         let changes = changes.unwrap_or_else(|| {
             self.source().into_iter().filter(|(name, _)| !context.intent.ignored.contains(&name.as_str())).collect()
         });
-        let written = images.patch(&prior.id, changes).await?;
-        match (self.built(context, written, &earlier).await?, unfinished) {
+        let since = builds.now();
+        let written = images.update(&prior.id, changes, &context.subject).await?;
+        match (self.built(context, written, &Builds::newest(&earlier), Some(since)).await?, unfinished) {
             // With no new build, the failure stands.
             (live, Some(failed)) if live.outputs.latest_version_id.is_empty() => {
                 wait_for(failed, live, outdated, &builds).await

@@ -2,24 +2,32 @@
 
 use std::time::Duration;
 
-use agentcloud_api::{Collection, Limit, Object, Phase, Result, Verdict, created_at, id_of, status_of, with_field};
+use agentcloud_api::{
+    Collection, Freshness, Goal, Limit, Object, Result, Timestamp, created_at, id_of, status_of, with_field,
+};
 
 use crate::model::Context;
 
+const READY: &str = "ready";
 const BUILD_WAIT: Limit = Limit::Time(Duration::from_secs(20 * 60));
 
 pub struct Builds<'a> {
     versions: Collection<'a>,
+    image_id: String,
     of_image: Object,
 }
 
 impl<'a> Builds<'a> {
     pub fn of(context: &'a Context, image_id: &str) -> Result<Self> {
-        Ok(Self { versions: context.collection_named("image-versions")?, of_image: with_field("image_id", image_id) })
+        Ok(Self {
+            versions: context.collection_named("image-versions")?,
+            image_id: image_id.into(),
+            of_image: with_field("image_id", image_id),
+        })
     }
 
     pub fn is_ready(&self, build: &Object) -> bool {
-        self.versions.phase(build) == Phase::Settled && !status_of(build).is_empty()
+        status_of(build) == READY
     }
 
     pub fn has_failed(&self, build: &Object) -> bool {
@@ -27,8 +35,8 @@ impl<'a> Builds<'a> {
     }
 
     /// Newest first, down to the newest that is ready.
-    pub async fn recent(&self) -> Result<Vec<Object>> {
-        self.versions.newest_down_to(&self.of_image, &|build| self.is_ready(build)).await
+    pub async fn recent(&self, freshness: Freshness) -> Result<Vec<Object>> {
+        self.versions.fresh(freshness).newest_down_to(&self.of_image, &|build| self.is_ready(build)).await
     }
 
     /// Names the newest of the `recent` builds, so that later ones can be told from them. Several may share a time.
@@ -48,23 +56,40 @@ impl<'a> Builds<'a> {
         Ok(after(outdated, &newest).next().cloned())
     }
 
-    /// The build that a write has started just now, if the platform starts one.
-    pub async fn started_after(&self, outdated: &str) -> Result<Option<Object>> {
-        self.versions.despite_outage(BUILD_WAIT, || self.versions.look_for_new(|| self.newest_after(outdated))).await
+    /// The time on the platform's clock.
+    pub fn now(&self) -> Timestamp {
+        self.versions.now()
+    }
+
+    /// The build for a write that was sent at the time `since`. `None` if the platform builds nothing by itself.
+    pub async fn start(&self, outdated: &str, since: Option<Timestamp>) -> Result<Option<Object>> {
+        // Someone else's build from just before the write may show only now. Times may be rounded down.
+        let is_ours = |build: &Object| {
+            let time = created_at(build);
+            let precision =
+                if time.subsec_nanosecond() == 0 { Duration::from_secs(1) } else { Duration::from_millis(1) };
+            time.checked_add(precision).ok().is_none_or(|latest| Some(latest) > since)
+        };
+        let is_new = |build: &Object| is_ours(build) && !outdated.split(' ').any(|id| id == id_of(build));
+        if let Some(build) = self.versions.build(&self.image_id, &is_new).await? {
+            return Ok(Some(build));
+        }
+        let ours = || async { Ok(self.newest_after(outdated).await?.filter(is_ours)) };
+        let found = || async {
+            match self.versions.until_seen(ours).await? {
+                // Clocks may differ after all, and by now every build shows.
+                None => self.newest_after(outdated).await,
+                build => Ok(build),
+            }
+        };
+        self.versions.despite_outage(BUILD_WAIT, found).await
     }
 
     pub async fn wait_until_ready(&self, build: &mut Object, outdated: &str) -> Result<()> {
-        let judge = |build: &Object| {
-            let what = format!("build {}", id_of(build));
-            if self.has_failed(build) {
-                Verdict::Failed(self.versions.failure_of(&what, build).hint("the next `pulumi up` builds again"))
-            } else if self.is_ready(build) {
-                Verdict::Done(self.versions.standing_of(&what, build))
-            } else {
-                Verdict::Pending(self.versions.standing_of(&what, build))
-            }
-        };
-        self.versions.wait(BUILD_WAIT, build, || self.newest_after(outdated), judge).await
+        let since = Some(created_at(build)).filter(|time| *time != Timestamp::MAX);
+        let look = || async { Ok(self.newest_after(outdated).await?.filter(|found| Some(created_at(found)) >= since)) };
+        let work = ("build", Goal::Words(&[READY]), "the next `pulumi up` builds again");
+        self.versions.wait_for_work(work, BUILD_WAIT, build, look).await
     }
 }
 

@@ -19,7 +19,13 @@ resource! {
     outputs {}
 }
 
-impl Grant for ProjectRoleBinding {}
+impl Grant for ProjectRoleBinding {
+    /// The platform may resolve an e-mail address to a user's ID, and `public` needs no subject.
+    fn is_spelled(&self, field: &str, theirs: &str) -> bool {
+        let is_resolved = !theirs.is_empty() && self.subject_id.as_ref().is_some_and(|ours| ours.contains('@'));
+        field == "subject_id" && (is_resolved || self.subject_type == "public")
+    }
+}
 
 impl Resource for ProjectRoleBinding {
     fn check(inputs: &Properties) -> Option<Problem> {
@@ -33,16 +39,12 @@ impl Resource for ProjectRoleBinding {
     }
 
     async fn read(context: &Context, id: &str, prior: Option<&Live<Self>>) -> Result<Option<Live<Self>>> {
-        let binding = match prior {
-            Some(prior) => grant::read(context, id, prior).await?,
-            None => context.collection::<Self>()?.get(id).await?,
-        };
-        binding.map(Live::decode).transpose()
+        grant::read(context, id, prior).await
     }
 
     /// No input updates, so this comes only when a run has deleted the binding through another resource.
-    async fn update(&self, context: &Context, prior: &Live<Self>, changes: Object) -> Written<Self> {
-        grant::update(self, context, prior, &changes).await
+    async fn update(&self, context: &Context, prior: &Live<Self>, _changes: Object) -> Written<Self> {
+        grant::update(self, context, prior).await
     }
 
     async fn delete(context: &Context, id: &str, prior: Option<&Live<Self>>) -> Result<()> {

@@ -27,31 +27,27 @@ impl Resource for Secret {
             let problem = format!("another resource of this program has just made the secret {}", self.key);
             return Err(Error::new(Kind::FailedPrecondition, problem).hint("give each a key of its own").into());
         }
-        let mut body = standard::body(self);
-        body.remove("key");
-        let creation =
-            context.collection::<Self>()?.create(Some(&self.key), body, &standard::identity(self), &|_| true).await?;
-        let live = standard::written(self, standard::only_if_new::<Self>(creation, context)?)?;
+        let live = standard::written(self, standard::post(self, context).await?, context).await?;
         note.content.made = true;
         outcome(live, note.save())
     }
 
     async fn update(&self, context: &Context, prior: &Live<Self>, changes: Object) -> Written<Self> {
-        if changes.is_empty() {
-            return standard::written(self, standard::patch(prior, changes, context).await?);
-        }
-        let secrets = context.collection::<Self>()?;
-        let live = standard::written(self, secrets.put(&prior.id, changes).await?)?;
-        // After a reply with no body, a read that lags gives the old time, and ours would later pass for a stranger's.
-        let has_old_time = |live: &Live<Self>| {
-            live.outputs.updated_at.is_some() && live.outputs.updated_at == prior.outputs.updated_at
+        let has_changes = !changes.is_empty();
+        let live = standard::written(self, standard::patch(prior, changes, context).await?, context).await?;
+        // State has to get the time of this write, or a refresh would take it for a stranger's.
+        let lacks_our_time = |live: &Live<Self>| {
+            let (time, before) = (&live.outputs.updated_at, &prior.outputs.updated_at);
+            before.is_some() && (time.is_none() || time == before)
         };
-        if !has_old_time(&live) {
+        if !has_changes || !lacks_our_time(&live) {
             return Ok(live);
         }
+        let secrets = context.collection::<Self>()?;
         let later = || async {
-            Ok(secrets.peek(&prior.id).await?.map(Live::decode).transpose()?.filter(|live| !has_old_time(live)))
+            let found = secrets.look(&prior.id).await?.found().map(Live::decode).transpose()?;
+            Ok(found.filter(|live| !lacks_our_time(live)))
         };
-        Ok(secrets.look_for_new(later).await?.unwrap_or(live))
+        Ok(secrets.until_seen(later).await?.unwrap_or(live))
     }
 }

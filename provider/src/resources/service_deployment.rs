@@ -2,7 +2,7 @@ use std::collections::HashSet;
 use std::time::Duration;
 
 use agentcloud_api::{
-    Collection, Error, Event, Kind, Limit, Object, Result, Verdict, created_at, id_of, status_of, text_of,
+    Collection, Error, Event, Freshness, Goal, Hint, Kind, Limit, Object, Result, created_at, id_of, text_of,
 };
 
 use super::service_history::{HEALTHY, History, SUPERSEDED, is_healthy, version_of};
@@ -60,11 +60,12 @@ impl ServiceDeploymentResource {
 
     async fn deploy(&self, context: &Context, own: Option<&Live<Self>>) -> Written<Self> {
         let deployments = context.collection::<Self>()?;
-        let mut before = History::of(&deployments, &self.service_id).await?;
         // An abandoned deployment that does not show yet would go live later, or pass for the one that is sent now.
-        let may_lack_one = own.is_some_and(|own| context.intent.is_retry || before.get(&own.id).is_none());
-        if (may_lack_one || self.as_good(&before, context, own).is_some()) && deployments.outlast_lag().await? {
-            before = History::of(&deployments, &self.service_id).await?;
+        let freshness = if context.intent.is_retry { Freshness::CaughtUp } else { Freshness::Current };
+        let mut before = History::of(&deployments, &self.service_id, freshness).await?;
+        let lacks_own = own.is_some_and(|own| own.outputs.status == HEALTHY && before.get(&own.id).is_none());
+        if freshness == Freshness::Current && (lacks_own || self.as_good(&before, context, own).is_some()) {
+            before = History::of(&deployments, &self.service_id, Freshness::CaughtUp).await?;
         }
         if let Some(running) = self.as_good(&before, context, own) {
             if own.is_none() {
@@ -81,6 +82,9 @@ impl ServiceDeploymentResource {
 
         let mut deployment = deployments.deploy(&standard::body(self), &|found| before.is_followed_by(found)).await?;
         let mut waited = wait_until_healthy(&deployments, &mut deployment).await;
+        if let Some(error) = self.other_version(&mut deployment) {
+            return outcome(standard::written(self, deployment, context).await?, Err(error));
+        }
         let earlier = before.as_old_as(&deployment);
         if waited.is_ok() {
             waited = self.confirm(&deployments, &mut deployment, &earlier).await;
@@ -88,18 +92,29 @@ impl ServiceDeploymentResource {
             waited = Err(with_logs(error, context, &self.service_id, text_of(&deployment, "created_at")).await);
         }
         deployment.insert("earlier_ids".into(), Some(earlier).filter(|ids| !ids.is_empty()).into());
-        outcome(standard::written(self, deployment)?, waited)
+        outcome(standard::written(self, deployment, context).await?, waited)
+    }
+
+    /// An API that ignores the version that it is sent deploys one of its own choice. State then has ours, as unfinished.
+    fn other_version(&self, deployment: &mut Object) -> Option<Error> {
+        let theirs = Some(version_of(deployment).to_owned())
+            .filter(|theirs| !theirs.is_empty() && *theirs != self.image_version_id)?;
+        let problem = format!("the platform has deployed {theirs}, though it was sent {}", self.image_version_id);
+        deployment.insert("image_version_id".into(), self.image_version_id.as_str().into());
+        deployment.insert("rival_version_id".into(), theirs.into());
+        let entry = "fields.image_version_id in [actions.deploy]";
+        Some(Error::new(Kind::FailedPrecondition, problem).hint(Hint::Map(entry.into())))
     }
 
     /// Someone else's deployment may have begun later and ended first.
     async fn confirm(&self, deployments: &Collection<'_>, own: &mut Object, earlier: &[String]) -> Result<()> {
         let what = format!("deployment {}", id_of(own));
         let look = || async {
-            let later = History::of(deployments, &self.service_id).await?.after(own, earlier);
+            let later = History::of(deployments, &self.service_id, Freshness::Current).await?.after(own, earlier);
             // The one that has superseded ours may not show yet.
             Ok(Some(later).filter(|later| is_healthy(own) || later.running(&self.image_version_id).is_some()))
         };
-        let problem = match deployments.despite_outage(DEPLOY_WAIT, || deployments.look_for_new(look)).await {
+        let problem = match deployments.despite_outage(DEPLOY_WAIT, || deployments.until_seen(look)).await {
             Ok(Some(later)) => match follow(own, &later) {
                 _ if is_healthy(own) => return Ok(()),
                 Some(rival) => format!("{} took its place, so the service runs {}", id_of(rival), version_of(rival)),
@@ -137,20 +152,12 @@ fn follow<'a>(own: &mut Object, later: &'a History) -> Option<&'a Object> {
     None
 }
 
-/// A word that the map does not know may be a step on the way. Whether `superseded` is a failure depends on what runs.
+/// Whether `superseded` is a failure depends on what runs instead.
 async fn wait_until_healthy(deployments: &Collection<'_>, deployment: &mut Object) -> Result<()> {
-    let id = id_of(deployment).to_owned();
-    let judge = |deployment: &Object| {
-        let what = format!("deployment {}", id_of(deployment));
-        match (status_of(deployment), deployments.phase(deployment)) {
-            (HEALTHY | SUPERSEDED, _) => Verdict::Done(deployments.standing_of(&what, deployment)),
-            (_, phase) if phase.has_failed() => {
-                Verdict::Failed(deployments.failure_of(&what, deployment).hint(DEPLOYS_AGAIN))
-            }
-            _ => Verdict::Pending(deployments.standing_of(&what, deployment)),
-        }
-    };
-    deployments.wait(DEPLOY_WAIT, deployment, || deployments.peek(&id), judge).await
+    let (id, work) = (id_of(deployment).to_owned(), ("deployment", Goal::Words(&[HEALTHY, SUPERSEDED]), DEPLOYS_AGAIN));
+    deployments
+        .wait_for_work(work, DEPLOY_WAIT, deployment, || async { Ok(deployments.look(&id).await?.found()) })
+        .await
 }
 
 impl Resource for ServiceDeploymentResource {

@@ -2,7 +2,7 @@
 //!
 //! Nothing tells which of two deployments with the same time came first, so either may be the one that runs.
 
-use agentcloud_api::{Collection, Object, Phase, Result, created_at, id_of, status_of, text_of, with_field};
+use agentcloud_api::{Collection, Freshness, Object, Phase, Result, created_at, id_of, status_of, text_of, with_field};
 
 pub const HEALTHY: &str = "healthy";
 pub const SUPERSEDED: &str = "superseded";
@@ -23,24 +23,15 @@ pub struct History<'a> {
 
 impl<'a> History<'a> {
     /// Down to the one that runs.
-    pub async fn of(deployments: &'a Collection<'a>, service_id: &str) -> Result<Self> {
-        let recent = deployments.newest_down_to(&with_field("service_id", service_id), &is_healthy).await?;
+    pub async fn of(deployments: &'a Collection<'a>, service_id: &str, freshness: Freshness) -> Result<Self> {
+        let recent =
+            deployments.fresh(freshness).newest_down_to(&with_field("service_id", service_id), &is_healthy).await?;
         Ok(Self { deployments, recent })
     }
 
     /// As far as it tells whether the deployment `id` runs.
     pub async fn since(deployments: &'a Collection<'a>, service_id: &str, id: &str) -> Result<Self> {
-        let service = with_field("service_id", service_id);
-        let recent = match deployments.recent_since(id, &service).await {
-            Some(recent) => recent,
-            None => {
-                match deployments.newest_down_to(&service, &|found| is_healthy(found) || id_of(found) == id).await {
-                    // The service may be gone. Reading the deployment itself shows what that means.
-                    Err(error) if error.is_api_status(404) => Vec::new(),
-                    listed => listed?,
-                }
-            }
-        };
+        let recent = deployments.newest_since(id, &with_field("service_id", service_id), &is_healthy).await?;
         Ok(Self { deployments, recent })
     }
 
@@ -61,7 +52,7 @@ impl<'a> History<'a> {
         same_time.filter(|known| !self.has_ended(known)).map(|known| id_of(known).to_owned()).collect()
     }
 
-    /// Whether it was started after this history was read. Reads may have lagged, so being absent is not enough.
+    /// Whether it was started after this history was read. That read may have missed the newest, so being absent is not enough.
     pub fn is_followed_by(&self, found: &Object) -> bool {
         let (time, newest) = (Some(created_at(found)), self.recent.first().map(created_at));
         let is_working = self.deployments.phase(found) == Phase::Working;

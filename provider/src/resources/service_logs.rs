@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use agentcloud_api::{Error, Kind, Object, has_fields, text_of, time_of};
+use agentcloud_api::{Error, Kind, Object, text_of, time_of};
 
 use crate::model::{Context, explained};
 
@@ -30,7 +30,8 @@ async fn last_lines(context: &Context, service_id: &str, since: &str) -> Option<
     let mut filters = service.clone();
     filters.insert("since".into(), since.into());
     let start = time_of(&filters, "since")?;
-    let is_wanted = |line: &Object| has_fields(line, &service) && time_of(line, "timestamp") >= Some(start);
+    let is_ours = |line: &Object| service.iter().all(|(name, ours)| line.get(name).is_none_or(|theirs| theirs == ours));
+    let is_wanted = |line: &Object| is_ours(line) && time_of(line, "timestamp") >= Some(start);
     let newest_first = context.collection_named("logs").ok()?.list(&filters, LINES, &is_wanted).await.ok()?;
     let shown = |line: &Object| {
         let mut text = context.call.secrets.quote(text_of(line, "message"));

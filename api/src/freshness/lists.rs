@@ -1,0 +1,124 @@
+//! Reading many objects of a collection, and putting them in order. An API's own order is known only from their times.
+
+use std::cmp::Reverse;
+
+use jiff::Timestamp;
+use serde_json::Value;
+
+use super::Test;
+use super::listings::Effort;
+use super::pages::Pages;
+use super::reader::Reader;
+use crate::map::{Object, created_at, has_fields, id_of, time_of, with_field};
+use crate::{Error, Result};
+
+/// Whether the objects so far are enough, given the time that the list has reached.
+type Enough<'t> = &'t (dyn Fn(&[Object], Timestamp) -> bool + Sync);
+
+impl Reader<'_> {
+    /// The objects whose fields are exactly these, where null means not set. None, if their parent is gone.
+    pub async fn matching(&self, fields: &Object) -> Result<Vec<Object>> {
+        let (below, wanted) =
+            (self.below(fields), |object: &Object| has_fields(object, fields) && self.is_present(object));
+        below.unless_parent_is_gone(|| below.newest(fields, usize::MAX, &wanted, &|_, _| false)).await
+    }
+
+    /// The newest objects that are `wanted`, newest first. `filters` go to the API, which may ignore them.
+    /// With `since` among them, the list is read no further back than that.
+    pub async fn list(&self, filters: &Object, at_most: usize, wanted: Test<'_>) -> Result<Vec<Object>> {
+        let (below, since) = (self.below(filters), time_of(filters, "since"));
+        let are_enough = |objects: &[Object], reached| objects.len() >= at_most || since > Some(reached);
+        // A page of one does not show the list's order.
+        let mut objects = below.newest(filters, at_most.max(2), wanted, &are_enough).await?;
+        if at_most < usize::MAX {
+            self.ensure_order(&objects)?;
+        }
+        objects.truncate(at_most);
+        Ok(objects)
+    }
+
+    /// The objects with these `fields`, newest first, down to the first that `is_last` and all others of its time:
+    /// nothing tells which of those came first. None, if their parent is gone.
+    pub async fn newest_down_to(&self, fields: &Object, is_last: Test<'_>) -> Result<Vec<Object>> {
+        let (below, wanted) = (self.below(fields), |object: &Object| has_fields(object, fields));
+        let end = |objects: &[Object]| objects.iter().filter(|object| is_last(object)).map(created_at).max();
+        let is_past_the_end = |objects: &[Object], reached| end(objects) > Some(reached);
+        let mut objects =
+            below.unless_parent_is_gone(|| below.newest(fields, usize::MAX, &wanted, &is_past_the_end)).await?;
+        self.ensure_order(&objects)?;
+        let end = end(&objects);
+        objects.retain(|object| Some(created_at(object)) >= end);
+        Ok(objects)
+    }
+
+    /// As `newest_down_to`, but no further than the object `id`. Many such questions can share one listing.
+    pub async fn newest_since(&self, id: &str, fields: &Object, is_last: Test<'_>) -> Result<Vec<Object>> {
+        self.be_fresh("").await?;
+        match self.below(fields).listed_since(id, fields).await {
+            Some(objects) => self.ensure_order(&objects).map(|()| objects),
+            None => self.newest_down_to(fields, &|object| is_last(object) || id_of(object) == id).await,
+        }
+    }
+
+    async fn listed_since(&self, id: &str, fields: &Object) -> Option<Vec<Object>> {
+        let mut listing = self.listing().await?;
+        let own = listing.find(&self.source, &with_field("id", id), Effort::InProportion).await?;
+        let since = Some(own).filter(|own| has_fields(own, fields)).map(created_at)?;
+        // Only a list that has gone on to older objects is sure to have reached all that are as new.
+        if created_at(listing.objects().last()?) >= since && !listing.is_complete() {
+            return None;
+        }
+        let is_wanted = |object: &&Object| has_fields(object, fields) && created_at(object) >= since;
+        let mut objects: Vec<Object> = listing.objects().iter().filter(is_wanted).cloned().collect();
+        objects.sort_by_cached_key(|object| Reverse(created_at(object)));
+        Some(objects)
+    }
+
+    fn below(&self, fields: &Object) -> Self {
+        Self { source: self.source.below(fields), ..self.clone() }
+    }
+
+    async fn newest(
+        &self,
+        filters: &Object,
+        first_page: usize,
+        wanted: Test<'_>,
+        are_enough: Enough<'_>,
+    ) -> Result<Vec<Object>> {
+        self.be_fresh("").await?;
+        let (mut pages, mut objects, mut first, mut last) = (Pages::default(), Vec::new(), None, None);
+        while !pages.done {
+            let size = if pages.fetched == 0 { first_page } else { usize::MAX };
+            let page = pages.next(&self.source, filters, size).await?;
+            (first, last) = (first.or(page.first().map(created_at)), page.last().map(created_at).or(last));
+            objects.extend(page.into_iter().filter(wanted).map(|object| self.with_assumed(object)));
+            // Only times that differ show that a list starts with the newest. Any other is read to its end.
+            if first > last && last.is_some_and(|reached| are_enough(&objects, reached)) {
+                break;
+            }
+        }
+        if first < last {
+            objects.reverse();
+        }
+        objects.sort_by_cached_key(|object| Reverse(created_at(object)));
+        Ok(objects)
+    }
+
+    /// An object may have no time while it is new. One that cannot be read, or none at all, leaves the order unknown.
+    fn ensure_order(&self, objects: &[Object]) -> Result<()> {
+        let endpoint = self.source.endpoint;
+        let field = if endpoint.name_of("timestamp").is_some() { "timestamp" } else { "created_at" };
+        let has_time = |object: &Object| created_at(object) != Timestamp::MAX;
+        let is_unreadable = |object: &Object| {
+            !has_time(object) && object.get(field).is_some_and(|time| !matches!(time, Value::Null) && time != "")
+        };
+        let problem = match objects {
+            [] | [_] => return Ok(()),
+            _ if objects.iter().any(is_unreadable) => "cannot be read as a time",
+            _ if endpoint.name_of(field).is_some() && !objects.iter().any(has_time) => "is missing",
+            _ => return Ok(()),
+        };
+        let error = Error::odd_reply(format!("lists objects whose `{field}` {problem}, so their order is not known"));
+        Err(error.hint(endpoint.mended_by(format!("fields.{field}"))))
+    }
+}

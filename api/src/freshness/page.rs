@@ -1,0 +1,142 @@
+//! What one reply to a list request holds, and whether it shows that the list goes on.
+
+use heck::ToSnakeCase;
+use serde_json::Value;
+
+use crate::Result;
+use crate::http::Reply;
+use crate::map::{Endpoint, Object, pointer_of};
+
+/// Under this name an item can carry itself as the API spelled it.
+pub const RAW: &str = "raw";
+const DEEPEST_ENVELOPE: usize = 3;
+const CURSOR_WORDS: [&str; 6] = ["cursor", "next", "token", "after", "marker", "continuation"];
+/// A name with one of these leads back, or is about the page itself.
+const BACKWARD_WORDS: [&str; 8] = ["prev", "previous", "before", "start", "first", "current", "self", "sync"];
+const MORE_NAMES: [&str; 6] = ["has_more", "has_next", "has_next_page", "more", "is_truncated", "truncated"];
+const TOTAL_NAMES: [&str; 5] = ["total", "total_count", "total_items", "total_results", "total_size"];
+
+/// The members of a reply around its items, each with its JSON pointer.
+fn envelope(body: &Value) -> Vec<(String, &Value)> {
+    fn collect<'a>(value: &'a Value, pointer: String, depth: usize, members: &mut Vec<(String, &'a Value)>) {
+        match value.as_object().filter(|_| depth < DEEPEST_ENVELOPE) {
+            Some(object) => object
+                .iter()
+                .for_each(|(name, it)| collect(it, pointer.clone() + &pointer_of(name), depth + 1, members)),
+            None => members.push((pointer, value)),
+        }
+    }
+    let mut members = Vec::new();
+    collect(body, String::new(), 0, &mut members);
+    members
+}
+
+fn name_in(pointer: &str) -> String {
+    pointer.rsplit('/').next().unwrap_or_default().to_snake_case()
+}
+
+/// Takes the items out of a reply, under our names.
+pub fn take_items(reply: &mut Reply, endpoint: &Endpoint, keeps_raw: bool) -> Result<Vec<Object>> {
+    let translate = |item: Value| {
+        let mut object = endpoint.object(item.as_object()?);
+        object.extend(keeps_raw.then(|| (RAW.to_owned(), item)));
+        Some(object)
+    };
+    let items = reply.body.pointer_mut(&endpoint.replies.items).map(Value::take).unwrap_or_default();
+    let objects = match items {
+        Value::Array(items) => items.into_iter().map(translate).collect(),
+        Value::Null if reply.complaint.is_none() && is_empty_without_saying_so(&reply.body, endpoint) => Some(vec![]),
+        _ => None,
+    };
+    objects.ok_or_else(|| {
+        let error = || reply.odd("is not a page of objects").hint(endpoint.mended_by("replies.items"));
+        reply.complaint.clone().unwrap_or_else(error)
+    })
+}
+
+/// A terse API leaves an empty list out. That is believed only where the reply has nothing that could be the items,
+/// and nothing that shows it to be about something else.
+fn is_empty_without_saying_so(body: &Value, endpoint: &Endpoint) -> bool {
+    let is_inside_parent = endpoint.parent().is_some_and(|parent| endpoint.list.route.ends_with(parent.placeholder));
+    // The parent has members of its own, and perhaps other lists.
+    let could_be_ours = |item: &Value| {
+        let fields = item.as_object().map(|item| endpoint.object(item)).unwrap_or_default();
+        !item.is_object() || fields.keys().any(|field| !["id", "created_at", "status"].contains(&field.as_str()))
+    };
+    let says_nothing = |(pointer, value): (String, &Value)| match value {
+        Value::Array(items) => items.is_empty() || (is_inside_parent && !items.iter().any(could_be_ours)),
+        Value::String(text) => text.is_empty() || is_inside_parent || pointer == endpoint.replies.request_id,
+        Value::Object(_) => is_inside_parent,
+        _ => true,
+    };
+    body.is_object() && envelope(body).into_iter().all(says_nothing)
+}
+
+/// Something that shows that a list goes on, and the entry of the map that would follow it.
+pub struct WayOn {
+    pub sign: String,
+    pub entry: String,
+}
+
+/// Where the list stands.
+pub struct Progress<'a> {
+    /// How many rows it has given so far, unless it was filtered: a total may be that of all rows.
+    pub unfiltered_rows: Option<usize>,
+    /// The cursor that this page was asked for with, which a reply may repeat.
+    pub cursor: Option<&'a Value>,
+}
+
+/// For a page that, by the map, is the last. Its items have been taken out.
+pub fn way_on(reply: &Reply, progress: &Progress) -> Option<WayOn> {
+    let members = envelope(&reply.body);
+    let named =
+        |names: &'static [&str]| members.iter().find(move |(pointer, _)| names.contains(&name_in(pointer).as_str()));
+    let says_more = named(&MORE_NAMES).and_then(|(_, value)| value.as_bool());
+    let is_cursor = |(pointer, value): &&(String, &Value)| {
+        let has_word = |words: &[&str]| name_in(pointer).split('_').any(|word| words.contains(&word));
+        let is_set =
+            value.as_str().is_some_and(|text| !text.is_empty()) || value.as_u64().is_some_and(|number| number > 0);
+        is_set && has_word(&CURSOR_WORDS) && !has_word(&BACKWARD_WORDS) && Some(*value) != progress.cursor
+    };
+    let total = named(&TOTAL_NAMES).and_then(|(_, total)| total.as_u64());
+    let is_short = total.zip(progress.unfiltered_rows).map(|(total, rows)| total > rows as u64);
+    let any_paging = || "replies.next_cursor or paging".to_owned();
+
+    if reply.next_link.is_some() {
+        Some(WayOn { sign: "a Link header to a next page".into(), entry: "paging.link = true".into() })
+    } else if says_more == Some(false) || (is_short == Some(false) && says_more.is_none()) {
+        None
+    } else if let Some((pointer, _)) = members.iter().find(is_cursor) {
+        Some(WayOn { sign: format!("a cursor at {pointer}"), entry: format!("replies.next_cursor = {pointer:?}") })
+    } else if says_more == Some(true) {
+        Some(WayOn { sign: "a member that says that there is more".into(), entry: any_paging() })
+    } else {
+        (is_short == Some(true))
+            .then(|| WayOn { sign: "a total above the rows that it gave".into(), entry: any_paging() })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use serde_json::json;
+
+    use super::*;
+    use crate::map::ApiMap;
+
+    #[test]
+    fn a_reply_without_items_is_an_empty_list_only_if_nothing_else_could_be_them() {
+        let text = "[collections.rules]\nlist.route = '/{projectId}/roles/{roleId}'\nreplies.items = '/role/rules'";
+        let map = ApiMap::with_overrides(text).unwrap();
+        for (collection, body, is_empty) in [
+            ("jobs", json!({}), true),
+            ("jobs", json!({"total": 0, "page": {"limit": 100, "more": false}, "warnings": []}), true),
+            ("jobs", json!({"jobs": [{"id": "j"}]}), false),
+            ("jobs", json!({"status": "ok"}), false),
+            ("jobs", json!(null), false),
+            ("rules", json!({"role": {"name": "r", "members": [{"id": "m", "user": "u"}]}}), true),
+            ("rules", json!({"role": {"name": "r", "grants": [{"id": "g", "permission": "p"}]}}), false),
+        ] {
+            assert_eq!(is_empty_without_saying_so(&body, &map.collections[collection]), is_empty, "{body}");
+        }
+    }
+}

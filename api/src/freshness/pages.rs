@@ -1,0 +1,316 @@
+//! Reads a collection's list, one page at a time. A list that has ended is whole, and so proves what it lacks.
+
+use std::cmp::Reverse;
+use std::collections::HashSet;
+
+use futures::future::BoxFuture;
+use futures::{StreamExt, TryStreamExt, stream};
+use serde_json::Value;
+use url::Url;
+
+use super::page::{self, Progress, WayOn};
+use super::source::Source;
+use crate::error::Cause;
+use crate::http::{Reply, query_string};
+use crate::map::{Object, Paging, Parent, Verb, created_at, id_of};
+use crate::{Error, Hint, Result};
+
+/// Ends a list whose cursors never repeat and never end.
+const MOST_PAGES: usize = 10_000;
+/// How often a list that is paged by position may be read before two readings agree.
+const MOST_PASSES: usize = 10;
+const PARENTS_AT_ONCE: usize = 8;
+/// Every object has these, if its collection has them at all. Without them it cannot be told from others.
+const ESSENTIAL: [&str; 7] = ["name", "key", "permission", "subject_type", "role_id", "service_id", "image_id"];
+/// That the cursor is where the map says, as `Source::prove` keeps it.
+const CURSOR: &str = "replies.next_cursor";
+
+#[derive(Default)]
+enum Position {
+    #[default]
+    Start,
+    Cursor(Value),
+    Link(Url),
+    Offset(usize),
+    Number(usize),
+}
+
+/// How far a listing has come.
+#[derive(Default)]
+pub struct Pages {
+    position: Position,
+    keeps_raw: bool,
+    /// Set once a page was too large to take.
+    smaller_size: Option<usize>,
+    /// What told each page of this pass from the others.
+    marks: HashSet<String>,
+    rows: usize,
+    /// Where rows are counted, a delete shifts one past us. These are the rows of this pass and of the one before.
+    this_pass: HashSet<String>,
+    last_pass: Option<HashSet<String>>,
+    passes: usize,
+    /// Rows are handed out once, however many passes there are.
+    given: HashSet<String>,
+    pub fetched: usize,
+    pub done: bool,
+}
+
+fn counts_rows(paging: &Paging) -> bool {
+    !paging.link && !(paging.page.is_empty() && paging.offset.is_empty())
+}
+
+/// Permissions and log lines may have no ID.
+fn key_of(object: &Object) -> String {
+    match id_of(object) {
+        "" => Value::from(object.clone()).to_string(),
+        id => id.to_owned(),
+    }
+}
+
+impl Pages {
+    pub fn keeping_raw() -> Self {
+        Self { keeps_raw: true, ..Self::default() }
+    }
+
+    /// `filters` go to the API, which may ignore them.
+    pub async fn next(&mut self, source: &Source<'_>, filters: &Object, at_most: usize) -> Result<Vec<Object>> {
+        if let Some(parent) = source.missing_parent(Verb::List) {
+            let objects = below_every_parent(source, parent, filters).await?;
+            (self.fetched, self.done) = (1, true);
+            return Ok(objects);
+        }
+        let paging = &source.endpoint.paging;
+        // Pages that have numbers must all have one size.
+        let wanted = if paging.page.is_empty() { at_most } else { usize::MAX };
+        let (mut reply, size) = loop {
+            let size = wanted.min(self.smaller_size.unwrap_or(paging.page_size));
+            match fetch(source, filters, &self.position, size).await {
+                Err(error) if error.cause == Cause::TooLarge && size > 1 && !paging.limit.is_empty() => {
+                    self.smaller_size = Some(size.div_ceil(4));
+                    if !paging.page.is_empty() || paging.link {
+                        self.start_again();
+                    }
+                }
+                reply => break (reply?, size),
+            }
+        };
+        let objects = page::take_items(&mut reply, source.endpoint, self.keeps_raw)?;
+        let mut objects: Vec<_> = objects.into_iter().map(|object| source.completed(object, Verb::List, "")).collect();
+        ensure_recognisable(source, &reply, &objects, filters)?;
+
+        self.fetched += 1;
+        self.rows += objects.len();
+        match counts_rows(paging) {
+            true => self.count_on(source, &reply, &objects, size)?,
+            false => self.follow(source, &reply, filters, objects.len(), size).await?,
+        }
+        if !self.done && self.fetched >= MOST_PAGES {
+            return Err(Error::odd_reply(format!("goes on past {MOST_PAGES} pages")));
+        }
+        if counts_rows(paging) || paging.link {
+            objects.retain(|object| self.given.insert(key_of(object)));
+        }
+        Ok(objects)
+    }
+
+    fn start_again(&mut self) {
+        (self.position, self.rows) = (Position::Start, 0);
+        self.marks.clear();
+        self.this_pass.clear();
+    }
+
+    /// A short page may be all that the API gives at once, so only an empty one is the end.
+    fn count_on(&mut self, source: &Source<'_>, reply: &Reply, objects: &[Object], size: usize) -> Result<()> {
+        let (paging, first_number) = (&source.endpoint.paging, &source.memory.first_page_number);
+        let is_repeat = !objects.is_empty() && !self.marks.insert(objects.iter().map(key_of).collect());
+        self.this_pass.extend(objects.iter().map(key_of));
+        // The first page is asked for with no number, so page 1 shows whether they start at 0 or at 1.
+        let is_first_again =
+            matches!(self.position, Position::Number(1)) && *first_number.get_or_init(|| is_repeat.into()) == 1;
+        if is_repeat && !is_first_again {
+            let entry = if paging.page.is_empty() { "paging.offset" } else { "paging.page" };
+            return Err(reply.odd("repeats a page").hint(source.endpoint.mended_by(entry)));
+        }
+        if !objects.is_empty() {
+            self.position = match self.position {
+                _ if paging.page.is_empty() => Position::Offset(self.rows),
+                Position::Number(number) => Position::Number(number + 1),
+                _ => Position::Number(first_number.get().unwrap_or(&0) + 1),
+            };
+            return Ok(());
+        }
+        // If all rows of the last pass are still there, none was deleted during it, and so it skipped none.
+        let is_one_page = self.marks.len() <= 1 && self.this_pass.len() < size;
+        self.done = is_one_page || self.last_pass.as_ref().is_some_and(|last| last.is_subset(&self.this_pass));
+        self.last_pass = Some(std::mem::take(&mut self.this_pass));
+        self.passes += 1;
+        self.start_again();
+        if !self.done && self.passes >= MOST_PASSES {
+            return Err(reply
+                .odd("lists other rows each time, so none can be shown to be absent")
+                .hint("try again later"));
+        }
+        Ok(())
+    }
+
+    /// For lists whose replies say where the next page is, and for those that come whole.
+    async fn follow(
+        &mut self,
+        source: &Source<'_>,
+        reply: &Reply,
+        filters: &Object,
+        rows: usize,
+        size: usize,
+    ) -> Result<()> {
+        let (endpoint, paging) = (source.endpoint, &source.endpoint.paging);
+        let has_cursors = !paging.link && !paging.cursor.is_empty() && !endpoint.replies.next_cursor.is_empty();
+        let cursor = reply.body.pointer(&endpoint.replies.next_cursor).filter(|_| has_cursors);
+        let next = match (cursor, &reply.next_link) {
+            (_, Some(link)) if paging.link => Some((link.to_string(), Position::Link(link.clone()))),
+            (None | Some(Value::Null | Value::Bool(false)), _) => None,
+            (Some(cursor), _) if cursor == "" || cursor == 0 => None,
+            (Some(cursor @ (Value::String(_) | Value::Number(_))), _) => {
+                Some((cursor.to_string(), Position::Cursor(cursor.clone())))
+            }
+            (Some(_), _) => {
+                return Err(reply.odd("has a cursor that is no text or number").hint(endpoint.mended_by(CURSOR)));
+            }
+        };
+        if let Some((mark, position)) = next {
+            source.prove(CURSOR);
+            self.position = position;
+            return match self.marks.insert(mark) {
+                true => Ok(()),
+                false => Err(reply.odd("repeats a cursor").hint(endpoint.mended_by("paging.cursor"))),
+            };
+        }
+
+        let is_trusted = source.has_proven(CURSOR);
+        let progress = Progress {
+            unfiltered_rows: endpoint.query(filters).values().all(Value::is_null).then_some(self.rows),
+            cursor: if let Position::Cursor(sent) = &self.position { Some(sent) } else { None },
+        };
+        let mut way_on = if is_trusted { None } else { page::way_on(reply, &progress) };
+        let is_full = rows == size && rows > 1 && sends_limit(paging);
+        if way_on.is_none() && is_full && cursor.is_none() && !is_trusted {
+            way_on = pages_in_silence(source, filters, rows).await?;
+        }
+        if let Some(WayOn { sign, entry }) = way_on {
+            let problem = source
+                .call
+                .secrets
+                .quote(&format!("is not the whole list: by the map it is the last page, but it has {sign}"));
+            return Err(reply.odd(problem).hint(endpoint.mended_by(source.call.secrets.quote(&entry))));
+        }
+        self.done = true;
+        Ok(())
+    }
+}
+
+/// With no way of paging, a limit would only cut the list short.
+fn sends_limit(paging: &Paging) -> bool {
+    !paging.limit.is_empty() && (paging.link || counts_rows(paging) || !paging.cursor.is_empty())
+}
+
+async fn fetch(source: &Source<'_>, filters: &Object, position: &Position, size: usize) -> Result<Reply> {
+    let (endpoint, paging) = (source.endpoint, &source.endpoint.paging);
+    let mut filters = filters.clone();
+    endpoint.parent_on(Verb::List).inspect(|parent| _ = filters.remove(parent.field));
+    let mut query = endpoint.query(&filters);
+    query.extend(sends_limit(paging).then(|| (paging.limit.clone(), size.into())));
+    query.extend(match position {
+        Position::Start if counts_rows(paging) && paging.page.is_empty() => Some((paging.offset.clone(), 0.into())),
+        Position::Start | Position::Link(_) => None,
+        Position::Cursor(cursor) => Some((paging.cursor.clone(), cursor.clone())),
+        Position::Offset(offset) => Some((paging.offset.clone(), (*offset).into())),
+        Position::Number(number) => Some((paging.page.clone(), (*number).into())),
+    });
+    let mut request = source.request(Verb::List, "", None)?;
+    (request.route, request.query) = match position {
+        Position::Link(link) => source.sender.below_base(link)?,
+        _ => (request.route, query_string(&query)),
+    };
+    source.sender.send(source.call, &request).await.map_err(|error| source.explain(Verb::List, error))
+}
+
+/// A last page that is exactly full may have been cut off. One with a smaller limit shows whether the API would say so.
+async fn pages_in_silence(source: &Source<'_>, filters: &Object, rows: usize) -> Result<Option<WayOn>> {
+    let mut reply = fetch(source, filters, &Position::Start, 1).await?;
+    let is_cut_off = page::take_items(&mut reply, source.endpoint, false)?.len() < rows;
+    let says_so = match source.endpoint.paging.link {
+        true => reply.next_link.is_some(),
+        false => reply.body.pointer(&source.endpoint.replies.next_cursor).is_some_and(|cursor| !cursor.is_null()),
+    };
+    if says_so {
+        source.prove(CURSOR);
+    }
+    let silent = WayOn {
+        sign: "as many rows as were asked for, and a shorter page shows no cursor either".into(),
+        entry: "replies.next_cursor or paging".into(),
+    };
+    Ok((is_cut_off && !says_so).then_some(silent))
+}
+
+/// If the API has another name for a field that is searched by, every object would seem to be absent.
+fn ensure_recognisable(source: &Source<'_>, reply: &Reply, objects: &[Object], filters: &Object) -> Result<()> {
+    let endpoint = source.endpoint;
+    let has_ids = !["collections.logs", "collections.permissions"].contains(&endpoint.table.as_str());
+    let searched_by =
+        ESSENTIAL.into_iter().filter(|field| filters.contains_key(*field) || (*field == "key" && endpoint.is_keyed()));
+    let is_missing = |field: &&str| {
+        !objects.is_empty() && objects.iter().all(|object| object.get(*field).is_none_or(Value::is_null))
+    };
+    match searched_by.chain(has_ids.then_some("id")).find(is_missing) {
+        Some(field) => Err(reply
+            .odd(format!("lists objects with no `{field}`"))
+            .hint(endpoint.mended_by(format!("fields.{field}")))),
+        None => Ok(()),
+    }
+}
+
+/// Every object of a list.
+pub fn all<'a>(source: &'a Source<'_>, filters: &'a Object) -> BoxFuture<'a, Result<Vec<Object>>> {
+    Box::pin(async {
+        let (mut pages, mut objects) = (Pages::default(), Vec::new());
+        while !pages.done {
+            objects.extend(pages.next(source, filters, usize::MAX).await?);
+        }
+        Ok(objects)
+    })
+}
+
+/// Newest first. An object shares its parent's references, such as the configuration of a run's agent.
+async fn below_every_parent(source: &Source<'_>, parent: &Parent, filters: &Object) -> Result<Vec<Object>> {
+    let (parents, everything) = (&source.of_parents(parent)?, &Object::new());
+    let children_of = |owner: Object| async move {
+        let below = Source { parent: id_of(&owner).to_owned(), ..source.clone() };
+        let mut children = match all(&below, filters).await {
+            // A wrong route gives a 404 too, but then the parent is still listed.
+            Err(error) if error.is_not_found() => match all(parents, everything)
+                .await?
+                .iter()
+                .any(|it| id_of(it) == id_of(&owner) && !parents.phase(it).is_absent())
+            {
+                true => return Err(error.hint(source.endpoint.mended_by("route"))),
+                false => vec![],
+            },
+            listed => listed?,
+        };
+        let shared =
+            owner.iter().filter(|(field, _)| field.ends_with("_id") && source.endpoint.fields.contains_key(*field));
+        for (field, value) in shared {
+            children.iter_mut().for_each(|child| _ = child.entry(field).or_insert_with(|| value.clone()));
+        }
+        Ok(children)
+    };
+    let mut owners = all(parents, everything).await.map_err(|error| no_collection(parents, error))?;
+    owners.retain(|owner| !parents.phase(owner).is_absent());
+    let mut objects: Vec<Object> = stream::iter(owners).map(children_of).buffered(PARENTS_AT_ONCE).try_concat().await?;
+    objects.sort_by_cached_key(|object| Reverse(created_at(object)));
+    Ok(objects)
+}
+
+/// A wrong URL, project or route makes a whole list answer 404.
+pub fn no_collection(source: &Source<'_>, error: Error) -> Error {
+    if error.is_not_found() { error.hint(Hint::NoCollection(source.endpoint.table.clone())) } else { error }
+}

@@ -1,0 +1,108 @@
+//! Where a collection is, who asks, and what this process knows of the API.
+
+use std::collections::HashSet;
+use std::sync::{Mutex, OnceLock, PoisonError};
+
+use tokio::time::Instant;
+
+use super::listings::Listings;
+use super::recent_writes::RecentWrites;
+use crate::http::{Call, Request, Sender, TimeScale};
+use crate::map::{Address, ApiMap, Endpoint, Object, Parent, Phase, Verb, status_of};
+use crate::{Error, Result};
+
+/// What all of a process's operations share.
+pub struct Memory {
+    pub writes: RecentWrites,
+    pub listings: Listings,
+    /// The number of a list's first page, once a list has shown it.
+    pub(super) first_page_number: OnceLock<usize>,
+    /// The entries of the map that replies have borne out, such as `collections.jobs.get`.
+    proven: Mutex<HashSet<String>>,
+}
+
+impl Memory {
+    /// Whatever this process has not written itself was written before it `started`.
+    pub fn new(scale: TimeScale, started: Instant) -> Self {
+        let (listings, first_page_number, proven) = Default::default();
+        Self { writes: RecentWrites::new(scale, started), listings, first_page_number, proven }
+    }
+}
+
+#[derive(Clone)]
+pub struct Source<'a> {
+    pub sender: &'a Sender,
+    pub map: &'a ApiMap,
+    pub memory: &'a Memory,
+    pub call: &'a Call,
+    pub endpoint: &'a Endpoint,
+    pub project: &'a str,
+    /// The ID of the parent that the objects in question refer to, or nothing if that is not known.
+    pub parent: String,
+}
+
+impl<'a> Source<'a> {
+    pub fn address<'s>(&'s self, id: &'s str) -> Address<'s> {
+        Address { project: self.project, parent: &self.parent, id }
+    }
+
+    pub fn request(&self, verb: Verb, id: &str, fields: Option<Object>) -> Result<Request> {
+        self.endpoint.request(verb, &self.address(id), fields)
+    }
+
+    /// Narrowed to the parent that these `fields` name, if they name one.
+    pub fn below(&self, fields: &Object) -> Self {
+        match self.endpoint.parent_in(fields) {
+            "" => self.clone(),
+            parent => Self { parent: parent.to_owned(), ..self.clone() },
+        }
+    }
+
+    pub fn of_parents(&self, parent: &Parent) -> Result<Self> {
+        Ok(Self { endpoint: self.map.collection(parent.collection)?, parent: String::new(), ..self.clone() })
+    }
+
+    /// The parent that this verb's route leads through, where its ID is not known.
+    pub fn missing_parent(&self, verb: Verb) -> Option<&'static Parent> {
+        self.endpoint.parent_on(verb).filter(|_| self.parent.is_empty())
+    }
+
+    /// An object that was reached through its parent, or asked for by its key, need not repeat them.
+    pub fn completed(&self, mut object: Object, verb: Verb, id: &str) -> Object {
+        let parent = self.endpoint.parent_on(verb).map(|parent| (parent.field, self.parent.as_str()));
+        let key = self.endpoint.is_keyed().then_some(("key", id));
+        for (field, value) in parent.into_iter().chain(key).filter(|(_, value)| !value.is_empty()) {
+            if !object.is_empty() && object.get(field).is_none_or(|known| known.is_null()) {
+                object.insert(field.into(), value.into());
+                object.extend((field == "key").then(|| ("id".into(), value.into())));
+            }
+        }
+        object
+    }
+
+    pub fn phase(&self, object: &Object) -> Phase {
+        self.map.statuses.phase(status_of(object))
+    }
+
+    pub fn prove(&self, entry: &str) {
+        let mut proven = self.memory.proven.lock().unwrap_or_else(PoisonError::into_inner);
+        proven.insert(format!("{}.{entry}", self.endpoint.table));
+    }
+
+    pub fn has_proven(&self, entry: &str) -> bool {
+        let proven = self.memory.proven.lock().unwrap_or_else(PoisonError::into_inner);
+        proven.contains(&format!("{}.{entry}", self.endpoint.table))
+    }
+
+    /// Names the entry that would mend a refusal, where a wrong guess is a likely cause of it.
+    pub fn explain(&self, verb: Verb, error: Error) -> Error {
+        let name = verb.name();
+        match verb {
+            Verb::Get if error.is_status(405) => error.hint(self.endpoint.mended_by("get = false, or get.route,")),
+            _ if error.is_status(405) => error.hint(self.endpoint.mended_by(format!("{name}.method or {name}.route"))),
+            Verb::Get | Verb::Delete if error.is_api_status(400) || error.is_api_status(422) => error
+                .hint(crate::Hint::Map("errors.not_found, if that code means that the object does not exist,".into())),
+            _ => error,
+        }
+    }
+}

@@ -1,0 +1,147 @@
+//! Keeps secrets out of text that users see.
+
+use std::collections::HashSet;
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+
+use super::route::encode;
+
+const LONGEST_QUOTE: usize = 2000;
+const MASK: &str = "[secret]";
+/// An echo may be cut short or quoted in part. A run of this many bytes counts as the secret.
+const FRAGMENT: usize = 8;
+/// Anything shorter would match all over our own words.
+const SHORTEST_IN_OWN_TEXT: usize = 4;
+/// Up to this length a secret's fragments are kept in a set, so that a quote costs the same however many there are.
+const LONGEST_INDEXED: usize = 512;
+
+/// The secrets that a process has met.
+#[derive(Default)]
+struct Known {
+    fragments: HashSet<[u8; FRAGMENT]>,
+    /// Those that are too short to have a fragment, or too long to be indexed.
+    others: HashSet<String>,
+    /// Every request names its credential, which need be added only once.
+    credentials: HashSet<String>,
+}
+
+impl Known {
+    fn add(&mut self, secret: &str) {
+        if (FRAGMENT..=LONGEST_INDEXED).contains(&secret.len()) {
+            self.fragments.extend(secret.as_bytes().array_windows());
+        } else if !self.others.contains(secret) {
+            self.others.insert(secret.to_owned());
+        }
+    }
+}
+
+/// Those of one call, and those that the whole process has met.
+#[derive(Clone, Default)]
+pub struct Secrets {
+    own: Arc<Vec<String>>,
+    /// The API may echo one resource's secret about another, as in the reason why a deployment failed.
+    shared: Arc<Mutex<Known>>,
+}
+
+/// As it is, and as JSON and a URL would spell it.
+fn spellings(secret: &str) -> [String; 3] {
+    let quoted = serde_json::Value::from(secret).to_string();
+    [secret.to_owned(), quoted[1..quoted.len() - 1].to_owned(), encode(secret)]
+}
+
+impl Secrets {
+    pub fn add(&mut self, secret: &str) {
+        for spelling in spellings(secret) {
+            if !spelling.is_empty() && !self.own.contains(&spelling) {
+                Arc::make_mut(&mut self.own).push(spelling);
+            }
+        }
+    }
+
+    /// Tells the process's other calls about these secrets, and learns theirs.
+    pub fn joined_to(&self, process: &Secrets) -> Self {
+        // A short one, such as a secret port, would mask bits of every other resource's errors.
+        self.own.iter().filter(|secret| secret.len() >= FRAGMENT).for_each(|secret| process.shared().add(secret));
+        Self { own: self.own.clone(), shared: process.shared.clone() }
+    }
+
+    pub(crate) fn add_credential(&self, credential: &str) {
+        let mut shared = self.shared();
+        if credential.len() >= SHORTEST_IN_OWN_TEXT && shared.credentials.insert(credential.to_owned()) {
+            spellings(credential).iter().for_each(|spelling| shared.add(spelling));
+        }
+    }
+
+    fn shared(&self) -> MutexGuard<'_, Known> {
+        self.shared.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    /// Masks this call's whole secrets in text that we wrote.
+    pub fn scrub(&self, text: &str) -> String {
+        let secrets = self.own.iter().filter(|secret| secret.len() >= SHORTEST_IN_OWN_TEXT);
+        mask(text, secrets.flat_map(|secret| occurrences(text, secret)))
+    }
+
+    /// Makes the API's words safe to show: no secret, no fragment of one, no terminal controls.
+    pub fn quote(&self, text: &str) -> String {
+        let (text, shared) = (&text[..text.floor_char_boundary(LONGEST_QUOTE)], self.shared());
+        let secrets = || self.own.iter().chain(&shared.others);
+        // The text is short and a secret may be huge, so it is the text's fragments that are kept in a set.
+        let mut harmless: HashSet<&[u8]> = text.as_bytes().windows(FRAGMENT).collect();
+        harmless.retain(|window| !shared.fragments.contains(*window));
+        secrets().flat_map(|secret| secret.as_bytes().windows(FRAGMENT)).for_each(|part| _ = harmless.remove(part));
+        let windows = text.as_bytes().windows(FRAGMENT).enumerate();
+        let partial = windows.filter(|(_, window)| !harmless.contains(window)).map(|(at, _)| at..at + FRAGMENT);
+        mask(text, partial.chain(secrets().flat_map(|secret| occurrences(text, secret)))).replace(char::is_control, " ")
+    }
+}
+
+fn occurrences(text: &str, secret: &str) -> impl Iterator<Item = std::ops::Range<usize>> {
+    text.match_indices(secret).map(|(at, found)| at..at + found.len())
+}
+
+fn mask(text: &str, ranges: impl Iterator<Item = std::ops::Range<usize>>) -> String {
+    let mut ranges = ranges.peekable();
+    if ranges.peek().is_none() {
+        return text.to_owned();
+    }
+    let mut hidden = vec![false; text.len()];
+    ranges.for_each(|range| hidden[range].fill(true));
+    let mut masked = String::with_capacity(text.len());
+    let mut hiding = false;
+    for (at, character) in text.char_indices() {
+        match (hidden[at], hiding) {
+            (false, _) => masked.push(character),
+            (true, false) => masked.push_str(MASK),
+            (true, true) => {}
+        }
+        hiding = hidden[at];
+    }
+    masked
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn knowing(secret: &str) -> Secrets {
+        let mut secrets = Secrets::default();
+        secrets.add(secret);
+        secrets
+    }
+
+    #[test]
+    fn masks_every_spelling() {
+        assert_eq!(knowing("a \"b\"").scrub(r#"a "b", a \"b\", a%20%22b%22."#), "[secret], [secret], [secret].");
+    }
+
+    #[test]
+    fn masks_an_echo_that_was_cut_short() {
+        assert_eq!(knowing("xoxb-1234-5678-90").quote("bad token xoxb-1234-…"), "bad token [secret]…");
+    }
+
+    #[test]
+    fn masks_a_short_secret_only_in_the_apis_words() {
+        assert_eq!(knowing("409").scrub("answered 409"), "answered 409");
+        assert_eq!(knowing("409").quote("pin 409 is weak"), "pin [secret] is weak");
+    }
+}

@@ -1,0 +1,229 @@
+//! Creating an object exactly once, though replies get lost and reads lag.
+
+use std::time::Duration;
+
+use tokio::time::Instant;
+
+use super::collection::Collection;
+use super::search::Search;
+use crate::error::Cause;
+use crate::freshness::{Freshness, Test};
+use crate::http::{Call, Reply, Request};
+use crate::map::{Endpoint, Object, Verb, id_of, text_of, with_field};
+use crate::{Error, Result};
+
+const ACCEPTED: u16 = 202;
+/// For the last look after a cancellation or a time-out.
+const LAST_LOOK: Duration = Duration::from_millis(1500);
+
+pub enum Creation {
+    Made(Object),
+    /// It was there before, and nothing was written.
+    Existed(Object),
+}
+
+impl Creation {
+    fn object(self) -> Object {
+        let (Self::Made(object) | Self::Existed(object)) = self;
+        object
+    }
+}
+
+/// One request that adds an object to the collection.
+struct Attempt<'a> {
+    /// The collection's, or that of an action on the parent.
+    endpoint: &'a Endpoint,
+    request: Request,
+    search: Search<'a>,
+    /// When this process last wrote something that the request depends on.
+    depends_on: Option<Instant>,
+    may_share_look: bool,
+}
+
+impl Collection<'_> {
+    /// Creates an object unless one that `counts` has the same `identity`.
+    pub async fn create(&self, body: Object, identity: &Object, counts: Test<'_>) -> Result<Creation> {
+        let (this, endpoint, key) = (self.about(&body), self.endpoint(), text_of(identity, "key"));
+        let mut was_tried = self.client.claims.take(self.source.project, &endpoint.table, identity).await;
+        let attempt = Attempt {
+            endpoint,
+            depends_on: self.newest_reference(&body),
+            request: this.source.request(Verb::Create, key, Some(body))?,
+            search: Search::new(self, identity, counts),
+            may_share_look: !std::mem::replace(&mut *was_tried, true) && !endpoint.is_keyed(),
+        };
+        // A write to a key overwrites where any other create is refused, so its look must not miss a new object.
+        if endpoint.is_keyed() {
+            self.fresh(Freshness::CaughtUp).be_fresh(key).await?;
+        }
+        match this.look_before(&attempt).await? {
+            Some(object) => Ok(Creation::Existed(object)),
+            None => this.send_exactly_once(&attempt).await,
+        }
+    }
+
+    /// Deploys to the service that `fields` name, which adds an object with them to this collection.
+    /// `is_new` tells it from those that had these fields before.
+    pub async fn deploy(&self, fields: &Object, is_new: Test<'_>) -> Result<Object> {
+        self.act(&self.client.map.actions.deploy, fields, is_new).await
+    }
+
+    /// Starts a build of the image, which adds a version to this collection. `None` if the API has no call for that,
+    /// since a write of the image starts it.
+    pub async fn build(&self, image_id: &str, is_new: Test<'_>) -> Result<Option<Object>> {
+        let action = &self.client.map.actions.build;
+        match action.route.is_empty() {
+            true => Ok(None),
+            false => self.act(action, &with_field("image_id", image_id), is_new).await.map(Some),
+        }
+    }
+
+    async fn act(&self, endpoint: &Endpoint, fields: &Object, is_new: Test<'_>) -> Result<Object> {
+        let this = self.about(fields);
+        let attempt = Attempt {
+            endpoint,
+            depends_on: self.newest_reference(fields),
+            request: endpoint.request(Verb::Create, &this.source.address(""), Some(fields.clone()))?,
+            search: Search::new(self, fields, is_new),
+            may_share_look: false,
+        };
+        this.send_exactly_once(&attempt).await.map(Creation::object)
+    }
+
+    /// The look before a request, where none of ours can have made the object.
+    async fn look_before(&self, attempt: &Attempt<'_>) -> Result<Option<Object>> {
+        match attempt.may_share_look && self.is_known_to_lack(attempt.search.fields).await {
+            true => Ok(None),
+            false => attempt.search.look(self, false).await,
+        }
+    }
+
+    /// The caller has seen that the search finds nothing.
+    async fn send_exactly_once(&self, attempt: &Attempt<'_>) -> Result<Creation> {
+        let (source, search) = (&self.source, &attempt.search);
+        let (call, writes) = (source.call, &source.memory.writes);
+        let _writing = source.memory.listings.suspend();
+        let (mut retries, mut reply_was_lost) = (source.sender.retries(false), false);
+        loop {
+            let sent_at = Instant::now();
+            let error = match source.sender.send_once(call, &attempt.request, retries.attempt).await {
+                Ok(reply) => match attempt.endpoint.raw_object_in(&reply) {
+                    Err(refusal) if refusal.cause != Cause::OddReply => refusal,
+                    _ => return self.made_by(attempt, &reply).await.map_err(Error::unconfirmed),
+                },
+                Err(error) => error,
+            };
+            let (is_lost, is_conflict) = (error.may_have_taken_effect(), error.is_api_status(409));
+            reply_was_lost |= is_lost;
+            let unsure = |error: Error| if reply_was_lost { error.unconfirmed() } else { error };
+            let found = |object| if reply_was_lost { self.made(object) } else { Creation::Existed(object) };
+            // The object may be there now: ours, or the one that the conflict is about.
+            let freed_at = writes.last_deletion_in(&source.endpoint.table).filter(|_| is_conflict);
+            let may_be_freeing = freed_at.is_some_and(|at| writes.may_lag(at));
+            if (is_lost || (is_conflict && !may_be_freeing))
+                && let Some(object) = self.look_after(search, reply_was_lost).await.map_err(unsure)?
+            {
+                return Ok(found(object));
+            }
+
+            let error = if is_conflict && search.take_dying_namesake() { error.caused_by(Cause::Busy) } else { error };
+            let may_be_lag = error.may_be_lag()
+                && writes
+                    .is_worth_another_try(call, freed_at.max(attempt.depends_on), sent_at)
+                    .await
+                    .map_err(unsure)?;
+            // Under a rate limit, a look of its own would take the place of a create.
+            let was_only_too_early = error.is_status(429) && !reply_was_lost;
+            if !may_be_lag {
+                // A request that timed out may still be at work, and a conflict may be with what we have made.
+                let may_be_made = error.cause == Cause::TimedOut || is_conflict;
+                let waited = retries.wait_after(self.explain_refusal(attempt, error), call).await;
+                waited.map_err(|error| if may_be_made { unsure(error) } else { error })?;
+            }
+            let looked = if was_only_too_early {
+                self.look_before(attempt).await
+            } else {
+                search.look(self, reply_was_lost).await
+            };
+            if let Some(object) = looked.map_err(unsure)? {
+                return Ok(found(object));
+            }
+        }
+    }
+
+    fn explain_refusal(&self, attempt: &Attempt<'_>, error: Error) -> Error {
+        match std::ptr::eq(attempt.endpoint, self.endpoint()) {
+            true => self.source.explain(Verb::Create, error),
+            false if error.is_status(405) => error.hint(attempt.endpoint.mended_by("route")),
+            false => error,
+        }
+    }
+
+    /// The API has accepted the request, so it is never sent again. Its reply may be empty, wrapped in a way that the
+    /// map does not know, or a ticket for the work, and then the object is looked up.
+    async fn made_by(&self, attempt: &Attempt<'_>, reply: &Reply) -> Result<Creation> {
+        let (endpoint, search) = (attempt.endpoint, &attempt.search);
+        let mut answer = endpoint.object_in(reply).unwrap_or_default();
+        let is_ticket = reply.status == ACCEPTED && std::ptr::eq(endpoint, self.endpoint());
+        // What only the route has said is no evidence that the reply is the object.
+        let mut said = answer.clone();
+        let in_route = endpoint.parent_on(Verb::Create).filter(|_| search.fields.len() > 1);
+        said.extend(
+            in_route
+                .filter(|parent| !answer.contains_key(parent.field))
+                .map(|parent| (parent.field.into(), self.source.parent.as_str().into())),
+        );
+        if !id_of(&answer).is_empty() && !is_ticket && search.describes(&said) {
+            answer = self.with_assumed(said);
+            return Ok(self.made(answer));
+        }
+
+        let id = if endpoint.is_keyed() { "" } else { id_of(&answer) };
+        let look = || async {
+            let by_id = if id.is_empty() { None } else { self.look(id).await.ok().and_then(|lookup| lookup.found()) };
+            match by_id {
+                Some(object) => Ok(Some(object)),
+                None => search.look(self, true).await,
+            }
+        };
+        let found = match self.until_seen(look).await {
+            Ok(None) => search.look_loosely(self).await?,
+            looked => self.or_last_look(looked, search).await?,
+        };
+        found.map(|object| self.made(object)).ok_or_else(|| {
+            let names: Vec<_> = search.fields.keys().map(|field| format!("fields.{field}")).collect();
+            let error =
+                reply.odd(format!("({}) is not the object that was to be made, and no list shows it", reply.status));
+            error.hint(endpoint.mended_by(format!("replies.object, fields.id or {}", names.join(", "))))
+        })
+    }
+
+    fn made(&self, object: Object) -> Creation {
+        self.source.memory.writes.record_creation(id_of(&object));
+        Creation::Made(object)
+    }
+
+    /// Looks for as long as reads may lag.
+    async fn look_after(&self, search: &Search<'_>, reply_was_lost: bool) -> Result<Option<Object>> {
+        let look = || async {
+            let found = search.look(self, reply_was_lost).await?;
+            // A namesake on its way out is reason enough for a conflict.
+            let is_explained = !reply_was_lost && search.has_met_dying_namesake();
+            Ok((found.is_some() || is_explained).then_some(found))
+        };
+        self.or_last_look(self.until_seen(look).await.map(Option::flatten), search).await
+    }
+
+    /// Looks once more even if the operation was stopped: what it made must not be an orphan.
+    async fn or_last_look(&self, looked: Result<Option<Object>>, search: &Search<'_>) -> Result<Option<Object>> {
+        let Err(stop) = looked else { return looked };
+        if stop.cause != Cause::Stopped {
+            return Err(stop);
+        }
+        let deadline = Some(Instant::now() + LAST_LOOK);
+        let call = Call { deadline, cancellation: Default::default(), ..self.source.call.clone() };
+        let mut unstoppable = self.clone();
+        unstoppable.reader.source.call = &call;
+        search.look(&unstoppable, true).await.ok().flatten().map(Some).ok_or(stop)
+    }
+}

@@ -1,0 +1,130 @@
+//! How to know the object that a create makes, where its reply does not say.
+
+use std::collections::HashSet;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Mutex, PoisonError};
+
+use jiff::{SignedDuration, Timestamp};
+use serde_json::Value;
+
+use super::collection::Collection;
+use crate::Result;
+use crate::freshness::Test;
+use crate::map::{Object, created_at, has_fields, id_of};
+
+/// The API's own machines may differ a little in their clocks, and round their times down.
+const CLOCK_LEEWAY: SignedDuration = SignedDuration::from_secs(1);
+
+pub struct Search<'s> {
+    pub fields: &'s Object,
+    wanted: Test<'s>,
+    /// On the API's clock.
+    began: Timestamp,
+    /// The objects that were there before the create, and differ from it only in letter case.
+    older_namesakes: Mutex<HashSet<String>>,
+    /// A look has met a namesake that is being deleted, and may still hold the name.
+    met_dying_namesake: AtomicBool,
+}
+
+fn is_same_but_for_case(ours: &Value, theirs: Option<&Value>) -> bool {
+    match (ours, theirs.unwrap_or(&Value::Null)) {
+        (Value::String(ours), Value::String(theirs)) => ours.to_lowercase() == theirs.to_lowercase(),
+        (ours, theirs) => ours == theirs,
+    }
+}
+
+impl<'s> Search<'s> {
+    pub fn new(collection: &Collection<'_>, fields: &'s Object, wanted: Test<'s>) -> Self {
+        Self {
+            fields,
+            wanted,
+            began: collection.now(),
+            older_namesakes: Mutex::default(),
+            met_dying_namesake: false.into(),
+        }
+    }
+
+    /// Whether a reply that has an ID is the object, and not a ticket for the work.
+    pub fn describes(&self, reply: &Object) -> bool {
+        self.fields.iter().all(|(name, ours)| ours.is_null() || is_same_but_for_case(ours, reply.get(name)))
+    }
+
+    pub fn take_dying_namesake(&self) -> bool {
+        self.met_dying_namesake.swap(false, Ordering::Relaxed)
+    }
+
+    pub fn has_met_dying_namesake(&self) -> bool {
+        self.met_dying_namesake.load(Ordering::Relaxed)
+    }
+
+    fn is_namesake(&self, object: &Object) -> bool {
+        self.fields.iter().all(|(name, ours)| is_same_but_for_case(ours, object.get(name)))
+    }
+
+    /// Whether it was not there before the create, and is not what another create of this process has made.
+    fn is_new(&self, collection: &Collection<'_>, object: &Object) -> bool {
+        let was_there = self.older_namesakes.lock().unwrap_or_else(PoisonError::into_inner).contains(id_of(object));
+        !was_there
+            && !collection.has_made(id_of(object))
+            && created_at(object).duration_since(self.began) >= -CLOCK_LEEWAY
+    }
+
+    /// A filter with capitals would miss an object that the API has stored in lower case. A key is kept as it is.
+    fn filters(&self, collection: &Collection<'_>) -> Object {
+        let mut filters = self.fields.clone();
+        let may_be_lowered = |name: &str| ["name", "subject_id"].contains(&name) && !collection.endpoint().is_keyed();
+        for (_, value) in filters.iter_mut().filter(|(name, _)| may_be_lowered(name)) {
+            if value.as_str().is_some_and(|text| text.contains(char::is_uppercase)) {
+                *value = Value::Null;
+            }
+        }
+        filters
+    }
+
+    /// `may_be_made` says whether a request that could have made the object has been sent.
+    pub async fn look(&self, collection: &Collection<'_>, may_be_made: bool) -> Result<Option<Object>> {
+        let writes = &collection.source.memory.writes;
+        let is_it = |object: &Object| {
+            let id = id_of(object);
+            if !self.is_namesake(object) {
+                false
+            } else if collection.phase(object).is_absent()
+                || (writes.has_deleted(id) && writes.may_lag(writes.written_at(id)))
+            {
+                self.met_dying_namesake.store(true, Ordering::Relaxed);
+                false
+            } else if has_fields(object, self.fields) || (may_be_made && self.is_new(collection, object)) {
+                (self.wanted)(object)
+            } else {
+                self.older_namesakes.lock().unwrap_or_else(PoisonError::into_inner).insert(id.to_owned());
+                false
+            }
+        };
+        let parent = collection.endpoint().parent_in(self.fields);
+        match collection.find_by(&self.filters(collection), &is_it).await {
+            // If the parent is really missing, the write says so.
+            Err(error) if error.is_not_found() && !parent.is_empty() && writes.may_lag(writes.written_at(parent)) => {
+                Ok(None)
+            }
+            found => found,
+        }
+    }
+
+    /// The last resort after a create that the API has accepted: a new object that has the fields, as far as it has any.
+    pub async fn look_loosely(&self, collection: &Collection<'_>) -> Result<Option<Object>> {
+        let agrees =
+            |object: &Object, name: &String, ours: &Value| match object.get(name).filter(|value| !value.is_null()) {
+                Some(_) if ours.is_null() => name == "resource_type",
+                Some(theirs) => is_same_but_for_case(ours, Some(theirs)),
+                None => true,
+            };
+        let is_it = |object: &Object| {
+            self.fields.iter().all(|(name, ours)| agrees(object, name, ours))
+                && self.is_new(collection, object)
+                && (self.wanted)(object)
+        };
+        let mut filters = self.filters(collection);
+        filters.retain(|name, _| !["resource_type", "resource_id", "subject_id"].contains(&name.as_str()));
+        collection.find_by(&filters, &is_it).await
+    }
+}

@@ -1,0 +1,73 @@
+//! Asks a list for an object that it is known to have, by each filter in turn.
+
+use serde_json::Value;
+
+use crate::findings::Standing;
+use crate::guesses::parameters;
+use crate::list::List;
+use crate::probe::Probe;
+use agentcloud_api::{Object, Result};
+
+#[derive(PartialEq)]
+enum Effect {
+    Filters,
+    Ignored,
+    /// It is refused, or hides the object that it should find.
+    Fails,
+}
+
+pub async fn check(list: &mut List, probe: &Probe<'_>) -> Result<()> {
+    for ours in &list.expected.filters {
+        let mut assumed = list.endpoint.filters[*ours].clone();
+        if assumed.is_empty() || list.items().is_empty() {
+            continue;
+        }
+        let (what, key) = (format!("the filter {ours}"), format!("filters.{ours}"));
+        let field = &list.endpoint.fields[if *ours == "since" { "timestamp" } else { ours }];
+        let Some(value) = list.items().iter().find_map(|item| item.get(field).filter(|value| value.is_string())) else {
+            list.subject.add(Standing::Unseen, format!("{what}, as no object has that field set"));
+            continue;
+        };
+        let matches = |item: &Object| *ours == "since" || item.get(field) == Some(value);
+        // Then nothing shows whether the filter is honoured.
+        let all_match = list.items().iter().all(matches);
+        let effect_of = async |name: &str| -> Result<Effect> {
+            let Some(page) = list.page(probe, &[(name, value.clone())]).await? else { return Ok(Effect::Fails) };
+            Ok(match page.items.iter().all(matches) {
+                _ if page.items.is_empty() => Effect::Fails,
+                true => Effect::Filters,
+                false => Effect::Ignored,
+            })
+        };
+        let (effect, mut better) = (effect_of(&assumed).await?, None);
+        if effect == Effect::Fails {
+            for name in other_names(ours, &assumed) {
+                if effect_of(&name).await? == Effect::Filters {
+                    better = Some(name);
+                    break;
+                }
+            }
+        }
+        match (effect, better) {
+            (_, Some(name)) => list.subject.settle(&what, &key, &mut assumed, &name),
+            (Effect::Filters, _) if all_match => list.subject.add(Standing::Fits, format!("{what} (accepted)")),
+            (Effect::Filters, _) => list.subject.add(Standing::Fits, what),
+            (Effect::Ignored, _) => {
+                list.subject.add(Standing::Note, format!("{what} is ignored, which is only slower"))
+            }
+            (Effect::Fails, _) => {
+                let text =
+                    format!("{what}: {assumed:?} is refused or finds nothing; without it, lists are only slower");
+                list.subject.add_with(Standing::Differs, text, &key, Value::from(""));
+            }
+        }
+    }
+    Ok(())
+}
+
+fn other_names(ours: &str, assumed: &str) -> Vec<String> {
+    let mut names = parameters(ours, assumed).split_off(1);
+    names.extend(["_id", "Id"].iter().filter_map(|ending| assumed.strip_suffix(ending)).map(str::to_owned));
+    names.extend([format!("{assumed}_eq"), format!("filter[{assumed}]")]);
+    names
+}

@@ -1,0 +1,118 @@
+//! What a survey found, subject by subject.
+
+use std::fmt::{self, Display};
+
+use serde::{Serialize, Serializer};
+use serde_json::Value;
+
+use agentcloud_api::Secrets;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Standing {
+    Fits,
+    Differs,
+    /// There was no object to show it, or only a write would.
+    Unseen,
+    /// Worth knowing, but nothing to mend.
+    Note,
+}
+
+/// One line of a map.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Entry {
+    /// Such as `collections.services`.
+    pub table: String,
+    /// Such as `fields.memory_mb`.
+    pub key: String,
+    pub value: Value,
+}
+
+impl Entry {
+    pub(crate) fn new(table: &str, key: &str, value: impl Into<Value>) -> Self {
+        Self { table: table.into(), key: key.into(), value: value.into() }
+    }
+
+    /// TOML spells text, numbers and lists as JSON does, but for one character.
+    pub(crate) fn line(&self) -> String {
+        format!("{} = {}", self.key, self.value.to_string().replace('\x7f', "\\u007f"))
+    }
+}
+
+impl Display for Entry {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(formatter, "[{}] {}", self.table, self.line())
+    }
+}
+
+impl Serialize for Entry {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_str(self)
+    }
+}
+
+#[derive(Debug, Serialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Finding {
+    pub standing: Standing,
+    pub text: String,
+    /// What would likely mend it.
+    pub entry: Option<Entry>,
+    /// The entry is the one to correct, but nothing showed what it should say.
+    pub entry_is_unknown: bool,
+}
+
+impl Finding {
+    pub(crate) fn new(standing: Standing, text: impl Into<String>, entry: Option<Entry>) -> Self {
+        Self { standing, text: text.into(), entry, entry_is_unknown: false }
+    }
+
+    /// Names come from the API, which could put a credential or a terminal's controls into one.
+    pub(crate) fn make_safe(&mut self, secrets: &Secrets) {
+        let safe = |text: &str| secrets.quote(text).replace(|it: char| !it.is_ascii() && !it.is_alphanumeric(), " ");
+        self.text = safe(&self.text);
+        if let Some(Entry { value: Value::String(name), .. }) = &mut self.entry {
+            *name = safe(name);
+        }
+    }
+}
+
+/// A collection, an action, or something that all of them share.
+#[derive(Debug, Serialize)]
+pub struct Subject {
+    pub name: String,
+    pub findings: Vec<Finding>,
+    /// Where its entries go in a map.
+    #[serde(skip)]
+    pub(crate) table: String,
+}
+
+impl Subject {
+    pub(crate) fn new(name: &str, table: impl Into<String>) -> Self {
+        Self { name: name.into(), findings: Vec::new(), table: table.into() }
+    }
+
+    pub(crate) fn add(&mut self, standing: Standing, text: impl Into<String>) {
+        self.findings.push(Finding::new(standing, text, None));
+    }
+
+    pub(crate) fn add_with(&mut self, standing: Standing, text: impl Into<String>, key: &str, value: impl Into<Value>) {
+        self.findings.push(Finding::new(standing, text, Some(Entry::new(&self.table, key, value))));
+    }
+
+    /// A difference that only the user can mend, in the entry that now says `assumed`.
+    pub(crate) fn add_unknown(&mut self, text: impl Into<String>, key: &str, assumed: &str) {
+        let entry = Some(Entry::new(&self.table, key, assumed));
+        self.findings.push(Finding { entry_is_unknown: true, ..Finding::new(Standing::Differs, text, entry) });
+    }
+
+    /// Holds the map's entry against what the API showed, and corrects it for the checks that follow.
+    pub(crate) fn settle(&mut self, what: &str, key: &str, assumed: &mut String, found: &str) {
+        if assumed == found {
+            self.add_with(Standing::Fits, what, key, found);
+        } else {
+            self.add_with(Standing::Differs, format!("{what}: {found:?}, not {assumed:?}"), key, found);
+            *assumed = found.to_owned();
+        }
+    }
+}

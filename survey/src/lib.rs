@@ -1,0 +1,88 @@
+//! Holds an API against the map by reading alone, and says which entries would mend what differs.
+//!
+//! A finding holds names, types and status words, and never a value.
+
+mod actions;
+mod collections;
+mod errors;
+mod expected;
+mod fields;
+mod filters;
+mod findings;
+mod guesses;
+mod list;
+mod paging;
+mod probe;
+mod statuses;
+mod suggestion;
+
+use std::time::Duration;
+
+use serde::Serialize;
+
+pub use crate::findings::{Entry, Finding, Standing, Subject};
+use crate::probe::Probe;
+use crate::suggestion::Suggestion;
+use agentcloud_api::http::Auth;
+use agentcloud_api::http::Transport;
+use agentcloud_api::map::ApiMap;
+use agentcloud_api::{Call, Environment, Error, Result, parse_base_url};
+
+/// Shorter than the provider's, as someone is waiting at a terminal.
+const REQUEST_TIMEOUT_SECONDS: f64 = 10.0;
+
+#[derive(Debug, Serialize)]
+pub struct Survey {
+    pub differences: usize,
+    pub subjects: Vec<Subject>,
+    /// The entries of `AC_API_MAP`, with those that would likely mend the differences.
+    pub map: String,
+}
+
+impl Survey {
+    /// The backend is asked for that of `stack`.
+    pub async fn take(
+        call: &Call,
+        environment: &Environment,
+        user_agent: &str,
+        project: &str,
+        stack: &str,
+    ) -> Result<Self> {
+        let map = &ApiMap::from_environment(environment)?;
+        let no_url = || Error::invalid("the API's URL is not set").hint("set AC_API_URL");
+        let base = parse_base_url(environment.get("AC_API_URL").ok_or_else(no_url)?, "AC_API_URL")?;
+        let timeout = environment.positive_number("AC_REQUEST_TIMEOUT_SECONDS", REQUEST_TIMEOUT_SECONDS)?;
+        let transport =
+            &Transport::new(base, environment, user_agent, map.header_map()?, Duration::from_secs_f64(timeout))?;
+        let auth = Auth::from_environment(environment)?;
+        if transport.is_exposed() {
+            call.warn(format!("{} is plain HTTP, so the credential travels unencrypted", transport.origin()));
+        }
+        let probe_as = |identity| Probe { call, map, project, transport, identity, origin: &auth.origin };
+
+        let mut exchange = Subject::new("the token exchange", "actions.exchange");
+        let probe = probe_as(auth.identity(|bootstrap| actions::exchange(probe_as(bootstrap), &mut exchange)).await?);
+        if exchange.findings.is_empty() {
+            exchange.add(Standing::Unseen, "all of it, as AC_BOOTSTRAP_TOKEN is not set");
+        }
+        let mut subjects = collections::check(&probe).await?;
+        subjects.extend([actions::backend(&probe, stack).await?, exchange]);
+        Ok(Self::conclude(subjects, &probe))
+    }
+
+    fn conclude(mut subjects: Vec<Subject>, probe: &Probe<'_>) -> Self {
+        for finding in subjects.iter_mut().flat_map(|subject| &mut subject.findings) {
+            finding.make_safe(&probe.call.secrets);
+        }
+        let mut suggestion = Suggestion::starting_from(&probe.map.given);
+        let shared = Subject { findings: suggestion.generalise(&mut subjects), ..Subject::new("most collections", "") };
+        subjects.insert(0, shared);
+        subjects.retain(|subject| !subject.findings.is_empty());
+        let mut differences = 0;
+        for finding in subjects.iter_mut().flat_map(|subject| &mut subject.findings) {
+            suggestion.mend(finding);
+            differences += usize::from(finding.standing == Standing::Differs);
+        }
+        Self { differences, subjects, map: suggestion.text() }
+    }
+}

@@ -1,0 +1,150 @@
+//! The survey, against APIs that are served from `openapi.yaml` and then bent in ways that the fake has none of.
+
+#[path = "../../api/tests/described/mod.rs"]
+mod described;
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use agentcloud_api::{ApiMap, Call};
+use agentcloud_survey::{Standing, Survey};
+use described::{DOCUMENT, keys, parameters, resolved, schema_of};
+use serde_json::{Value, json};
+use wiremock::matchers::any;
+use wiremock::{Mock, MockServer, Request, ResponseTemplate};
+
+const TOKEN: &str = "hush-0123456789";
+const IDS: [&str; 2] = ["private-0", "private-1"];
+
+/// As `openapi.yaml` writes it.
+fn route_of(request: &Request) -> String {
+    let route = request.url.path().replace("/prj/", "/{projectId}/");
+    IDS.iter().fold(route, |route, id| route.replace(id, "{id}")).replace("{id}/rules", "{roleId}/rules")
+}
+
+/// Every text is the object's ID.
+fn sample(schema: &Value, id: &str) -> Value {
+    let field = |(name, field): (&String, &Value)| {
+        let value = match field["type"].as_str().or(field["type"][0].as_str()) {
+            _ if name == "created_at" || name == "timestamp" => json!("2030-01-01T00:00:00Z"),
+            Some("string") => json!(id),
+            Some("array") => json!([id]),
+            Some("object") => json!({id: id}),
+            _ => json!(7),
+        };
+        (name.clone(), value)
+    };
+    schema["properties"].as_object().unwrap().iter().map(field).collect()
+}
+
+/// Each collection has two objects. Filters are ignored.
+fn as_described(request: &Request) -> (u16, Value) {
+    let schema = schema_of(&DOCUMENT["paths"][route_of(request)]["get"]["responses"]["200"]);
+    let query: BTreeMap<_, _> = request.url.query_pairs().collect();
+    match resolved(&schema["properties"]["items"]["items"]) {
+        _ if schema.is_null() => (404, json!({"error_code": "not_found", "message": "private"})),
+        Value::Null => (200, sample(schema, IDS[0])),
+        item => {
+            let (start, limit) =
+                (query.contains_key("cursor").into(), query.get("limit").map_or(9, |it| it.parse().unwrap()));
+            let items: Vec<_> = IDS.iter().skip(start).take(limit).map(|id| sample(item, id)).collect();
+            (200, json!({"next_cursor": (start + items.len() < IDS.len()).then_some("private"), "items": items}))
+        }
+    }
+}
+
+/// `bend` changes the replies at routes that end in `collection`.
+async fn survey_of(collection: &'static str, bend: fn(&mut Value)) -> (Survey, Vec<Request>) {
+    let server = MockServer::builder().start().await;
+    let respond = move |request: &Request| {
+        let (status, mut body) = as_described(request);
+        if request.url.path().ends_with(collection) {
+            bend(&mut body);
+        }
+        ResponseTemplate::new(status).set_body_json(body)
+    };
+    Mock::given(any()).respond_with(respond).mount(&server).await;
+    let environment = [("AC_API_URL", server.uri()), ("AC_TOKEN", TOKEN.into())].into_iter().collect();
+    let survey = Survey::take(&Call::default(), &environment, "agent/1", "prj", "prod").await.unwrap();
+    let shown = json!(survey).to_string();
+    assert!(!shown.contains("private") && !shown.contains(TOKEN), "{shown}");
+    ApiMap::with_overrides(&survey.map).unwrap();
+    (survey, server.received_requests().await.unwrap())
+}
+
+fn differences(survey: &Survey) -> Vec<String> {
+    let findings =
+        survey.subjects.iter().flat_map(|subject| subject.findings.iter().map(move |it| (&subject.name, it)));
+    findings
+        .filter(|(_, it)| it.standing == Standing::Differs)
+        .map(|(name, it)| format!("{name}: {}", it.text))
+        .collect()
+}
+
+fn each_item(page: &mut Value, change: impl Fn(&mut serde_json::Map<String, Value>)) {
+    page["items"].as_array_mut().unwrap().iter_mut().filter_map(Value::as_object_mut).for_each(change);
+}
+
+#[tokio::test]
+async fn it_makes_every_read_that_is_described_and_finds_no_difference() {
+    let (survey, requests) = survey_of("", |_| {}).await;
+    assert_eq!((differences(&survey), survey.map.as_str()), (vec![], ""));
+    let mut made: BTreeMap<String, BTreeSet<String>> = BTreeMap::new();
+    for request in requests.iter().filter(|request| !request.url.path().ends_with("no-such-object")) {
+        assert_eq!(request.method, "GET");
+        made.entry(route_of(request)).or_default().extend(request.url.query_pairs().map(|(name, _)| name.into_owned()));
+    }
+    let reads = keys(&DOCUMENT["paths"]).into_iter().filter(|route| DOCUMENT["paths"][route]["get"].is_object());
+    assert_eq!(made, reads.map(|route| (route.clone(), parameters(&DOCUMENT["paths"][route]["get"]))).collect());
+}
+
+#[tokio::test]
+async fn a_field_of_another_type() {
+    let bend = |page: &mut Value| {
+        each_item(page, |item| item.extend([("cpu".into(), json!("private")), ("created_at".into(), json!(5))]))
+    };
+    assert_eq!(
+        differences(&survey_of("/services", bend).await.0),
+        ["services: cpu: text, not a number", "services: created_at: a number, not an RFC 3339 time"]
+    );
+}
+
+#[tokio::test]
+async fn a_list_that_hides_its_cursor() {
+    let (survey, _) = survey_of("/jobs", |page| page["next_cursor"] = Value::Null).await;
+    assert_eq!(differences(&survey), ["jobs: its next page cannot be reached"]);
+}
+
+#[tokio::test]
+async fn a_field_that_is_left_out_differs_only_if_every_object_needs_it() {
+    let bend =
+        |page: &mut Value| each_item(page, |item| item.retain(|name, _| name != "port" && name != "service_url"));
+    let (survey, _) = survey_of("/services", bend).await;
+    assert_eq!(differences(&survey), ["services: port: no object has \"port\""]);
+    assert_eq!(survey.map, "[collections.services]\nfields.port = \"port\" # not found: correct this\n");
+}
+
+#[tokio::test]
+async fn the_apis_names_stay_text() {
+    let bend = |page: &mut Value| {
+        each_item(page, |item| {
+            let command = item.remove("command").unwrap();
+            item.insert(format!("a\"\\\n[paging]\u{1b}[2J\u{9b}{TOKEN}"), command);
+        })
+    };
+    let (survey, _) = survey_of("/jobs", bend).await;
+    let map = ApiMap::with_overrides(&survey.map).unwrap();
+    assert_eq!(map.collections["jobs"].fields["command"], "a\"\\ [paging] [2J [secret]");
+    assert!(!differences(&survey).concat().contains(char::is_control));
+}
+
+#[tokio::test]
+async fn a_filter_that_every_object_matches_is_only_called_accepted() {
+    let bend = |page: &mut Value| each_item(page, |item| item["name"] = json!("private"));
+    let (survey, _) = survey_of("/jobs", bend).await;
+    let about_the_filter = |name: &str| {
+        let findings = &survey.subjects.iter().find(|subject| subject.name == name).unwrap().findings;
+        findings.iter().find(|it| it.text.starts_with("the filter name")).unwrap().text.as_str()
+    };
+    assert_eq!(about_the_filter("jobs"), "the filter name (accepted)");
+    assert_eq!(about_the_filter("databases"), "the filter name is ignored, which is only slower");
+}
