@@ -147,7 +147,7 @@ Feature: Images take time to build
       And I remove "release"
       And I remove "web"
       When I call up over gRPC
-      Then the requests are [GET images, POST images]
+      Then the requests are [GET images, POST images, GET image-versions]
       When I set "image.registryRef" to registry.test/shop:2
       And I call up over gRPC
       Then the requests are [GET image-versions, PATCH images/*]

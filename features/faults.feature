@@ -108,12 +108,12 @@ Feature: An API, a network or a user that misbehaves
       Given the platform has "made" among the databases: {name: orders}
       And the listing finds nothing
       And the API has the fault {method: POST, status: 201, body: {id: "{{made}}"}}
-      And the API refuses every read of one of the databases with 403
+      And the API refuses every read after the create with 403
       When I call up over gRPC, which fails
-      Then the output says "is not a Database: missing field"
-      And the platform holds exactly what the stack does
+      Then the output says "the object may have been created"
       When I call up over gRPC
       Then no write is sent
+      And the platform holds exactly what the stack does
 
     @grpc
     Scenario: It looks again before it posts again

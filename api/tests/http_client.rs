@@ -157,7 +157,13 @@ async fn deep_nesting_in_a_reply_is_an_error() {
 
 #[tokio::test]
 async fn what_is_not_a_page_is_an_error() {
-    for page in [json!({"status": "ok"}), json!({"items": {}}), json!({"items": [1]}), json!({"jobs": [{"id": "j"}]})] {
+    for page in [
+        json!({}),
+        json!({"status": "ok"}),
+        json!({"items": {}}),
+        json!({"items": [1]}),
+        json!({"jobs": [{"id": "j"}]}),
+    ] {
         let api = Api::answering(vec![reply(200, page)]).await;
         assert_eq!(
             api.jobs().list(&Object::new(), 5, &|_| true).await.unwrap_err().message,

@@ -12,9 +12,10 @@ use percent_encoding::percent_decode_str;
 use crate::faults::Fault;
 use crate::log::{Exchange, Wire};
 use crate::platform::{Platform, SharedPlatform};
+use crate::quirks::{self, Quirk};
 use crate::refusal::{Refusal, Result};
 use crate::routes::{self, Call, Reply};
-use crate::store::new_id;
+use crate::store::{Store, new_id};
 use crate::translation::Translator;
 
 pub async fn serve(
@@ -61,12 +62,16 @@ fn respond(platform: &mut Platform, exchange: &mut Exchange, headers: &HeaderMap
         Err(headers) => (Err(Refusal::rate_limited()), None, headers),
     };
 
+    each_quirk(platform, exchange, Quirk::bend_request);
     let (mut status, mut reply) = if fault.as_ref().is_none_or(Fault::lets_through) {
         perform(platform, exchange, headers, admitted).unwrap_or_else(|refusal| (refusal.status, Some(refusal.body())))
     } else {
         (StatusCode::OK, None)
     };
     exchange.reply.clone_from(&reply);
+    if let Some(reply) = &mut reply {
+        each_quirk(platform, exchange, |quirk, exchange, store| quirk.bend_reply(exchange, store, &mut status, reply));
+    }
     if let Some(fault) = &fault {
         (status, reply) = fault.replace(status, reply);
     }
@@ -87,6 +92,12 @@ fn respond(platform: &mut Platform, exchange: &mut Exchange, headers: &HeaderMap
         (None, None) => (status, reply_headers).into_response(),
     };
     (response, fault)
+}
+
+fn each_quirk(platform: &mut Platform, exchange: &mut Exchange, mut bend: impl FnMut(&Quirk, &mut Exchange, &Store)) {
+    if let Some(store) = quirks::project_of(exchange).and_then(|project| platform.projects.get(&project).ok()) {
+        platform.settings.quirks.iter().for_each(|quirk| bend(quirk, exchange, store));
+    }
 }
 
 /// A request that was not admitted is refused only once the log knows who sent it.

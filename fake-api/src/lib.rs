@@ -17,6 +17,7 @@ mod log;
 mod objects;
 mod platform;
 mod provisioning;
+mod quirks;
 mod rate_limit;
 mod refusal;
 mod respelling;

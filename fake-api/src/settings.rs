@@ -6,6 +6,7 @@ use std::num::{NonZeroU32, NonZeroUsize};
 use serde::{Deserialize, Serialize};
 
 use crate::dialects::Dialect;
+use crate::quirks::Quirk;
 
 /// The settings that the fake starts with.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum)]
@@ -102,6 +103,7 @@ pub struct Settings {
     pub registry_refs: RegistryRefs,
     pub rename_fields: BTreeMap<String, String>,
 
+    pub quirks: Vec<Quirk>,
     pub dialect: Dialect,
     pub latency_ms: u64,
     pub rate_limit: Option<f64>,
@@ -155,6 +157,7 @@ impl Settings {
             max_memory_mb: None,
             registry_refs: RegistryRefs::Echo,
             rename_fields: BTreeMap::new(),
+            quirks: vec![],
             dialect: Dialect::Assumed,
             latency_ms: 0,
             rate_limit: None,

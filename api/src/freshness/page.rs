@@ -64,7 +64,7 @@ fn is_empty_without_saying_so(body: &Value, endpoint: &Endpoint) -> bool {
         !item.is_object() || fields.keys().any(|field| !["id", "created_at", "status"].contains(&field.as_str()))
     };
     let says_nothing = |(pointer, value): (String, &Value)| match value {
-        Value::Array(items) => items.is_empty() || (is_inside_parent && !items.iter().any(could_be_ours)),
+        Value::Array(items) => is_inside_parent && !items.iter().any(could_be_ours),
         Value::String(text) => text.is_empty() || is_inside_parent || pointer == endpoint.replies.request_id,
         Value::Object(_) => is_inside_parent,
         _ => true,
@@ -129,7 +129,8 @@ mod tests {
         let map = ApiMap::with_overrides(text).unwrap();
         for (collection, body, is_empty) in [
             ("jobs", json!({}), true),
-            ("jobs", json!({"total": 0, "page": {"limit": 100, "more": false}, "warnings": []}), true),
+            ("jobs", json!({"total": 0, "page": {"limit": 100, "more": false}}), true),
+            ("jobs", json!({"jobs": []}), false),
             ("jobs", json!({"jobs": [{"id": "j"}]}), false),
             ("jobs", json!({"status": "ok"}), false),
             ("jobs", json!(null), false),

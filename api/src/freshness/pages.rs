@@ -24,6 +24,8 @@ const PARENTS_AT_ONCE: usize = 8;
 const ESSENTIAL: [&str; 7] = ["name", "key", "permission", "subject_type", "role_id", "service_id", "image_id"];
 /// That the cursor is where the map says, as `Source::prove` keeps it.
 const CURSOR: &str = "replies.next_cursor";
+/// That a page without items is an empty list.
+const TERSE: &str = "replies.items";
 
 #[derive(Default)]
 enum Position {
@@ -94,7 +96,11 @@ impl Pages {
                 reply => break (reply?, size),
             }
         };
+        let lacks_items = reply.body.pointer(&source.endpoint.replies.items).is_none();
         let objects = page::take_items(&mut reply, source.endpoint, self.keeps_raw)?;
+        if lacks_items {
+            ensure_it_can_refuse(source, &reply).await?;
+        }
         let mut objects: Vec<_> = objects.into_iter().map(|object| source.completed(object, Verb::List, "")).collect();
         ensure_recognisable(source, &reply, &objects, filters)?;
 
@@ -251,6 +257,19 @@ async fn pages_in_silence(source: &Source<'_>, filters: &Object, rows: usize) ->
     Ok((is_cut_off && !says_so).then_some(silent))
 }
 
+/// A server that answers everything with `{}` is no terse API, so it is asked for something that cannot exist.
+async fn ensure_it_can_refuse(source: &Source<'_>, page: &Reply) -> Result<()> {
+    if !source.has_proven(TERSE) {
+        let route = source.request(Verb::List, "", None)?.route.id("no-such-object")?;
+        match source.sender.send(source.call, &source.endpoint.read_at(route, &Object::new())).await {
+            Ok(_) => return Err(page.odd("is not a page of objects").hint(source.endpoint.mended_by(TERSE))),
+            Err(error) if error.is_transient_for_reads() || !error.came_after_sending() => return Err(error),
+            Err(_) => source.prove(TERSE),
+        }
+    }
+    Ok(())
+}
+
 /// If the API has another name for a field that is searched by, every object would seem to be absent.
 fn ensure_recognisable(source: &Source<'_>, reply: &Reply, objects: &[Object], filters: &Object) -> Result<()> {
     let endpoint = source.endpoint;
@@ -262,7 +281,7 @@ fn ensure_recognisable(source: &Source<'_>, reply: &Reply, objects: &[Object], f
     };
     match searched_by.chain(has_ids.then_some("id")).find(is_missing) {
         Some(field) => Err(reply
-            .odd(format!("lists objects with no `{field}`"))
+            .odd(format!("has an item with no text in `{field}`"))
             .hint(endpoint.mended_by(format!("fields.{field}")))),
         None => Ok(()),
     }

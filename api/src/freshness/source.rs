@@ -100,8 +100,6 @@ impl<'a> Source<'a> {
         match verb {
             Verb::Get if error.is_status(405) => error.hint(self.endpoint.mended_by("get = false, or get.route,")),
             _ if error.is_status(405) => error.hint(self.endpoint.mended_by(format!("{name}.method or {name}.route"))),
-            Verb::Get | Verb::Delete if error.is_api_status(400) || error.is_api_status(422) => error
-                .hint(crate::Hint::Map("errors.not_found, if that code means that the object does not exist,".into())),
             _ => error,
         }
     }

@@ -46,6 +46,7 @@ pub const HABITS: &[Phrase] = &[
     ("replies leave registry references out",        "{registry_refs: omit}"),
     ("replies pin registry references to a digest",  "{registry_refs: pin}"),
     ("replies have <text> in place of <word>",       "{rename_fields: {<word>: <text>}}"),
+    ("the API has the quirks <list>",                "{quirks: <list>}"),
     ("replies have request IDs",                     "{request_ids: true}"),
     ("the API speaks the dialect <word>",            "{dialect: <word>}"),
     ("the API is served below <text>",               "{path_prefix: <text>}"),

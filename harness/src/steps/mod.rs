@@ -10,6 +10,7 @@ mod failures;
 mod faults;
 mod files;
 mod grant_edits;
+mod guesses;
 mod habits;
 mod holders;
 mod imports;

@@ -10,12 +10,13 @@ use crate::program::parse_yaml;
 pub type Phrase = (&'static str, &'static str);
 
 /// Text comes last, so that nothing in it is taken for a slot.
-const SLOTS: [(&str, &str); 6] = [
+const SLOTS: [(&str, &str); 7] = [
     ("requests", REQUESTS),
     ("time", r"[\d.]+ m?s"),
     ("status", r"\d{3}"),
     ("number", r"\d+"),
     ("word", r"[\w-]+"),
+    ("list", r"\[.*\]"),
     ("text", r#"".*""#),
 ];
 

@@ -148,7 +148,10 @@ impl Reading<'_> {
         for field in &spec.inputs {
             let is_still_open = match record.get(field) {
                 Some(Entry::Unknown) => !field.is_confirmed_by_reads() || !endpoint.returns(field.wire_name),
-                Some(Entry::Accepted(_)) => is_unfinished && self.is_as_last_seen(field, &live),
+                // If the platform has its own spelling of the value, only this entry says what was sent.
+                Some(entry) => {
+                    (is_unfinished || !entry.has_accepted(field, &outputs)) && self.is_as_last_seen(field, &live)
+                }
                 None => true,
             };
             // The old input may be older than what the failed step has sent.

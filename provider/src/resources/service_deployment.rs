@@ -81,9 +81,12 @@ impl ServiceDeploymentResource {
         }
 
         let mut deployment = deployments.deploy(&standard::body(self), &|found| before.is_followed_by(found)).await?;
-        let mut waited = wait_until_healthy(&deployments, &mut deployment).await;
         if let Some(error) = self.other_version(&mut deployment) {
             return outcome(standard::written(self, deployment, context).await?, Err(error));
+        }
+        let mut waited = wait_until_healthy(&deployments, &mut deployment).await;
+        if let Some(error) = is_healthy(&deployment).then(|| self.other_version(&mut deployment)).flatten() {
+            waited = Err(error);
         }
         let earlier = before.as_old_as(&deployment);
         if waited.is_ok() {

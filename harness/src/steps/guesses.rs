@@ -1,0 +1,231 @@
+//! APIs that differ from the map: sweeps of every wrong guess, and of APIs that are right but terse or talkative.
+
+use anyhow::{Context, Result, anyhow, ensure};
+use cucumber::then;
+use heck::ToLowerCamelCase;
+use reqwest::Method;
+use serde_json::json;
+
+use super::failures::is_as_the_program_says;
+use crate::catalog::{ResourceType, TYPES};
+use crate::program::Program;
+use crate::world::World;
+use crate::{Json, agreement, members, text};
+
+const BASE_IMAGE: &str = "imgv_ba5eba5eba5eba5e";
+/// A list of three then has a second page.
+const COPIES: usize = 3;
+const STATUSES: [&str; 8] =
+    ["ready", "running", "healthy", "superseded", "pending", "deploying", "building", "provisioning"];
+/// No reply shows these, so nothing can tell that an API ignores one that it does not require.
+const UNSEEN: [&str; 3] = ["value", "bot_token", "signing_secret"];
+
+struct Guess {
+    quirk: Json,
+    /// The map's entry that mends it, where one can be named.
+    entry: Option<(String, String)>,
+}
+
+/// Drawn from the built-in map, and from the objects that the fake holds now.
+async fn guesses_about(world: &World, kind: &ResourceType) -> Result<Vec<Guess>> {
+    let map = agentcloud_api::ApiMap::with_overrides("")?;
+    let objects = world.platform.objects().await?;
+    let mut guesses = Vec::new();
+    let plain = |quirk| Guess { quirk, entry: None };
+    for collection in [kind.collection].into_iter().chain((kind.name == "Image").then_some("image-versions")) {
+        let endpoint = map.collection(collection)?;
+        let sample = &objects.iter().find(|found| found.collection == collection).context("no sample")?.object;
+        for field in endpoint.fields.keys().filter(|field| sample.get(field).is_some() || *field == "latest_version_id")
+        {
+            let is_input = !kind.schema()["inputProperties"][field.to_lower_camel_case()].is_null();
+            if field != "signing_secret" {
+                let entry = (
+                    format!("fields.{field}"),
+                    format!("[collections.{collection}]\nfields.{field} = '{field}_renamed'"),
+                );
+                guesses.push(Guess { quirk: json!({"renames_field": [collection, field]}), entry: Some(entry) });
+            }
+            if !UNSEEN.contains(&field.as_str()) {
+                guesses.push(plain(json!({"drops_field": [collection, field]})));
+                guesses.extend(is_input.then(|| plain(json!({"ignores_field": [collection, field]}))));
+            }
+        }
+        let statuses =
+            STATUSES.iter().filter(|_| sample.get("status").is_some() && sample.get("service_url").is_none());
+        let is_passed = |word: &&&str| match collection {
+            "service-deployments" => ["pending", "deploying", "healthy", "superseded"].contains(word),
+            "image-versions" => ["building", "ready"].contains(word),
+            _ => ["provisioning", text(&sample["status"])].contains(word),
+        };
+        guesses.extend(statuses.filter(is_passed).map(|word| plain(json!({"renames_status": word}))));
+    }
+    let filters = ["name", "key", "role_id", "subject_id", "permission", "service_id", "image_id"];
+    let own = |filter: &&str| {
+        map.collections[kind.collection].filters.contains_key(*filter)
+            || (kind.name == "Image" && *filter == "image_id")
+    };
+    guesses.extend(
+        filters
+            .into_iter()
+            .filter(own)
+            .chain(["cursor", "limit"])
+            .map(|name| plain(json!({"ignores_parameter": name}))),
+    );
+    let cursor = ("replies.next_cursor".to_owned(), "replies.next_cursor = '/nextCursor'".to_owned());
+    guesses.extend([Guess { quirk: "renames_cursor".into(), entry: Some(cursor) }, plain("hides_cursor".into())]);
+    Ok(guesses)
+}
+
+/// The sample and what it depends on. Where lists are paged, it comes several times.
+fn program_of(kind: &ResourceType, copies: usize) -> Result<Program> {
+    let mut program = Program::default();
+    for copy in 0..copies {
+        let name = format!("c{copy}");
+        program.0.extend(Program::samples(&name)?.extract(kind.sample, &format!("{name}-"))?.0);
+    }
+    let names: Vec<String> = program.0.keys().cloned().collect();
+    names.iter().try_for_each(|name| program.set(&format!("{name}.options.timeout"), Some(0.4.into())))?;
+    Ok(program)
+}
+
+/// Changes every input of this type that an update can change.
+fn edit(program: &mut Program, kind: &ResourceType) -> Result<()> {
+    let names: Vec<String> =
+        program.resources().filter(|it| it.kind.name == kind.name).map(|it| it.name.to_owned()).collect();
+    for (property, schema) in members(&kind.schema()["inputProperties"]) {
+        let value = match (property.as_str(), &kind.inputs[property]) {
+            ("imageVersionId", _) => Some(BASE_IMAGE.into()),
+            _ if schema["willReplaceOnChanges"] == true => continue,
+            ("agentConfigurationId" | "description" | "contextPath", _) => None,
+            ("size", _) => Some("medium".into()),
+            ("scope", _) => continue,
+            ("resourceType", _) => Some("job".into()),
+            ("resourceId", _) => Some("job_other".into()),
+            ("idleStopSeconds", _) => Some(0.into()),
+            (_, Json::String(old)) => Some(format!("{old}2").into()),
+            (_, Json::Number(old)) => Some((old.as_f64().unwrap_or_default().ceil() as i64 + 1).into()),
+            (_, Json::Array(_)) => Some(json!(["other"])),
+            _ => Some(json!({"other": false})),
+        };
+        names.iter().try_for_each(|name| program.set(&format!("{name}.{property}"), value.clone()))?;
+    }
+    Ok(())
+}
+
+async fn set_quirks(world: &World, quirks: Json) -> Result<()> {
+    world.platform.control(Method::PATCH, "settings", json!({"quirks": quirks})).await.map(drop)
+}
+
+async fn check(world: &mut World, command: &str) -> Result<()> {
+    match command {
+        "up" => is_as_the_program_says(world).await,
+        _ => agreement::each_object_is_held_once(&world.state, &world.platform.objects().await?),
+    }
+}
+
+#[derive(Default)]
+struct Tally {
+    errors: usize,
+    /// The contract's table lets these pass: a default in place of what a create has sent, or an unknown status.
+    warned: usize,
+}
+
+/// Runs a command on the wrong API, and once more if it fails. Then the guess is corrected, and it has to succeed.
+async fn try_command(world: &mut World, guess: &Guess, command: &str, tally: &mut Tally) -> Result<()> {
+    set_quirks(world, json!([guess.quirk])).await?;
+    let mut error = None;
+    for _ in 0..2 {
+        let outcome = world.grpc(command).await?;
+        if outcome.failure.is_none() {
+            let field = text(&guess.quirk["ignores_field"][1]);
+            let warns_of_default = outcome
+                .text
+                .contains(&format!("warning: the platform did not take {} as it is", field.to_lower_camel_case()));
+            let is_excused = (warns_of_default && outcome.steps.iter().all(|step| step.operation == "create"))
+                || outcome.text.contains("which the map does not know, so it counts as ready");
+            tally.warned += usize::from(is_excused);
+            if !is_excused {
+                check(world, command).await?;
+            }
+            return set_quirks(world, json!([])).await;
+        }
+        error.get_or_insert(outcome.text);
+    }
+    tally.errors += 1;
+    match (&guess.entry, error) {
+        (Some((entry, mending)), Some(error)) => {
+            // The API's own refusal says what it lacks.
+            ensure!(error.contains(entry) || error.contains("the API answered 400"), "the error does not name {entry}");
+            let path = world.folder.join("mended.toml");
+            std::fs::write(&path, mending)?;
+            world.environment.insert("AC_API_MAP".into(), path.display().to_string());
+        }
+        _ => set_quirks(world, json!([])).await?,
+    }
+    world.grpc(command).await?.succeeded().context("with the guess corrected")?;
+    world.environment.remove("AC_API_MAP");
+    set_quirks(world, json!([])).await?;
+    check(world, command).await
+}
+
+#[then(
+    regex = r"^each of the (\d+) wrong guesses about a (\w+) ends in an error, or in a platform as the program says$"
+)]
+async fn wrong_guesses(world: &mut World, count: usize, kind: String) -> Result<()> {
+    let kind = ResourceType::named(&kind)?;
+    world.program = program_of(kind, 1)?;
+    world.grpc("up").await?.succeeded()?;
+    let (guesses, mut tally) = (guesses_about(world, kind).await?, Tally::default());
+    world.grpc("destroy").await?.succeeded()?;
+    for guess in &guesses {
+        let is_about_paging = guess.quirk.is_string() || guess.quirk.get("ignores_parameter").is_some();
+        let paging = json!({"page_size": if is_about_paging { COPIES - 1 } else { 100 }, "ignore_filters": guess.quirk.is_string()});
+        world.platform.control(Method::PATCH, "settings", paging).await?;
+        world.program = program_of(kind, if is_about_paging { COPIES } else { 1 })?;
+        for (step, command) in [("create", "up"), ("update", "up"), ("refresh", "refresh"), ("delete", "destroy")] {
+            if step == "update" {
+                edit(&mut world.program, kind)?;
+            }
+            let tried = try_command(world, guess, command, &mut tally).await;
+            tried.map_err(|error| anyhow!("{}, at the {step}: {error:#}", guess.quirk))?;
+        }
+    }
+    eprintln!(
+        "{}: {} wrong guesses; {} commands failed, and {} passed with a warning",
+        kind.name,
+        guesses.len(),
+        tally.errors,
+        tally.warned
+    );
+    ensure!(
+        guesses.len() == count && tally.errors > 0,
+        "there are {} guesses, and {} errors",
+        guesses.len(),
+        tally.errors
+    );
+    Ok(())
+}
+
+#[then("every type goes through create, update, refresh and delete, with no warning and no change left over")]
+async fn no_false_alarm(world: &mut World) -> Result<()> {
+    world.program = Program::samples("s")?;
+    let without_defaults = ["service.healthcheckPath", "image.dockerfilePath"];
+    without_defaults.iter().try_for_each(|path| world.program.set(path, None))?;
+    world.program.set("image.registryRef", Some("shop:1".into()))?;
+    for command in ["up", "refresh and preview", "edit", "up", "refresh and preview", "destroy"] {
+        if command == "edit" {
+            TYPES.iter().try_for_each(|kind| edit(&mut world.program, kind))?;
+            continue;
+        }
+        let outcome = world.grpc(command).await?;
+        outcome.succeeded()?;
+        ensure!(!outcome.text.contains("warning:"), "{command} has a warning");
+        ensure!(
+            !command.ends_with("preview") || outcome.changes() == json!({}),
+            "it has the changes {}",
+            outcome.changes()
+        );
+        agreement::each_object_is_held_once(&world.state, &world.platform.objects().await?)?;
+    }
+    Ok(())
+}
