@@ -142,7 +142,7 @@ Feature: Images take time to build
       Then the stack's "image" has {latestVersionId: ""}
 
     @grpc
-    Scenario: On a platform that builds at once, an update costs one look
+    Scenario: On a platform that builds at once, the versions are asked once for the build
       Given builds take 0 s
       And I remove "release"
       And I remove "web"
@@ -150,4 +150,4 @@ Feature: Images take time to build
       Then the requests are [GET images, POST images, GET image-versions]
       When I set "image.registryRef" to registry.test/shop:2
       And I call up over gRPC
-      Then the requests are [GET image-versions, PATCH images/*]
+      Then the requests are [GET image-versions, PATCH images/*, GET image-versions]

@@ -12,16 +12,16 @@ Feature: Success needs evidence
       Examples:
         | type                      | guesses |
         | Secret                    | 0       |
-        | ProjectRole               | 0       |
-        | ProjectRoleRule           | 0       |
-        | ProjectRoleBinding        | 0       |
-        | Database                  | 0       |
-        | Image                     | 0       |
-        | Machine                   | 0       |
-        | AgentConfiguration        | 0       |
-        | Job                       | 0       |
-        | Service                   | 0       |
-        | ServiceDeploymentResource | 0       |
+        | ProjectRole               | 15      |
+        | ProjectRoleRule           | 25      |
+        | ProjectRoleBinding        | 19      |
+        | Database                  | 16      |
+        | Image                     | 37      |
+        | Machine                   | 25      |
+        | AgentConfiguration        | 43      |
+        | Job                       | 27      |
+        | Service                   | 31      |
+        | ServiceDeploymentResource | 23      |
         | SlackConnection           | 0       |
 
     @grpc

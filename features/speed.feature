@@ -323,3 +323,35 @@ Feature: No needless requests, and time that can be traced
       And the API refuses the put with 400 too_long: "hush{{3000 letters}} is too long"
       When I call up over gRPC, which fails with InvalidArgument
       Then the output says "400 too_long: [secret]"
+
+  @no-idle-wait
+  Rule: A grace period is waited out only where there is cause for doubt
+
+    Scenario: Shipping a new image to a stack at rest
+      Given a deployed program:
+        """
+        app: {Image: {sourceType: registry, registryRef: "registry.test/app:1"}}
+        web: {Service: {type: web}, options: {dependsOn: ["${app}"]}}
+        release: {ServiceDeploymentResource: {serviceId: "${web.id}", imageVersionId: "${app.latestVersionId}"}}
+        """
+      # A grace period is now 40 s, so a step that waited for one would run out of its time.
+      When the environment has {AC_WAIT_SCALE: 8}
+      And I set "app.options.customTimeouts" to {update: 25s}
+      And I set "release.options.customTimeouts" to {create: 25s}
+      And I set "app.registryRef" to registry.test/app:2
+      And I run pulumi up
+      Then "web" runs what was built from {registry_ref: "registry.test/app:2"}
+
+    @grpc
+    Scenario: Someone's build from just before ours shows first, and is not taken for it
+      Given a deployed program:
+        """
+        app: {Image: {sourceType: registry, registryRef: "registry.test/app:1"}}
+        """
+      And the environment has {AC_WAIT_SCALE: 0.4}
+      And new objects show in reads after 500 ms
+      And the platform has "theirs" among the image-versions: {image_id: "{{app}}", status: ready}
+      When 350 ms pass
+      And I set "app.registryRef" to registry.test/app:2
+      And I call up over gRPC
+      Then the platform is as the program says

@@ -219,6 +219,16 @@ Feature: A platform where work takes time, and reads lag
       And I call refresh and up over gRPC
       Then the platform is as the program says
 
+    @grpc
+    Scenario: Someone's secret that does not show yet is not overwritten
+      Given the platform has "theirs" among the secrets: {key: KEY, value: hush-theirs}
+      And a program:
+        """
+        ours: {Secret: {key: KEY, value: hush-ours}}
+        """
+      When I call up over gRPC, which fails with FailedPrecondition
+      Then the platform's "theirs" has {value: hush-theirs}
+
     Scenario: A refresh straight after the update, at the full 5 seconds
       Given the environment has {AC_WAIT_SCALE: 1}
       And new objects show in reads after 4.8 s

@@ -37,6 +37,13 @@ Feature: The way to the API
       And no request is sent
 
     @grpc
+    Scenario: The server's own certificate says that it is an authority
+      Given the API is served over HTTPS, certified for "authority.test" by the authority in "ca.pem"
+      And the environment has {SSL_CERT_FILE: "{{folder}}/project/ca.pem"}
+      When I call up over gRPC, which fails with Unavailable
+      Then the output says "hint: the server presents a certificate authority's own certificate (CA:TRUE)"
+
+    @grpc
     Scenario: An SSL_CERT_FILE that holds no certificate
       Given the API is served over HTTPS, certified for "127.0.0.1" by the authority in "ca.pem"
       And the file "ca.pem" holds "not a certificate"

@@ -1,64 +1,16 @@
 //! The HTTP client alone, against replies that a scripted server gives.
 
+mod scripted;
+
 use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::time::{Duration, SystemTime};
 
-use agentcloud_api::{Call, Client, Collection, Creation, Error, Event, Hint, Kind, Object};
-use serde_json::{Value, json};
+use agentcloud_api::{Call, Client, Collection, Creation, Event, Hint, Kind, Object};
+use scripted::{Api, object, refusal, reply};
+use serde_json::json;
 use wiremock::matchers::{any, body_json, header, method, path, query_param};
-use wiremock::{Mock, MockServer, ResponseTemplate};
-
-struct Api {
-    server: MockServer,
-    client: Client,
-    call: Call,
-}
-
-impl Api {
-    async fn with(variables: &[(&str, &str)]) -> Self {
-        let server = MockServer::builder().start().await;
-        let environment =
-            [("AC_TOKEN", "the-token"), ("AC_WAIT_SCALE", "0.001")].iter().chain(variables).copied().collect();
-        let client = Client::new(format!("{}/prefix/", server.uri()).parse().ok(), &environment, "agent/1").unwrap();
-        Self { server, client, call: Call::default() }
-    }
-
-    /// Each reply is given once, and the last one for good.
-    async fn answering(replies: Vec<ResponseTemplate>) -> Self {
-        let api = Self::with(&[]).await;
-        let last = replies.len() - 1;
-        for (index, reply) in replies.into_iter().enumerate() {
-            let mock = Mock::given(any()).respond_with(reply);
-            if index == last { mock } else { mock.up_to_n_times(1) }.mount(&api.server).await;
-        }
-        api
-    }
-
-    fn jobs(&self) -> Collection<'_> {
-        Collection::new(&self.client, &self.call, "p", "jobs").unwrap()
-    }
-
-    async fn error(&self) -> Error {
-        self.jobs().get("j").await.unwrap_err()
-    }
-
-    async fn requests(&self) -> usize {
-        self.server.received_requests().await.unwrap().len()
-    }
-}
-
-fn reply(status: u16, body: Value) -> ResponseTemplate {
-    ResponseTemplate::new(status).set_body_json(body)
-}
-
-fn refusal(status: u16) -> ResponseTemplate {
-    reply(status, json!({"error_code": "code", "message": "words"}))
-}
-
-fn object(value: Value) -> Object {
-    serde_json::from_value(value).unwrap()
-}
+use wiremock::{Mock, ResponseTemplate};
 
 #[tokio::test]
 async fn a_request_has_its_route_headers_and_body() {

@@ -27,6 +27,10 @@ enum Rows {
     Databases,
     /// `refresh` of databases, against the Go provider
     Refresh,
+    /// A new image for a stack at rest, against the platform's own time
+    Shipping,
+    /// Many secrets, with and without request IDs
+    Secrets,
     /// Creates against an API that limits its rate
     RateLimit,
     /// `agentcloud-infra plan`, against `pulumi preview`
@@ -66,6 +70,8 @@ async fn main() -> Result<()> {
             Rows::Mixed => rows::changes::of_mixed_resources(&setup).await?,
             Rows::Databases => rows::changes::of_databases(&setup).await?,
             Rows::Refresh => rows::refresh::measure(&setup).await?,
+            Rows::Shipping => rows::shipping::measure(&setup).await?,
+            Rows::Secrets => rows::secrets::measure(&setup).await?,
             Rows::RateLimit => rows::rate_limit::measure(&setup).await?,
             Rows::Plan => rows::plan::measure(&setup).await?,
             Rows::Growth => rows::growth::measure(&setup).await?,

@@ -26,6 +26,33 @@ pub fn databases(count: usize) -> Vec<Resource> {
     (0..count).map(|n| database(format!("r{n}"))).collect()
 }
 
+pub fn secrets(count: usize) -> Vec<Resource> {
+    let secret = |name: String| {
+        let value: String = std::iter::repeat_with(fastrand::alphanumeric).take(40).collect();
+        Resource {
+            inputs: json!({"key": name, "value": value}),
+            name,
+            kind: "Secret",
+            collection: "secrets",
+            role: None,
+        }
+    };
+    (0..count).map(|n| secret(format!("r{n}"))).collect()
+}
+
+/// A service that runs this version of an image.
+pub fn shipment(version: usize) -> Vec<Resource> {
+    let image = json!({"sourceType": "registry", "registryRef": format!("registry.test/app:{version}")});
+    let release = json!({"serviceId": "${web.id}", "imageVersionId": "${app.latestVersionId}"});
+    let resource =
+        |name: &str, kind, collection, inputs| Resource { name: name.into(), kind, collection, inputs, role: None };
+    vec![
+        resource("app", "Image", "images", image),
+        resource("web", "Service", "services", json!({"type": "web"})),
+        resource("release", "ServiceDeploymentResource", "service-deployments", release),
+    ]
+}
+
 /// Every type but images and deployments, whose time is the platform's work and not requests.
 pub fn mixed(count: usize) -> Vec<Resource> {
     let resource = |n: usize| {

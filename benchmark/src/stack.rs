@@ -25,13 +25,23 @@ pub struct Stack<'a> {
 impl<'a> Stack<'a> {
     pub fn new(setup: &'a Setup, api: &'a Api, resources: &[Resource]) -> Result<Self> {
         let stack = Self { setup, api, folder: tempfile::tempdir()?, resources: resources.len() + 1 };
-        std::fs::write(stack.folder.path().join("Pulumi.yaml"), serde_norway::to_string(&project_file(resources))?)?;
+        stack.write_program(resources)?;
         stack.pulumi(&setup.ours, "stack init bench", "")?;
         Ok(stack)
     }
 
     pub fn up(&self, contender: &Contender, parallel: usize) -> Result<f64> {
         self.change(contender, "up", parallel, "created")
+    }
+
+    /// An update to another program, whose summary has to say what is `expected`.
+    pub fn up_with(&self, resources: &[Resource], expected: &str) -> Result<f64> {
+        self.write_program(resources)?;
+        self.pulumi(&self.setup.ours, "up --yes --skip-preview", expected)
+    }
+
+    fn write_program(&self, resources: &[Resource]) -> Result<()> {
+        Ok(std::fs::write(self.folder.path().join("Pulumi.yaml"), serde_norway::to_string(&project_file(resources))?)?)
     }
 
     pub fn refresh(&self, contender: &Contender, parallel: usize) -> Result<f64> {

@@ -62,12 +62,16 @@ fn respond(platform: &mut Platform, exchange: &mut Exchange, headers: &HeaderMap
         Err(headers) => (Err(Refusal::rate_limited()), None, headers),
     };
 
+    let as_sent = (!platform.settings.quirks.is_empty()).then(|| quirks::in_assumed_terms(exchange));
     each_quirk(platform, exchange, Quirk::bend_request);
     let (mut status, mut reply) = if fault.as_ref().is_none_or(Fault::lets_through) {
         perform(platform, exchange, headers, admitted).unwrap_or_else(|refusal| (refusal.status, Some(refusal.body())))
     } else {
         (StatusCode::OK, None)
     };
+    if let Some(as_sent) = as_sent {
+        (exchange.query, exchange.body) = as_sent;
+    }
     exchange.reply.clone_from(&reply);
     if let Some(reply) = &mut reply {
         each_quirk(platform, exchange, |quirk, exchange, store| quirk.bend_reply(exchange, store, &mut status, reply));

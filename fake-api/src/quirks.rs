@@ -61,6 +61,14 @@ pub fn project_of(exchange: &Exchange) -> Option<String> {
     subject_of(&exchange.path).map(|subject| subject.project.to_owned())
 }
 
+/// The query and the body as they were sent, but with the assumed name for a field that is renamed.
+pub fn in_assumed_terms(exchange: &Exchange) -> (String, Option<Value>) {
+    let assumed = |(name, value): (&String, &Value)| (name.trim_end_matches(RENAMED).to_owned(), value.clone());
+    let body =
+        exchange.body.as_ref().map(|body| body.as_object().map_or(body.clone(), |it| it.iter().map(assumed).collect()));
+    (exchange.query.replace(&format!("{RENAMED}="), "="), body)
+}
+
 fn rename(object: &mut Object, from: &str, to: &str) {
     if let Some(value) = object.remove(from) {
         object.insert(to.to_owned(), value);

@@ -63,13 +63,18 @@ fn is_empty_without_saying_so(body: &Value, endpoint: &Endpoint) -> bool {
         let fields = item.as_object().map(|item| endpoint.object(item)).unwrap_or_default();
         !item.is_object() || fields.keys().any(|field| !["id", "created_at", "status"].contains(&field.as_str()))
     };
+    let members = envelope(body);
+    let says_empty = |(pointer, value): &(String, &Value)| {
+        *value == "list" || (*value == 0 && ["count", "total"].iter().any(|word| name_in(pointer).contains(word)))
+    };
+    let is_a_list = is_inside_parent || members.iter().any(says_empty);
     let says_nothing = |(pointer, value): (String, &Value)| match value {
         Value::Array(items) => is_inside_parent && !items.iter().any(could_be_ours),
-        Value::String(text) => text.is_empty() || is_inside_parent || pointer == endpoint.replies.request_id,
+        Value::String(text) => text.is_empty() || is_a_list || pointer == endpoint.replies.request_id,
         Value::Object(_) => is_inside_parent,
         _ => true,
     };
-    body.is_object() && envelope(body).into_iter().all(says_nothing)
+    body.is_object() && members.into_iter().all(says_nothing)
 }
 
 /// Something that shows that a list goes on, and the entry of the map that would follow it.

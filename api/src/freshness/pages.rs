@@ -260,8 +260,9 @@ async fn pages_in_silence(source: &Source<'_>, filters: &Object, rows: usize) ->
 /// A server that answers everything with `{}` is no terse API, so it is asked for something that cannot exist.
 async fn ensure_it_can_refuse(source: &Source<'_>, page: &Reply) -> Result<()> {
     if !source.has_proven(TERSE) {
-        let route = source.request(Verb::List, "", None)?.route.id("no-such-object")?;
-        match source.sender.send(source.call, &source.endpoint.read_at(route, &Object::new())).await {
+        let roles = source.map.collection("roles")?;
+        let route = source.address("").fill(&roles.route)?.id("no-such-object")?;
+        match source.sender.send(source.call, &roles.read_at(route, &Object::new())).await {
             Ok(_) => return Err(page.odd("is not a page of objects").hint(source.endpoint.mended_by(TERSE))),
             Err(error) if error.is_transient_for_reads() || !error.came_after_sending() => return Err(error),
             Err(_) => source.prove(TERSE),

@@ -6,3 +6,5 @@ pub mod plan;
 pub mod process;
 pub mod rate_limit;
 pub mod refresh;
+pub mod secrets;
+pub mod shipping;

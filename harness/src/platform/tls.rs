@@ -9,14 +9,20 @@ use rustls::pki_types::PrivatePkcs8KeyDer;
 use tokio::net::{TcpListener, TcpStream};
 use tokio_rustls::TlsAcceptor;
 
+/// A certificate for this name says `CA:TRUE`, as one from `openssl req -x509` does.
+const AN_AUTHORITY: &str = "authority.test";
+
 /// Returns the address, and the authority's certificate as PEM.
 pub async fn serve(certified_name: &str, offers_http2: bool, upstream: SocketAddr) -> Result<(SocketAddr, String)> {
     let mut authority = CertificateParams::default();
     authority.is_ca = IsCa::Ca(BasicConstraints::Unconstrained);
     authority.distinguished_name.push(DnType::CommonName, format!("A private authority for {certified_name}"));
     let authority = CertifiedIssuer::self_signed(authority, KeyPair::generate()?)?;
-    let key = KeyPair::generate()?;
-    let certificate = CertificateParams::new([certified_name.to_owned()])?.signed_by(&key, &authority)?;
+    let (key, mut certificate) = (KeyPair::generate()?, CertificateParams::new([certified_name.to_owned()])?);
+    if certified_name == AN_AUTHORITY {
+        certificate.is_ca = IsCa::Ca(BasicConstraints::Unconstrained);
+    }
+    let certificate = certificate.signed_by(&key, &authority)?;
     let mut config =
         rustls::ServerConfig::builder_with_provider(Arc::new(rustls::crypto::aws_lc_rs::default_provider()))
             .with_safe_default_protocol_versions()?

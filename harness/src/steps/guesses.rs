@@ -17,7 +17,7 @@ const BASE_IMAGE: &str = "imgv_ba5eba5eba5eba5e";
 const COPIES: usize = 3;
 const STATUSES: [&str; 8] =
     ["ready", "running", "healthy", "superseded", "pending", "deploying", "building", "provisioning"];
-/// No reply shows these, so nothing can tell that an API ignores one that it does not require.
+/// No reply shows these, so only a create that the API refuses can tell that it ignores one.
 const UNSEEN: [&str; 3] = ["value", "bot_token", "signing_secret"];
 
 struct Guess {
@@ -89,19 +89,20 @@ fn program_of(kind: &ResourceType, copies: usize) -> Result<Program> {
 }
 
 /// Changes every input of this type that an update can change.
-fn edit(program: &mut Program, kind: &ResourceType) -> Result<()> {
+fn edit(program: &mut Program, kind: &ResourceType, may_clear: bool) -> Result<()> {
     let names: Vec<String> =
         program.resources().filter(|it| it.kind.name == kind.name).map(|it| it.name.to_owned()).collect();
     for (property, schema) in members(&kind.schema()["inputProperties"]) {
         let value = match (property.as_str(), &kind.inputs[property]) {
             ("imageVersionId", _) => Some(BASE_IMAGE.into()),
             _ if schema["willReplaceOnChanges"] == true => continue,
-            ("agentConfigurationId" | "description" | "contextPath", _) => None,
+            ("agentConfigurationId" | "description" | "contextPath", _) if may_clear => None,
+            ("agentConfigurationId", _) => continue,
             ("size", _) => Some("medium".into()),
             ("scope", _) => continue,
             ("resourceType", _) => Some("job".into()),
             ("resourceId", _) => Some("job_other".into()),
-            ("idleStopSeconds", _) => Some(0.into()),
+            ("idleStopSeconds", _) if may_clear => Some(0.into()),
             (_, Json::String(old)) => Some(format!("{old}2").into()),
             (_, Json::Number(old)) => Some((old.as_f64().unwrap_or_default().ceil() as i64 + 1).into()),
             (_, Json::Array(_)) => Some(json!(["other"])),
@@ -183,8 +184,12 @@ async fn wrong_guesses(world: &mut World, count: usize, kind: String) -> Result<
         world.platform.control(Method::PATCH, "settings", paging).await?;
         world.program = program_of(kind, if is_about_paging { COPIES } else { 1 })?;
         for (step, command) in [("create", "up"), ("update", "up"), ("refresh", "refresh"), ("delete", "destroy")] {
-            if step == "update" {
-                edit(&mut world.program, kind)?;
+            if step == "update" && UNSEEN.contains(&text(&guess.quirk["renames_field"][1])) {
+                continue;
+            } else if step == "update" {
+                // A field that replies lack looks cleared. On such an API it could not have been set in the first place.
+                let is_hidden = ["renames_field", "drops_field"].iter().any(|quirk| guess.quirk.get(quirk).is_some());
+                edit(&mut world.program, kind, !is_hidden)?;
             }
             let tried = try_command(world, guess, command, &mut tally).await;
             tried.map_err(|error| anyhow!("{}, at the {step}: {error:#}", guess.quirk))?;
@@ -214,7 +219,7 @@ async fn no_false_alarm(world: &mut World) -> Result<()> {
     world.program.set("image.registryRef", Some("shop:1".into()))?;
     for command in ["up", "refresh and preview", "edit", "up", "refresh and preview", "destroy"] {
         if command == "edit" {
-            TYPES.iter().try_for_each(|kind| edit(&mut world.program, kind))?;
+            TYPES.iter().try_for_each(|kind| edit(&mut world.program, kind, true))?;
             continue;
         }
         let outcome = world.grpc(command).await?;

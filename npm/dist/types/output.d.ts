@@ -74,7 +74,7 @@ export interface LogLine {
      */
     createdAt: string;
     /**
-     * The line's ID.
+     * The line's ID, where the platform gives lines one.
      */
     logId: string;
     /**

@@ -148,9 +148,14 @@ async fn send_and_confirm(write: &Write<'_>, prior: Object) -> std::result::Resu
         object = send(write, &moved, object).await?;
         let before = std::mem::replace(&mut outputs, write.outputs_of(&object)?);
         let is_undone = |field: &&Field| !answers::agree(field, &before, &outputs);
-        if !write.with(&[Finding::Moved], &outputs).is_empty() || write.sent.iter().any(is_undone) {
-            let problem = format!("the update has reset {}, which it did not name: {contrast}", field.name);
-            let entry = format!("update.whole = true in [collections.{}]", write.resource.spec().collection);
+        let resets = write.sent.iter().any(is_undone);
+        if resets || !write.with(&[Finding::Moved], &outputs).is_empty() {
+            let (name, table) = (&field.name, write.resource.spec().collection);
+            let (problem, entry) = match resets {
+                true => (format!("the update has reset {name}, which it did not name"), "update.whole = true".into()),
+                false => (format!("the platform does not keep {name}"), format!("fields.{}", field.wire_name)),
+            };
+            let (problem, entry) = (format!("{problem}: {contrast}"), format!("{entry} in [collections.{table}]"));
             let error = Error::new(Kind::FailedPrecondition, problem).hint(Hint::Map(entry));
             return Err(Failure { error, aftermath: Aftermath::Assumed(object) });
         }
