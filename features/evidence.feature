@@ -11,18 +11,18 @@ Feature: Success needs evidence
 
       Examples:
         | type                      | guesses |
-        | Secret                    | 0       |
+        | Secret                    | 15      |
         | ProjectRole               | 15      |
         | ProjectRoleRule           | 25      |
         | ProjectRoleBinding        | 19      |
         | Database                  | 16      |
         | Image                     | 37      |
         | Machine                   | 25      |
-        | AgentConfiguration        | 43      |
+        | AgentConfiguration        | 39      |
         | Job                       | 27      |
         | Service                   | 31      |
         | ServiceDeploymentResource | 23      |
-        | SlackConnection           | 0       |
+        | SlackConnection           | 19      |
 
     @grpc
     Scenario Outline: No false alarm where the API has the quirks <quirks>

@@ -133,7 +133,7 @@ async fn a_cursor_is_sent_back_intact_and_an_empty_one_ends_the_list() {
         .respond_with(reply(200, json!({"items": [{"id": "1"}], "next_cursor": "a+b&c="})))
         .mount(&api.server)
         .await;
-    assert_eq!(api.jobs().list(&Object::new(), 9, &|_| true).await.unwrap().len(), 2);
+    assert_eq!(api.jobs().matching(&Object::new()).await.unwrap().len(), 2);
 }
 
 #[tokio::test]
