@@ -12,15 +12,22 @@ pub enum Dialect {
     Camel,
     /// Objects under their type's name, and pages by offset
     Offset,
+    /// Objects below their parents, updates that replace, and a call that starts a build
+    Nested,
 }
 
 impl Dialect {
     pub(crate) fn grammar(self) -> Option<&'static Grammar> {
         match self {
-            Self::Assumed => None,
+            Self::Assumed | Self::Nested => None,
             Self::Camel => Some(&CAMEL),
             Self::Offset => Some(&OFFSET),
         }
+    }
+
+    /// Whether a write of an image starts a build.
+    pub(crate) fn builds_on_write(self) -> bool {
+        self != Self::Nested
     }
 }
 

@@ -9,8 +9,10 @@ use axum::http::{HeaderMap, Method, StatusCode, Uri, Version, header};
 use axum::response::{IntoResponse, Response};
 use percent_encoding::percent_decode_str;
 
+use crate::dialects::Dialect;
 use crate::faults::Fault;
 use crate::log::{Exchange, Wire};
+use crate::nested::Nested;
 use crate::platform::{Platform, SharedPlatform};
 use crate::quirks::{self, Quirk};
 use crate::refusal::{Refusal, Result};
@@ -52,11 +54,14 @@ pub async fn serve(
 
 /// Fills in the log's entry on the way.
 fn respond(platform: &mut Platform, exchange: &mut Exchange, headers: &HeaderMap) -> (Response, Option<Fault>) {
+    let dialect = platform.settings.dialect;
+    exchange.wire = (dialect != Dialect::Assumed).then(|| Wire::of_request(exchange));
+    let mut translator = dialect.grammar().map(Translator::new);
+    let mut nested = (dialect == Dialect::Nested).then(Nested::default);
+    let understood = nested.as_mut().map_or(Ok(()), |it| it.request(platform, exchange, headers));
     let Platform { bucket, settings, faults, .. } = platform;
-    let mut translator = settings.dialect.grammar().map(Translator::new);
-    exchange.wire = translator.is_some().then(|| Wire::of_request(exchange));
     exchange.request_id = settings.request_ids.then(|| new_id("req"));
-    let understood = translator.as_mut().map_or(Ok(()), |it| it.request(&settings.path_prefix, exchange));
+    let understood = translator.as_mut().map_or(understood, |it| it.request(&settings.path_prefix, exchange));
     let (admitted, fault, mut reply_headers) = match bucket.take(settings) {
         Ok(()) => (understood, faults.strike(exchange), HeaderMap::new()),
         Err(headers) => (Err(Refusal::rate_limited()), None, headers),
@@ -64,7 +69,10 @@ fn respond(platform: &mut Platform, exchange: &mut Exchange, headers: &HeaderMap
 
     each_quirk(platform, exchange, Quirk::bend_request);
     let (mut status, mut reply) = if fault.as_ref().is_none_or(Fault::lets_through) {
-        perform(platform, exchange, headers, admitted).unwrap_or_else(|refusal| (refusal.status, Some(refusal.body())))
+        let performed = perform(platform, exchange, headers, admitted);
+        let reply = performed.unwrap_or_else(|refusal| (refusal.status, Some(refusal.body())));
+        nested.iter_mut().for_each(|nested| nested.finish(platform, &reply));
+        reply
     } else {
         (StatusCode::OK, None)
     };
@@ -77,8 +85,12 @@ fn respond(platform: &mut Platform, exchange: &mut Exchange, headers: &HeaderMap
     }
     exchange.injected = fault.is_some();
     exchange.status = (!fault.as_ref().is_some_and(|fault| fault.drop)).then_some(status.as_u16());
-    if let (Some(translator), Some(wire)) = (&translator, &mut exchange.wire) {
-        reply = reply.map(|reply| translator.reply(status, reply, exchange.request_id.as_deref()));
+    if let Some(wire) = &mut exchange.wire {
+        reply = reply.map(|reply| match (&translator, &nested) {
+            (Some(translator), _) => translator.reply(status, reply, exchange.request_id.as_deref()),
+            (_, Some(nested)) => nested.reply(&mut status, &mut reply_headers, reply),
+            (None, None) => reply,
+        });
         wire.reply = exchange.status.and(reply.clone());
     }
 

@@ -10,9 +10,10 @@ use crate::{deployments, provisioning};
 
 const VERSIONS: &str = "image-versions";
 
-pub fn build(store: &mut Store, settings: &Settings, image: Position) {
+/// Returns the new version, if there is one.
+pub fn build(store: &mut Store, settings: &Settings, image: Position) -> Option<Position> {
     let end = match settings.build_outcome {
-        BuildOutcome::None => return,
+        BuildOutcome::None => return None,
         BuildOutcome::Stuck => None,
         BuildOutcome::Ready => Some(json!({"status": "ready"})),
         BuildOutcome::Failed => {
@@ -25,6 +26,7 @@ pub fn build(store: &mut Store, settings: &Settings, image: Position) {
     if let Some(end) = end {
         store.agenda.add(settings.build_ms, version, Step::Become(end));
     }
+    Some(version)
 }
 
 /// What a build of the image would be made from.

@@ -14,6 +14,7 @@ mod images;
 mod kinds;
 mod listing;
 mod log;
+mod nested;
 mod objects;
 mod platform;
 mod provisioning;

@@ -30,6 +30,7 @@ pub struct Exchange {
 /// A request and its reply as the dialect spelled them.
 #[derive(Clone, Debug, Default, Deserialize, Serialize)]
 pub struct Wire {
+    pub method: String,
     pub path: String,
     pub query: String,
     pub body: Option<Value>,
@@ -38,6 +39,7 @@ pub struct Wire {
 
 impl Wire {
     pub(crate) fn of_request(request: &Exchange) -> Self {
-        Self { path: request.path.clone(), query: request.query.clone(), body: request.body.clone(), reply: None }
+        let Exchange { method, path, query, body, .. } = request.clone();
+        Self { method, path, query, body, reply: None }
     }
 }

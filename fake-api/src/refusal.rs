@@ -43,6 +43,10 @@ impl Refusal {
         Self::new(StatusCode::NOT_FOUND, "route_not_found", "there is no such route")
     }
 
+    pub fn no_method() -> Self {
+        Self::new(StatusCode::METHOD_NOT_ALLOWED, "method_not_allowed", "the route has no such method")
+    }
+
     pub fn conflict(code: &'static str, message: impl Into<String>) -> Self {
         Self::new(StatusCode::CONFLICT, code, message)
     }

@@ -86,12 +86,10 @@ fn on_collection(
     rest: &[&str],
     mut call: Call,
 ) -> Result<Reply> {
-    let not_allowed =
-        Refusal::new(StatusCode::METHOD_NOT_ALLOWED, "method_not_allowed", "the route has no such method");
     let (status, position) = match (call.method, rest) {
         ("GET", []) => return Ok((StatusCode::OK, Some(listing::page(store, settings, kind, call.query)?))),
         (_, [_, _, ..]) => return Err(Refusal::no_route()),
-        (method, _) if !kind.methods.contains(&method) => return Err(not_allowed),
+        (method, _) if !kind.methods.contains(&method) => return Err(Refusal::no_method()),
         ("GET", [id]) => {
             return Ok((StatusCode::OK, Some(views::present(store, settings, kind, store.read(kind.collection, id)?))));
         }
@@ -112,7 +110,7 @@ fn on_collection(
                 Deletion::Accepted => (StatusCode::ACCEPTED, None),
             });
         }
-        _ => return Err(not_allowed),
+        _ => return Err(Refusal::no_method()),
     };
     // Work that takes no time is done before the reply.
     timeline::catch_up(store);

@@ -37,7 +37,8 @@ fn entries_for_further_types(map: &str, dialect: &str) -> Result<String> {
             "camel" => entries.extend(
                 members(&kind.inputs).map(|(name, _)| format!("fields.{} = \"{name}\"\n", name.to_snake_case())),
             ),
-            _ => entries += &format!("replies.object = \"/{}\"\n", kind.id_type),
+            "offset" => entries += &format!("replies.object = \"/{}\"\n", kind.id_type),
+            _ => {}
         }
     }
     Ok(entries)
