@@ -19,6 +19,10 @@ impl Environment {
         self.0.get(name).map(|value| value.trim()).filter(|value| !value.is_empty())
     }
 
+    pub fn without(&self, name: &str) -> Self {
+        self.0.iter().filter(|(own, _)| *own != name).collect()
+    }
+
     pub fn positive_number(&self, name: &str, default: f64) -> Result<f64> {
         let Some(text) = self.get(name) else { return Ok(default) };
         let number = text.parse().ok().filter(|number| *number > 0.0 && *number <= 1e6);

@@ -57,7 +57,7 @@ fn entries_override_and_the_rest_stands_however_the_file_was_saved() {
         assert_eq!([&services.fields["memory_mb"], &services.fields["cpu"]], ["memory_mib", "cpu"]);
         assert_eq!([&jobs.replies.object, &jobs.replies.next_cursor], ["/data", "/page/next"]);
         assert_eq!((map.paging.limit.as_str(), map.paging.page_size), ("per_page", 100));
-        assert_eq!(["canceled", "errored"].map(|word| map.statuses.phase(word)), [Phase::Failed, Phase::Settled]);
+        assert_eq!(["canceled", "errored"].map(|word| map.statuses.phase(word)), [Phase::Failed, Phase::Unknown]);
     }
 }
 
@@ -87,11 +87,11 @@ fn a_bad_entry_is_named_with_its_line() {
     for (text, problem) in [
         (
             "\n[pageing]",
-            "line 2: pageing is not a known key; those are actions, collections, errors, fields, paging, replies, statuses",
+            "line 2: pageing is not a known key; those are actions, collections, errors, fields, headers, paging, replies, statuses",
         ),
         (
             "[paging]\n\nlimt = 'n'",
-            "line 3: paging.limt is not a known key; those are cursor, limit, offset, page_size",
+            "line 3: paging.limt is not a known key; those are cursor, limit, link, offset, page, page_size",
         ),
         (
             "[collections.roles.fields]\ncolour = 'c'",
@@ -100,7 +100,6 @@ fn a_bad_entry_is_named_with_its_line() {
         ("paging = 'cursor'", "line 1: paging must be a table"),
         ("[[paging]]", "line 1: paging must be a table"),
         ("[paging.limit]", "line 1: paging.limit must be a string"),
-        ("[paging]\nlimit = ''", "line 2: paging.limit must not be empty"),
         ("[paging]\npage_size = '50'", "line 2: paging.page_size must be a whole number from 1 to 65535"),
         ("[paging]\npage_size = 0", "line 2: paging.page_size must be a whole number from 1 to 65535"),
         ("[statuses]\ngone = 'deleted'", "line 2: statuses.gone must be a list of words"),
@@ -110,11 +109,59 @@ fn a_bad_entry_is_named_with_its_line() {
             "line 2: replies.items must be a JSON pointer, such as \"/data\", or \"\" for the whole reply",
         ),
         ("[collections.jobs]\nroute = '/v2/jobs'", "line 2: collections.jobs.route must hold {projectId}"),
-        ("[collections.rules]\nroute = '/{projectId}/rules'", "line 2: collections.rules.route must hold {roleId}"),
-        ("[actions.deploy]\nroute = '/{projectId}/deploy'", "line 2: actions.deploy.route must hold {serviceId}"),
     ] {
         assert_eq!(problem_with(text), problem);
     }
+}
+
+#[test]
+fn a_bad_entry_about_the_layout_is_named_with_its_line() {
+    for (table, entry, problem) in [
+        ("headers", "Authorization = 'x'", "Authorization cannot be set here: credentials come from the environment"),
+        ("headers", "'a b' = 'x'", "a b is not a header's name"),
+        ("headers", "version = \"a\\nb\"", "version cannot be sent in a header"),
+        ("headers", "version = 1", "version must be a string"),
+        ("paging", "link = 'yes'", "link must be true or false"),
+        ("errors", "not_found = 'gone'", "not_found must be a list of words"),
+        ("collections.jobs", "paging = { pages = 'p' }", "paging.pages is not a known key"),
+        ("collections.jobs", "get = 'no'", "get must be a table"),
+        ("collections.jobs", "list = false", "list must be a table"),
+        ("collections.jobs", "list.method = 'PUT'", "list.method must be GET or POST"),
+        ("collections.jobs", "update.method = 'GET'", "update.method must be one of POST, PUT, PATCH, DELETE"),
+        ("collections.jobs", "update.whole = 1", "update.whole must be true or false"),
+        ("collections.jobs", "create.whole = true", "create.whole is not a known key; those are method, route"),
+        ("collections.jobs", "not_returned = ['inputSchema']", "not_returned lists inputSchema, which is not our name"),
+        ("collections.jobs", "delete.route = '/{projectId}/jobs'", "delete.route must hold {id}"),
+        ("collections.jobs", "list.route = '/{projectId}/jobs/{id}'", "list.route must be a path below the API's URL"),
+        ("collections.secrets", "get.route = '/secrets/{id}'", "get.route must hold {projectId}"),
+        ("collections.job-runs", "route = '/{projectId}/{roleId}/runs'", "route must be a path below the API's URL"),
+        (
+            "collections.rules",
+            "route = '/{projectId}/roles/admins/rules'",
+            "route leads through one fixed object of the roles, so it must hold {roleId}",
+        ),
+        (
+            "actions.deploy",
+            "route = '/{projectId}/services/web/deploy'",
+            "route leads through one fixed object of the services, so it must hold {serviceId}",
+        ),
+        ("collections.image-versions", "words.ready = ''", "words.ready must not be empty"),
+        ("actions.build", "route = '/{projectId}/{stack}'", "route must be a path below the API's URL"),
+        ("actions.backend", "route = '/stacks/{stack}'", "route must hold {projectId}"),
+        ("actions.exchange", "route = '/{projectId}/exchange'", "route must be a path below the API's URL"),
+        ("actions.exchange", "token_field = true", "token_field must be a string"),
+    ] {
+        let found = problem_with(&format!("[{table}]\n\n{entry}"));
+        assert!(found.starts_with(&format!("line 3: {table}.{problem}")), "{found}");
+    }
+}
+
+#[test]
+fn an_operation_follows_the_collections_route_unless_it_has_its_own() {
+    let text = "[collections.rules]\nroute = '/{projectId}/rules'\nlist.route = '/roles/{roleId}'\nget = true";
+    let rules = &read(text.as_bytes()).unwrap().collections["rules"];
+    let routes = [&rules.list, &rules.get, &rules.create].map(|operation| operation.route.as_str());
+    assert_eq!(routes, ["/roles/{roleId}", "/{projectId}/rules/{id}", "/{projectId}/rules"]);
 }
 
 #[test]
@@ -156,7 +203,8 @@ fn no_route_can_leave_the_apis_url() {
     ] {
         assert_eq!(
             problem_with(&format!("[collections.jobs]\nroute = \"{route}\"")),
-            "line 2: collections.jobs.route must be a path below the API's URL, such as \"/v1/projects/{projectId}/jobs\"",
+            "line 2: collections.jobs.route must be a path below the API's URL, such as \"/v1/projects/{projectId}/jobs\"; \
+             its placeholders may be {projectId}",
             "{route}"
         );
     }

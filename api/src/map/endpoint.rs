@@ -23,7 +23,7 @@ pub struct Replies {
 }
 
 /// The names of a list's parameters. Of `link`, `page`, `offset` and `cursor`, the first that is set is used.
-#[derive(Clone, Default, Deserialize)]
+#[derive(Clone, Default, PartialEq, Deserialize)]
 pub struct Paging {
     pub link: bool,
     pub page: String,

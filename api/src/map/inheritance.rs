@@ -2,6 +2,8 @@
 
 use serde_json::{Value, json};
 
+use super::layout::ends_at_parent;
+
 /// Lays the `given` entries over the others.
 pub fn overlay(entries: &mut Value, given: &Value) {
     match given {
@@ -23,8 +25,14 @@ pub fn complete(entries: &mut Value) {
             fill(&mut collection[table], &general[table]);
         }
         // Nothing says how an API would name a filter on a nested field, and lists work without one.
+        // A read of the parent, which holds the list, takes none either.
+        let is_inside_parent = collection["list"]["route"].as_str().is_some_and(ends_at_parent);
         let as_filter = |name: &Value| {
-            if name.as_str().is_some_and(|name| name.starts_with('/')) { json!("") } else { name.clone() }
+            if is_inside_parent || name.as_str().is_some_and(|name| name.starts_with('/')) {
+                json!("")
+            } else {
+                name.clone()
+            }
         };
         let fields = collection["fields"].as_object().into_iter().flatten();
         let filters = fields.map(|(ours, name)| (ours.clone(), as_filter(name))).collect();

@@ -28,6 +28,11 @@ pub static PARENTS: [Parent; 5] = [
     Parent { placeholder: "{agentId}", field: "agent_id", collection: "agents" },
 ];
 
+/// Whether a list's route is that of the parent itself, which then holds the list.
+pub fn ends_at_parent(route: &str) -> bool {
+    PARENTS.iter().any(|parent| route.ends_with(parent.placeholder))
+}
+
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Verb {
     List,
@@ -76,13 +81,17 @@ impl Endpoint {
         PARENTS.iter().find(|parent| self.fields.contains_key(parent.field))
     }
 
+    pub fn is_inside_parent(&self) -> bool {
+        ends_at_parent(&self.list.route)
+    }
+
     /// The ID of that parent among these `fields`, or nothing.
     pub fn parent_in<'a>(&self, fields: &'a Object) -> &'a str {
         self.parent().map_or("", |parent| text_of(fields, parent.field))
     }
 
     /// The method and the route. An action has one route, which it reads or posts to.
-    fn operation(&self, verb: Verb) -> (&str, &str) {
+    pub fn operation(&self, verb: Verb) -> (&str, &str) {
         let Operation { method, route, .. } = match verb {
             Verb::List => &self.list,
             Verb::Get => &self.get,

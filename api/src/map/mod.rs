@@ -1,4 +1,5 @@
-//! All that we assume about the wire: `schema/api-map.toml`, with the entries of `AC_API_MAP` over it.
+//! All that we assume about the wire: `schema/api-map.toml`, with the entries of a packaged map over it, and
+//! those of `AC_API_MAP` over both.
 
 mod endpoint;
 mod inheritance;
@@ -9,7 +10,8 @@ mod statuses;
 mod translation;
 
 use std::collections::BTreeMap;
-use std::sync::Arc;
+use std::path::Path;
+use std::sync::{Arc, OnceLock};
 
 use reqwest::header::HeaderMap;
 use serde::Deserialize;
@@ -19,11 +21,13 @@ pub use self::endpoint::{Endpoint, Operation, Paging, Replies};
 pub use self::layout::{Address, Parent, Verb};
 pub use self::object::{Object, created_at, has_fields, id_of, status_of, text_of, time_of, with_field};
 pub use self::statuses::{Phase, Statuses};
-pub use self::translation::pointer_of;
+pub use self::translation::{member, pointer_of};
 use crate::http::{ErrorShape, Exchange};
 use crate::{Environment, Error, Kind, Result};
 
 const BUILT_IN: &str = include_str!("../../../schema/api-map.toml");
+
+static PACKAGED: OnceLock<&str> = OnceLock::new();
 
 #[derive(Deserialize)]
 pub struct ApiMap {
@@ -34,7 +38,7 @@ pub struct ApiMap {
     pub statuses: Statuses,
     pub collections: BTreeMap<String, Endpoint>,
     pub actions: Actions,
-    /// The entries that the user gave.
+    /// The entries of the packaged map and of `AC_API_MAP`.
     #[serde(skip)]
     pub given: Value,
 }
@@ -56,21 +60,53 @@ pub struct Actions {
 }
 
 impl ApiMap {
+    /// A program calls this as it starts, with the map that packaging has compiled into it, if any.
+    pub fn set_packaged(text: Option<&'static str>) {
+        PACKAGED.get_or_init(|| text.unwrap_or_default());
+    }
+
+    fn packaged() -> &'static str {
+        PACKAGED.get().copied().unwrap_or_default()
+    }
+
+    /// Says where the entries that are in force come from.
+    pub fn origin(environment: &Environment) -> String {
+        let below = if Self::packaged().is_empty() { "built in" } else { "packaged with this release" };
+        match environment.get("AC_API_MAP") {
+            Some(path) => format!("AC_API_MAP ({path}), over the one {below}"),
+            None => below.to_owned(),
+        }
+    }
+
+    /// A map's text, however an editor has saved it.
+    pub fn read_file(path: &Path) -> std::io::Result<String> {
+        Ok(encoding_rs::UTF_8.decode(&std::fs::read(path)?).0.into_owned())
+    }
+
     pub fn from_environment(environment: &Environment) -> Result<Self> {
-        let Some(path) = environment.get("AC_API_MAP") else { return Self::with_overrides("") };
-        let bytes = std::fs::read(path)
+        let Some(path) = environment.get("AC_API_MAP") else { return Self::with_overrides(Self::packaged()) };
+        let text = Self::read_file(path.as_ref())
             .map_err(|error| Error::invalid(format!("AC_API_MAP ({path}) cannot be read: {error}")))?;
-        Self::with_overrides(&encoding_rs::UTF_8.decode(&bytes).0)
-            .map_err(|error| error.context(format!("AC_API_MAP ({path})")))
+        // Packaging has checked its own map, so an error is in the user's.
+        Self::with_layers(&[Self::packaged(), &text]).map_err(|error| error.context(format!("AC_API_MAP ({path})")))
     }
 
     pub fn with_overrides(text: &str) -> Result<Self> {
+        Self::with_layers(&[text])
+    }
+
+    /// The entries of each text override those before it.
+    fn with_layers(texts: &[&str]) -> Result<Self> {
         let damaged = |error: &dyn std::fmt::Display| Error::new(Kind::Unexpected, format!("api-map.toml: {error}"));
         let mut entries: Value = toml::from_str(BUILT_IN).map_err(|error| damaged(&error))?;
-        let mut allowed = entries.clone();
-        inheritance::complete(&mut allowed);
-        let given = overrides::read(text, &allowed)?;
-        inheritance::overlay(&mut entries, &given);
+        let mut given = Value::Null;
+        for text in texts.iter().filter(|text| !text.is_empty()) {
+            let mut allowed = entries.clone();
+            inheritance::complete(&mut allowed);
+            let layer = overrides::read(text, &allowed)?;
+            inheritance::overlay(&mut entries, &layer);
+            inheritance::overlay(&mut given, &layer);
+        }
         inheritance::complete(&mut entries);
         let mut map = Self { given, ..serde_json::from_value(entries).map_err(|error| damaged(&error))? };
         map.name_endpoints();

@@ -14,7 +14,8 @@ pub fn pointer_of(name: &str) -> String {
     if name.starts_with('/') { name.to_owned() } else { format!("/{}", name.replace('~', "~0").replace('/', "~1")) }
 }
 
-fn member<'a>(theirs: &'a Object, name: &str) -> Option<&'a Value> {
+/// The member that a field's name in the map leads to.
+pub fn member<'a>(theirs: &'a Object, name: &str) -> Option<&'a Value> {
     let Some(path) = name.strip_prefix('/') else { return theirs.get(name) };
     let (first, rest) = path.split_at(path.find('/').unwrap_or(path.len()));
     theirs.get(&first.replace("~1", "/").replace("~0", "~"))?.pointer(rest)
@@ -30,10 +31,10 @@ impl Endpoint {
                     let error = Error::invalid(format!("the map says that the API has no field for {ours}"));
                     return Err(error.hint(self.mended_by(format!("fields.{ours}"))));
                 }
-                name => put_at(&mut body, &pointer_of(name), whole_if_it_can_be(&value)),
+                name => put_at(&mut body, &pointer_of(name), value),
             }
         }
-        Ok(body)
+        Ok(whole_if_it_can_be(&body))
     }
 
     pub fn query(&self, filters: &Object) -> Object {
@@ -101,8 +102,12 @@ impl Endpoint {
 
 /// Some APIs spell 80 as 80.0, and some take only 80.
 fn whole_if_it_can_be(value: &Value) -> Value {
-    match value.as_f64() {
-        Some(number) if value.is_f64() && number == number as i64 as f64 => (number as i64).into(),
+    match (value, value.as_f64()) {
+        (_, Some(number)) if value.is_f64() && number == number as i64 as f64 => (number as i64).into(),
+        (Value::Array(items), _) => items.iter().map(whole_if_it_can_be).collect(),
+        (Value::Object(members), _) => {
+            members.iter().map(|(name, it)| (name.clone(), whole_if_it_can_be(it))).collect()
+        }
         _ => value.clone(),
     }
 }
