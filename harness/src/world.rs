@@ -358,7 +358,7 @@ impl World {
             self.made.extend(created_id(exchange).map(str::to_owned));
             self.secrets.learn_from(exchange);
             // Trying spellings that the API refuses is how check-api finds the right one.
-            if !(title.contains(" check-api ") && matches!(exchange.status, Some(400 | 404))) {
+            if !(title.contains(" check-api ") && matches!(exchange.status, Some(400 | 401 | 404 | 405))) {
                 ensure_described(exchange, self.suite.remote.as_deref())?;
             }
         }

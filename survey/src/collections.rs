@@ -1,62 +1,36 @@
 //! Takes every collection through every check.
 
+use agentcloud_api::map::Verb;
+use agentcloud_api::{Error, Hint, Kind, Object, Result};
 use futures::{StreamExt, TryStreamExt, stream};
 use heck::ToLowerCamelCase;
 
 use crate::expected::{COLLECTIONS, Expected};
 use crate::fields::Ids;
-use crate::findings::{Finding, Standing, Subject};
+use crate::findings::{Standing, Subject};
 use crate::list::List;
 use crate::probe::Probe;
-use crate::{actions, errors, fields, filters, paging, statuses};
-use agentcloud_api::{Error, Hint, Kind, Object, Result};
+use crate::routes::Parents;
+use crate::{actions, errors, fields, filters, paging, statuses, wrappers};
 
 const LISTS_AT_ONCE: usize = 6;
-/// These two can be listed only with the ID of another object.
-const RULES: &str = "rules";
+/// It can be listed only with the ID of another object.
 const LOGS: &str = "logs";
-const MOST_ROLES: usize = 5;
+/// The provider lists it only to search a route that leads through it.
+const AGENTS: &str = "agents";
 
 pub async fn check(probe: &Probe<'_>) -> Result<Vec<Subject>> {
-    let on_their_own = COLLECTIONS.iter().filter(|expected| ![RULES, LOGS, "agents"].contains(&expected.name));
-    let opening = stream::iter(on_their_own).map(|expected| List::open(probe, expected, "", Object::new()));
-    let mut lists: Vec<List> = opening.buffered(LISTS_AT_ONCE).try_collect().await?;
+    let (mut lists, unseen) = open_all(probe).await?;
     ensure_it_is_an_api(&lists)?;
-    let mut ids = Ids::new();
-    for list in &mut lists {
-        fields::check(list, &ids);
-        ids.insert(list.expected.name, list.ids(probe));
-    }
-    let mut unseen = Vec::new();
-    for (name, needs, list) in [
-        (RULES, "role", open_rules(probe, &ids).await?),
-        (LOGS, "service, job or machine", open_logs(probe, &ids).await?),
-    ] {
-        match list {
-            Some(mut list) => {
-                fields::check(&mut list, &ids);
-                lists.push(list);
-            }
-            None => {
-                let findings =
-                    vec![Finding::new(Standing::Unseen, format!("everything, as no {needs} was seen"), None)];
-                unseen.push(Subject { findings, ..Subject::new(name, "") });
-            }
-        }
-    }
-
-    let mut general = Subject::new("paging", "paging");
-    let paging = match lists.iter().filter(|list| list.items.is_some()).max_by_key(|list| list.items().len()) {
-        Some(longest) => paging::find_parameters(longest, probe, &mut general).await?,
-        None => probe.map.paging.clone(),
-    };
     let checking = stream::iter(&mut lists).map(async |list| {
         list.check_single_object(probe).await?;
-        paging::check(list, probe, &paging).await?;
         statuses::check(list, &probe.map.statuses);
-        filters::check(list, probe).await
+        filters::check(list, probe).await?;
+        paging::observe(list, probe).await
     });
-    checking.buffer_unordered(LISTS_AT_ONCE).try_collect::<()>().await?;
+    let seen = checking.buffered(LISTS_AT_ONCE).try_collect().await?;
+    let paging = paging::conclude(&mut lists, seen, probe).await?;
+    wrappers::suggest(&mut lists, probe);
 
     let mut errors = errors::check(&lists, probe).await?;
     if lists.iter().all(|list| list.first.status == 404) {
@@ -64,59 +38,86 @@ pub async fn check(probe: &Probe<'_>) -> Result<Vec<Subject>> {
     }
     let mut words = Subject::new("statuses", "statuses");
     words.add(Standing::Unseen, "the words for working, failed and gone, unless an object has one just now");
-    let services = lists.iter().find(|list| list.expected.name == "services" && list.items.is_some());
-    let deploy = actions::deploy(probe, services.map(|list| list.endpoint.route.as_str()));
-    Ok([general, errors, words]
-        .into_iter()
-        .chain(lists.into_iter().map(|list| list.subject))
-        .chain(unseen)
-        .chain([deploy])
-        .collect())
+    let writes = [actions::deploy(probe, &lists), actions::build(probe, &lists)];
+    let is_under_agents = |list: &List| list.endpoint.parent_on(Verb::List).is_some_and(|it| it.collection == AGENTS);
+    if !lists.iter().any(is_under_agents) && unseen.iter().all(|(_, needs)| *needs != AGENTS) {
+        lists.retain(|list| list.expected.name != AGENTS);
+    }
+    let unseen = unseen.into_iter().map(|(name, needs)| {
+        let mut subject = Subject::new(name, "");
+        subject.add(Standing::Unseen, format!("everything, as none of the {needs} was seen"));
+        subject
+    });
+    let lists = lists.into_iter().map(|list| list.subject);
+    Ok([paging, errors, words].into_iter().chain(lists).chain(unseen).chain(writes).collect())
 }
 
-/// No entry would help against a login page, an outage, or a credential that may read nothing.
+/// Also returns each collection that could not be listed, with what it needs an object of.
+async fn open_all(probe: &Probe<'_>) -> Result<(Vec<List>, Vec<(&'static str, &'static str)>)> {
+    let (mut lists, mut unseen, mut ids) = (Vec::<List>::new(), Vec::new(), Ids::new());
+    // Each comes after those that it refers to, so their routes and IDs are known by then.
+    for expected in COLLECTIONS.iter() {
+        let (opened, needs) = match probe.map.collection(expected.name)?.parent() {
+            _ if expected.name == LOGS => (open_logs(probe, &ids).await?, "services, jobs and machines"),
+            Some(parent) => {
+                let found = lists.iter().find(|list| list.expected.name == parent.collection);
+                let parents = found.map_or_else(Parents::default, |list| Parents {
+                    ids: list.ids(probe),
+                    route: format!("{}/{}", list.endpoint.route, parent.placeholder),
+                });
+                (List::open(probe, expected, &parents, Object::new()).await?, parent.collection)
+            }
+            None => (List::open(probe, expected, &Parents::default(), Object::new()).await?, ""),
+        };
+        let Some(mut list) = opened else {
+            unseen.push((expected.name, needs));
+            continue;
+        };
+        fields::check(&mut list, &ids);
+        ids.insert(expected.name, list.ids(probe));
+        lists.push(list);
+    }
+    Ok((lists, unseen))
+}
+
+/// No entry that reading can find would help against a login page, an outage, or a credential that may read nothing.
 fn ensure_it_is_an_api(lists: &[List]) -> Result<()> {
     if lists.iter().any(|list| list.first.status == 404 || list.first.is_success() && !list.first.body.is_null()) {
         return Ok(());
     }
-    let status = lists[0].first.status;
-    let (kind, hint) = match status {
+    let List { first, endpoint, .. } = &lists[0];
+    let (kind, hint) = match first.status {
         403 => (Kind::PermissionDenied, "check that the credential's roles allow reading the project".into()),
         500.. => (Kind::Unavailable, "try again later".into()),
+        400.. if first.body.is_object() => (
+            Kind::Unexpected,
+            "if every request needs a header, such as a version, name it in the map's [headers]".into(),
+        ),
         _ => (Kind::Unexpected, Hint::Intercepted),
     };
-    let what = if lists[0].first.body.is_null() { ", and not in JSON" } else { "" };
-    Err(Error::new(kind, format!("no collection can be listed: the server answers {status}{what}")).hint(hint))
-}
-
-/// The first role may have no rule, so a few are tried.
-async fn open_rules(probe: &Probe<'_>, ids: &Ids) -> Result<Option<List>> {
-    let mut rules: Option<List> = None;
-    for role in ids["roles"].iter().take(MOST_ROLES) {
-        if rules.as_ref().is_none_or(|rules| rules.items.as_ref().is_some_and(Vec::is_empty)) {
-            rules = Some(List::open(probe, Expected::of(RULES), role, Object::new()).await?);
-        }
-    }
-    Ok(rules)
+    let (refusal, what) = (first.refusal(endpoint), if first.body.is_null() { ", and not in JSON" } else { "" });
+    Err(Error::new(kind, format!("no collection can be listed: the server answers {refusal}{what}")).hint(hint))
 }
 
 async fn open_logs(probe: &Probe<'_>, ids: &Ids) -> Result<Option<List>> {
     let owners = [("service", "services"), ("job", "jobs"), ("machine", "machines")];
-    let Some((kind, id)) = owners.iter().find_map(|(kind, collection)| Some((*kind, ids[collection].first()?))) else {
+    let Some((kind, id)) = owners.iter().find_map(|(kind, collection)| Some((*kind, ids.get(collection)?.first()?)))
+    else {
         return Ok(None);
     };
     let (required, endpoint) = ([("resource_type", kind), ("resource_id", id)], probe.map.collection(LOGS)?);
+    let open = async |query| List::open(probe, Expected::of(LOGS), &Parents::default(), query).await;
     let as_assumed =
         endpoint.query(&required.iter().map(|(ours, value)| (ours.to_string(), (*value).into())).collect());
-    let logs = List::open(probe, Expected::of(LOGS), "", as_assumed).await?;
-    if !matches!(logs.first.status, 400 | 422) {
-        return Ok(Some(logs));
+    let logs = open(as_assumed).await?;
+    if !logs.as_ref().is_some_and(|logs| matches!(logs.first.status, 400 | 422)) {
+        return Ok(logs);
     }
     let in_camel_case = required.iter().map(|(ours, value)| (ours.to_lower_camel_case(), (*value).into())).collect();
-    let mut other = List::open(probe, Expected::of(LOGS), "", in_camel_case).await?;
+    let Some(mut other) = open(in_camel_case).await?.filter(|other| other.items.is_some()) else { return Ok(logs) };
     for (ours, _) in required {
         let (what, mut assumed) = (format!("the filter {ours}"), endpoint.filters[ours].clone());
         other.subject.settle(&what, &format!("filters.{ours}"), &mut assumed, &ours.to_lower_camel_case());
     }
-    Ok(Some(if other.items.is_some() { other } else { logs }))
+    Ok(Some(other))
 }

@@ -4,24 +4,39 @@ use heck::ToSnakeCase;
 use serde_json::Value;
 
 use crate::findings::{Entry, Finding, Standing, Subject};
-use crate::guesses::{distance, place_of};
+use crate::guesses::{distance, means_not_found, place_of};
 use crate::list::List;
 use crate::probe::{Answer, Probe};
-use agentcloud_api::{Object, Result};
+use agentcloud_api::Result;
 
 const NO_SUCH_ID: &str = "check-api-no-such-object";
 
 pub async fn check(lists: &[List], probe: &Probe<'_>) -> Result<Subject> {
     let mut subject = Subject::new("errors", "replies");
-    let readable = lists.iter().find(|list| list.items.is_some() && list.expected.is_read_singly);
-    if let Some(list) = readable {
-        let answer = probe.get(&list.endpoint, &list.route.id(NO_SUCH_ID)?, &Object::new()).await?;
-        match answer.status {
-            404 => subject.add(Standing::Fits, "404 for a missing object"),
-            status @ (400 | 403 | 422) => {
-                subject.add(Standing::Unseen, format!("a missing object's 404, as a made-up ID gets {status}"))
+    let mut readable = None;
+    for list in lists.iter().filter(|list| list.items.is_some()) {
+        if let Some(answer) = list.get(probe, NO_SUCH_ID).await?.filter(|answer| answer.status != 405) {
+            readable = Some((list, answer));
+            break;
+        }
+    }
+    if let Some((list, answer)) = readable {
+        let known = &probe.map.errors.not_found;
+        match (answer.status, answer.code(&list.endpoint)) {
+            (status @ (404 | 410), _) => subject.add(Standing::Fits, format!("{status} for a missing object")),
+            (_, Some(code)) if known.iter().any(|known| known == code) => {
+                subject.add(Standing::Fits, "the code for a missing object")
             }
-            status => subject.add(Standing::Differs, format!("a missing object gets {status}, not 404")),
+            (status, Some(code)) if means_not_found(code) => subject.findings.push(Finding::new(
+                Standing::Differs,
+                format!("a missing object gets {status} {code}, not 404"),
+                Some(Entry::new("errors", "not_found", [&known[..], &[code.to_owned()]].concat())),
+            )),
+            (400 | 403 | 422, _) => {
+                let refusal = answer.refusal(&list.endpoint);
+                subject.add(Standing::Unseen, format!("a missing object's 404, as a made-up ID gets {refusal}"))
+            }
+            (status, _) => subject.add(Standing::Differs, format!("a missing object gets {status}, not 404")),
         }
         if !answer.is_success() {
             check_body(list, &answer, probe, &mut subject);

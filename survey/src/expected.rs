@@ -2,6 +2,7 @@
 
 use std::sync::LazyLock;
 
+use agentcloud_api::http::read_time;
 use serde_json::Value;
 
 const OPENAPI: &str = include_str!("../../schema/openapi.yaml");
@@ -78,6 +79,11 @@ impl Expected {
         !GENERAL_FIELDS.contains(&field) || self.object["properties"].get(field).is_some()
     }
 
+    /// Whether a write answers with one of its objects.
+    pub fn is_written(&self) -> bool {
+        !["permissions", "agents", "agent-runs", "messages", "job-runs", "logs"].contains(&self.name)
+    }
+
     pub fn is_waited_for(&self) -> bool {
         self.has("failure_reason")
     }
@@ -86,6 +92,8 @@ impl Expected {
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Type {
     Text,
+    /// Text or a number.
+    Id,
     Time,
     Number,
     Boolean,
@@ -97,7 +105,8 @@ impl Type {
     pub fn of_field(field: &str) -> Self {
         let is = |name| described(field).any(|property| says(&property["type"], name));
         match field {
-            "created_at" | "updated_at" | "timestamp" => Self::Time,
+            "created_at" | "updated_at" | "timestamp" | "expires_at" => Self::Time,
+            _ if field == "id" || field.ends_with("_id") => Self::Id,
             _ if is("integer") || is("number") => Self::Number,
             _ if is("array") => Self::List,
             _ if is("object") => Self::Object,
@@ -118,13 +127,18 @@ impl Type {
     }
 
     pub fn admits(self, value: &Value) -> bool {
-        Self::of(value).is_none_or(|found| found == self || (self, found) == (Self::Text, Self::Time))
+        match (self, Self::of(value)) {
+            (_, None) | (Self::Text | Self::Id, Some(Self::Text | Self::Time)) | (Self::Id, Some(Self::Number)) => true,
+            (Self::Time, _) => read_time(value).is_some(),
+            (wanted, Some(found)) => wanted == found,
+        }
     }
 
     pub fn name(self) -> &'static str {
         match self {
             Self::Text => "text",
-            Self::Time => "an RFC 3339 time",
+            Self::Id => "text or a number",
+            Self::Time => "a time",
             Self::Number => "a number",
             Self::Boolean => "a boolean",
             Self::List => "a list",

@@ -7,9 +7,10 @@ use serde_json::Value;
 
 use crate::expected::{Type, is_optional, is_write_only};
 use crate::findings::Standing;
-use crate::guesses::distance;
+use crate::guesses::{distance, places};
 use crate::list::List;
 use agentcloud_api::Object;
+use agentcloud_api::map::{Verb, member, pointer_of};
 
 const MOST_OTHERS: usize = 20;
 
@@ -17,7 +18,12 @@ const MOST_OTHERS: usize = 20;
 pub type Ids = BTreeMap<&'static str, Vec<String>>;
 
 fn values<'a>(items: &'a [Object], name: &'a str) -> impl Iterator<Item = &'a Value> {
-    items.iter().filter_map(move |item| item.get(name)).filter(|value| !value.is_null())
+    items.iter().filter_map(move |item| member(item, name)).filter(|value| !value.is_null())
+}
+
+/// Whether the member holds an object, where our field is none.
+fn is_wrapper(items: &[Object], ours: &str, name: &str) -> bool {
+    Type::of_field(ours) != Type::Object && values(items, name).any(Value::is_object)
 }
 
 /// A field that the map names, and that no item has.
@@ -29,7 +35,29 @@ struct Missing<'a> {
 
 impl Missing<'_> {
     fn by_synonym(&self, others: &BTreeSet<String>) -> Option<String> {
-        others.iter().filter_map(|name| Some((distance(self.ours, name)?, name))).min().map(|(_, name)| name.clone())
+        let plain = others.iter().filter(|name| !is_wrapper(self.items, self.ours, name));
+        plain.filter_map(|name| Some((distance(self.ours, name)?, name))).min().map(|(_, name)| name.clone())
+    }
+
+    /// Such as `/state/phase` for `status`, or `/service/id` for `service_id`.
+    fn by_nesting(&self, others: &BTreeSet<String>) -> Option<String> {
+        let rank = |pointer: &str| {
+            let (outer, name) = pointer.rsplit_once('/')?;
+            // What the object refers to has an ID, a name and a time too.
+            let is_own = !["id", "name", "created_at"].contains(&self.ours)
+                || ["/metadata", "/meta", "/attributes"].contains(&outer);
+            distance(self.ours, pointer).or(distance(self.ours, name).filter(|_| is_own))
+        };
+        let within = |name| {
+            let places = values(self.items, name).flat_map(places);
+            let fitting = places.filter(|(below, value)| !below.is_empty() && Type::of_field(self.ours).admits(value));
+            fitting.map(move |(below, _)| pointer_of(name) + &below)
+        };
+        let pointers = others.iter().map(String::as_str).flat_map(within);
+        pointers
+            .filter_map(|pointer| Some((rank(&pointer)?, pointer.len(), pointer)))
+            .min()
+            .map(|(.., pointer)| pointer)
     }
 
     /// `service_id` is the field that holds services' IDs, whatever its name.
@@ -43,8 +71,9 @@ impl Missing<'_> {
         let wanted = Type::of_field(self.ours);
         let is_alike = |name: &&String| {
             let shares_a_word = name.to_snake_case().split('_').any(|word| self.ours.split('_').any(|own| own == word));
-            values(self.items, name).next().and_then(Type::of) == Some(wanted)
-                && (shares_a_word || !matches!(wanted, Type::Text | Type::Number))
+            values(self.items, name).next().and_then(Type::of)
+                == Some(if wanted == Type::Id { Type::Text } else { wanted })
+                && (shares_a_word || !matches!(wanted, Type::Text | Type::Id | Type::Number))
         };
         let alike: Vec<_> = others.iter().filter(is_alike).collect();
         (alike.len() == 1 && !is_optional(self.ours)).then(|| alike[0].clone())
@@ -56,16 +85,26 @@ pub fn check(list: &mut List, ids: &Ids) {
     if items.is_empty() {
         return subject.add(Standing::Unseen, "its fields and filters, as it has no object");
     }
+    // The provider takes these from the route, and from the parent that it leads through.
+    let from_parent = |ours: &str| {
+        let parent = endpoint.parent_on(Verb::List).map(|parent| parent.field);
+        parent == Some(ours) || (parent == Some("agent_id") && ours == "agent_configuration_id")
+    };
+    let is_wanted = |ours: &&String| {
+        expected.has(ours) && endpoint.returns(ours) && !from_parent(ours) && !(endpoint.is_keyed() && *ours == "id")
+    };
     let (write_only, wanted): (Vec<String>, Vec<String>) =
-        endpoint.fields.keys().filter(|ours| expected.has(ours)).cloned().partition(|ours| is_write_only(ours));
+        endpoint.fields.keys().filter(is_wanted).cloned().partition(|ours| is_write_only(ours));
     let mut others: BTreeSet<String> =
         items.iter().flat_map(Object::keys).filter(|it| !it.is_empty()).cloned().collect();
     let as_assumed = wanted.iter().map(|ours| (ours, endpoint.fields[ours].clone()));
-    let mut found: BTreeMap<_, _> = as_assumed.filter(|(_, name)| others.contains(name)).collect();
+    let mut found: BTreeMap<_, _> = as_assumed
+        .filter(|(ours, name)| items.iter().any(|item| member(item, name).is_some()) && !is_wrapper(items, ours, name))
+        .collect();
     others.retain(|other| !found.values().any(|name| name == other));
 
     // The surer signs get the first pick.
-    for sign in [Missing::by_synonym, Missing::by_the_ids_it_holds, Missing::by_likeness] {
+    for sign in [Missing::by_synonym, Missing::by_the_ids_it_holds, Missing::by_nesting, Missing::by_likeness] {
         for ours in &wanted {
             if !found.contains_key(ours)
                 && let Some(name) = sign(&Missing { ours, items, ids }, &others)
@@ -90,7 +129,7 @@ pub fn check(list: &mut List, ids: &Ids) {
             continue;
         };
         if let Some(filter) = endpoint.filters.get_mut(ours).filter(|filter| *filter == assumed) {
-            filter.clone_from(name);
+            *filter = if name.starts_with('/') { String::new() } else { name.clone() };
         }
         let odd_type = values(items, name).find(|value| !wanted_type.admits(value)).and_then(Type::of);
         if odd_type.is_none() || name != assumed {
@@ -110,5 +149,11 @@ pub fn check(list: &mut List, ids: &Ids) {
         };
         let others: Vec<_> = others.iter().take(MOST_OTHERS).map(typed).collect();
         subject.add(Standing::Note, format!("its other fields are {}", others.join(", ")));
+    }
+    if wanted.iter().any(|ours| !found.contains_key(ours) && !is_optional(ours)) {
+        subject.add(
+            Standing::Note,
+            "name a field \"\" if the API lacks it, or list it in not_returned if only writes have it",
+        );
     }
 }

@@ -6,6 +6,7 @@ use crate::findings::Standing;
 use crate::guesses::parameters;
 use crate::list::List;
 use crate::probe::Probe;
+use agentcloud_api::map::{Verb, member};
 use agentcloud_api::{Object, Result};
 
 #[derive(PartialEq)]
@@ -17,18 +18,23 @@ enum Effect {
 }
 
 pub async fn check(list: &mut List, probe: &Probe<'_>) -> Result<()> {
+    if list.endpoint.is_inside_parent() {
+        return Ok(());
+    }
     for ours in &list.expected.filters {
         let mut assumed = list.endpoint.filters[*ours].clone();
-        if assumed.is_empty() || list.items().is_empty() {
+        let is_in_route = list.endpoint.parent_on(Verb::List).is_some_and(|parent| parent.field == *ours);
+        if assumed.is_empty() || is_in_route || list.items().is_empty() {
             continue;
         }
         let (what, key) = (format!("the filter {ours}"), format!("filters.{ours}"));
         let field = &list.endpoint.fields[if *ours == "since" { "timestamp" } else { ours }];
-        let Some(value) = list.items().iter().find_map(|item| item.get(field).filter(|value| value.is_string())) else {
+        let Some(value) = list.items().iter().find_map(|item| member(item, field).filter(|value| value.is_string()))
+        else {
             list.subject.add(Standing::Unseen, format!("{what}, as no object has that field set"));
             continue;
         };
-        let matches = |item: &Object| *ours == "since" || item.get(field) == Some(value);
+        let matches = |item: &Object| *ours == "since" || member(item, field) == Some(value);
         // Then nothing shows whether the filter is honoured.
         let all_match = list.items().iter().all(matches);
         let effect_of = async |name: &str| -> Result<Effect> {

@@ -4,6 +4,7 @@ use heck::{ToLowerCamelCase, ToSnakeCase};
 use serde_json::Value;
 
 const DEEPEST_ENVELOPE: usize = 3;
+const LONGEST_WORD: usize = 32;
 
 /// The likeliest comes first.
 fn synonyms(ours: &str) -> &'static [&'static str] {
@@ -11,7 +12,15 @@ fn synonyms(ours: &str) -> &'static [&'static str] {
         "id" => &["uid", "uuid", "identifier"],
         "created_at" => &["created", "created_on", "create_time", "creation_time", "inserted_at"],
         "status" => &["state", "phase"],
-        "failure_reason" => &["status_message", "status_reason", "error_message"],
+        "failure_reason" => &["status_message", "status_reason", "error_message", "error", "reason"],
+        "memory_mb" => &["memory_mib", "memory"],
+        "latest_version_id" => &["current_version_id"],
+        "updated_at" => &["updated", "modified_at", "update_time"],
+        "timestamp" => &["time", "ts"],
+        "content" => &["text", "body"],
+        "page" => &["page_number"],
+        "bootstrap_token" => &["token"],
+        "name" => &["key", "slug"],
         "description" => &["summary"],
         "service_url" => &["url", "public_url"],
         "url" => &["backend_url", "uri", "location"],
@@ -25,12 +34,38 @@ fn synonyms(ours: &str) -> &'static [&'static str] {
         "cursor" => &["after", "page_token", "starting_after", "next_token"],
         "offset" => &["skip", "start"],
         "since" => &["from", "start_time"],
-        "stack" => &["stack_name", "name"],
+        "stack" => &["stack_name", "name", "environment", "env"],
         "healthy" => &["live", "active", "running", "deployed", "succeeded", "success", "ready"],
         "superseded" => &["replaced", "inactive", "deactivated"],
         "ready" => &["available", "built", "succeeded", "success", "completed"],
         _ => &[],
     }
+}
+
+/// The names that a collection may have in a route, or as a member of its parent.
+pub fn names_of_collection(ours: &str) -> Vec<String> {
+    let others: &[&str] = match ours {
+        "rules" => &["grants", "statements", "policies"],
+        "role-bindings" => &["bindings", "members", "assignments"],
+        "image-versions" => &["versions", "builds"],
+        "service-deployments" => &["deployments", "releases"],
+        "agent-runs" | "job-runs" => &["runs"],
+        "permissions" => &["permissions/catalog", "permission-catalog"],
+        _ => &[],
+    };
+    let mut names = vec![ours.to_owned(), ours.to_snake_case(), ours.to_lower_camel_case()];
+    names.dedup();
+    names.extend(others.iter().map(ToString::to_string));
+    names
+}
+
+/// Anything else may be a sentence that quotes a user's value.
+pub fn is_word(text: &str) -> bool {
+    (1..=LONGEST_WORD).contains(&text.len()) && text.chars().all(|it| it.is_ascii_alphabetic() || "_-".contains(it))
+}
+
+pub fn means_not_found(code: &str) -> bool {
+    ["not_found", "no_such", "not_exist"].iter().any(|words| code.to_snake_case().contains(words))
 }
 
 /// How far the API's word is from ours, if it means the same in any case and spelling.

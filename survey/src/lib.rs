@@ -5,6 +5,7 @@
 mod actions;
 mod collections;
 mod errors;
+mod exchange;
 mod expected;
 mod fields;
 mod filters;
@@ -13,8 +14,10 @@ mod guesses;
 mod list;
 mod paging;
 mod probe;
+mod routes;
 mod statuses;
 mod suggestion;
+mod wrappers;
 
 use std::time::Duration;
 
@@ -23,11 +26,11 @@ use serde::Serialize;
 pub use crate::findings::{Entry, Finding, Standing, Subject};
 use crate::probe::Probe;
 use crate::suggestion::Suggestion;
-use agentcloud_api::http::Auth;
-use agentcloud_api::http::Transport;
+use agentcloud_api::http::{Auth, Transport};
 use agentcloud_api::map::ApiMap;
-use agentcloud_api::{Call, Environment, Error, Result, parse_base_url};
+use agentcloud_api::{Call, Environment, Error, Kind, Result, parse_base_url};
 
+const BOOTSTRAP: &str = "AC_BOOTSTRAP_TOKEN";
 /// Shorter than the provider's, as someone is waiting at a terminal.
 const REQUEST_TIMEOUT_SECONDS: f64 = 10.0;
 
@@ -58,23 +61,42 @@ impl Survey {
         if transport.is_exposed() {
             call.warn(format!("{} is plain HTTP, so the credential travels unencrypted", transport.origin()));
         }
-        let probe_as = |identity| Probe { call, map, project, transport, identity, origin: &auth.origin };
+        let probe_as = |identity, origin| Probe { call, map, project, transport, identity, origin };
 
         let mut exchange = Subject::new("the token exchange", "actions.exchange");
-        let probe = probe_as(auth.identity(|bootstrap| actions::exchange(probe_as(bootstrap), &mut exchange)).await?);
+        let identity =
+            auth.identity(|bootstrap| exchange::check(probe_as(bootstrap, &auth.origin), &mut exchange)).await;
+        let other = Auth::from_environment(&environment.without(BOOTSTRAP)).ok().filter(|_| auth.origin == BOOTSTRAP);
+        let probe = match (identity, &other) {
+            (Ok(identity), _) => probe_as(identity, &auth.origin),
+            (Err(error), Some(other)) => {
+                if !exchange.differs() {
+                    exchange.add(Standing::Differs, error.message);
+                }
+                exchange.add(Standing::Note, format!("the rest was checked with {}", other.origin));
+                // It is no bootstrap token, so nothing is exchanged.
+                let no_exchange = |_| async { Err(Error::new(Kind::Unexpected, "there is nothing to exchange")) };
+                probe_as(other.identity(no_exchange).await?, &other.origin)
+            }
+            (Err(_), None) if exchange.differs() => {
+                exchange.add(Standing::Unseen, "every other route, as no other credential is set, such as AC_TOKEN");
+                return Ok(Self::conclude(vec![exchange], call, map));
+            }
+            (Err(error), None) => return Err(error),
+        };
         if exchange.findings.is_empty() {
-            exchange.add(Standing::Unseen, "all of it, as AC_BOOTSTRAP_TOKEN is not set");
+            exchange.add(Standing::Unseen, format!("all of it, as {BOOTSTRAP} is not set"));
         }
         let mut subjects = collections::check(&probe).await?;
         subjects.extend([actions::backend(&probe, stack).await?, exchange]);
-        Ok(Self::conclude(subjects, &probe))
+        Ok(Self::conclude(subjects, call, map))
     }
 
-    fn conclude(mut subjects: Vec<Subject>, probe: &Probe<'_>) -> Self {
+    fn conclude(mut subjects: Vec<Subject>, call: &Call, map: &ApiMap) -> Self {
         for finding in subjects.iter_mut().flat_map(|subject| &mut subject.findings) {
-            finding.make_safe(&probe.call.secrets);
+            finding.make_safe(&call.secrets);
         }
-        let mut suggestion = Suggestion::starting_from(&probe.map.given);
+        let mut suggestion = Suggestion::starting_from(&map.given);
         let shared = Subject { findings: suggestion.generalise(&mut subjects), ..Subject::new("most collections", "") };
         subjects.insert(0, shared);
         subjects.retain(|subject| !subject.findings.is_empty());

@@ -1,14 +1,15 @@
-//! Finds a collection's list, and where its replies keep the items and the single object.
+//! Holds a collection's routes against the map, and where its replies keep the items and the single object.
 
+use agentcloud_api::http::Route;
+use agentcloud_api::map::{Endpoint, Verb, member};
+use agentcloud_api::{Object, Result, id_of, status_of};
 use serde_json::Value;
 
 use crate::expected::Expected;
 use crate::findings::{Standing, Subject};
 use crate::guesses::places;
-use crate::probe::{Answer, Probe};
-use agentcloud_api::http::Route;
-use agentcloud_api::map::Endpoint;
-use agentcloud_api::{Object, Result, id_of, status_of};
+use crate::probe::{Answer, Probe, objects};
+use crate::routes::{Found, Parents, Search, place_inside};
 
 /// A collection under survey.
 pub struct List {
@@ -17,6 +18,8 @@ pub struct List {
     /// The map's, corrected by each finding so far.
     pub endpoint: Endpoint,
     pub route: Route,
+    /// The ID of the parent that the route leads through, or nothing.
+    parent: String,
     /// The parameters that it cannot be listed without.
     pub required: Object,
     /// The answer to the plainest request.
@@ -27,42 +30,73 @@ pub struct List {
 
 pub struct Page {
     pub items: Vec<Object>,
-    pub body: Value,
-}
-
-fn objects(list: &Value) -> Option<Vec<Object>> {
-    list.as_array()?.iter().map(|item| item.as_object().cloned()).collect()
+    pub answer: Answer,
 }
 
 impl List {
-    pub async fn open(probe: &Probe<'_>, expected: &'static Expected, parent: &str, required: Object) -> Result<Self> {
+    /// `None` if its route needs a parent, and there is none.
+    pub async fn open(
+        probe: &Probe<'_>,
+        expected: &'static Expected,
+        parents: &Parents,
+        required: Object,
+    ) -> Result<Option<Self>> {
         let endpoint = probe.map.collection(expected.name)?.clone();
-        let (template, first) = probe.find_route(&endpoint, parent, &required).await?;
+        let search = Search { probe, collection: expected.name, endpoint: &endpoint, parents, required: &required };
+        let Some(Found { template, parent, answer: first, unreadable }) = search.run().await? else { return Ok(None) };
         let subject = Subject::new(expected.name, format!("collections.{}", expected.name));
-        let route = probe.route(&template, parent)?;
-        let mut list = Self { expected, subject, endpoint, route, required, first, items: None };
+        let route = probe.route(&template, &parent, "")?;
+        let mut list = Self { expected, subject, endpoint, route, parent, required, first, items: None };
+        let answers = format!("the route answers {}", list.first.refusal(&list.endpoint));
         match list.first.status {
             200..300 => {
-                list.subject.settle("the route", "route", &mut list.endpoint.route, &template);
+                list.settle_route(&template, unreadable);
                 list.find_items();
             }
             403 => list.subject.add(Standing::Unseen, "everything, as the credential may not list it (403)"),
-            404 => list.subject.add_unknown("the route answers 404", "route", &template),
-            status => list.subject.add(Standing::Differs, format!("the route answers {status}")),
+            _ if list.first.is_nothing_there(&list.endpoint) => {
+                list.subject.add_unknown(answers, list.key_of_route(), &template);
+                if let Some(parent) = list.endpoint.parent().filter(|_| parents.ids.is_empty()) {
+                    let text = format!("it may be under the {}, of which none was seen", parent.collection);
+                    list.subject.add(Standing::Note, text);
+                }
+            }
+            _ => list.subject.add(Standing::Differs, answers),
         }
-        Ok(list)
+        Ok(Some(list))
+    }
+
+    fn key_of_route(&self) -> &'static str {
+        if self.endpoint.list.route == self.endpoint.route { "route" } else { "list.route" }
+    }
+
+    fn settle_route(&mut self, template: &str, unreadable: Option<String>) {
+        let (mut key, mut assumed) = (self.key_of_route(), self.endpoint.list.route.clone());
+        self.endpoint.list.route = template.into();
+        if self.endpoint.is_inside_parent() && assumed != template {
+            key = "list.route";
+            match unreadable {
+                Some(route) => self.subject.settle("the route of writes", "route", &mut self.endpoint.route, &route),
+                None => self.subject.add(Standing::Unseen, "where it is created and deleted, which `route` has to say"),
+            }
+        } else if key == "route" {
+            if self.endpoint.get.route == format!("{assumed}/{{id}}") {
+                self.endpoint.get.route = format!("{template}/{{id}}");
+            }
+            self.endpoint.route = template.into();
+        }
+        self.subject.settle("the route", key, &mut assumed, template);
     }
 
     fn find_items(&mut self) {
-        let (body, assumed) = (&self.first.body, &mut self.endpoint.replies.items);
-        let lists = places(body).into_iter().filter_map(|(pointer, list)| Some((pointer, objects(list)?)));
-        let longest = || lists.min_by_key(|(_, items)| std::cmp::Reverse(items.len()));
-        match body.pointer(assumed).and_then(objects).map(|items| (assumed.clone(), items)).or_else(longest) {
+        let at = |pointer: String| Some((pointer.clone(), objects(self.first.body.pointer(&pointer)?)?));
+        let inside = || at(place_inside(&self.first, self.expected.name).filter(|_| self.endpoint.is_inside_parent())?);
+        match at(self.endpoint.replies.items.clone()).or_else(inside).or_else(|| self.first.longest_list()) {
             Some((pointer, items)) => {
-                self.subject.settle("the items' place", "replies.items", assumed, &pointer);
+                self.subject.settle("the items' place", "replies.items", &mut self.endpoint.replies.items, &pointer);
                 self.items = Some(items);
             }
-            None if body.is_null() => self.subject.add(Standing::Differs, "the reply is not JSON"),
+            None if self.first.body.is_null() => self.subject.add(Standing::Differs, "the reply is not JSON"),
             None => self.subject.add(Standing::Differs, "the reply holds no list of objects"),
         }
     }
@@ -73,7 +107,7 @@ impl List {
 
     /// What tells an item from the others. Permissions have only a name.
     pub fn key_of<'i>(&self, item: &'i Object) -> Option<&'i Value> {
-        ["id", "name"].iter().find_map(|field| item.get(self.endpoint.fields.get(*field)?))
+        ["id", "key", "name"].iter().find_map(|field| member(item, self.endpoint.name_of(field)?))
     }
 
     /// Those of the objects that are not gone.
@@ -86,30 +120,50 @@ impl List {
     /// None if the API refuses these parameters.
     pub async fn page(&self, probe: &Probe<'_>, parameters: &[(&str, Value)]) -> Result<Option<Page>> {
         let mut query = self.required.clone();
-        query.extend(parameters.iter().map(|(name, value)| (name.to_string(), value.clone())));
-        let answer = probe.get(&self.endpoint, &self.route, &query).await?;
+        query.extend(
+            parameters.iter().filter(|(name, _)| !name.is_empty()).map(|(name, it)| (name.to_string(), it.clone())),
+        );
+        let answer = probe.read(&self.endpoint, Verb::List, &self.route, &query).await?;
         let items = answer.body.pointer(&self.endpoint.replies.items).and_then(objects);
-        Ok(items.filter(|_| answer.is_success()).map(|items| Page { items, body: answer.body }))
+        Ok(items.filter(|_| answer.is_success()).map(|items| Page { items, answer }))
+    }
+
+    /// `None` if the provider does not read its objects singly, or the route needs a parent that is not known.
+    pub async fn get(&self, probe: &Probe<'_>, id: &str) -> Result<Option<Answer>> {
+        let object = self.items().iter().map(|item| self.endpoint.object(item)).find(|object| id_of(object) == id);
+        let named = object.as_ref().map(|object| self.endpoint.parent_in(object)).filter(|parent| !parent.is_empty());
+        let (parent, template) = (named.unwrap_or(&self.parent), &self.endpoint.get.route);
+        let lacks_parent = parent.is_empty() && self.endpoint.parent_on(Verb::Get).is_some();
+        if !self.expected.is_read_singly || template.is_empty() || lacks_parent {
+            return Ok(None);
+        }
+        probe.read(&self.endpoint, Verb::Get, &probe.route(template, parent, id)?, &Object::new()).await.map(Some)
     }
 
     pub async fn check_single_object(&mut self, probe: &Probe<'_>) -> Result<()> {
-        let Some(id) = self.ids(probe).into_iter().next().filter(|_| self.expected.is_read_singly) else {
-            return Ok(());
-        };
-        let answer = probe.get(&self.endpoint, &self.route.id(&id)?, &Object::new()).await?;
+        let Some(id) = self.ids(probe).into_iter().next() else { return Ok(()) };
+        let Some(answer) = self.get(probe, &id).await? else { return Ok(()) };
         let is_it = |place: &Value| place.as_object().is_some_and(|it| id_of(&self.endpoint.object(it)) == id);
         let assumed =
             Some(self.endpoint.replies.object.clone()).filter(|it| answer.body.pointer(it).is_some_and(is_it));
         let found = assumed.or_else(|| Some(places(&answer.body).into_iter().find(|(_, place)| is_it(place))?.0));
+        let answers = format!("the route for one object answers {}", answer.refusal(&self.endpoint));
         match (answer.status, found) {
             (200..300, Some(pointer)) => {
                 self.subject.settle("one object's place", "replies.object", &mut self.endpoint.replies.object, &pointer)
             }
             (200..300, None) => self.subject.add(Standing::Differs, "the reply for one object does not hold it"),
             (403, _) => self.subject.add(Standing::Unseen, "one object, as the credential may not read it (403)"),
-            (status, _) => {
-                self.subject.add(Standing::Differs, format!("the route followed by an object's ID answers {status}"))
+            _ if answer.is_nothing_there(&self.endpoint) => {
+                self.subject.add_with(
+                    Standing::Differs,
+                    format!("{answers}, so it has to be found by listing"),
+                    "get",
+                    false,
+                );
+                self.endpoint.get.route.clear();
             }
+            _ => self.subject.add(Standing::Differs, answers),
         }
         Ok(())
     }

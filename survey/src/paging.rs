@@ -1,94 +1,138 @@
-//! Asks for one item, and then for the page after it.
+//! Asks each list for one item, and then for the page after it.
 
-use serde_json::Value;
+use agentcloud_api::Result;
+use agentcloud_api::map::{Paging, Verb};
+use serde_json::{Value, json};
 
 use crate::findings::{Standing, Subject};
 use crate::guesses::{parameters, place_of};
 use crate::list::{List, Page};
 use crate::probe::Probe;
-use agentcloud_api::Result;
-use agentcloud_api::map::Paging;
 
 const SMALLER_PAGES: [usize; 4] = [50, 25, 20, 10];
 
-/// The map has one set of parameters for all lists, so they are sought on one. It should have two items or more.
-pub async fn find_parameters(list: &List, probe: &Probe<'_>, subject: &mut Subject) -> Result<Paging> {
-    let mut paging = probe.map.paging.clone();
-    if list.items().len() < 2 {
-        match list.page(probe, &[(&paging.limit, 1.into())]).await? {
-            Some(_) => subject.add(Standing::Unseen, "all of it, as no list has two objects"),
-            None => subject.add(Standing::Differs, format!("the limit: {:?} is refused", paging.limit)),
-        }
-        return Ok(paging);
+/// How a list was seen to be paged.
+pub enum Seen {
+    /// It has too few objects to show a next page.
+    Nothing,
+    Paged(Paging),
+    /// No limit is honoured, and nothing leads to a next page.
+    Whole,
+    /// It has a next page that cannot be reached.
+    Stuck,
+}
+
+pub async fn observe(list: &mut List, probe: &Probe<'_>) -> Result<Seen> {
+    let mut paging = list.endpoint.paging.clone();
+    if list.items.is_none() || list.endpoint.is_inside_parent() {
+        return Ok(if list.items.is_some() { Seen::Whole } else { Seen::Nothing });
+    }
+    // The plainest request may have had a page of one.
+    if list.items().len() < 2 && cursor_of(list, &list.first.body).is_none() && list.first.next_link().is_none() {
+        return Ok(Seen::Nothing);
     }
     let mut limited = None;
     for name in parameters("limit", &paging.limit) {
         if let Some(page) = list.page(probe, &[(&name, 1.into())]).await?.filter(|page| page.items.len() == 1) {
-            subject.settle("the limit", "limit", &mut paging.limit, &name);
-            limited = Some(page);
+            (limited, paging.limit) = (Some(page), name);
             break;
         }
     }
-    let smaller = SMALLER_PAGES.into_iter().filter(|size| *size < paging.page_size);
-    let mut largest = None;
-    for size in [paging.page_size].into_iter().chain(smaller) {
-        if list.page(probe, &[(&paging.limit, size.into())]).await?.is_some() {
-            largest = Some(size);
+    let is_limited = limited.is_some();
+    let first = match limited {
+        Some(first) => first,
+        None => {
+            paging.limit.clear();
+            let Some(first) = list.page(probe, &[]).await? else { return Ok(Seen::Nothing) };
+            first
+        }
+    };
+    let Some(mut paging) = way_on(list, probe, &first, paging).await? else {
+        return Ok(match is_limited {
+            // Some APIs give a cursor with their last item too.
+            _ if list.items().len() < 2 => Seen::Nothing,
+            true => Seen::Stuck,
+            false => Seen::Whole,
+        });
+    };
+    for size in [paging.page_size].into_iter().chain(SMALLER_PAGES) {
+        if size <= paging.page_size && list.page(probe, &[(&paging.limit, size.into())]).await?.is_some() {
+            paging.page_size = size;
             break;
         }
     }
-    match largest {
-        Some(size) if size == paging.page_size => subject.add(Standing::Fits, "the page size"),
-        Some(size) => {
-            subject.add_with(Standing::Differs, format!("a page of {} is refused", paging.page_size), "page_size", size)
-        }
-        None => subject.add(Standing::Differs, format!("the limit: {:?} is refused", paging.limit)),
-    }
-    match limited {
-        Some(first) => find_next_page(list, probe, &first, &mut paging, subject).await?,
-        None => subject.add(Standing::Unseen, "the next page, as no limit is honoured"),
-    }
-    Ok(paging)
+    Ok(Seen::Paged(paging))
 }
 
-async fn find_next_page(
-    list: &List,
-    probe: &Probe<'_>,
-    first: &Page,
-    paging: &mut Paging,
-    subject: &mut Subject,
-) -> Result<()> {
-    if !paging.offset.is_empty() && leads_on(list, probe, paging, first, (&paging.offset, 1.into())).await? {
-        subject.add(Standing::Fits, "the offset");
-        return Ok(());
+#[derive(Clone, Copy, PartialEq)]
+enum Way {
+    Link,
+    Page,
+    Offset,
+    Cursor,
+    None,
+}
+
+fn way_of(paging: &Paging) -> Way {
+    let ways = [(Way::Page, &paging.page), (Way::Offset, &paging.offset), (Way::Cursor, &paging.cursor)];
+    let named = ways.into_iter().find(|(_, name)| !name.is_empty()).map_or(Way::None, |(way, _)| way);
+    if paging.link { Way::Link } else { named }
+}
+
+/// `assumed`, changed to page in this way. Each way counts only if those before it are not set.
+fn paged_by(way: Way, name: &str, assumed: &Paging) -> Paging {
+    let (none, assumed) = (String::new, assumed.clone());
+    match way {
+        Way::Link => Paging { link: true, ..assumed },
+        Way::Page => Paging { link: false, page: name.into(), ..assumed },
+        Way::Offset => Paging { link: false, page: none(), offset: name.into(), ..assumed },
+        Way::Cursor | Way::None => Paging { link: false, page: none(), offset: none(), cursor: name.into(), ..assumed },
     }
-    if let Some((_, cursor)) = cursor_of(list, first) {
-        for name in parameters("cursor", &paging.cursor) {
-            if leads_on(list, probe, paging, first, (&name, cursor.clone())).await? {
-                if !paging.offset.is_empty() {
-                    subject.settle("the offset", "offset", &mut paging.offset, "");
+}
+
+fn parameter_of(paging: &Paging) -> &str {
+    match way_of(paging) {
+        Way::Page => &paging.page,
+        Way::Offset => &paging.offset,
+        Way::Cursor => &paging.cursor,
+        Way::Link | Way::None => "",
+    }
+}
+
+/// Tries the map's way first, and then those that cannot skip a row.
+async fn way_on(list: &mut List, probe: &Probe<'_>, first: &Page, paging: Paging) -> Result<Option<Paging>> {
+    let cursor = cursor_of(list, &first.answer.body);
+    for way in [way_of(&paging), Way::Cursor, Way::Link, Way::Offset, Way::Page] {
+        let each = |ours, assumed, values: &[Value]| -> Vec<(String, Value)> {
+            let with_values = |name: String| values.iter().map(move |value| (name.clone(), value.clone()));
+            parameters(ours, assumed).into_iter().flat_map(with_values).collect()
+        };
+        let starts = match (way, &cursor) {
+            (Way::Link, _) if first.answer.next_link().is_some() => return Ok(Some(paged_by(way, "", &paging))),
+            (Way::Cursor, Some((_, cursor))) => each("cursor", &paging.cursor, std::slice::from_ref(cursor)),
+            (Way::Offset, _) => each("offset", &paging.offset, &[first.items.len().into()]),
+            // The first page may have the number 0 or 1.
+            (Way::Page, _) => each("page", &paging.page, &[2.into(), 1.into()]),
+            _ => vec![],
+        };
+        for (name, value) in starts {
+            if leads_on(list, probe, &paging, first, (&name, value)).await? {
+                if let (Way::Cursor, Some((pointer, _))) = (way, &cursor) {
+                    let assumed = &mut list.endpoint.replies.next_cursor;
+                    list.subject.settle("the cursor's place", "replies.next_cursor", assumed, pointer);
                 }
-                subject.settle("the cursor", "cursor", &mut paging.cursor, &name);
-                return Ok(());
+                return Ok(Some(paged_by(way, &name, &paging)));
             }
         }
     }
-    for name in parameters("offset", "") {
-        if leads_on(list, probe, paging, first, (&name, 1.into())).await? {
-            subject.add_with(Standing::Differs, "lists are paged by offset", "offset", name.as_str());
-            paging.offset = name;
-            return Ok(());
-        }
-    }
-    subject.add(Standing::Differs, "neither a cursor nor an offset leads to the next page");
-    Ok(())
+    Ok(None)
 }
 
 /// With its place.
-fn cursor_of(list: &List, page: &Page) -> Option<(String, Value)> {
-    let is_cursor = |value: &Value| value.as_str().is_some_and(|text| !text.is_empty());
-    let pointer = place_of(&page.body, "next_cursor", &list.endpoint.replies.next_cursor, is_cursor)?;
-    let cursor = page.body.pointer(&pointer)?.clone();
+fn cursor_of(list: &List, reply: &Value) -> Option<(String, Value)> {
+    let is_cursor = |value: &Value| value.as_str().is_some_and(|text| !text.is_empty()) || value.as_u64() > Some(0);
+    let pointer = place_of(reply, "next_cursor", &list.endpoint.replies.next_cursor, is_cursor)?;
+    let cursor = reply.pointer(&pointer)?.clone();
     Some((pointer, cursor))
 }
 
@@ -100,33 +144,92 @@ async fn leads_on(list: &List, probe: &Probe<'_>, paging: &Paging, first: &Page,
     Ok(list.key_of(next).map_or(next != first, |key| Some(key) != list.key_of(first)))
 }
 
-/// Whether this list, too, is paged with these parameters.
-pub async fn check(list: &mut List, probe: &Probe<'_>, paging: &Paging) -> Result<()> {
-    if list.items.is_none() {
-        return Ok(());
-    }
-    let (standing, text) = match list.page(probe, &[(&paging.limit, 1.into())]).await? {
-        None => (Standing::Differs, "the limit is refused"),
-        Some(first) if first.items.len() > 1 => (Standing::Note, "the limit is ignored, so its next page was not seen"),
-        // The plainest request may have had a page of one.
-        Some(first) if list.items().len() < 2 && cursor_of(list, &first).is_none() => return Ok(()),
-        Some(first) => {
-            let mut start = Some((paging.offset.as_str(), Value::from(1))).filter(|(name, _)| !name.is_empty());
-            if let (None, Some((pointer, cursor))) = (&start, cursor_of(list, &first)) {
-                let assumed = &mut list.endpoint.replies.next_cursor;
-                list.subject.settle("the cursor's place", "replies.next_cursor", assumed, &pointer);
-                start = Some((&paging.cursor, cursor));
-            }
-            match start {
-                Some(start) if leads_on(list, probe, paging, &first, start.clone()).await? => {
-                    (Standing::Fits, "paging")
-                }
-                // Some APIs give a cursor with their last item too.
-                _ if list.items().len() < 2 => return Ok(()),
-                _ => (Standing::Differs, "its next page cannot be reached"),
-            }
-        }
+/// Reports the way that most lists have as the general one, and each list that has another.
+pub async fn conclude(lists: &mut [List], seen: Vec<Seen>, probe: &Probe<'_>) -> Result<Subject> {
+    let own_entries = |list: &List| &probe.map.given["collections"][list.expected.name]["paging"];
+    let votes: Vec<(&List, &Paging)> = (lists.iter().zip(&seen))
+        .filter_map(|(list, seen)| if let Seen::Paged(paging) = seen { Some((list, paging)) } else { None })
+        .filter(|(list, _)| own_entries(list).is_null())
+        .collect();
+    let support = |paging: &&Paging| {
+        let agreeing = || votes.iter().filter(|(_, vote)| vote == paging);
+        // Lists under a parent are the likelier ones to differ from the rest.
+        let on_top = agreeing().filter(|(list, _)| list.endpoint.parent_on(Verb::List).is_none());
+        (**paging == probe.map.paging, on_top.count(), agreeing().count())
     };
-    list.subject.add(standing, text);
+    let mut subject = Subject::new("paging", "paging");
+    let general = votes.iter().map(|(_, paging)| *paging).max_by_key(support).cloned();
+    match &general {
+        Some(general) => report(&mut subject, "", &probe.map.paging, general),
+        None => subject.add(Standing::Unseen, "all of it, as no list that it applies to has two pages"),
+    }
+    let general = general.unwrap_or_else(|| probe.map.paging.clone());
+    for (list, seen) in lists.iter_mut().zip(seen).filter(|(list, _)| list.items.is_some()) {
+        let inherited = inherited(&general, &list.endpoint.paging, own_entries(list));
+        check(list, seen, &inherited, probe).await?;
+    }
+    Ok(subject)
+}
+
+/// The `general` entries, but for those that a collection is `given` of its own.
+fn inherited(general: &Paging, own: &Paging, given: &Value) -> Paging {
+    let from = |key: &str| if given[key].is_null() { general } else { own };
+    Paging {
+        link: from("link").link,
+        page: from("page").page.clone(),
+        offset: from("offset").offset.clone(),
+        cursor: from("cursor").cursor.clone(),
+        limit: from("limit").limit.clone(),
+        page_size: from("page_size").page_size,
+    }
+}
+
+async fn check(list: &mut List, seen: Seen, assumed: &Paging, probe: &Probe<'_>) -> Result<()> {
+    let way = way_of(assumed);
+    let sends_limit = way != Way::None && !list.endpoint.is_inside_parent();
+    let is_refused = sends_limit && list.page(probe, &[(&assumed.limit, 1.into())]).await?.is_none();
+    match seen {
+        Seen::Paged(found) => {
+            let Paging { limit, page_size, .. } = found.clone();
+            let found = Paging { limit, page_size, ..paged_by(way_of(&found), parameter_of(&found), assumed) };
+            report(&mut list.subject, "paging.", assumed, &found);
+        }
+        Seen::Stuck => list.subject.add(Standing::Differs, "its next page cannot be reached"),
+        // Asked for a second page, it would give the first again.
+        Seen::Whole if is_refused || matches!(way, Way::Page | Way::Offset) || list.endpoint.is_inside_parent() => {
+            report(&mut list.subject, "paging.", assumed, &paged_by(Way::None, "", assumed));
+        }
+        Seen::Whole if way == Way::None => list.subject.add(Standing::Fits, "paging"),
+        Seen::Whole => list.subject.add(Standing::Note, "the limit is ignored, so its next page was not seen"),
+        Seen::Nothing if is_refused => {
+            let text = format!("the limit {:?} is refused; a list of two objects would show its name", assumed.limit);
+            list.subject.add(Standing::Differs, text);
+        }
+        Seen::Nothing => {}
+    }
     Ok(())
+}
+
+/// `prefix` leads from the subject's table to the entries of paging.
+fn report(subject: &mut Subject, prefix: &str, assumed: &Paging, found: &Paging) {
+    let entries = |Paging { link, page, offset, cursor, limit, page_size }: &Paging| json!({"link": link, "page": page, "offset": offset, "cursor": cursor, "limit": limit, "page_size": page_size});
+    let way = match way_of(found) {
+        Way::Link => "it is paged by the Link header",
+        Way::Page => "it is paged by number",
+        Way::Offset => "it is paged by offset",
+        Way::Cursor => "it is paged by a cursor",
+        Way::None => "it comes whole",
+    };
+    if assumed == found {
+        subject.add(Standing::Fits, "paging");
+    }
+    let (assumed, found) = (entries(assumed), entries(found));
+    for (key, value) in found.as_object().into_iter().flatten().filter(|(key, value)| assumed[key] != **value) {
+        let text = match key.as_str() {
+            "limit" => format!("the limit: {value}, not {}", assumed[key]),
+            "page_size" => format!("a page of {} is refused", assumed[key]),
+            _ => way.to_owned(),
+        };
+        subject.add_with(Standing::Differs, text, &format!("{prefix}{key}"), value.clone());
+    }
 }

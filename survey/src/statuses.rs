@@ -3,27 +3,22 @@
 use std::collections::BTreeSet;
 
 use crate::findings::Standing;
-use crate::guesses::distance;
+use crate::guesses::{distance, is_word};
 use crate::list::List;
+use agentcloud_api::map::member;
 use agentcloud_api::{Phase, Statuses};
-
-const LONGEST_WORD: usize = 32;
-
-/// Anything else may be a sentence that quotes a user's value.
-fn is_word(status: &&str) -> bool {
-    (1..=LONGEST_WORD).contains(&status.len()) && status.chars().all(|it| it.is_ascii_alphabetic() || "_-".contains(it))
-}
 
 pub fn check(list: &mut List, statuses: &Statuses) {
     let List { expected, subject, endpoint, items: Some(items), .. } = list else { return };
     if !expected.is_waited_for() || items.is_empty() {
         return;
     }
-    let seen = items.iter().filter_map(|item| item.get(&endpoint.fields["status"])?.as_str()).filter(is_word);
+    let seen =
+        items.iter().filter_map(|item| member(item, &endpoint.fields["status"])?.as_str()).filter(|it| is_word(it));
     let mut settled: BTreeSet<&str> =
         seen.filter(|word| matches!(statuses.phase(word), Phase::Settled | Phase::Unknown)).collect();
     let mut success = None;
-    for (ours, assumed) in &mut endpoint.words {
+    for (ours, assumed) in endpoint.words.iter_mut().filter(|(_, assumed)| !assumed.is_empty()) {
         let synonym = || settled.iter().filter_map(|word| Some((distance(ours, word)?, *word))).min();
         match settled.get(assumed.as_str()).copied().or_else(|| Some(synonym()?.1)) {
             Some(word) => {

@@ -42,6 +42,8 @@ impl Suggestion {
     }
 
     fn set(&mut self, entry: &Entry, comment: &'static str) {
+        // An entry replaces a table of the same name, as `get = false` does.
+        self.entries.retain(|(table, key), _| *table != entry.table || !key.starts_with(&format!("{}.", entry.key)));
         self.entries.insert((entry.table.clone(), entry.key.clone()), (entry.value.clone(), comment));
     }
 

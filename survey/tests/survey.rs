@@ -100,11 +100,11 @@ async fn it_makes_every_read_that_is_described_and_finds_no_difference() {
 #[tokio::test]
 async fn a_field_of_another_type() {
     let bend = |page: &mut Value| {
-        each_item(page, |item| item.extend([("cpu".into(), json!("private")), ("created_at".into(), json!(5))]))
+        each_item(page, |item| item.extend([("cpu".into(), json!("private")), ("created_at".into(), json!(true))]))
     };
     assert_eq!(
         differences(&survey_of("/services", bend).await.0),
-        ["services: cpu: text, not a number", "services: created_at: a number, not an RFC 3339 time"]
+        ["services: cpu: text, not a number", "services: created_at: a boolean, not a time"]
     );
 }
 
