@@ -1,35 +1,59 @@
 //! Puts a request and its reply back into the terms of `openapi.yaml`, for a live run under `AC_API_MAP`.
 
+use agentcloud_api::map::{Address, Verb};
 use agentcloud_api::{ApiMap, Endpoint};
 use agentcloud_fake_api::Exchange;
 use anyhow::Result;
+use percent_encoding::percent_decode_str;
 use serde_json::json;
 
-use crate::{Json, Object};
+use crate::{Json, Object, text};
 
 pub struct Translation {
     theirs: ApiMap,
     assumed: ApiMap,
 }
 
-/// With whether each is a collection. Two maps give theirs in the same order.
-fn endpoints(map: &ApiMap) -> impl Iterator<Item = (&Endpoint, bool)> {
-    let actions = [&map.actions.deploy, &map.actions.exchange, &map.actions.backend].map(|action| (action, false));
-    actions.into_iter().chain(map.collections.values().map(|collection| (collection, true)))
+/// Two maps give theirs in the same order. A parent comes before a list that is inside it, which has the same route.
+fn operations(map: &ApiMap) -> Vec<(&Endpoint, Verb)> {
+    let actions = &map.actions;
+    let mut operations =
+        vec![(&actions.deploy, Verb::Create), (&actions.exchange, Verb::Create), (&actions.backend, Verb::Get)];
+    for verb in [Verb::Get, Verb::List, Verb::Create, Verb::Update, Verb::Delete] {
+        operations.extend(map.collections.values().map(|collection| (collection, verb)));
+    }
+    operations
 }
 
-/// If `path` fits the route `from`: the same in `to`, and the rest of the path.
-fn reroute<'a>(path: &'a str, from: &str, to: &str, project: &str) -> Option<(String, Vec<&'a str>)> {
-    let (mut parts, mut route) = (path.split('/'), to.to_owned());
-    for wanted in from.split('/') {
-        match parts.next()? {
-            id if wanted.starts_with('{') => route = route.replace(wanted, id),
-            part if part == wanted => {}
+/// What a route's placeholders stood for.
+#[derive(Default)]
+struct Ids {
+    parent: String,
+    own: String,
+}
+
+fn ids_in(path: &str, route: &str) -> Option<Ids> {
+    let (mut parts, mut ids) = (path.split('/'), Ids::default());
+    for wanted in route.split('/') {
+        let part = percent_decode_str(parts.next()?).decode_utf8_lossy().into_owned();
+        match wanted {
+            "{projectId}" => {}
+            "{id}" | "{stack}" => ids.own = part,
+            _ if wanted.starts_with('{') => ids.parent = part,
+            _ if wanted == part => {}
             _ => return None,
         }
     }
-    // A route below a parent need not name the project.
-    Some((route.replace("{projectId}", project), parts.collect()))
+    parts.next().is_none().then_some(ids)
+}
+
+/// An object under our names, with the parent that only its route has named.
+fn with_parent(endpoint: &Endpoint, object: &Json, parent: &str) -> Option<Object> {
+    let mut object = endpoint.object(object.as_object()?);
+    if let Some(own) = endpoint.parent().filter(|_| !parent.is_empty()) {
+        object.entry(own.field).or_insert_with(|| parent.into());
+    }
+    Some(object)
 }
 
 impl Translation {
@@ -39,33 +63,57 @@ impl Translation {
 
     /// What is not where the map says stays as it came, and so shows as a difference.
     pub fn apply(&self, exchange: &mut Exchange, project: &str) {
-        let fitting = endpoints(&self.theirs).zip(endpoints(&self.assumed)).filter_map(
-            |((theirs, has_objects), (assumed, _))| {
-                let (route, rest) = reroute(&exchange.path, &theirs.route, &assumed.route, project)?;
-                let path = [&[route.as_str()], &rest[..]].concat().join("/");
-                (rest.len() <= has_objects.into()).then_some((rest.len(), path, theirs, has_objects))
-            },
-        );
-        let Some((ids, path, endpoint, has_objects)) = fitting.min_by_key(|(ids, ..)| *ids) else { return };
-        exchange.path = path;
-        exchange.query = self.query(endpoint, &exchange.query);
-        if let Some(Json::Object(body)) = &mut exchange.body {
-            *body = endpoint.object(body);
-        }
+        let pairs = operations(&self.theirs).into_iter().zip(operations(&self.assumed));
+        let fitting = pairs.filter_map(|((theirs, verb), (assumed, _))| {
+            let (method, route) = theirs.operation(verb);
+            let ids = ids_in(&exchange.path, route).filter(|_| method == exchange.method)?;
+            Some((route.matches('{').count(), theirs, assumed, verb, ids))
+        });
+        let Some((_, theirs, assumed, verb, ids)) = fitting.min_by_key(|(placeholders, ..)| *placeholders) else {
+            return;
+        };
+        self.request(exchange, (theirs, assumed), verb, &ids, project);
         let Some(reply) = &exchange.reply else { return };
-        let (replies, at) = (&endpoint.replies, |pointer: &str| reply.pointer(pointer).cloned());
-        let object = |object: &Json| object.as_object().map(|object| Json::from(endpoint.object(object)));
+        let (replies, at) = (&theirs.replies, |pointer: &str| reply.pointer(pointer).cloned());
+        let object = |object: &Json| with_parent(theirs, object, &ids.parent).map(Json::from);
         let translated = if exchange.status >= Some(400) {
             let parts = [("error_code", at(&replies.error_code)), ("message", at(&replies.error_message))];
             Some(parts.into_iter().filter_map(|(name, value)| Some((name, value?))).collect())
-        } else if has_objects && ids == 0 && exchange.method == "GET" {
+        } else if verb == Verb::List {
             let items =
                 at(&replies.items).and_then(|items| items.as_array()?.iter().map(object).collect::<Option<Json>>());
-            items.map(|items| json!({"items": items, "next_cursor": at(&replies.next_cursor)}))
+            let cursor = at(&replies.next_cursor).map(|it| if it.is_number() { it.to_string().into() } else { it });
+            items.map(|items| json!({"items": items, "next_cursor": cursor}))
         } else {
             at(&replies.object).as_ref().and_then(object)
         };
         exchange.reply = translated.or(exchange.reply.take());
+    }
+
+    fn request(
+        &self,
+        exchange: &mut Exchange,
+        (theirs, assumed): (&Endpoint, &Endpoint),
+        verb: Verb,
+        ids: &Ids,
+        project: &str,
+    ) {
+        let given = exchange.body.as_ref().filter(|_| assumed.table != "actions.exchange");
+        let mut body =
+            given.and_then(|body| with_parent(theirs, body, if verb == Verb::Create { &ids.parent } else { "" }));
+        // The platform sets these. They are in a body only where an update sends the whole object back.
+        body.iter_mut()
+            .for_each(|body| body.retain(|name, _| !["id", "created_at", "status"].contains(&name.as_str())));
+        let in_body = |field: &str| body.as_ref().and_then(|body| body.get(field)).map(|id| text(id).to_owned());
+        let parent = assumed.parent().and_then(|parent| in_body(parent.field)).unwrap_or_else(|| ids.parent.clone());
+        let id = in_body("key").unwrap_or_else(|| ids.own.clone());
+        let Ok(request) = assumed.request(verb, &Address { project, parent: &parent, id: &id }, body) else { return };
+        exchange.query = match assumed.table.as_str() {
+            "actions.backend" if !id.is_empty() => format!("stack={id}"),
+            _ => self.query(theirs, &exchange.query),
+        };
+        (exchange.method, exchange.path) = (request.method.to_string(), request.route.as_str().to_owned());
+        exchange.body = request.body.and_then(|body| serde_json::from_str(&body).ok());
     }
 
     fn query(&self, endpoint: &Endpoint, query: &str) -> String {
@@ -80,9 +128,44 @@ impl Translation {
         let names: Object = filters.chain(of_paging).map(|(ours, theirs)| (theirs.clone(), ours.into())).collect();
         let pair = |pair: &str| {
             let (name, value) = pair.split_once('=')?;
-            let name = percent_encoding::percent_decode_str(name).decode_utf8_lossy();
+            let name = percent_decode_str(name).decode_utf8_lossy();
             Some(format!("{}={value}", names.get(&*name).and_then(Json::as_str).unwrap_or(&name)))
         };
         query.split('&').filter_map(pair).collect::<Vec<_>>().join("&")
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// The live run deletes what a scenario made, and knows that only from these.
+    #[test]
+    fn a_create_in_another_layout_becomes_the_assumed_one() {
+        let map = ApiMap::with_overrides(include_str!("../../../features/maps/nested.toml")).unwrap();
+        let translation = Translation::of(map).unwrap();
+        for (path, body, assumed) in [
+            ("secrets", json!({"key": "K", "value": "v"}), json!(["PUT", "secrets/K", {"value": "v"}])),
+            ("roles/r/grants", json!({"scope": "s"}), json!(["POST", "roles/r/rules", {"scope": "s"}])),
+            (
+                "roles/r/members",
+                json!({"subject_id": "u"}),
+                json!(["POST", "role-bindings", {"role_id": "r", "subject_id": "u"}]),
+            ),
+            ("services", json!({"resources": {"memory": 5}}), json!(["POST", "services", {"memory_mb": 5}])),
+            (
+                "services/s/deployments",
+                json!({"image_version": {"id": "v"}}),
+                json!(["POST", "services/s/deploy", {"image_version_id": "v"}]),
+            ),
+        ] {
+            let (method, path, reply) =
+                ("POST".into(), format!("/v4/projects/p/{path}"), Some(json!({"result": {"id": "i"}})));
+            let mut exchange =
+                Exchange { method, path, body: Some(body), status: Some(201), reply, ..Default::default() };
+            translation.apply(&mut exchange, "p");
+            assert_eq!(json!([exchange.method, exchange.path.strip_prefix("/v1/projects/p/"), exchange.body]), assumed);
+            assert_eq!(exchange.reply.unwrap()["id"], "i");
+        }
     }
 }
