@@ -253,7 +253,7 @@ Feature: Meeting an API that is not the one we assumed
       Then the output says "not the API's own error body*agentcloud-infra check-api"
       When the map is the one for camel
       And I replace "items = "/data"" with "items = "/items"" in "{{folder}}/api-map.toml"
-      And I call Invoke on jobRuns with {}, which fails
+      And I call Invoke on permissionCatalog with {}, which fails
       Then the output says "is not a page of objects*agentcloud-infra check-api"
 
   @request-id

@@ -82,6 +82,7 @@ resources:
     type: agentcloud:Machine
     properties:
       name: workbench
+      imageVersionId: ${image.latestVersionId}
       size: medium
 
   support:
@@ -89,6 +90,7 @@ resources:
     properties:
       name: support
       provider: claude
+      imageVersionId: ${image.latestVersionId}
       instructions: Answer questions about orders. Never issue a refund.
 
   supportChannel:

@@ -44,6 +44,7 @@ fn this_release() -> Release {
 
 #[tokio::main(flavor = "current_thread")]
 async fn main() {
+    agentcloud_api::ApiMap::set_packaged(option_env!("AC_RELEASE_API_MAP"));
     let version = this_release().version;
     let arguments = Arguments::try_parse().unwrap_or_else(|error| {
         if error.kind() == clap::error::ErrorKind::DisplayVersion {

@@ -52,6 +52,7 @@ pub fn build(release: &Release, mode: Mode, platform: Platform, signer: Option<&
     eprintln!("Building {version} for {platform}");
     let mut build = command(mode, platform)?;
     build.env("AC_RELEASE_VERSION", &version).env("AC_RELEASE_SIGNER", signer.unwrap_or_default());
+    build.env("AC_RELEASE_API_MAP", release.api_map.as_deref().unwrap_or_default());
     build.env("AC_RELEASE_SCHEMA_FIELDS", serde_json::to_string(&release.schema_fields())?);
     let built = cargo::executables(&mut build)?;
     let read = |name: &str| {

@@ -1,5 +1,6 @@
 //! Builds a release: binaries, SDK, signatures, checksums and the npm tarball.
 
+mod api_map;
 mod archive;
 mod binaries;
 mod emulation;
@@ -34,6 +35,9 @@ enum Command {
         /// Build the Python wheel as well, which needs micromamba
         #[arg(long, requires = "host_only")]
         wheel: bool,
+        /// Compile this map of the API into the programs, so that they need no AC_API_MAP
+        #[arg(long, value_name = "FILE", value_parser = api_map::read)]
+        api_map: Option<String>,
     },
     /// Build the full package, then install and use that very tarball
     #[command(bin_name = "cargo release-gate")]
@@ -50,8 +54,11 @@ enum Command {
 
 fn main() -> anyhow::Result<()> {
     match Command::parse() {
-        Command::Package { release, host_only: false, .. } => package::build(&release, Mode::Cross, true),
-        Command::Package { release, debug, wheel, .. } => package::build(&release, Mode::Host { debug }, wheel),
+        Command::Package { mut release, host_only, debug, wheel, api_map } => {
+            release.api_map = api_map;
+            let (mode, wheel) = if host_only { (Mode::Host { debug }, wheel) } else { (Mode::Cross, true) };
+            package::build(&release, mode, wheel)
+        }
         Command::Gate { release, no_build } => {
             if !no_build {
                 // Now, rather than after an hour of building.

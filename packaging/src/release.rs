@@ -31,6 +31,9 @@ pub struct Release {
     /// Where to write [default: target/package-npm]
     #[arg(long, value_name = "FOLDER")]
     out: Option<PathBuf>,
+    /// The text of the map to compile in. The gate has no flag for it, as its scenarios speak the assumed API.
+    #[arg(skip)]
+    pub api_map: Option<String>,
 }
 
 impl Release {

@@ -46,6 +46,24 @@ fn a_bad_version_url_or_platform_is_refused() {
     }
 }
 
+#[test]
+fn a_bad_map_is_refused_with_its_line_before_anything_is_built() {
+    let folder = tempfile::tempdir().unwrap();
+    fs::write(folder.path().join("bad.toml"), "\u{feff}[paging]\r\nlimit = 5\r\n").unwrap();
+    for (file, problem) in
+        [("bad.toml", "line 2: paging.limit must be a string"), ("missing.toml", "it cannot be read: No such file")]
+    {
+        let mut packaging = cargo_bin_cmd!("agentcloud-packaging");
+        packaging.current_dir(&folder).args(["package", "--version", "1.2.3", "--out", "out", "--api-map", file]);
+        let stderr = String::from_utf8(packaging.assert().code(2).get_output().stderr.clone()).unwrap();
+        assert!(
+            stderr.starts_with(&format!("error: invalid value '{file}' for '--api-map <FILE>': {problem}")),
+            "{stderr}"
+        );
+        assert!(!folder.path().join("out").exists());
+    }
+}
+
 /// A tarball that holds only this manifest.
 fn tarball(manifest: &str) -> Vec<u8> {
     let mut archive = tar::Builder::new(GzEncoder::new(Vec::new(), Compression::none()));

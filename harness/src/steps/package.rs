@@ -11,10 +11,10 @@ use sha2::Digest;
 
 use super::commands::run_line;
 use crate::outcome::{Ending, Outcome};
+use crate::suite::NEXT;
 use crate::world::World;
 
 const FIRST: &str = "1.2.3";
-pub const NEXT: &str = "1.3.0-rc.1";
 
 pub async fn run(world: &mut World, line: &str) -> Result<()> {
     run_line(world, &world.expand(line)?, &Ending::Success).await

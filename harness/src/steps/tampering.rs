@@ -10,7 +10,8 @@ use cucumber::given;
 use memchr::memmem;
 
 use super::files::write_script;
-use super::package::{NEXT, run, sha256};
+use super::package::{run, sha256};
+use crate::suite::NEXT;
 use crate::world::World;
 
 /// Changes a program in place, where it first holds `old`.

@@ -7,7 +7,7 @@ use std::path::PathBuf;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
-pub use self::releases::Releases;
+pub use self::releases::{NEXT, Releases};
 pub use self::tools::{OLDEST_ENGINE, Tools, build_binaries, is_strict};
 use crate::cli::NewStacks;
 use crate::platform::remote::Remote;

@@ -10,6 +10,7 @@ use tokio::sync::Mutex;
 
 use super::tools::Tools;
 
+pub const NEXT: &str = "1.3.0-rc.1";
 const DOWNLOAD_URL: &str = "https://downloads.agentcloud.test";
 
 #[derive(Clone)]
@@ -55,6 +56,10 @@ impl Packer {
         command.args(["--plugin-download-url", DOWNLOAD_URL, "--out"]).arg(&out);
         command.args(["--publisher", "Test Publisher", "--repository", "https://source.agentcloud.test/provider"]);
         command.args(self.has_wheel.then_some("--wheel"));
+        // A release of its own would cost another build.
+        if version == NEXT {
+            command.arg("--api-map").arg(repository().join("features/maps/packaged.toml"));
+        }
         if self.signs {
             command.arg("--signing-key").arg(self.key()?).env("COSIGN_PASSWORD", "");
         }

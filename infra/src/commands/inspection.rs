@@ -12,6 +12,9 @@ pub fn status(PluginFacts { version, sha256, mode }: &PluginFacts, report: &mut 
     report
         .summary
         .push(format!("plugin:  pulumi-resource-agentcloud\nversion: {version}\nsha256:  {sha256}\nmode:    {mode}"));
+    report
+        .summary
+        .push(format!("API map: {}", agentcloud_api::ApiMap::origin(&agentcloud_api::Environment::of_process())));
 }
 
 /// Opening the stack has checked the plugin, the config and the credentials.

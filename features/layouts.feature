@@ -1,0 +1,252 @@
+Feature: Meeting an API that is laid out in another way
+
+  The fake's dialect `nested` stands in for it. A request's `wire` is what was really sent.
+
+  @map-shapes
+  Rule: A map says how an API is laid out
+
+    Background:
+      Given the API speaks the dialect nested
+      And the map is the one for nested
+
+    Scenario: Every resource through the CLI, in another layout
+      Given a program with every resource
+      When I run pulumi up
+      Then every resource has a canonical ID, and every output that its schema promises
+      And the platform is as the program says
+      And every request has {wire: {path: /v4/projects/prj_demo/*}}
+      When I run pulumi destroy
+      Then the stack holds 0 resources
+
+    @grpc @both-platforms
+    Scenario: Create, update, refresh, import and destroy, in another layout
+      Given the page size is 2
+      And a program with every resource
+      And it is deployed
+      When I set "secret.value" to hush-rotated
+      And I set "role.description" to Writes orders
+      And I set "rule.resourceType" to job
+      And I set "binding.subjectType" to user
+      And I set "db.name" to renamed
+      And I set "image.dockerfilePath" to Other.Dockerfile
+      And I set "machine.workingDir" to /other
+      And I set "agent.idleStopSeconds" to 61
+      And I set "job.command" to [report, --weekly]
+      And I set "service.memoryMb" to 512
+      And I set "deployment.triggers" to {again: 1}
+      And I set "slack.botToken" to hush-other-bot
+      And I call up over gRPC
+      Then the platform is as the program says
+      And "service" runs what was built from {dockerfile_path: Other.Dockerfile}
+      And the platform holds 2 of its image-versions
+      When someone changes "service" to have {memory_mb: 1024}
+      And I call refresh over gRPC
+      Then the stack's "service" has {memoryMb: 1024}
+      And the stack's "job" has {inputSchema: {type: object}}
+      When I call import over gRPC
+      Then the stack holds one resource of each type
+      And the stack's "binding" has the inputs {subjectType: user, roleId: "*{{role}}"}
+      And the stack's "job" has the inputs {command: [report, --weekly], maxParallelRuns: 2}
+      When I call destroy over gRPC
+
+    @grpc
+    Scenario: An update that replaces the object keeps what the program does not manage, and what no read gives
+      Given a deployed program:
+        """
+        web: {Service: {name: web, type: web, memoryMb: 256}}
+        slack: {SlackConnection: {name: slack, botToken: hush-bot, signingSecret: hush-signing}}
+        """
+      And someone changes "web" to have {port: 9000}
+      When I set "web.memoryMb" to 300
+      And I set "slack.signingSecret" to hush-other
+      And I call up over gRPC
+      Then some request has {wire: {method: PUT, body: {revision: 1, port: 9000, resources: {memory: 300}}}}
+      And the platform's "web" has {port: 9000, memory_mb: 300}
+      And the platform's "slack" has {bot_token: hush-bot, signing_secret: hush-other}
+
+    @grpc
+    Scenario: A field that is not returned can be changed, and changed back
+      Given a program with the sample "job"
+      And it is deployed
+      When I set "job.inputSchema" to {type: string}
+      And I call up over gRPC
+      Then the platform's "job" has {input_schema: {type: string, properties: null}}
+      When I remove "job.inputSchema"
+      And I call up over gRPC
+      Then the platform's "job" has {input_schema: null}
+
+    @grpc
+    Scenario: A refresh forgets what is gone, by a code, by a list or with its parent
+      Given a program with every resource
+      And it is deployed
+      When someone deletes everything
+      And I call refresh over gRPC
+      Then the stack holds 0 resources
+      And some request has {wire: {reply: {error: {code: no_such_object}}}}
+
+    @grpc
+    Scenario: A failure that is nested in the reply is a failure
+      Given a program with the sample "deployment"
+      And deployments fail
+      When I call up over gRPC, which fails
+      Then the output says "is failed*the health check never passed"
+
+    @grpc
+    Scenario: A build whose reply is lost is not started again
+      Given a program with the sample "image"
+      And the reply to the update is lost
+      When I call up over gRPC
+      Then the platform holds 1 of its image-versions
+      And the platform is as the program says
+
+    @grpc
+    Scenario: The eight functions, over several pages, with and without their parent
+      Given the platform has one object of each type, made outside the stack
+      And the platform has 120 more job-runs: {job_id: "{{job}}", status: failed}
+      And the platform has 6 more image-versions: {image_id: "{{image}}", status: failed}
+      And the page size is 5
+      When I call Invoke on permissionCatalog with {}
+      Then the result has {count: 16, truncated: false}
+      And some request has {wire: {query: "*page=4*"}}
+      When I call Invoke on agentRuns with {agentConfigurationId: "{{agent}}", status: completed}
+      Then the result has {items: [{runId: run_*, agentId: agent_*, agentConfigurationId: "{{agent}}"}]}
+      When I call Invoke on messages with {limit: 1}
+      Then the result has {truncated: true, items: [{messageId: msg_*, agentId: agent_*, content: Ready.}]}
+      When I call Invoke on jobRuns with {jobId: "{{job}}", limit: 500}
+      Then the result has {count: 121, truncated: false}
+      When I call Invoke on serviceDeployments with {serviceId: "{{service}}"}
+      Then the result has {items: [{deploymentId: "{{deployment}}", imageVersionId: "{{image.latestVersionId}}", status: healthy}]}
+      When I call Invoke on imageVersions with {}
+      Then the result has {count: 7}
+      And some request has {wire: {query: "*from=*"}}
+      When I call Invoke on imageVersionsByImage with {imageId: "{{image}}", status: ready}
+      Then the result has {items: [{imageId: "{{image}}", imageVersionId: "{{image.latestVersionId}}"}]}
+      When I call Invoke on logs with {resourceType: job, resourceId: "{{job}}", since: "2001-01-01T00:00:00Z"}
+      Then the result has {items: [{message: created, timestamp: 2*}]}
+
+    @grpc
+    Scenario Outline: An import searches each of <roles> parents once
+      Given the environment has {AC_WAIT_SCALE: 1}
+      And a deployed program with <roles> copies of:
+        """
+        role{{n}}: {ProjectRole: {}}
+        rule{{n}}: {ProjectRoleRule: {roleId: "${role{{n}}.id}", permission: job.read}}
+        binding{{n}}: {ProjectRoleBinding: {roleId: "${role{{n}}.id}", subjectType: user, subjectId: usr_1}}
+        """
+      When I call import over gRPC
+      Then the stack holds <resources> resources
+      And at most <requests> requests are sent
+
+      Examples:
+        | roles | resources | requests |
+        | 50    | 150       | 125      |
+        | 200   | 600       | 450      |
+
+    @own-build
+    Scenario: The token goes into the exchange's body, and the stack into the backend's route
+      Given the platform names a file backend
+      And the platform accepts the bootstrap "hush-bootstrap" as "bootstrap"
+      And the environment has {AC_BOOTSTRAP_TOKEN: hush-bootstrap}
+      When I run agentcloud-infra init --project-id prj_demo --json
+      Then the result has {backend: "{{backend}}"}
+      And some request has {identity: exchanged, wire: {path: /v4/projects/prj_demo/infra/stacks/prod/backend, query: ""}}
+
+    @grpc
+    Scenario: A token is renewed by its time of expiry, before it is refused
+      Given the platform accepts the bootstrap "hush-bootstrap" as "bootstrap"
+      And the environment has {AC_BOOTSTRAP_TOKEN: hush-bootstrap}
+      And access tokens last 2 s
+      And one provider process serves every call from now on
+      When I call Invoke on jobRuns with {}
+      Then some request has {wire: {reply: {expires_at: 2*, expires_in: null}}}
+      When 3.5 s pass
+      And I call Invoke on jobRuns with {}
+      Then no request has {status: 401}
+
+  @check-api @own-build
+  Rule: check-api finds another layout
+
+    Scenario: From one route and a header to a map that fits
+      Given the platform has 2 objects of each type, made outside the stack
+      And the platform names a file backend
+      And the platform accepts the bootstrap "hush-bootstrap" as "bootstrap"
+      And the API speaks the dialect nested
+      When I run agentcloud-infra check-api --project-id prj_demo, which fails with 1
+      Then the output says "answers 400 api_version_required*[headers]"
+      When the environment has {AC_BOOTSTRAP_TOKEN: hush-bootstrap}
+      And the map is:
+        """
+        headers.x-api-version = "2026-01"
+        collections.jobs.route = "/v4/projects/{projectId}/jobs"
+        collections.images.fields.latest_version_id = ""
+        collections.jobs.not_returned = ["input_schema"]
+        """
+      And I run agentcloud-infra check-api --project-id prj_demo, which fails with 2
+      Then the output suggests:
+        | [paging] page = "page"                                                                                |
+        | [paging] limit = "per_page"                                                                           |
+        | [errors] not_found = ["no_such_object"]                                                               |
+        | [collections.secrets] get = false                                                                     |
+        | [collections.rules] list.route = "/v4/projects/{projectId}/roles/{roleId}"                            |
+        | [collections.rules] route = "/v4/projects/{projectId}/roles/{roleId}/grants"                          |
+        | [collections.rules] replies.items = "/result/rules"                                                   |
+        | [collections.rules] paging.page = ""                                                                  |
+        | [collections.role-bindings] route = "/v4/projects/{projectId}/roles/{roleId}/members"                 |
+        | [collections.services] fields.memory_mb = "/resources/memory"                                         |
+        | [collections.service-deployments] route = "/v4/projects/{projectId}/services/{serviceId}/deployments" |
+        | [collections.service-deployments] fields.status = "/state/phase"                                      |
+        | [collections.service-deployments] fields.image_version_id = "/image_version/id"                       |
+        | [collections.service-deployments] words.healthy = "live"                                              |
+        | [collections.messages] paging.cursor = "after"                                                        |
+        | [actions.exchange] token_field = "bootstrap_token"                                                    |
+        | [actions.backend] route = "/v4/projects/{projectId}/infra/stacks/{stack}/backend"                     |
+      And the output shows no value that the platform holds
+      And no write is sent as "*/projects/*"
+      When I save the map that it suggests
+      And I run agentcloud-infra check-api --project-id prj_demo
+      And the map is the one for nested
+      And I run agentcloud-infra check-api --project-id prj_demo
+
+    Scenario: Pages by the Link header
+      Given the platform has "image" among the images: {name: tools, source_type: registry}
+      And the platform has 3 more image-versions: {image_id: "{{image}}", status: ready}
+      And the API speaks the dialect nested
+      And the map is the one for nested
+      When I replace "paging = { link = true }" with "" in "{{folder}}/api-map.toml"
+      And I run agentcloud-infra check-api --project-id prj_demo, which fails with 2
+      Then the output suggests:
+        | [collections.image-versions] paging.link = true |
+
+    Scenario: A failed exchange is one finding, and another credential checks the rest
+      Given the environment has {AC_BOOTSTRAP_TOKEN: hush-wrong}
+      When I run agentcloud-infra check-api --project-id prj_demo, which fails with 2
+      Then the output says "databases*fits: *the token exchange*401*the rest was checked with AC_TOKEN*1 difference."
+      When the environment has {AC_TOKEN: null}
+      And I run agentcloud-infra check-api --project-id prj_demo, which fails with 1
+      Then the output says "check the credential in AC_BOOTSTRAP_TOKEN"
+
+  @packaged-map @own-build
+  Rule: A team ships its map once, inside the package
+
+    Scenario: With none, status names the built-in map
+      When I run agentcloud-infra status --allow-unsigned
+      Then the output says "API map: built in"
+
+    @npm
+    Scenario: The plugin and the infra command use it, and AC_API_MAP overrides single entries
+      Given the next release is packed
+      And a Node program that makes a database
+      And I install it with npm
+      When I run `npx agentcloud-infra status --allow-unsigned`
+      Then the output says "API map: packaged with this release"
+      When I run pulumi up
+      Then some request has {path: "*/databases", query: limit=37}
+      When the map is:
+        """
+        paging.page_size = 41
+        """
+      And I run `npx agentcloud-infra status --allow-unsigned`
+      Then the output says "API map: AC_API_MAP (*api-map.toml), over the one packaged with this release"
+      When I run `npx agentcloud-infra check-api --project-id prj_demo`
+      Then some request has {query: limit=41}
+      And no request has {path: "*/databases", query: "name=*"}
