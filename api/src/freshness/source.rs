@@ -100,6 +100,10 @@ impl<'a> Source<'a> {
         match verb {
             Verb::Get if error.is_status(405) => error.hint(self.endpoint.mended_by("get = false, or get.route,")),
             _ if error.is_status(405) => error.hint(self.endpoint.mended_by(format!("{name}.method or {name}.route"))),
+            // No read has shown that this route exists.
+            Verb::Create if error.is_status(404) && self.endpoint.is_inside_parent() => {
+                error.hint(self.endpoint.mended_by("route, unless the parent was deleted,"))
+            }
             _ => error,
         }
     }

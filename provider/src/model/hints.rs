@@ -32,7 +32,9 @@ fn in_words(hint: &Hint) -> String {
             "check projectId and the API's URL, which `agentcloud-infra check-api` does, and the route in [{table}] of the \
              API map; only if the whole project was deleted, drop the stack with `pulumi stack rm --force`"
         ),
-        Hint::NotFound => "check projectId and the API's URL; if the object was deleted, run `pulumi refresh`".into(),
+        Hint::NotFound => "check projectId and the API's URL; if the object was deleted, run `pulumi refresh`; \
+            if the API has another route for this, name it in the API map"
+            .into(),
         Hint::RateLimited => "try again later, or with a lower --parallel".into(),
         Hint::OutOfTime => "the `customTimeouts` option sets how long it may take".into(),
     }

@@ -68,7 +68,8 @@ impl Image {
             Ok(None) => {
                 context.warn(
                     "the platform started no build, so latestVersionId is empty; \
-                     build the image there, then run `pulumi up --refresh`",
+                     build the image there, then run `pulumi up --refresh`; if the API has a call that starts a build, \
+                     name it in the API map's [actions.build], and change the image's `triggers`",
                 );
                 Ok(Live { outputs: Outputs::of(None, outdated, &builds), ..live })
             }
