@@ -73,6 +73,6 @@ Feature: The examples work
     @both-platforms @emulated
     Scenario: Every resource, as the demo runs them
       Given the example "all-resources"
-      And I run pulumi config set-all --secret paymentKey=hush-key --secret slackBotToken=hush-token
+      And I run pulumi config set-all --secret paymentKey=hush-key --secret slackBotToken=hush-token --secret slackSigningSecret=hush-signing
       When I run pulumi up --preview
       Then the stack holds one resource of each type

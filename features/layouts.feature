@@ -92,6 +92,20 @@ Feature: Meeting an API that is laid out in another way
       Then the output says "is failed*the health check never passed"
 
     @grpc
+    Scenario: What reading cannot find, an update names
+      Given a program with the sample "rule"
+      When I replace "{roleId}/grants" with "{roleId}/policies" in "{{folder}}/api-map.toml"
+      And I call up over gRPC, which fails
+      Then the output says "404 route_not_found*set route, unless the parent was deleted, in [collections.rules]"
+
+    @grpc
+    Scenario: With no build action, the warning names it
+      Given a program with the sample "image"
+      When I replace "[actions.build]" with "[collections.image-versions.create]" in "{{folder}}/api-map.toml"
+      And I call up over gRPC
+      Then the output says "the platform started no build*[actions.build]"
+
+    @grpc
     Scenario: A build whose reply is lost is not started again
       Given a program with the sample "image"
       And the reply to the update is lost

@@ -137,6 +137,7 @@ async fn show(demo: &Demo<'_>, url: &str) -> Result<()> {
     demo.pulumi("stack init demo")?;
     demo.pulumi(&format!("config set agentcloud:projectId {PROJECT}"))?;
     demo.pulumi("config set-all --secret paymentKey=pk-demo-1234 --secret slackBotToken=xoxb-demo-5678")?;
+    demo.pulumi("config set --secret slackSigningSecret demo-9012")?;
     heading("Preview, then create every kind of resource. The update waits for the build and the database.");
     demo.pulumi("preview")?;
     demo.pulumi("up --yes --skip-preview")?;

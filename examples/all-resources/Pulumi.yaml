@@ -6,6 +6,7 @@ config:
   commit: {type: string, default: first}
   paymentKey: {type: string, secret: true}
   slackBotToken: {type: string, secret: true}
+  slackSigningSecret: {type: string, secret: true}
 
 resources:
   orders:
@@ -99,6 +100,7 @@ resources:
       name: support
       agentConfigurationId: ${support.id}
       botToken: ${slackBotToken}
+      signingSecret: ${slackSigningSecret}
 
 outputs:
   url: ${web.serviceUrl}
