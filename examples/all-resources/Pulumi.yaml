@@ -6,6 +6,7 @@ config:
   commit: {type: string, default: first}
   paymentKey: {type: string, secret: true}
   slackBotToken: {type: string, secret: true}
+  slackSigningSecret: {type: string, secret: true}
 
 resources:
   orders:
@@ -82,6 +83,7 @@ resources:
     type: agentcloud:Machine
     properties:
       name: workbench
+      imageVersionId: ${image.latestVersionId}
       size: medium
 
   support:
@@ -89,6 +91,7 @@ resources:
     properties:
       name: support
       provider: claude
+      imageVersionId: ${image.latestVersionId}
       instructions: Answer questions about orders. Never issue a refund.
 
   supportChannel:
@@ -97,6 +100,7 @@ resources:
       name: support
       agentConfigurationId: ${support.id}
       botToken: ${slackBotToken}
+      signingSecret: ${slackSigningSecret}
 
 outputs:
   url: ${web.serviceUrl}
