@@ -38,7 +38,7 @@ Feature: Success needs evidence
         | [talkative]                                       | 1         |
         | [fills_defaults]                                  | 100       |
         | [counts_milliseconds, gives_secrets_an_id]        | 100       |
-        | [terse, sparse_writes, talkative, fills_defaults] | 100       |
+        | [sparse_writes, talkative, fills_defaults, terse] | 100       |
 
     Scenario: A rule's selector is ignored, so the grant is revoked, and the map mends it
       Given the API has the quirks [{renames_field: [rules, resource_id]}]
