@@ -58,7 +58,7 @@ pub struct Pages {
 }
 
 fn counts_rows(paging: &Paging) -> bool {
-    !paging.link && !(paging.page.is_empty() && paging.offset.is_empty())
+    !paging.link && [&paging.page, &paging.offset].iter().any(|name| !name.is_empty())
 }
 
 /// Permissions and log lines may have no ID.
