@@ -1,40 +1,19 @@
 //! `agentcloud-infra`: runs Pulumi on a project's remote backend, with a plugin that was verified.
+//!
+//! Each folder uses only those after it: `commands`, `checks`, `running`, `printing`, `reading`.
 
-mod adopt;
-mod arguments;
-mod backend;
+mod checks;
 mod commands;
-mod console;
-mod events;
-mod findings;
-mod grants;
-mod hints;
-mod interrupts;
-mod logins;
-mod ownership;
-mod plugin;
-mod progress;
-mod project;
-mod project_files;
-mod prompt;
-mod providers;
-mod pulumi;
-mod report;
-mod review;
-mod schema;
-mod scratch;
-mod size_limit;
-mod stack;
-mod state;
-mod steps;
-mod values;
-mod verification;
+mod printing;
+mod reading;
+mod running;
 
 use clap::Parser;
 
-use crate::arguments::Arguments;
-use crate::report::Report;
-use crate::verification::Release;
+use crate::commands::arguments::Arguments;
+use crate::printing::report::Report;
+use crate::running::interrupts;
+use crate::running::verification::Release;
 
 /// Packaging compiles both in.
 fn this_release() -> Release {
@@ -54,7 +33,7 @@ async fn main() {
         // clap would exit with 2, which means drift here.
         std::process::exit(error.use_stderr().into())
     });
-    let mut report = Report::new(&arguments);
+    let mut report = Report::new(arguments.command.name(), arguments.format(), arguments.invocation());
     let result = tokio::select! {
         biased;
         stopped = interrupts::watch() => stopped,

@@ -2,6 +2,9 @@
 
 use std::fmt;
 
+/// Stands in a preview for the ID that the API has yet to give.
+pub const PLACEHOLDER: &str = "0000000000000000";
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Id<'a> {
     pub project: &'a str,

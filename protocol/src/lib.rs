@@ -4,8 +4,8 @@ pub mod codec;
 mod id;
 mod value;
 
-pub use id::{Id, split_urn};
-pub use value::{Properties, Value};
+pub use id::{Id, PLACEHOLDER, split_urn};
+pub use value::{INTERNAL, Properties, Value, is_internal};
 
 /// Pulumi's plugin protocol.
 pub mod proto {

@@ -6,6 +6,13 @@ use serde_json::Value as Json;
 
 pub type Properties = BTreeMap<String, Value>;
 
+/// The engine and the provider keep notes of their own in properties whose names start with this.
+pub const INTERNAL: &str = "__";
+
+pub fn is_internal(name: &str) -> bool {
+    name.starts_with(INTERNAL)
+}
+
 #[derive(Clone, Debug, PartialEq)]
 pub enum Value {
     Null,

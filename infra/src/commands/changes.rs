@@ -4,12 +4,13 @@ use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
 
-use crate::console::{self, counted};
-use crate::events::Events;
-use crate::prompt::Consent;
-use crate::report::Report;
-use crate::stack::Stack;
-use crate::{ownership, steps};
+use crate::checks::ownership;
+use crate::printing::console::{self, counted};
+use crate::printing::prompt::Consent;
+use crate::printing::report::Report;
+use crate::reading::events::Events;
+use crate::reading::steps;
+use crate::running::stack::Stack;
 
 /// Shows what the operation would do.
 async fn review(stack: &Stack<'_>, arguments: &[&str], report: &mut Report) -> Result<Events> {

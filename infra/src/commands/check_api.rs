@@ -3,9 +3,9 @@
 use agentcloud_api::{Call, Environment, Event, Finding, Standing, Subject, Survey};
 use anyhow::Result;
 
-use crate::console::{self, counted};
-use crate::hints::explained;
-use crate::report::Report;
+use crate::printing::console::{self, counted};
+use crate::printing::hints::explained;
+use crate::printing::report::Report;
 
 const DIFFERS: i32 = 2;
 const WRITES: &str = "Reading cannot check a write. The live conformance run does: see docs/real-platform.md.";

@@ -2,13 +2,13 @@
 
 use anyhow::Result;
 
-use crate::findings::{Added, Drift};
-use crate::grants;
-use crate::report::Report;
-use crate::review::markdown::code_span;
-use crate::schema::ROLE;
-use crate::stack::Stack;
-use crate::steps::{self, Action, Step};
+use crate::checks::grants;
+use crate::printing::findings::{Added, Drift};
+use crate::printing::markdown::code_span;
+use crate::printing::report::Report;
+use crate::reading::schema::ROLE;
+use crate::reading::steps::{self, Action, Step};
+use crate::running::stack::Stack;
 
 pub async fn run(stack: Stack<'_>, exclusive: bool, report: &mut Report) -> Result<()> {
     let events = stack.pulumi.operate("reading the platform", &["refresh", "--preview-only"]).await?;

@@ -3,10 +3,10 @@
 use anyhow::{Result, bail};
 use serde::Deserialize;
 
-use crate::project::{Project, StackConfig, short_name};
-use crate::prompt;
-use crate::report::Report;
-use crate::stack::{Setting, Stack};
+use crate::printing::prompt;
+use crate::printing::report::Report;
+use crate::running::project::{Project, StackConfig, short_name};
+use crate::running::stack::{Setting, Stack};
 
 const DEFAULT_STACK: &str = "prod";
 
@@ -16,8 +16,8 @@ struct Listed {
 }
 
 pub async fn run(setting: Setting<'_>, project_id: &str, secrets_provider: &str, report: &mut Report) -> Result<()> {
-    let project = Project::open_or_create(&setting.arguments.cwd, setting.checked.facts.version)?;
-    let name = setting.arguments.stack.clone().unwrap_or_else(|| DEFAULT_STACK.into());
+    let project = Project::open_or_create(setting.cwd, setting.checked.facts.version)?;
+    let name = setting.stack.unwrap_or(DEFAULT_STACK).to_owned();
     let config = project.config(&name)?;
     if let Some(current) = config.project_id.as_deref().filter(|current| *current != project_id) {
         bail!(

@@ -3,10 +3,10 @@
 use anyhow::Result;
 use serde_json::Value;
 
-use crate::console;
-use crate::report::Report;
-use crate::stack::Stack;
-use crate::verification::PluginFacts;
+use crate::printing::console;
+use crate::printing::findings::PluginFacts;
+use crate::printing::report::Report;
+use crate::running::stack::Stack;
 
 pub fn status(PluginFacts { version, sha256, mode }: &PluginFacts, report: &mut Report) {
     report

@@ -1,5 +1,7 @@
 //! What each command does.
 
+mod adopt;
+pub mod arguments;
 mod changes;
 mod check_api;
 mod drift;
@@ -9,13 +11,13 @@ mod pass_through;
 
 use anyhow::Result;
 
-use crate::arguments::{Arguments, Command};
-use crate::plugin::Plugin;
-use crate::prompt::Consent;
-use crate::report::Report;
-use crate::scratch::Scratch;
-use crate::stack::{Setting, Stack};
-use crate::verification::{self, Release};
+use crate::commands::arguments::{Arguments, Command};
+use crate::printing::prompt::Consent;
+use crate::printing::report::Report;
+use crate::running::plugin::Plugin;
+use crate::running::scratch::Scratch;
+use crate::running::stack::{Setting, Stack};
+use crate::running::verification::{self, Release};
 
 pub async fn run(arguments: &Arguments, release: Release, report: &mut Report) -> Result<()> {
     let command = &arguments.command;
@@ -28,7 +30,13 @@ pub async fn run(arguments: &Arguments, release: Release, report: &mut Report) -
     let checked = verification::check(release, arguments.allow_unsigned, &scratch)?;
     let plugin = Plugin::start(&checked, &scratch).await?;
     report.plugin = Some(checked.facts.clone());
-    let setting = Setting { arguments, checked: &checked, plugin: &plugin, scratch: &scratch };
+    let setting = Setting {
+        cwd: &arguments.cwd,
+        stack: arguments.stack.as_deref(),
+        checked: &checked,
+        plugin: &plugin,
+        scratch: &scratch,
+    };
 
     match command {
         Command::CheckApi { .. } => unreachable!("it has run, as it needs no plugin"),
@@ -44,7 +52,7 @@ pub async fn run(arguments: &Arguments, release: Release, report: &mut Report) -
         }
         Command::Destroy => changes::destroy(Stack::open(setting, report).await?, consent, report).await?,
         Command::Adopt(choice) => {
-            crate::adopt::run(Stack::open(setting, report).await?, choice, release.version, consent, report).await?
+            adopt::run(Stack::open(setting, report).await?, choice, release.version, consent, report).await?
         }
         Command::Drift { exclusive, .. } => drift::run(Stack::open(setting, report).await?, *exclusive, report).await?,
         Command::Outputs { show_secrets } => {

@@ -8,10 +8,10 @@ use anyhow::{Result, ensure};
 use semver::Version;
 use tokio::io::{AsyncBufReadExt, AsyncRead, BufReader};
 
-use crate::events::OWN_PLUGIN_WARNING;
-use crate::interrupts::{self, Forwarding};
-use crate::prompt;
-use crate::pulumi::Pulumi;
+use crate::printing::prompt;
+use crate::reading::events::OWN_PLUGIN_WARNING;
+use crate::running::interrupts::{self, Forwarding};
+use crate::running::pulumi::Pulumi;
 
 /// Older engines ignore `PULUMI_STACK`, and act on the stack that was last selected.
 const FIRST_TO_READ_THE_VARIABLE: Version = Version::new(3, 154, 0);

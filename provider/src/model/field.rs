@@ -4,13 +4,8 @@ use heck::ToLowerCamelCase;
 
 use super::{Id, Properties, Value};
 use agentcloud_api::Object;
-
-const INTERNAL: &str = "__";
-
-/// The engine and this provider keep notes of their own under such names.
-pub fn is_internal(name: &str) -> bool {
-    name.starts_with(INTERNAL)
-}
+use agentcloud_protocol::INTERNAL;
+pub use agentcloud_protocol::is_internal;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Shape {

@@ -2,9 +2,7 @@
 
 use agentcloud_api::{Error, Result};
 use agentcloud_protocol::Id;
-
-/// Stands in a preview for the ID that the API has yet to give.
-pub const PLACEHOLDER: &str = "0000000000000000";
+pub use agentcloud_protocol::PLACEHOLDER;
 
 /// Starts what stands for an ID that is to be found by name.
 pub const BY_NAME: &str = "name=";

@@ -1,0 +1,45 @@
+//! `--only` and `--except`.
+
+use agentcloud_protocol::Id;
+use anyhow::{Result, bail};
+use heck::ToSnakeCase;
+
+use super::inventory::Object;
+use crate::commands::arguments::Choice;
+use crate::reading::schema::{Schema, short_type};
+
+fn names_type(word: &str, token: &str) -> bool {
+    word == token || word.to_snake_case() == short_type(token).to_snake_case()
+}
+
+/// A role's rules and bindings go by its name too, and so does a service's deployment.
+fn matches(word: &str, object: &Object) -> bool {
+    let id = Id::split(&object.id);
+    let names = [Some(object.label.as_str()), object.owner.as_deref(), Some(&object.name_in_program), Some(&object.id)];
+    names_type(word, &object.token)
+        || names.contains(&Some(word))
+        || id.is_some_and(|id| [id.id_type, id.bare].contains(&word))
+}
+
+/// The chosen ones among those that the stack lacks.
+pub fn apply(choice: &Choice, mut objects: Vec<Object>, schema: &Schema) -> Result<Vec<Object>> {
+    // A slip in --except would take the very object that was to be left alone.
+    for word in choice.only.iter().chain(&choice.except) {
+        if !schema.resources.keys().any(|token| names_type(word, token))
+            && !objects.iter().any(|object| matches(word, object))
+        {
+            let types: Vec<&str> = schema.resources.keys().map(|token| short_type(token)).collect();
+            bail!(
+                "{word} is no type, and the project has no object with that name or ID\nhint: the types are {}",
+                types.join(", ")
+            );
+        }
+    }
+    let is_among = |words: &[String], object: &Object| words.iter().any(|word| matches(word, object));
+    objects.retain(|object| {
+        object.is_free
+            && (choice.only.is_empty() || is_among(&choice.only, object))
+            && !is_among(&choice.except, object)
+    });
+    Ok(objects)
+}

@@ -1,0 +1,103 @@
+//! What a project has, and what each object would be called in a program.
+
+use std::collections::{HashMap, HashSet};
+
+use agentcloud_protocol::Id;
+use anyhow::{Context, Result};
+use heck::ToSnakeCase;
+use serde_json::Map;
+
+use crate::reading::schema::{BINDING, DEPLOYMENT, RULE, Schema};
+use crate::reading::state::{Resource, State};
+use crate::running::plugin::Plugin;
+
+#[derive(Default)]
+pub struct Object {
+    pub token: String,
+    pub id: String,
+    /// Its name on the platform. One that has none is described by its inputs.
+    pub label: String,
+    /// The name of the role or service that it belongs to.
+    pub owner: Option<String>,
+    pub name_in_program: String,
+    /// Whether the stack lacks it.
+    pub is_free: bool,
+    /// Read only where its name or its code depends on it.
+    pub resource: Resource,
+}
+
+/// The word for each type that has no names, and the inputs that describe one. The first is its owner.
+fn described_by(token: &str) -> Option<(&'static str, &'static [&'static str])> {
+    match token {
+        RULE => Some(("rule", &["roleId", "permission", "resourceId"])),
+        BINDING => Some(("binding", &["roleId", "subjectType", "subjectId"])),
+        DEPLOYMENT => Some(("deployment", &["serviceId"])),
+        _ => None,
+    }
+}
+
+pub async fn take(plugin: &Plugin, schema: &Schema, state: &State) -> Result<Vec<Object>> {
+    let (held, mut objects) = (state.held_ids(schema), Vec::new());
+    for (token, of_type) in &schema.resources {
+        let listed = plugin.list(token, Map::new()).await?;
+        let needs_reading = !of_type.is_named() || of_type.has_free_form_input();
+        let to_read = listed.iter().map(|found| &found.id).filter(|id| needs_reading && !held.contains(*id));
+        let mut read: HashMap<_, _> =
+            plugin.read_all(token, to_read).await?.into_iter().map(|found| (found.id.clone(), found)).collect();
+        for found in listed.into_iter().rev() {
+            let resource = read.remove(&found.id);
+            // One that could not be read has gone since it was listed.
+            let is_free = !held.contains(&found.id) && (resource.is_some() || !needs_reading);
+            let resource = resource.unwrap_or_default();
+            objects.push(Object {
+                token: token.clone(),
+                id: found.id,
+                label: found.name,
+                is_free,
+                resource,
+                ..Object::default()
+            });
+        }
+    }
+
+    // A deployment from outside is drift of the stack's own. As a second resource, the two would take turns.
+    let deployments = state.resources.iter().filter(|held| held.r#type == DEPLOYMENT);
+    let deployed: HashSet<_> = deployments.map(|held| held.reference("serviceId")).collect();
+    for deployment in objects.iter_mut().filter(|object| object.token == DEPLOYMENT) {
+        deployment.is_free &= !deployed.contains(&deployment.resource.reference("serviceId"));
+    }
+    describe(&mut objects)?;
+    Ok(objects)
+}
+
+fn describe(objects: &mut [Object]) -> Result<()> {
+    let bare_id = |object: &Object| Some(Id::split(&object.id)?.bare.to_owned());
+    let names: HashMap<_, _> =
+        objects.iter().filter_map(|object| Some((bare_id(object)?, object.label.clone()))).collect();
+    for object in objects {
+        let mut word = Id::split(&object.id).context("the plugin listed an ID that is not canonical")?.id_type;
+        if let Some((short_word, inputs)) = described_by(&object.token) {
+            let values = inputs.iter().filter_map(|input| object.resource.reference(input));
+            let parts: Vec<&str> = values.map(|value| names.get(value).map_or(value, String::as_str)).collect();
+            (word, object.owner, object.label) =
+                (short_word, parts.first().map(|owner| owner.to_string()), parts.join(" "));
+        }
+        object.name_in_program = identifier(&format!("{word}_{}", object.label));
+    }
+    Ok(())
+}
+
+/// One that is valid in every language. A keyword has no underscore.
+fn identifier(text: &str) -> String {
+    let name = text.replace(|c: char| !c.is_ascii_alphanumeric(), "_").to_snake_case();
+    if name.contains('_') { name } else { format!("adopted_{name}") }
+}
+
+/// Numbers the names that something else has already, also where only TypeScript's spelling would be the same.
+pub fn make_names_unique<'a>(objects: &mut [Object], taken: impl Iterator<Item = &'a str>) {
+    let mut taken: HashSet<String> = taken.map(|name| name.replace('_', "")).collect();
+    for name in objects.iter_mut().map(|object| &mut object.name_in_program) {
+        let mut choices = [name.clone()].into_iter().chain((2..).map(|number| format!("{name}_{number}")));
+        *name = choices.find(|choice| taken.insert(choice.replace('_', ""))).unwrap_or_default();
+    }
+}

@@ -1,0 +1,148 @@
+//! `adopt`: brings what a project has under the stack, and writes the program for it.
+
+mod choice;
+mod declarations;
+mod inventory;
+mod journal;
+mod literals;
+mod program;
+mod python;
+mod typescript;
+mod yaml;
+
+use agentcloud_protocol::split_urn;
+use anyhow::{Context, Result};
+use serde_json::json;
+
+use self::inventory::Object;
+use self::journal::Journal;
+use self::program::{Language, Program};
+use crate::checks::ownership;
+use crate::commands::arguments::Choice;
+use crate::printing::console::{counted, visible};
+use crate::printing::findings::{LeftOut, Unmanaged};
+use crate::printing::prompt::Consent;
+use crate::printing::report::Report;
+use crate::reading::events::Events;
+use crate::reading::schema::{Schema, short_type};
+use crate::reading::state::State;
+use crate::reading::steps;
+use crate::running::stack::Stack;
+
+struct Adoption<'a> {
+    stack: Stack<'a>,
+    program: Program,
+    schema: Schema,
+}
+
+pub async fn run(
+    stack: Stack<'_>,
+    choice: &Choice,
+    version: &str,
+    consent: Consent,
+    report: &mut Report,
+) -> Result<()> {
+    let (program, schema) = (Program::locate(&stack.project, &stack.name)?, stack.plugin.schema().await?);
+    let adoption = Adoption { stack, program, schema };
+    let Adoption { stack, program, schema } = &adoption;
+    let (journal_file, before) = (stack.project.adoption_journal(&stack.name), stack.state().await?);
+    adoption.write_code(Journal::load(&journal_file)?, &before, report)?;
+
+    let mut chosen = choice::apply(choice, inventory::take(stack.plugin, schema, &before).await?, schema)?;
+    chosen.retain(|object| adoption.can_express(object, report));
+    if chosen.is_empty() {
+        let is_all = choice.only.is_empty() && choice.except.is_empty() && report.left_out.is_empty();
+        let all = format!("The stack holds all that {} has.", stack.project_id);
+        report.summary.push(if is_all { all } else { "There is nothing more to adopt.".into() });
+        return Journal::default().save(&journal_file);
+    }
+    // What the program declares already would be declared twice.
+    let preview = stack.pulumi.operate("reading the program", &["preview"]).await?;
+    report.record(&preview)?;
+    report.conflicts = ownership::conflicts(stack, &preview, report).await?;
+    if !report.conflicts.is_empty() {
+        report.summary.push("Nothing was adopted. Import these first, or take them out of the program.".into());
+        return Ok(());
+    }
+    let taken = before.resources.iter().map(|held| &held.urn).chain(preview.planned.iter().map(|step| &step.urn));
+    inventory::make_names_unique(&mut chosen, taken.map(|urn| split_urn(urn).1));
+    report.tell(&listing(&chosen));
+    let question = format!("Import {} from {}, and write the code?", counted(chosen.len(), "object"), stack.project_id);
+    consent.obtain(&question).await?;
+
+    let objects = chosen.iter().map(|object| (object.name_in_program.clone(), object.id.clone())).collect();
+    let journal = Journal { module: program.free_module(), objects };
+    journal.save(&journal_file)?;
+    let events = adoption.import(&chosen, version).await?;
+    report.steps = steps::done(&events, &stack.project_id);
+    // Even after a failure, what was imported has to be in the program.
+    adoption.write_code(journal, &stack.state().await?, report)?;
+    report.record(&events)
+}
+
+fn listing(chosen: &[Object]) -> String {
+    let rows: Vec<_> = chosen
+        .iter()
+        .map(|object| (short_type(&object.token), visible(&object.label), &object.name_in_program))
+        .collect();
+    let types = rows.iter().map(|row| row.0.len()).max().unwrap_or(0);
+    let labels = rows.iter().map(|row| row.1.chars().count()).max().unwrap_or(0).min(40);
+    let rows: String =
+        rows.iter().map(|(kind, label, name)| format!("  {kind:types$}  {label:labels$}  as {name}\n")).collect();
+    format!(
+        "To adopt:\n{rows}\nThis command cannot see what other stacks hold. Two stacks that hold one object undo each other's \
+         changes,\nand either can delete it, so leave such objects out with --except."
+    )
+}
+
+impl Adoption<'_> {
+    fn can_express(&self, object: &Object, report: &mut Report) -> bool {
+        let reason = |(input, value)| Some(format!("in its {input}, {}", self.program.cannot_express(value)?));
+        let Some(reason) = object.resource.inputs.iter().find_map(reason) else { return true };
+        report.tell(&visible(&format!("left out: {} {}: {reason}", short_type(&object.token), object.label)));
+        report.left_out.push(LeftOut {
+            r#type: object.token.clone(),
+            id: object.id.clone(),
+            name: object.label.clone(),
+            reason,
+        });
+        false
+    }
+
+    async fn import(&self, chosen: &[Object], version: &str) -> Result<Events> {
+        // An SDK asks for its own version of the plugin, and a YAML program for none.
+        let version = (self.program.language != Language::Yaml).then_some(version);
+        let entry = |object: &Object| json!({"type": object.token, "name": object.name_in_program, "id": object.id, "version": version});
+        let file = self.stack.pulumi.scratch.path().join("import.json");
+        std::fs::write(&file, json!({"resources": chosen.iter().map(entry).collect::<Vec<_>>()}).to_string())?;
+        let file = file.to_str().context("the temporary folder's path is not UTF-8")?;
+        // All is protected until the first apply, so while the program lacks it, nothing gets deleted.
+        let arguments = ["import", "--file", file, "--protect", "--generate-code=false", "--yes", "--skip-preview"];
+        self.stack.pulumi.operate("importing", &arguments).await
+    }
+
+    /// Writes the code for those objects of the journal that the state has.
+    fn write_code(&self, mut journal: Journal, state: &State, report: &mut Report) -> Result<()> {
+        let imported =
+            state.resources.iter().filter(|resource| journal.objects.get(resource.name()) == Some(&resource.id));
+        let imported: Vec<_> = imported.cloned().collect();
+        if imported.is_empty() {
+            return Ok(());
+        }
+        let written = self.program.add(&declarations::declare(&imported, &self.schema), &journal.module)?;
+        for resource in &imported {
+            journal.objects.remove(resource.name());
+            for property in
+                self.schema.resources.get(&resource.r#type).into_iter().flat_map(|of_type| of_type.write_only_inputs())
+            {
+                report.summary.push(format!("left unmanaged, as it is write-only: {}.{property}", resource.name()));
+                report.unmanaged.push(Unmanaged { resource: resource.name().into(), property: property.clone() });
+            }
+        }
+        report.summary.push(format!("Adopted {} into {}.", counted(imported.len(), "object"), written.display()));
+        report.summary.extend(self.program.sdk_advice());
+        // The rest stays on record: a Pulumi that outlived a killed run may still be importing it.
+        Journal { module: self.program.free_module(), ..journal }
+            .save(&self.stack.project.adoption_journal(&self.stack.name))
+    }
+}

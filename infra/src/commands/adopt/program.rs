@@ -1,0 +1,167 @@
+//! The project's program, and how declarations become part of it.
+
+use std::fs;
+use std::os::unix::fs::PermissionsExt;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, bail, ensure};
+use serde_json::Value;
+
+use super::declarations::Declaration;
+use super::{python, typescript, yaml};
+use crate::printing::console::shell_word;
+use crate::running::project::{Project, short_name};
+use crate::running::verification::{self, PLUGIN};
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Language {
+    Yaml,
+    TypeScript,
+    Python,
+}
+
+pub struct Program {
+    pub language: Language,
+    /// The file that Pulumi runs.
+    entry: PathBuf,
+    /// The stack that adopts, if others run this program too.
+    only_for: Option<String>,
+}
+
+#[derive(Default, serde::Deserialize)]
+struct Manifest {
+    main: Option<String>,
+    r#type: Option<String>,
+}
+
+fn manifest(folder: &Path) -> Manifest {
+    let bytes = fs::read(folder.join("package.json")).unwrap_or_default();
+    serde_json::from_str(&encoding_rs::UTF_8.decode(&bytes).0).unwrap_or_default()
+}
+
+impl Program {
+    /// Fails now if the program could not be added to later.
+    pub fn locate(project: &Project, stack: &str) -> Result<Self> {
+        let main = project.folder.join(project.settings.main.as_deref().unwrap_or_default());
+        let entry = |default: &str| if main.is_file() { main.clone() } else { main.join(default) };
+        let (language, entry) = match project.settings.runtime() {
+            "yaml" => {
+                let own_file = ["Main.json", "Main.yaml"].map(entry).into_iter().find(|file| file.exists());
+                (Language::Yaml, own_file.unwrap_or(project.file.clone()))
+            }
+            "python" => (Language::Python, entry("__main__.py")),
+            "nodejs" => (Language::TypeScript, entry(manifest(&main).main.as_deref().unwrap_or("index.ts"))),
+            other => bail!(
+                "adopt writes YAML, TypeScript and Python, not {other}\nhint: use `agentcloud-infra pulumi -- import`"
+            ),
+        };
+        fs::OpenOptions::new()
+            .append(true)
+            .open(&entry)
+            .with_context(|| format!("cannot write to {}", entry.display()))?;
+        let source = fs::read_to_string(&entry).with_context(|| format!("cannot read {}", entry.display()))?;
+        let stack = short_name(stack);
+        let others: Vec<String> = project.stacks().into_iter().filter(|other| other != stack).collect();
+        let extension = entry.extension().unwrap_or_default();
+        match language {
+            Language::Yaml => {
+                ensure!(
+                    extension != "json",
+                    "{} is JSON, and adopt writes YAML, TypeScript and Python",
+                    entry.display()
+                );
+                ensure!(
+                    others.is_empty(),
+                    "a YAML program cannot declare a resource for one stack alone, and this one also serves {}\n\
+                     hint: copy the project into a new folder, move Pulumi.{stack}.{} there, and adopt there",
+                    others.join(", "),
+                    project.extension
+                );
+                yaml::insert_resources(&source, &["adopt-probe: {}".into()])?;
+            }
+            Language::TypeScript => ensure!(extension == "ts", "{} is not TypeScript", entry.display()),
+            Language::Python => {}
+        }
+        Ok(Self { language, entry, only_for: (!others.is_empty()).then(|| stack.to_owned()) })
+    }
+
+    /// Why the language would not give this value back as it is.
+    pub fn cannot_express(&self, value: &Value) -> Option<String> {
+        match self.language {
+            Language::Yaml => yaml::cannot_express(value),
+            Language::TypeScript => typescript::cannot_express(value),
+            Language::Python => None,
+        }
+    }
+
+    /// What the user may have to install before the new code runs.
+    pub fn sdk_advice(&self) -> Option<String> {
+        let is_installed =
+            || self.entry.ancestors().any(|folder| folder.join("node_modules").join(typescript::PACKAGE).exists());
+        match self.language {
+            Language::TypeScript if !is_installed() => {
+                Some(format!("The new code needs `npm install {}`.", typescript::PACKAGE))
+            }
+            // Pulumi refuses a plugin's path with an @ in it, as the npm package's has.
+            Language::Python => Some(format!(
+                "The new code imports pulumi_agentcloud. If the program's environment lacks it, run:\n  cp {} .\n  \
+                 pulumi package gen-sdk ./{PLUGIN} --language python\n  pip install ./sdk/python",
+                shell_word(&verification::home().ok()?.join(PLUGIN).to_string_lossy())
+            )),
+            _ => None,
+        }
+    }
+
+    fn file_of(&self, module: &str) -> PathBuf {
+        self.entry.with_file_name(format!("{module}.{}", if self.language == Language::Python { "py" } else { "ts" }))
+    }
+
+    /// Each adoption gets a file of its own, so none is overwritten.
+    pub fn free_module(&self) -> String {
+        let suffix = self.only_for.as_ref().map(|stack| format!("_{}", stack.replace(['-', '.'], "_")));
+        let stem = format!("adopted{}", suffix.unwrap_or_default());
+        let mut modules = [stem.clone()].into_iter().chain((2..).map(|number| format!("{stem}_{number}")));
+        modules.find(|module| !self.file_of(module).exists()).unwrap_or_default()
+    }
+
+    /// Returns the file that holds the declarations. It does only what an interrupted call has left undone.
+    pub fn add(&self, declarations: &[Declaration], module: &str) -> Result<PathBuf> {
+        let (source, only_for) = (fs::read_to_string(&self.entry)?, self.only_for.as_deref());
+        let (code, import) = match self.language {
+            Language::Yaml => {
+                write_whole(&self.entry, &yaml::add(&source, declarations)?)?;
+                return Ok(self.entry.clone());
+            }
+            Language::Python => (python::module(declarations, only_for), format!("import {module}")),
+            Language::TypeScript => {
+                let is_module = manifest(&self.entry.with_file_name("")).r#type.as_deref() == Some("module");
+                let import = format!("import \"./{module}{}\";", if is_module { ".js" } else { "" });
+                (typescript::module(declarations, only_for), import)
+            }
+        };
+        let (file, line_end) = (self.file_of(module), yaml::line_end(&source));
+        if !file.exists() {
+            write_whole(&file, &code)?;
+        }
+        if !source.lines().any(|line| line == import) {
+            write_whole(&self.entry, &[&source, line_end, &import, line_end].concat())?;
+        }
+        Ok(file)
+    }
+}
+
+/// The file is whole at every moment, and keeps its permissions and any link to it.
+pub fn write_whole(file: &Path, content: &str) -> Result<()> {
+    let file = file.canonicalize().unwrap_or(file.to_owned());
+    let write = || {
+        let draft = tempfile::Builder::new()
+            .permissions(fs::Permissions::from_mode(0o666))
+            .tempfile_in(file.with_file_name(""))?;
+        if let Ok(metadata) = fs::metadata(&file) {
+            fs::set_permissions(&draft, metadata.permissions())?;
+        }
+        fs::write(&draft, content)?;
+        anyhow::Ok(draft.persist(&file).map(drop)?)
+    };
+    write().with_context(|| format!("cannot write {}", file.display()))
+}

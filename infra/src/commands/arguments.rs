@@ -1,0 +1,150 @@
+//! The command line.
+
+use std::path::PathBuf;
+
+use clap::builder::FalseyValueParser;
+use clap::{Args, Parser, Subcommand};
+
+use crate::printing::console::shell_word;
+use crate::printing::report::Format;
+
+/// Plans, applies and adopts an agentcloud project, on the Pulumi backend that the platform names.
+#[derive(Parser)]
+#[command(
+    name = "agentcloud-infra",
+    version,
+    after_help = "Exit status: 0 success, 1 error, 2 drift or differences, 3 conflicts."
+)]
+pub struct Arguments {
+    #[command(subcommand)]
+    pub command: Command,
+    /// The stack [default: the folder's only one; for init, prod]
+    #[arg(long, short, global = true)]
+    pub stack: Option<String>,
+    /// The folder of the Pulumi project, or one inside it
+    #[arg(long, short = 'C', global = true, value_name = "FOLDER", default_value = ".")]
+    pub cwd: PathBuf,
+    /// Print one JSON result on stdout; progress goes to stderr
+    #[arg(long, global = true)]
+    pub json: bool,
+    /// Do not ask before apply, destroy or adopt
+    #[arg(long, short, global = true)]
+    pub yes: bool,
+    /// Let a build with no signer compiled in run its plugin unverified
+    #[arg(long, global = true, env = "AC_ALLOW_UNSIGNED", value_parser = FalseyValueParser::new())]
+    pub allow_unsigned: bool,
+}
+
+#[derive(Subcommand)]
+pub enum Command {
+    /// Make the stack, and tie it to a project
+    Init {
+        /// The agentcloud project
+        #[arg(long, value_name = "ID")]
+        project_id: String,
+        /// How secrets in state are encrypted, as `pulumi stack init` takes it
+        #[arg(long, value_name = "PROVIDER", default_value = "passphrase")]
+        secrets_provider: String,
+    },
+    /// Show what apply would change
+    Plan {
+        /// Save the plan here
+        #[arg(long, value_name = "FILE")]
+        plan_file: Option<PathBuf>,
+        /// Read the platform first, so that the plan repairs drift
+        #[arg(long)]
+        refresh: bool,
+        /// Print the plan as Markdown, for a pull request
+        #[arg(long, conflicts_with = "json")]
+        markdown: bool,
+    },
+    /// Make the changes
+    Apply {
+        /// Make only the changes of this saved plan
+        #[arg(long, value_name = "FILE")]
+        plan_file: Option<PathBuf>,
+        /// Read the platform first, and repair drift
+        #[arg(long)]
+        refresh: bool,
+    },
+    /// List what was changed outside Pulumi, and change nothing
+    Drift {
+        /// Also exit with 2 for rules and bindings that were added to the stack's roles
+        #[arg(long)]
+        exclusive: bool,
+        /// Print the list as Markdown
+        #[arg(long, conflicts_with = "json")]
+        markdown: bool,
+    },
+    /// Delete all that the stack holds
+    Destroy,
+    /// Print the stack's outputs
+    Outputs {
+        /// Print secrets as plain text
+        #[arg(long)]
+        show_secrets: bool,
+    },
+    /// Check the config, the credentials, the backend and the plugin, and change nothing
+    Validate,
+    /// Show the plugin's version, digest and mode
+    Status,
+    /// Import what the project has and the stack does not hold, and write the program for it
+    Adopt(Choice),
+    /// Say how the API differs from what is assumed, by reading alone; it needs no stack
+    CheckApi {
+        /// The agentcloud project
+        #[arg(long, value_name = "ID")]
+        project_id: String,
+    },
+    /// Run any Pulumi command on the stack's backend
+    Pulumi {
+        #[arg(last = true, required = true, value_name = "ARGS")]
+        arguments: Vec<String>,
+    },
+}
+
+#[derive(Args)]
+pub struct Choice {
+    /// Take only these: types such as Database, names or IDs
+    #[arg(long, value_name = "TYPE_OR_NAME", value_delimiter = ',')]
+    pub only: Vec<String>,
+    /// Leave these out
+    #[arg(long, value_name = "TYPE_OR_NAME", value_delimiter = ',')]
+    pub except: Vec<String>,
+}
+
+impl Arguments {
+    pub fn format(&self) -> Format {
+        match self.command {
+            _ if self.json => Format::Json,
+            Command::Plan { markdown: true, .. } | Command::Drift { markdown: true, .. } => Format::Markdown,
+            _ => Format::Text,
+        }
+    }
+
+    /// The start of a further command on the same stack.
+    pub fn invocation(&self) -> String {
+        let folder = self.cwd.to_str().filter(|folder| *folder != ".");
+        let flags = [("--cwd", folder), ("--stack", self.stack.as_deref())];
+        let flags = flags.into_iter().filter_map(|(flag, value)| Some(format!(" {flag} {}", shell_word(value?))));
+        format!("agentcloud-infra{}", flags.collect::<String>())
+    }
+}
+
+impl Command {
+    pub fn name(&self) -> &'static str {
+        match self {
+            Self::Init { .. } => "init",
+            Self::Plan { .. } => "plan",
+            Self::Apply { .. } => "apply",
+            Self::Drift { .. } => "drift",
+            Self::Destroy => "destroy",
+            Self::Outputs { .. } => "outputs",
+            Self::Validate => "validate",
+            Self::Status => "status",
+            Self::Adopt(_) => "adopt",
+            Self::CheckApi { .. } => "check-api",
+            Self::Pulumi { .. } => "pulumi",
+        }
+    }
+}

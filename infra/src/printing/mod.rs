@@ -1,0 +1,14 @@
+//! All that goes to the user: results, progress and questions.
+
+pub mod console;
+pub mod findings;
+pub mod hints;
+mod lines;
+pub mod markdown;
+pub mod progress;
+pub mod prompt;
+pub mod report;
+pub mod size_limit;
+pub mod terminal;
+#[cfg(test)]
+mod tests;

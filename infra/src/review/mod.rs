@@ -1,7 +1,0 @@
-//! Steps as a person reads them.
-
-mod lines;
-pub mod markdown;
-pub mod terminal;
-#[cfg(test)]
-mod tests;

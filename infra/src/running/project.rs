@@ -1,0 +1,133 @@
+//! Finds the Pulumi project, its stacks and their config.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, bail, ensure};
+use serde_json::Value;
+
+use crate::running::project_files::{Config, ConfigValue, ProjectFile, StackFile, read};
+
+/// In the order in which Pulumi prefers them.
+const EXTENSIONS: [&str; 3] = ["json", "yaml", "yml"];
+
+pub struct Project {
+    pub folder: PathBuf,
+    pub file: PathBuf,
+    /// Pulumi reads only those stack files that have the project file's extension.
+    pub extension: &'static str,
+    pub settings: ProjectFile,
+}
+
+/// What a stack's file says.
+#[derive(Default)]
+pub struct StackConfig {
+    pub project_id: Option<String>,
+    pub api_url: Option<String>,
+    pub has_passphrase: bool,
+}
+
+/// The project file in this folder, or in the nearest one above it.
+fn nearest(folder: &Path) -> Option<(PathBuf, &'static str)> {
+    // Pulumi goes by the path that the system gives it, which has no links.
+    let folder = folder.canonicalize().ok()?;
+    let in_folder =
+        |folder: &Path| EXTENSIONS.map(|extension| (folder.join("Pulumi").with_extension(extension), extension));
+    folder.ancestors().flat_map(in_folder).find(|(file, _)| file.is_file())
+}
+
+/// A stack's full name may have an organisation and a project in front.
+pub fn short_name(stack: &str) -> &str {
+    stack.rsplit('/').next().unwrap_or(stack)
+}
+
+impl Project {
+    /// `version` is that of the verified plugin.
+    pub fn open(folder: &Path, version: &str) -> Result<Self> {
+        let folder = folder.canonicalize().with_context(|| format!("cannot open the folder {}", folder.display()))?;
+        let Some((file, extension)) = nearest(&folder) else {
+            bail!(
+                "{} has no Pulumi.yaml, nor has any folder above it\nhint: pass --cwd, or run `agentcloud-infra init --project-id ID`",
+                folder.display()
+            );
+        };
+        let project = Self { settings: read(&file)?, folder: file.with_file_name(""), file, extension };
+        project.ensure_no_plugin_override(version)?;
+        Ok(project)
+    }
+
+    /// Starts an empty YAML program in a folder that is new, or that is in no project.
+    pub fn open_or_create(folder: &Path, version: &str) -> Result<Self> {
+        if nearest(folder).is_none() {
+            fs::create_dir_all(folder)?;
+            let name = folder.canonicalize()?.file_name().unwrap_or("project".as_ref()).to_string_lossy().into_owned();
+            let name = name.replace(|c: char| !c.is_ascii_alphanumeric() && !"-_.".contains(c), "-");
+            fs::write(folder.join("Pulumi.yaml"), format!("name: {}\nruntime: yaml\n", Value::from(name)))?;
+        }
+        Self::open(folder, version)
+    }
+
+    /// Pulumi would prefer such a plugin to the one that was verified.
+    fn ensure_no_plugin_override(&self, version: &str) -> Result<()> {
+        ensure!(
+            !self.settings.names_own_plugin(),
+            "{} names an agentcloud plugin of its own, which is not verified\nhint: remove that entry",
+            self.file.display()
+        );
+        ensure!(
+            !self.settings.names_package_other_than(version),
+            "the agentcloud package in {} is not the verified one\nhint: make that entry `agentcloud: agentcloud@{version}`, or remove it",
+            self.file.display()
+        );
+        Ok(())
+    }
+
+    fn stack_folder(&self) -> PathBuf {
+        self.folder.join(self.settings.stack_folder())
+    }
+
+    /// The stacks that have a file.
+    pub fn stacks(&self) -> Vec<String> {
+        let stack_of = |name: String| {
+            let (stack, extension) = name.strip_prefix("Pulumi.")?.rsplit_once('.')?;
+            (extension == self.extension && !stack.ends_with(".deploy")).then(|| stack.to_owned())
+        };
+        let entries = fs::read_dir(self.stack_folder()).into_iter().flatten().flatten();
+        let mut stacks: Vec<String> =
+            entries.filter_map(|entry| stack_of(entry.file_name().into_string().ok()?)).collect();
+        stacks.sort();
+        stacks
+    }
+
+    pub fn only_stack(&self) -> Result<String> {
+        let stacks = self.stacks();
+        match &stacks[..] {
+            [] => bail!("this folder has no stack\nhint: run `agentcloud-infra init --project-id ID`"),
+            [only] => Ok(only.clone()),
+            _ => bail!("this folder has several stacks: {}\nhint: pass --stack", stacks.join(", ")),
+        }
+    }
+
+    pub fn stack_file(&self, stack: &str) -> Option<PathBuf> {
+        Some(self.stack_folder().join(format!("Pulumi.{}.{}", short_name(stack), self.extension)))
+            .filter(|file| file.exists())
+    }
+
+    /// While this file exists, `adopt` may have imported objects that the program lacks.
+    pub fn adoption_journal(&self, stack: &str) -> PathBuf {
+        self.folder.join(format!(".agentcloud-adopt.{}.json", short_name(stack)))
+    }
+
+    pub fn config(&self, stack: &str) -> Result<StackConfig> {
+        let file: StackFile = self.stack_file(stack).as_deref().map(read).transpose()?.unwrap_or_default();
+        let setting = |key: &str, pick: fn(&Config) -> Option<&ConfigValue>| {
+            let value = pick(&file.config).or(self.settings.config_for_all_stacks().and_then(pick));
+            anyhow::Ok(value.map(|value| value.text(key)).transpose()?.filter(|text| !text.is_empty()))
+        };
+        Ok(StackConfig {
+            project_id: setting("agentcloud:projectId", |config| config.project_id.as_ref())?,
+            api_url: setting("agentcloud:apiUrl", |config| config.api_url.as_ref())?,
+            has_passphrase: file.encryptionsalt.is_some(),
+        })
+    }
+}

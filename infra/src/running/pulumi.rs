@@ -1,0 +1,159 @@
+//! Runs the Pulumi CLI on one backend, with one plugin.
+
+use std::ffi::{OsStr, OsString};
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::process::Stdio;
+use std::time::Duration;
+
+use anyhow::{Context, Result, anyhow, bail};
+use semver::Version;
+use tempfile::NamedTempFile;
+use tokio::process::{Child, Command};
+
+use crate::printing::progress::Progress;
+use crate::reading::events::{EventLog, Events};
+use crate::running::backend::Backend;
+use crate::running::interrupts::{self, Forwarding};
+use crate::running::logins;
+use crate::running::scratch::Scratch;
+
+/// Each would make Pulumi run another plugin than the one at the front of `PATH`.
+const PLUGIN_OVERRIDES: [&str; 2] = ["PULUMI_DEBUG_PROVIDERS", "PULUMI_IGNORE_AMBIENT_PLUGINS"];
+const OLDEST_ENGINE: Version = Version::new(3, 125, 0);
+const OLDEST_WITH_POSTGRES: Version = Version::new(3, 176, 0);
+const PROGRESS_INTERVAL: Duration = Duration::from_millis(100);
+
+pub struct Pulumi<'a> {
+    folder: PathBuf,
+    pub stack: String,
+    on_postgres: bool,
+    environment: Vec<(&'static str, OsString)>,
+    pub scratch: &'a Scratch,
+}
+
+impl<'a> Pulumi<'a> {
+    pub fn new(
+        folder: &Path,
+        stack: &str,
+        backend: &Backend,
+        plugin_folder: &Path,
+        scratch: &'a Scratch,
+    ) -> Result<Self> {
+        let inherited = std::env::var_os("PATH").unwrap_or_default();
+        let path =
+            std::env::join_paths([plugin_folder.to_owned()].into_iter().chain(std::env::split_paths(&inherited)))?;
+        let mut environment = vec![
+            ("PATH", path),
+            ("PULUMI_BACKEND_URL", backend.url.clone().into()),
+            (
+                "PULUMI_CREDENTIALS_PATH",
+                logins::private_folder(scratch, logins::users_folder().as_deref(), &backend.url)?.into(),
+            ),
+            ("PULUMI_STACK", stack.into()),
+        ];
+        environment.extend(backend.postgres_password.clone().map(|password| ("PGPASSWORD", password.into())));
+        let on_postgres = backend.url.starts_with("postgres:");
+        Ok(Self { folder: folder.to_owned(), stack: stack.to_owned(), on_postgres, environment, scratch })
+    }
+
+    pub fn set(&mut self, name: &'static str, value: &str) {
+        self.environment.push((name, value.into()));
+    }
+
+    /// Pulumi, or a program that starts it.
+    pub fn command(&self, program: impl AsRef<OsStr>) -> Command {
+        let mut command = Command::new(program);
+        command.current_dir(&self.folder).envs(self.environment.iter().cloned());
+        PLUGIN_OVERRIDES.iter().for_each(|name| _ = command.env_remove(name));
+        command
+    }
+
+    fn unattended(&self, arguments: &[&str]) -> Command {
+        let mut command = self.command("pulumi");
+        command.args(arguments).args(["--non-interactive", "--color", "never"]).stdin(Stdio::null());
+        command
+    }
+
+    /// In a process group of its own, so that signals reach it only through us.
+    fn start(command: &mut Command) -> Result<(Child, Forwarding)> {
+        let child =
+            command.process_group(0).spawn().context("cannot start `pulumi`; it has to be installed and on PATH")?;
+        let forwarding = Forwarding::to(child.id(), false);
+        Ok((child, forwarding))
+    }
+
+    /// Its stdout, or its stderr if it failed.
+    async fn outcome(&self, arguments: &[&str]) -> Result<Result<String, String>> {
+        let (child, _forwarding) =
+            Self::start(self.unattended(arguments).stdout(Stdio::piped()).stderr(Stdio::piped()))?;
+        let output = child.wait_with_output().await?;
+        Ok(match output.status.success() {
+            true => Ok(String::from_utf8(output.stdout)?),
+            false => Err(String::from_utf8_lossy(&output.stderr).trim().trim_start_matches("error: ").to_owned()),
+        })
+    }
+
+    /// `None` for a build from source, which may have no version.
+    pub async fn version(&self) -> Result<Option<Version>> {
+        let said = self.outcome(&["version"]).await?.map_err(|said| anyhow!("`pulumi version` failed: {said}"))?;
+        Ok(Version::parse(said.trim().trim_start_matches('v')).ok())
+    }
+
+    /// Asking takes time, so most commands ask only after a failure.
+    pub fn ensure_new_enough(&self, version: Option<&Version>) -> Result<()> {
+        let (needed, who) = match self.on_postgres {
+            true => (OLDEST_WITH_POSTGRES, "the stack's PostgreSQL backend"),
+            false => (OLDEST_ENGINE, "agentcloud-infra"),
+        };
+        match version.filter(|version| **version < needed) {
+            Some(version) => bail!("{who} needs Pulumi {needed} or later, and this is {version}\nhint: upgrade Pulumi"),
+            None => Ok(()),
+        }
+    }
+
+    /// Runs a short command and returns its stdout.
+    pub async fn capture(&self, arguments: &[&str]) -> Result<String> {
+        let said = match self.outcome(arguments).await? {
+            Ok(stdout) => return Ok(stdout),
+            Err(said) => said,
+        };
+        interrupts::ensure_none()?;
+        self.ensure_new_enough(self.version().await?.as_ref())?;
+        bail!("`pulumi {}` failed: {said}", arguments[..arguments.len().min(2)].join(" "))
+    }
+
+    pub async fn capture_for_stack(&self, arguments: &[&str]) -> Result<String> {
+        self.capture(&[arguments, &["--stack", &self.stack]].concat()).await
+    }
+
+    /// Runs an operation on the stack. Its events take the place of Pulumi's own display.
+    pub async fn operate(&self, doing: &'static str, arguments: &[&str]) -> Result<Events> {
+        interrupts::ensure_none()?;
+        let file = || NamedTempFile::new_in(self.scratch.path());
+        let (log, stderr) = (file()?, file()?);
+        let mut command = self.unattended(arguments);
+        // Pulumi has --event-log only with this variable, which its own Automation API sets too.
+        command.env("PULUMI_DEBUG_COMMANDS", "true").args(["--stack", &self.stack, "--event-log"]).arg(log.path());
+        // Neither output depends on us, so Pulumi still records its work and unlocks the stack if we are killed.
+        let (mut child, forwarding) = Self::start(command.stdout(self.scratch.lease()?).stderr(stderr.reopen()?))?;
+
+        let (mut tail, mut progress) = (EventLog::follow(log.reopen()?), Progress::start(doing));
+        let status = loop {
+            let ended = tokio::time::timeout(PROGRESS_INTERVAL, child.wait()).await;
+            progress.show(tail.news().unwrap_or_default());
+            if let Ok(status) = ended {
+                break status?;
+            }
+        };
+        drop((progress, forwarding));
+
+        let said = String::from_utf8_lossy(&fs::read(stderr.path())?).into_owned();
+        let events = Events::new(EventLog::follow(log.reopen()?).news()?, &said, status.success());
+        if !status.success() && events.planned.is_empty() {
+            interrupts::ensure_none()?;
+            self.ensure_new_enough(self.version().await?.as_ref())?;
+        }
+        Ok(events)
+    }
+}

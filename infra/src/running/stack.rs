@@ -1,0 +1,73 @@
+//! A stack that is ready to work on: its plugin checked and started, and its backend known.
+
+use std::path::Path;
+
+use anyhow::{Context, Result};
+
+use crate::printing::prompt;
+use crate::printing::report::Report;
+use crate::reading::state::State;
+use crate::running::backend::Backend;
+use crate::running::plugin::Plugin;
+use crate::running::project::{Project, StackConfig};
+use crate::running::pulumi::Pulumi;
+use crate::running::scratch::Scratch;
+use crate::running::verification::Checked;
+
+pub struct Stack<'a> {
+    pub name: String,
+    pub project_id: String,
+    pub api_url: Option<String>,
+    pub project: Project,
+    pub plugin: &'a Plugin,
+    pub pulumi: Pulumi<'a>,
+}
+
+/// What every command has once the plugin has passed.
+#[derive(Clone, Copy)]
+pub struct Setting<'a> {
+    pub cwd: &'a Path,
+    /// The stack that the user named.
+    pub stack: Option<&'a str>,
+    pub checked: &'a Checked,
+    pub plugin: &'a Plugin,
+    pub scratch: &'a Scratch,
+}
+
+impl<'a> Stack<'a> {
+    pub async fn open(setting: Setting<'a>, report: &mut Report) -> Result<Self> {
+        let project = Project::open(setting.cwd, setting.checked.facts.version)?;
+        let name = setting.stack.map(str::to_owned).map_or_else(|| project.only_stack(), Ok)?;
+        let config = project.config(&name)?;
+        Self::connect(setting, project, name, config, report).await
+    }
+
+    pub async fn connect(
+        setting: Setting<'a>,
+        project: Project,
+        name: String,
+        config: StackConfig,
+        report: &mut Report,
+    ) -> Result<Self> {
+        let Setting { cwd, checked, plugin, scratch, .. } = setting;
+        let StackConfig { project_id, api_url, has_passphrase } = config;
+        let project_id = project_id.with_context(|| {
+            format!("the stack {name} has no agentcloud:projectId\nhint: run `agentcloud-infra init --stack {name} --project-id ID`")
+        })?;
+        (report.stack, report.project_id) = (Some(name.clone()), Some(project_id.clone()));
+        plugin.configure(&project_id, api_url.as_deref()).await?;
+        let backend = Backend::ask_platform(api_url.as_deref(), &project_id, &name, checked.facts.version).await?;
+        report.backend = Some(backend.url.clone());
+        let mut pulumi = Pulumi::new(cwd, &name, &backend, &checked.folder, scratch)?;
+        if has_passphrase && let Some(passphrase) = prompt::passphrase(false).await? {
+            pulumi.set("PULUMI_CONFIG_PASSPHRASE", &passphrase);
+        }
+        Ok(Self { name, project_id, api_url, project, plugin, pulumi })
+    }
+
+    /// Its secrets are still encrypted.
+    pub async fn state(&self) -> Result<State> {
+        let exported = self.pulumi.capture_for_stack(&["stack", "export"]).await?;
+        State::parse(&exported).context("cannot read the stack's state")
+    }
+}
