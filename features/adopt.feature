@@ -174,3 +174,17 @@ Feature: agentcloud-infra adopts a project that was built by hand
       And ".agentcloud-adopt.prod.json" does not exist
       When I run agentcloud-infra plan --json
       Then the result counts exactly the changes {same: 5}
+
+    Scenario: A second adopt is refused, and jobs that Pulumi cannot carry are left out
+      Given the platform has "huge" among the jobs: {name: huge, image_version_id: imgv_ba5eba5eba5eba5e, command: [run], input_schema: {a: "{{2200000 letters}}"}}
+      And the platform has "deep" among the jobs: {name: deep, image_version_id: imgv_ba5eba5eba5eba5e, command: [run], input_schema: {a: {a: {a: {a: {a: {a: {a: {a: {a: {a: {a: {a: {a: {a: {a: {a: {a: {a: {a: {a: {a: {a: {a: {a: {a: {a: {a: {a: {a: {a: {a: {a: 1}}}}}}}}}}}}}}}}}}}}}}}}}}}}}}}}}
+      And the platform has "long" among the jobs: {name: long, image_version_id: imgv_ba5eba5eba5eba5e, command: [run], input_schema: {? "{{1200 letters}}": [{? "{{1200 letters}}": 1}]}}
+      And I run agentcloud-infra init --project-id prj_demo
+      When at a terminal I start agentcloud-infra adopt --only huge,deep,long, and it asks "y/N"
+      And I run agentcloud-infra adopt --yes, which fails with 1
+      Then the output says "another adopt is running"
+      When I answer "y"
+      Then the command ends
+      And the output says "left out: Job huge: it is too large*left out: Job deep: it is nested deeper than 30 levels"
+      When I run agentcloud-infra plan --json
+      Then the result counts exactly the changes {same: 2}

@@ -78,7 +78,7 @@ Feature: agentcloud-infra shows what changes, and repairs drift
       Then the output says "description: "Reads" → "Anything"*subjectType: "public"*2 added outside.*`agentcloud-infra apply --refresh`"
       When I run agentcloud-infra plan --refresh --plan-file plan.json --json
       Then the result has {steps: [{action: update, name: role, changes: [{old: Anything, new: Reads}]}, {action: create, name: db}]}
-      When I run agentcloud-infra apply --refresh --plan-file plan.json --yes --json
+      When I run agentcloud-infra apply --refresh --plan-file plan.json --yes --json --allow-data-loss orders
       Then the result has {steps: [{action: update, name: role}, {action: create, name: db}]}
       And the platform's "role" has {description: Reads}
       When I run agentcloud-infra drift --json

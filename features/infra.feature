@@ -130,7 +130,7 @@ Feature: agentcloud-infra plans and applies a project
     Scenario: It no longer fits
       When I set "box.size" to large
       And I run agentcloud-infra apply --yes --plan-file plan.json, which fails with 1
-      Then the output says "violates plan"
+      Then the output says "changed since the plan was saved*Machine box: size would now be "large", not "small"*plan again"
       And no write is sent
       When I run agentcloud-infra apply --yes --plan-file missing.json, which fails with 1
       Then the output says "there is no plan file"

@@ -42,6 +42,9 @@ pub fn parse(text: &str, form: Form) -> Result<SecretString, Problem> {
     };
     let problem = match form {
         _ if value.is_empty() || value.eq_ignore_ascii_case("bearer") => "is empty",
+        _ if line.strip_prefix("export ").unwrap_or(line).starts_with("AC_") && is_cookie(line) => {
+            "holds a variable's assignment; it is to hold the token or the cookie alone, with no AC_…= in front"
+        }
         Form::Bearer if found == Form::Cookie || is_cookie(value) => {
             "holds a cookie (name=value), not a bearer token; a cookie goes in AC_SESSION_COOKIE or AC_SESSION_FILE"
         }

@@ -30,10 +30,24 @@ impl Project {
         self.0.path().canonicalize().unwrap().join("Pulumi.yaml")
     }
 
-    fn run(&self, arguments: &str) -> Assert {
+    fn write(&self, name: &str, content: &str) {
+        let file = self.0.path().join(name);
+        fs::create_dir_all(file.with_file_name("")).and_then(|()| fs::write(file, content)).unwrap();
+    }
+
+    fn command(&self, arguments: &str) -> Command {
         let mut command = Command::new(&*COMMAND);
         command.current_dir(&self.0).env_clear().env("HOME", self.0.path()).env("AC_ALLOW_UNSIGNED", "1");
-        command.args(arguments.split(' ')).assert()
+        command.args(arguments.split(' '));
+        command
+    }
+
+    fn run(&self, arguments: &str) -> Assert {
+        self.command(arguments).assert()
+    }
+
+    fn error_of(&self, arguments: &str) -> String {
+        String::from_utf8_lossy(&self.run(arguments).code(1).get_output().stderr).into_owned()
     }
 }
 
@@ -95,4 +109,49 @@ fn a_package_of_the_verified_version_is_accepted() {
         let lines = format!("packages: {{agentcloud: {}, other: ./other}}", entry.replace("VERSION", VERSION));
         assert_eq!(Project::with(&lines).run("plan").get_output(), &without, "{entry}");
     }
+}
+
+#[test]
+fn a_nested_project_that_names_another_plugin_is_refused() {
+    for (lines, nested) in [
+        ("packages: {outer: ./outer}", "inner/PulumiPlugin.yaml"),
+        ("packages: {outer: {source: ./outer}}", "inner/PulumiPlugin.yaml"),
+        ("main: inner", "inner/Pulumi.yaml"),
+    ] {
+        let project = Project::with(lines);
+        project.write("outer/PulumiPlugin.yaml", "packages: {inner: ./inner, again: ./outer}");
+        project.write(nested, "packages: {agentcloud: ./elsewhere}");
+        let refusal = project.error_of("plan");
+        assert!(refusal.contains(&format!("{nested} is not the verified one")), "{refusal}");
+    }
+}
+
+/// Each gets as far as asking the API for the backend.
+#[test]
+fn a_stack_file_is_read_as_pulumi_reads_it() {
+    let usual = Project::with("").error_of("plan");
+    assert!(usual.contains("AC_API_URL"), "{usual}");
+    for content in [
+        "config: {'agentcloud:projectId': prj_demo}\n---\n",
+        "config: {'agentcloud:projectId': prj_demo, 'shop:big': 123456789012345678901234567890}",
+        "config: {'agentcloud:config:projectId': prj_demo}",
+        "\u{feff}base: &base {'agentcloud:projectId': prj_demo}\r\nconfig: {<<: *base, 'shop:x': !odd 1}\r\n",
+    ] {
+        let project = Project::with("");
+        project.write("Pulumi.prod.yaml", content);
+        assert_eq!(project.error_of("plan"), usual, "{content}");
+    }
+}
+
+#[test]
+fn a_token_file_with_an_assignment_is_not_called_a_cookie() {
+    let project = Project::with("");
+    project.write("token", "AC_TOKEN=canary\n");
+    let mut command = project.command("plan");
+    let refused = command.env("AC_API_URL", "http://127.0.0.1:1").env("AC_TOKEN_FILE", "token").assert().code(1);
+    let refusal = String::from_utf8_lossy(&refused.get_output().stderr);
+    assert!(
+        refusal.contains("it is to hold the token or the cookie alone") && !refusal.contains("canary"),
+        "{refusal}"
+    );
 }

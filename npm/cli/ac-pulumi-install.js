@@ -1,6 +1,6 @@
 #!/usr/bin/env node
 const { parseArgs } = require("node:util");
-const { cachedPath, install, installAs, isCached, packageVersion, versionsInState } = require("../lib/plugin.js");
+const { cachedPath, install, installUnless, isCached, packageVersion, versionsInState } = require("../lib/plugin.js");
 
 const HELP = `Installs the bundled agentcloud plugin into Pulumi's plugin cache.
 
@@ -29,7 +29,7 @@ try {
     say(`Installed the agentcloud plugin ${packageVersion}.`);
     for (const version of inState) {
       if (isCached(version)) continue;
-      installAs(version);
+      installUnless(() => isCached(version), version);
       say(`Installed the agentcloud plugin ${packageVersion} for ${version}.`);
     }
     if (values["print-path"]) console.log(cachedPath(packageVersion));

@@ -5,22 +5,28 @@ const os = require("node:os");
 const path = require("node:path");
 const { version: packageVersion } = require("../package.json");
 const { isRunnable, locate, withCause } = require("./bundle.js");
+const { inTurn } = require("./turns.js");
 
 const PLUGIN = "pulumi-resource-agentcloud";
 const DEFAULT_TIMEOUT_SECONDS = 60;
+
+/** @returns {number} how long one run of Pulumi may take */
+function timeoutMs() {
+  const seconds = Number(process.env.AC_INSTALL_TIMEOUT_SECONDS);
+  return Math.ceil((seconds > 0 && Number.isFinite(seconds) ? seconds : DEFAULT_TIMEOUT_SECONDS) * 1000);
+}
 
 /**
  * @param {string[]} args
  * @returns {string} what Pulumi printed
  */
 function pulumi(args) {
-  const seconds = Number(process.env.AC_INSTALL_TIMEOUT_SECONDS);
   const result = spawnSync("pulumi", args, {
     encoding: "utf8",
     env: { ...process.env, PULUMI_SKIP_UPDATE_CHECK: "true" },
     killSignal: "SIGKILL",
     maxBuffer: Number.POSITIVE_INFINITY,
-    timeout: Math.ceil((seconds > 0 && Number.isFinite(seconds) ? seconds : DEFAULT_TIMEOUT_SECONDS) * 1000),
+    timeout: timeoutMs(),
   });
   const code = /** @type {NodeJS.ErrnoException | undefined} */ (result.error)?.code;
   if (code === "ENOENT") throw new Error("`pulumi` is not on PATH");
@@ -31,12 +37,24 @@ function pulumi(args) {
 }
 
 /**
+ * Pulumi goes by the user database, and by `$HOME` only for a user who is not in it.
+ * @returns {string}
+ */
+function userHome() {
+  try {
+    return os.userInfo().homedir;
+  } catch {
+    return os.homedir();
+  }
+}
+
+/**
  * Where Pulumi's cache keeps a version of the plugin.
  * @param {string} version
  * @returns {string}
  */
 function cachedPath(version) {
-  const home = process.env.PULUMI_HOME || path.join(os.homedir(), ".pulumi");
+  const home = process.env.PULUMI_HOME || path.join(userHome(), ".pulumi");
   return path.resolve(home, "plugins", `resource-agentcloud-v${version}`, PLUGIN);
 }
 
@@ -84,7 +102,19 @@ function installAs(version) {
 /** Leaves the same bytes alone: while Pulumi installs them again, its other runs find no plugin. */
 function install() {
   const isSame = () => fs.readFileSync(cachedPath(packageVersion)).equals(fs.readFileSync(locate(PLUGIN)));
-  if (!(isCached(packageVersion) && isSame())) installAs(packageVersion);
+  installUnless(() => isCached(packageVersion) && isSame(), packageVersion);
+}
+
+/**
+ * Projects that share a Pulumi home take turns, so that none installs over the plugin that another has begun to use.
+ * @param {() => boolean} isDone
+ * @param {string} version
+ */
+function installUnless(isDone, version) {
+  const lock = path.join(cachedPath(version), "..", "..", "..", `agentcloud-v${version}.installing`);
+  inTurn(lock, timeoutMs(), () => {
+    if (!isDone()) installAs(version);
+  });
 }
 
 /** @returns {boolean} */
@@ -119,4 +149,4 @@ function versionsInState(stack) {
   return resources.flatMap(({ type, inputs }) => (type === "pulumi:providers:agentcloud" && inputs?.version) || []);
 }
 
-module.exports = { cachedPath, ensureInstalled, install, installAs, isCached, packageVersion, versionsInState };
+module.exports = { cachedPath, ensureInstalled, install, installUnless, isCached, packageVersion, versionsInState };

@@ -144,15 +144,18 @@ fn has_lines(world: &mut World, step: &Step) -> Result<()> {
     Ok(())
 }
 
+/// The command line, with a terminal of its own.
+pub fn at_terminal(line: &str) -> Result<String> {
+    Ok(match cfg!(target_os = "macos") {
+        true => format!("script -q /dev/null {line}"),
+        false => format!("script -qec {} /dev/null", shlex::try_quote(line)?),
+    })
+}
+
 /// Each row of the table is a question's text and the answer to it.
 #[when(regex = r"^at a terminal I run agentcloud-infra (.+?)(, which fails(?: with \w+)?)?:$")]
 async fn answer_at_terminal(world: &mut World, arguments: String, ending: Ending, step: &Step) -> Result<()> {
-    let line = prepare_infra(world, &arguments)?;
-    let at_terminal = if cfg!(target_os = "macos") {
-        format!("script -q /dev/null {line}")
-    } else {
-        format!("script -qec {} /dev/null", shlex::try_quote(&line)?)
-    };
+    let at_terminal = at_terminal(&prepare_infra(world, &arguments)?)?;
     // Input stays open until the question is asked, as its end would be an answer too.
     let answer =
         |row: &Vec<String>| format!("until grep -qs '{}' terminal.log; do sleep 0.1; done; echo {};", row[0], row[1]);

@@ -1,4 +1,4 @@
-//! Finds the rules and bindings that were put on the stack's roles from outside.
+//! Finds the rules and bindings that were put on the stack's roles and subjects from outside.
 
 use std::collections::{BTreeMap, HashSet};
 
@@ -6,45 +6,86 @@ use agentcloud_protocol::Id;
 use anyhow::Result;
 use serde_json::Map;
 
-use crate::checks::providers;
+use super::{other_stacks, providers};
 use crate::printing::report::Report;
 use crate::reading::events::Events;
 use crate::reading::schema::{BINDING, ROLE, RULE};
-use crate::reading::state::Resource;
+use crate::reading::state::{Resource, State};
+use crate::reading::steps::{Action, Step};
 use crate::running::plugin::{Plugin, all_of};
 use crate::running::stack::Stack;
 
-/// Each with its role.
-pub async fn added_outside(
+const ROLE_IN_IDS: &str = "project_role";
+
+/// A rule or a binding that the stack does not hold, on a role or for a subject that it does.
+pub struct Outside<'a> {
+    pub grant: Resource,
+    /// The role if the stack holds that, and else the subject.
+    pub anchor: &'a Resource,
+    /// The stack that holds it, if the backend shows one.
+    pub held_by: Option<String>,
+}
+
+/// The steps for the grants that the platform deletes together with a role.
+pub async fn lost_with_roles(
     stack: &Stack<'_>,
-    refresh: &Events,
+    preview: &Events,
+    state: &State,
     report: &mut Report,
-) -> Result<Vec<(Resource, Resource)>> {
-    let (schema, state) = (stack.plugin.schema().await?, stack.state().await?);
+) -> Result<Vec<Step>> {
+    let deleted = preview.begun.iter().filter_map(|step| step.deleted_object()).filter(|old| old.r#type == ROLE);
+    let step = |Outside { grant, anchor, held_by }| {
+        let holder = held_by.map_or("it is outside this stack".into(), |other| format!("the stack {other} holds it"));
+        Step::outside(Action::Delete, &grant, anchor.name(), &stack.project_id)
+            .noting(Some(format!("it goes with its role; {holder}")))
+    };
+    Ok(attached_to(stack, deleted.collect(), preview, state, report).await?.into_iter().map(step).collect())
+}
+
+/// The grants on these roles, and the bindings of these subjects.
+pub async fn attached_to<'a>(
+    stack: &Stack<'_>,
+    anchors: Vec<&'a Resource>,
+    events: &Events,
+    state: &State,
+    report: &mut Report,
+) -> Result<Vec<Outside<'a>>> {
+    if anchors.is_empty() {
+        return Ok(Vec::new());
+    }
+    let schema = stack.plugin.schema().await?;
     let mut held = state.held_ids(&schema);
     // A refresh may correct an ID.
-    let refreshed = refresh.finished.iter().filter_map(|event| event.metadata.new.as_ref());
-    held.extend(refreshed.flat_map(|resource| resource.ids(&schema)));
+    held.extend(events.finished.iter().filter_map(|step| step.new.as_ref()).flat_map(|new| new.ids(&schema)));
 
-    let roles = state.resources.iter().filter(|resource| resource.r#type == ROLE && !resource.external);
-    let roles = roles.map(|role| (role, role));
-    let mut added = Vec::new();
-    for (api_url, roles) in providers::by_api(roles, state.resources.iter(), stack, "added rules and bindings", report)
-    {
+    let mut found = Vec::new();
+    let anchors = anchors.into_iter().map(|anchor| (anchor, anchor));
+    let check = "rules and bindings from outside";
+    for (api_url, anchors) in providers::by_api(anchors, state.resources.iter(), stack, check, report) {
         stack.plugin.configure(&stack.project_id, api_url).await?;
-        let mut by_project = BTreeMap::<&str, BTreeMap<&str, &Resource>>::new();
-        for (id, role) in roles.into_iter().filter_map(|role| Some((Id::split(&role.id)?, role))) {
-            by_project.entry(id.project).or_default().insert(id.bare, role);
+        let mut by_project = BTreeMap::<&str, BTreeMap<(&str, &str), &Resource>>::new();
+        for (id, anchor) in anchors.into_iter().filter_map(|anchor| Some((Id::split(&anchor.id)?, anchor))) {
+            by_project.entry(id.project).or_default().insert((id.id_type, id.bare), anchor);
         }
-        for (project, roles) in by_project {
-            let grants = not_held(stack.plugin, project, roles.keys().copied(), &held).await?;
-            added.extend(
-                grants.into_iter().filter_map(|grant| Some(((*roles.get(grant.reference("roleId")?)?).clone(), grant))),
-            );
+        for (project, anchors) in by_project {
+            let roles = anchors.keys().filter(|(id_type, _)| *id_type == ROLE_IN_IDS).map(|(_, role)| *role);
+            for grant in not_held(stack.plugin, project, roles, &held).await? {
+                let role = grant.reference("roleId").map(|role| (ROLE_IN_IDS, role));
+                let subject = grant.text_input("subjectType").zip(grant.reference("subjectId"));
+                let anchor = [role, subject].into_iter().flatten().find_map(|key| anchors.get(&key).copied());
+                found.extend(anchor.map(|anchor| (anchor, grant)));
+            }
         }
     }
-    added.sort_by(|a, b| (&a.0.urn, &a.1.id).cmp(&(&b.0.urn, &b.1.id)));
-    Ok(added)
+    stack.plugin.configure(&stack.project_id, stack.api_url.as_deref()).await?;
+    found.sort_by(|a, b| (&a.0.urn, &a.1.id).cmp(&(&b.0.urn, &b.1.id)));
+    let mut holders = other_stacks::holders(stack, found.iter().map(|(_, grant)| grant.id.as_str()).collect()).await?;
+    let outside = |(anchor, grant): (_, Resource)| Outside {
+        held_by: holders.remove(&grant.id).map(|holder| holder.stack),
+        grant,
+        anchor,
+    };
+    Ok(found.into_iter().map(outside).collect())
 }
 
 /// The rules of these roles, and all of the project's bindings, since one listing gives those.

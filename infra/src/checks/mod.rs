@@ -1,5 +1,10 @@
 //! What has to be known before a plan may be carried out.
 
+pub mod approval;
+pub mod conflicts;
+pub mod data_loss;
 pub mod grants;
-pub mod ownership;
-pub mod providers;
+pub mod other_stacks;
+mod ownership;
+mod providers;
+pub mod saved_plan;

@@ -8,7 +8,7 @@ use serde_json::{Map, Value};
 use crate::checks::providers;
 use crate::printing::findings::Conflict;
 use crate::printing::report::Report;
-use crate::reading::events::{EngineStep, Events, Op};
+use crate::reading::event_log::{EngineStep, Op};
 use crate::reading::schema::{RULE, ResourceSchema, Schema};
 use crate::reading::state::{Resource, State};
 use crate::reading::values::{is_secret, is_unknown};
@@ -43,7 +43,7 @@ fn query<'a>(resource: &Resource, inputs: impl IntoIterator<Item = &'a str>) -> 
 impl<'a> Claim<'a> {
     fn of(step: &'a EngineStep, schema: &'a Schema, freed: &'a [&'a str]) -> Option<Self> {
         let (of_type, wanted) = (schema.resources.get(&step.r#type)?, step.new.as_ref()?);
-        let makes_an_object = match (step.op, &step.old) {
+        let makes_an_object = match (&step.op, &step.old) {
             (Op::Create | Op::CreateReplacement, _) => !of_type.identity().is_empty(),
             // A rule's update grants a new one.
             (Op::Update, Some(old)) => step.r#type == RULE && identity(old, of_type) != identity(wanted, of_type),
@@ -61,7 +61,7 @@ impl<'a> Claim<'a> {
     }
 
     fn conflict_with(&self, id: String, holder: Option<&Resource>) -> Option<Conflict> {
-        let is_its_own = self.step.old.as_ref().is_some_and(|old| old.id == id);
+        let is_its_own = self.step.old.as_ref().is_some_and(|old| old.id == id && holder.is_some());
         let is_harmless = holder.is_some_and(|holder| {
             // The provider lets a rule or a binding pass from one name in the program to another.
             !self.of_type.is_named() || holder.urn == self.step.urn || self.freed.contains(&holder.urn.as_str())
@@ -72,24 +72,37 @@ impl<'a> Claim<'a> {
             r#type,
             id,
             held_as: holder.map(|holder| holder.urn.clone()),
+            ..Conflict::default()
         })
     }
 }
 
-pub async fn conflicts(stack: &Stack<'_>, preview: &Events, report: &mut Report) -> Result<Vec<Conflict>> {
+/// Each resource of the steps whose object exists already, by URN.
+pub async fn taken<'a>(
+    stack: &Stack<'_>,
+    steps: &'a [EngineStep],
+    state: &State,
+    report: &mut Report,
+) -> Result<Vec<(&'a Resource, Conflict)>> {
     let schema = stack.plugin.schema().await?;
     let deleted: Vec<&str> =
-        preview.planned.iter().filter(|step| step.op == Op::DeleteReplaced).map(|step| step.urn.as_str()).collect();
+        steps.iter().filter(|step| step.op == Op::DeleteReplaced).map(|step| step.urn.as_str()).collect();
     let mut deleted_so_far = 0;
-    let claims = preview.planned.iter().filter_map(|step| {
+    let claims = steps.iter().filter_map(|step| {
         deleted_so_far += usize::from(step.op == Op::DeleteReplaced);
         Claim::of(step, &schema, &deleted[..deleted_so_far]).map(|claim| (claim.wanted, claim))
     });
-    let resources = preview.planned.iter().filter_map(|step| step.new.as_ref());
+    let resources = state.resources.iter().chain(steps.iter().filter_map(|step| step.new.as_ref()));
     let by_api = providers::by_api(claims, resources, stack, "conflicts", report);
 
-    let in_state = preview.planned.iter().filter_map(|step| step.old.as_ref()).filter(|old| !old.external);
-    let held: HashSet<String> = in_state.flat_map(|old| old.ids(&schema)).collect();
+    let (owned, unowned): (Vec<_>, Vec<_>) = state.resources.iter().partition(|resource| resource.holds_object());
+    let unowned: HashSet<&String> = unowned.into_iter().map(|resource| &resource.urn).collect();
+    // A refresh in the preview may have corrected an ID.
+    let refreshed = steps.iter().filter(|step| step.op != Op::Refresh).filter_map(|step| step.old.as_ref());
+    let owned = refreshed.filter(|old| !unowned.contains(&old.urn)).chain(owned);
+    let holders: HashMap<String, &Resource> =
+        owned.flat_map(|held| held.ids(&schema).into_iter().map(move |id| (id, held))).collect();
+    let held: HashSet<String> = holders.keys().cloned().collect();
     let mut found = Vec::new();
     for (api_url, claims) in &by_api {
         stack.plugin.configure(&stack.project_id, *api_url).await?;
@@ -100,7 +113,13 @@ pub async fn conflicts(stack: &Stack<'_>, preview: &Events, report: &mut Report)
         found.extend(all_of(groups.map(|claims| existing(stack.plugin, claims, &held))).await?.concat());
     }
     stack.plugin.configure(&stack.project_id, stack.api_url.as_deref()).await?;
-    Ok(if found.is_empty() { Vec::new() } else { judge(found, &stack.state().await?, &schema) })
+    let conflicts =
+        found.into_iter().filter_map(|(claim, id)| claim.conflict_with(id.clone(), holders.get(&id).copied()));
+    let wanted: HashMap<&String, &Resource> =
+        steps.iter().filter_map(|step| Some((&step.urn, step.new.as_ref()?))).collect();
+    let mut conflicts: Vec<_> = conflicts.map(|conflict| (wanted[&conflict.urn], conflict)).collect();
+    conflicts.sort_by(|a, b| a.0.urn.cmp(&b.0.urn));
+    Ok(conflicts)
 }
 
 /// The claims of one collection whose object exists, each with its ID.
@@ -125,17 +144,4 @@ async fn existing<'a>(
         .iter()
         .filter_map(|claim| Some((*claim, (*ids.get(&identity(claim.wanted, of_type))?).clone())))
         .collect())
-}
-
-fn judge(found: Vec<(&Claim, String)>, state: &State, schema: &Schema) -> Vec<Conflict> {
-    let owned = state.resources.iter().filter(|resource| !resource.external);
-    let holders: HashMap<String, &Resource> =
-        owned.flat_map(|held| held.ids(schema).into_iter().map(move |id| (id, held))).collect();
-    // What another update of this stack is making right now is no stranger's. The lock reports that.
-    let is_pending = |urn: &str| state.pending_operations.iter().any(|pending| pending.resource.urn == urn);
-    let settled = found.into_iter().filter(|(claim, _)| !is_pending(&claim.step.urn));
-    let mut conflicts: Vec<_> =
-        settled.filter_map(|(claim, id)| claim.conflict_with(id.clone(), holders.get(&id).copied())).collect();
-    conflicts.sort_by(|a, b| a.urn.cmp(&b.urn));
-    conflicts
 }

@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet, HashMap};
 use agentcloud_protocol::split_urn;
 
 use crate::printing::report::Report;
-use crate::reading::events::Diagnostic;
+use crate::reading::diagnostic::Diagnostic;
 use crate::reading::state::Resource;
 use crate::reading::values::is_unknown;
 use crate::running::stack::Stack;
@@ -32,7 +32,7 @@ pub fn by_api<'a, T>(
     let by_urn: HashMap<&str, &Resource> = all_resources.map(|resource| (resource.urn.as_str(), resource)).collect();
     let (mut groups, mut skipped) = (BTreeMap::<_, Vec<T>>::new(), BTreeSet::new());
     for (resource, item) in items {
-        let urn = resource.provider.rsplit_once("::").map_or("", |(urn, _id)| urn);
+        let urn = resource.provider_urn();
         let url = match by_urn.get(urn) {
             Some(provider) => api_url(provider, stack),
             // Older engines give no events for a default provider.

@@ -59,17 +59,10 @@ pub enum Command {
         markdown: bool,
     },
     /// Make the changes
-    Apply {
-        /// Make only the changes of this saved plan
-        #[arg(long, value_name = "FILE")]
-        plan_file: Option<PathBuf>,
-        /// Read the platform first, and repair drift
-        #[arg(long)]
-        refresh: bool,
-    },
+    Apply(ApplyOptions),
     /// List what was changed outside Pulumi, and change nothing
     Drift {
-        /// Also exit with 2 for rules and bindings that were added to the stack's roles
+        /// Also exit with 2 for rules and bindings that were added from outside
         #[arg(long)]
         exclusive: bool,
         /// Print the list as Markdown
@@ -104,6 +97,19 @@ pub enum Command {
 }
 
 #[derive(Args)]
+pub struct ApplyOptions {
+    /// Make only the changes of this saved plan
+    #[arg(long, value_name = "FILE")]
+    pub plan_file: Option<PathBuf>,
+    /// Read the platform first, and repair drift
+    #[arg(long)]
+    pub refresh: bool,
+    /// Let this database lose its data: its name on the platform or in the program, its URN or its ID; may be repeated
+    #[arg(long, value_name = "DATABASE")]
+    pub allow_data_loss: Vec<String>,
+}
+
+#[derive(Args)]
 pub struct Choice {
     /// Take only these: types such as Database, names or IDs
     #[arg(long, value_name = "TYPE_OR_NAME", value_delimiter = ',')]
@@ -111,6 +117,18 @@ pub struct Choice {
     /// Leave these out
     #[arg(long, value_name = "TYPE_OR_NAME", value_delimiter = ',')]
     pub except: Vec<String>,
+}
+
+/// This command, as the user's shell will find it.
+fn program() -> String {
+    const NAME: &str = "agentcloud-infra";
+    let path = std::env::var_os("PATH").unwrap_or_default();
+    match std::env::split_paths(&path).find(|folder| folder.join(NAME).is_file()) {
+        // A package manager puts this folder on PATH only while it runs a command.
+        Some(folder) if folder.ends_with("node_modules/.bin") => format!("npx {NAME}"),
+        Some(_) => NAME.into(),
+        None => std::env::current_exe().map_or(NAME.into(), |file| shell_word(&file.to_string_lossy())),
+    }
 }
 
 impl Arguments {
@@ -127,7 +145,8 @@ impl Arguments {
         let folder = self.cwd.to_str().filter(|folder| *folder != ".");
         let flags = [("--cwd", folder), ("--stack", self.stack.as_deref())];
         let flags = flags.into_iter().filter_map(|(flag, value)| Some(format!(" {flag} {}", shell_word(value?))));
-        format!("agentcloud-infra{}", flags.collect::<String>())
+        let by_flag = self.allow_unsigned && std::env::args_os().any(|word| word == "--allow-unsigned");
+        format!("{}{}{}", program(), flags.collect::<String>(), if by_flag { " --allow-unsigned" } else { "" })
     }
 }
 
@@ -136,7 +155,7 @@ impl Command {
         match self {
             Self::Init { .. } => "init",
             Self::Plan { .. } => "plan",
-            Self::Apply { .. } => "apply",
+            Self::Apply(_) => "apply",
             Self::Drift { .. } => "drift",
             Self::Destroy => "destroy",
             Self::Outputs { .. } => "outputs",

@@ -1,19 +1,39 @@
 //! `drift`: what was done outside Pulumi.
 
+use agentcloud_protocol::is_internal;
 use anyhow::Result;
+use serde_json::Map;
 
-use crate::checks::grants;
+use crate::checks::grants::{self, Outside};
 use crate::printing::findings::{Added, Drift};
 use crate::printing::markdown::code_span;
 use crate::printing::report::Report;
-use crate::reading::schema::ROLE;
+use crate::reading::events::Operation;
+use crate::reading::schema::{ROLE, SUBJECTS};
 use crate::reading::steps::{self, Action, Step};
+use crate::reading::values::unmasked;
 use crate::running::stack::Stack;
 
+fn added(Outside { grant, anchor, held_by }: Outside) -> Added {
+    let (role, subject) = match anchor.r#type == ROLE {
+        true => (anchor.urn.clone(), None),
+        false => (grant.text_input("roleId").unwrap_or_default().to_owned(), Some(anchor.urn.clone())),
+    };
+    let properties = grant.inputs.into_iter().filter(|(name, _)| !is_internal(name)).collect();
+    Added { r#type: grant.r#type, id: grant.id, role, subject, held_by, properties }
+}
+
 pub async fn run(stack: Stack<'_>, exclusive: bool, report: &mut Report) -> Result<()> {
-    let events = stack.pulumi.operate("reading the platform", &["refresh", "--preview-only"]).await?;
+    let events =
+        stack.pulumi.operate(Operation::Refresh, "reading the platform", &["refresh", "--preview-only"]).await?;
     report.record(&events)?;
     report.steps = steps::drifted(&events, &stack.project_id);
+    report.changes = steps::counts(&events, &report.steps);
+    // The engine also counts what the program only reads.
+    let changed = report.steps.iter().filter(|step| step.action == Action::Changed).count() as u64;
+    report.changes.insert("update".into(), changed);
+    report.changes.retain(|_, count| *count > 0);
+    report.outputs = unmasked(events.outputs(), &Map::new());
     let in_short = |step: &Step| {
         let deleted = step.action == Action::Deleted;
         let properties = step.changes.iter().filter(|_| !deleted).map(|change| change.property.clone()).collect();
@@ -22,24 +42,32 @@ pub async fn run(stack: Stack<'_>, exclusive: bool, report: &mut Report) -> Resu
     report.drift = report.steps.iter().filter_map(in_short).collect();
     report.drift.sort_by(|a, b| a.urn.cmp(&b.urn));
 
-    if events.planned.iter().any(|step| step.r#type == ROLE) {
-        for (role, grant) in grants::added_outside(&stack, &events, report).await? {
-            report.steps.push(Step::added(&grant, role.name(), &stack.project_id));
-            report.added.push(Added { r#type: grant.r#type, id: grant.id, role: role.urn, properties: grant.inputs });
+    let can_have_grants = |token: &str| token == ROLE || SUBJECTS.contains(&token);
+    if events.begun.iter().any(|step| can_have_grants(&step.r#type)) {
+        let state = stack.state().await?;
+        let anchors = state.resources.iter().filter(|held| can_have_grants(&held.r#type) && held.holds_object());
+        for outside in grants::attached_to(&stack, anchors.collect(), &events, &state, report).await? {
+            let note = outside.held_by.as_ref().map(|other| format!("the stack {other} holds it"));
+            let step = Step::outside(Action::Added, &outside.grant, outside.anchor.name(), &stack.project_id);
+            report.steps.push(step.noting(note));
+            report.added.push(added(outside));
         }
     }
 
-    report.show_steps("No drift.");
+    report.show_steps("No drift.")?;
     let [repair, adopt] =
         ["apply --refresh", "adopt --only ID"].map(|rest| code_span(&format!("{} {rest}", report.invocation)));
     if !report.drift.is_empty() {
         report.summary.push(format!("To restore what the program says, run {repair}."));
     }
-    if !report.added.is_empty() {
-        report
-            .summary
-            .push(format!("No apply removes what was added. Delete it on the platform, or take it in with {adopt}."));
-        report.exit_status = if exclusive { 2 } else { 0 };
+    if report.added.iter().any(|added| added.held_by.is_none()) {
+        report.summary.push(format!(
+            "No apply removes what was added. If you know that no other stack holds it, delete it on the platform, \
+             or take it in with {adopt}."
+        ));
+    }
+    if exclusive && !report.added.is_empty() {
+        report.exit_status = 2;
     }
     Ok(())
 }

@@ -1,7 +1,6 @@
 //! `init`: makes the stack on its backend, and ties it to a project.
 
 use anyhow::{Result, bail};
-use serde::Deserialize;
 
 use crate::printing::prompt;
 use crate::printing::report::Report;
@@ -9,11 +8,6 @@ use crate::running::project::{Project, StackConfig, short_name};
 use crate::running::stack::{Setting, Stack};
 
 const DEFAULT_STACK: &str = "prod";
-
-#[derive(Deserialize)]
-struct Listed {
-    name: String,
-}
 
 pub async fn run(setting: Setting<'_>, project_id: &str, secrets_provider: &str, report: &mut Report) -> Result<()> {
     let project = Project::open_or_create(setting.cwd, setting.checked.facts.version)?;
@@ -31,8 +25,7 @@ pub async fn run(setting: Setting<'_>, project_id: &str, secrets_provider: &str,
         stack.pulumi.set("PULUMI_CONFIG_PASSPHRASE", &passphrase);
     }
 
-    let listed: Vec<Listed> = serde_json::from_str(&stack.pulumi.capture(&["stack", "ls", "--json"]).await?)?;
-    if listed.iter().any(|found| short_name(&found.name) == short_name(&stack.name)) {
+    if stack.names_on_backend(false).await?.iter().any(|found| short_name(found) == short_name(&stack.name)) {
         // A folder with no stack file learns the stack's project only from its state.
         let resources = stack.state().await?.resources;
         let providers = resources

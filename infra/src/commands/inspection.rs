@@ -29,14 +29,13 @@ pub async fn validate(stack: Stack<'_>, report: &mut Report) -> Result<()> {
     Ok(())
 }
 
-pub async fn outputs(stack: Stack<'_>, show_secrets: bool, as_json: bool, report: &mut Report) -> Result<()> {
-    let flag = format!("--show-secrets={show_secrets}");
-    report.outputs =
-        serde_json::from_str(&stack.pulumi.capture_for_stack(&["stack", "output", "--json", &flag]).await?)?;
-    let line = |(name, value): (&String, &Value)| {
-        format!("{name} = {}", value.as_str().map_or_else(|| value.to_string(), str::to_owned))
-    };
+pub fn output_line((name, value): (&String, &Value)) -> String {
+    format!("{name} = {}", value.as_str().map_or_else(|| value.to_string(), str::to_owned))
+}
+
+pub async fn outputs(stack: Stack<'_>, show_secrets: bool, report: &mut Report) -> Result<()> {
+    report.outputs = stack.outputs(show_secrets).await?;
     // Scripts read these lines, so a value is printed as it is.
-    report.outputs.iter().filter(|_| !as_json).for_each(|output| console::data(&line(output)));
+    report.outputs.iter().filter(|_| !report.is_json()).for_each(|output| console::data(&output_line(output)));
     Ok(())
 }

@@ -1,13 +1,16 @@
 //! What each command does.
 
 mod adopt;
+mod apply;
 pub mod arguments;
-mod changes;
 mod check_api;
+mod destroy;
 mod drift;
 mod init;
 mod inspection;
 mod pass_through;
+mod plan;
+mod review;
 
 use anyhow::Result;
 
@@ -24,7 +27,7 @@ pub async fn run(arguments: &Arguments, release: Release, report: &mut Report) -
     if let Command::CheckApi { project_id } = command {
         return check_api::run(project_id, arguments.stack.as_deref(), release.version, report).await;
     }
-    let asks = matches!(command, Command::Apply { .. } | Command::Destroy | Command::Adopt(_));
+    let asks = matches!(command, Command::Apply(_) | Command::Destroy | Command::Adopt(_));
     let consent = Consent::new(arguments.yes || !asks, command.name())?;
     let scratch = Scratch::new()?;
     let checked = verification::check(release, arguments.allow_unsigned, &scratch)?;
@@ -45,18 +48,16 @@ pub async fn run(arguments: &Arguments, release: Release, report: &mut Report) -
             init::run(setting, project_id, secrets_provider, report).await?
         }
         Command::Plan { plan_file, refresh, .. } => {
-            changes::plan(Stack::open(setting, report).await?, plan_file.as_deref(), *refresh, report).await?
+            plan::run(Stack::open(setting, report).await?, plan_file.as_deref(), *refresh, report).await?
         }
-        Command::Apply { plan_file, refresh } => {
-            changes::apply(Stack::open(setting, report).await?, plan_file.as_deref(), *refresh, consent, report).await?
-        }
-        Command::Destroy => changes::destroy(Stack::open(setting, report).await?, consent, report).await?,
+        Command::Apply(options) => apply::run(Stack::open(setting, report).await?, options, consent, report).await?,
+        Command::Destroy => destroy::run(Stack::open(setting, report).await?, consent, report).await?,
         Command::Adopt(choice) => {
             adopt::run(Stack::open(setting, report).await?, choice, release.version, consent, report).await?
         }
         Command::Drift { exclusive, .. } => drift::run(Stack::open(setting, report).await?, *exclusive, report).await?,
         Command::Outputs { show_secrets } => {
-            inspection::outputs(Stack::open(setting, report).await?, *show_secrets, arguments.json, report).await?
+            inspection::outputs(Stack::open(setting, report).await?, *show_secrets, report).await?
         }
         Command::Validate => inspection::validate(Stack::open(setting, report).await?, report).await?,
         Command::Pulumi { arguments: passed } => {

@@ -1,6 +1,6 @@
 //! `pulumi -- ARGS`: any Pulumi command, on the stack and its backend.
 
-use std::io::{IsTerminal, Write};
+use std::io::IsTerminal;
 use std::process::Stdio;
 use std::time::Duration;
 
@@ -8,6 +8,7 @@ use anyhow::{Result, ensure};
 use semver::Version;
 use tokio::io::{AsyncBufReadExt, AsyncRead, BufReader};
 
+use crate::printing::console::Stream;
 use crate::printing::prompt;
 use crate::reading::events::OWN_PLUGIN_WARNING;
 use crate::running::interrupts::{self, Forwarding};
@@ -40,9 +41,8 @@ pub async fn run(pulumi: &Pulumi<'_>, arguments: &[String], stdout_is_taken: boo
     command.stdout(if keeps_stdout { Stdio::inherit() } else { Stdio::piped() }).stderr(Stdio::piped());
     let mut child = command.args(arguments).spawn()?;
     let _forwarding = Forwarding::to(child.id(), shares_terminal);
-    let stdout: Box<dyn Write> =
-        if stdout_is_taken { Box::new(std::io::stderr()) } else { Box::new(std::io::stdout()) };
-    tokio::try_join!(relay(child.stdout.take(), stdout), relay(child.stderr.take(), std::io::stderr()))?;
+    let stdout = if stdout_is_taken { Stream::Err } else { Stream::Out };
+    tokio::try_join!(relay(child.stdout.take(), stdout), relay(child.stderr.take(), Stream::Err))?;
     Ok(child.wait().await?.code().unwrap_or(1))
 }
 
@@ -67,7 +67,7 @@ async fn needs_stack_flag(pulumi: &Pulumi<'_>, arguments: &[&str]) -> Result<boo
 }
 
 /// Passes lines on as they come, but for the warning. JSON that quotes it has to stay whole.
-async fn relay(from: Option<impl AsyncRead + Unpin>, mut to: impl Write) -> Result<()> {
+async fn relay(from: Option<impl AsyncRead + Unpin>, to: Stream) -> Result<()> {
     let Some(mut from) = from.map(BufReader::new) else { return Ok(()) };
     let mut line = Vec::new();
     loop {
@@ -77,8 +77,7 @@ async fn relay(from: Option<impl AsyncRead + Unpin>, mut to: impl Write) -> Resu
         }
         let text = String::from_utf8_lossy(&line);
         if !text.contains(OWN_PLUGIN_WARNING) || text.contains('"') {
-            // A reader that has gone away must not stop an update halfway.
-            let _ = to.write_all(&line).and_then(|()| to.flush());
+            to.write(&line);
         }
         line.clear();
     }

@@ -1,25 +1,85 @@
-//! Writes for people. Colour reaches only a terminal, and one that has closed must not stop an update halfway.
+//! Writes to stdout and stderr. Colour reaches only a terminal.
+//!
+//! A failed write must not stop an update halfway. So it is noted, and makes the command fail where that is safe.
 
-use std::io::Write;
+use std::os::fd::{AsFd, BorrowedFd};
+use std::sync::OnceLock;
+use std::time::Duration;
 
+use anstream::{AutoStream, ColorChoice};
 use anstyle::{AnsiColor, Style};
+use anyhow::{Result, bail};
+use rustix::io::Errno;
+
+const WAIT_FOR_READER: Duration = Duration::from_millis(5);
 
 pub const RED: Style = AnsiColor::Red.on_default();
 pub const GREEN: Style = AnsiColor::Green.on_default();
 pub const YELLOW: Style = AnsiColor::Yellow.on_default();
 pub const MAGENTA: Style = AnsiColor::Magenta.on_default();
 
+#[derive(Clone, Copy)]
+pub enum Stream {
+    Out,
+    Err,
+}
+
+static FAILURES: [OnceLock<Errno>; 2] = [OnceLock::new(), OnceLock::new()];
+
+/// Node leaves a pipe that it shares in non-blocking mode, where the standard library gives up once it is full.
+fn write_all(to: BorrowedFd, mut bytes: &[u8]) -> Result<(), Errno> {
+    while !bytes.is_empty() {
+        match rustix::io::write(to, bytes) {
+            Ok(written) => bytes = &bytes[written..],
+            Err(Errno::AGAIN | Errno::INTR) => std::thread::sleep(WAIT_FOR_READER),
+            Err(error) => return Err(error),
+        }
+    }
+    Ok(())
+}
+
+impl Stream {
+    pub fn write(self, bytes: &[u8]) {
+        let written = match self {
+            Self::Out => write_all(std::io::stdout().as_fd(), bytes),
+            Self::Err => write_all(std::io::stderr().as_fd(), bytes),
+        };
+        if let Err(error) = written {
+            _ = FAILURES[self as usize].set(error);
+        }
+    }
+
+    fn line(self, text: &str) {
+        let colour = match self {
+            Self::Out => AutoStream::choice(&std::io::stdout()),
+            Self::Err => AutoStream::choice(&std::io::stderr()),
+        };
+        match colour {
+            ColorChoice::Never => self.write(format!("{}\n", anstream::adapter::strip_str(text)).as_bytes()),
+            _ => self.write(format!("{text}\n").as_bytes()),
+        }
+    }
+
+    /// Fails unless all that was written so far has arrived.
+    pub fn ensure_whole(self) -> Result<()> {
+        match FAILURES[self as usize].get() {
+            Some(error) => bail!("the report could not be written to {}: {error}", ["stdout", "stderr"][self as usize]),
+            None => Ok(()),
+        }
+    }
+}
+
 pub fn out(text: &str) {
-    let _ = writeln!(anstream::stdout(), "{text}");
+    Stream::Out.line(text);
 }
 
 pub fn err(text: &str) {
-    let _ = writeln!(anstream::stderr(), "{text}");
+    Stream::Err.line(text);
 }
 
 /// Bytes for a program to read, as they are.
 pub fn data(text: &str) {
-    let _ = writeln!(std::io::stdout(), "{text}");
+    Stream::Out.write(format!("{text}\n").as_bytes());
 }
 
 /// A message under a label such as `error`.
@@ -53,4 +113,22 @@ pub fn shell_word(text: &str) -> String {
 /// Such as `1 object` and `2 objects`.
 pub fn counted(count: usize, noun: &str) -> String {
     format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+}
+
+#[cfg(test)]
+mod tests {
+    use std::io::Read;
+    use std::os::unix::net::UnixStream;
+
+    use super::*;
+
+    #[test]
+    fn a_non_blocking_reader_gets_the_whole_text() {
+        let (writer, mut reader) = UnixStream::pair().unwrap();
+        writer.set_nonblocking(true).unwrap();
+        let reading = std::thread::spawn(move || reader.read_to_end(&mut Vec::new()).unwrap());
+        write_all(writer.as_fd(), &vec![b'x'; 4_000_000]).unwrap();
+        drop(writer);
+        assert_eq!(reading.join().unwrap(), 4_000_000);
+    }
 }

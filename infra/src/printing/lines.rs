@@ -6,9 +6,10 @@ use serde_json::Value;
 use similar::{Algorithm, ChangeTag, capture_diff_slices, group_diff_ops};
 
 use crate::printing::console::visible;
+use crate::reading::changes::Change;
 use crate::reading::schema::short_type;
-use crate::reading::steps::{Action, Change, Step};
-use crate::reading::values::{SECRET, UNKNOWN, has_secret};
+use crate::reading::steps::{Action, Step};
+use crate::reading::values::{HIDDEN, SECRET, UNKNOWN, has_hidden_part};
 
 /// Values that are longer together get a line each.
 const LONGEST_PAIR: usize = 80;
@@ -46,6 +47,7 @@ impl Line {
 /// An action's mark, its word in a heading, and its words after a count.
 fn wording(action: Action) -> (Mark, &'static str, &'static str) {
     match action {
+        Action::Unknown => (Mark::Replaced, "unknown step:", "of an unknown kind"),
         Action::Delete => (Mark::Removed, "delete", "to delete"),
         Action::Replace => (Mark::Replaced, "replace", "to replace"),
         Action::Update => (Mark::Changed, "update", "to update"),
@@ -55,6 +57,10 @@ fn wording(action: Action) -> (Mark, &'static str, &'static str) {
         Action::Changed => (Mark::Changed, "changed outside:", "changed outside"),
         Action::Added => (Mark::Added, "added outside:", "added outside"),
     }
+}
+
+pub fn verb(action: Action) -> &'static str {
+    wording(action).1
 }
 
 /// Such as `1 to delete, 2 to create.`
@@ -69,7 +75,7 @@ pub fn totals(steps: &[Step]) -> Option<String> {
 pub fn of_step(step: &Step) -> Vec<Line> {
     let (mark, verb, _) = wording(step.action);
     let parent = step.parent.as_ref().map(|parent| format!(" in {parent}")).unwrap_or_default();
-    let note = step.note.map(|note| format!(" ({note})")).unwrap_or_default();
+    let note = step.note.as_ref().map(|note| format!(" ({note})")).unwrap_or_default();
     let heading = Line::new(mark, 0, &format!("{verb} {} {}{parent}{note}", short_type(&step.r#type), step.name));
     let is_comparison = matches!(mark, Mark::Changed | Mark::Replaced);
     [heading].into_iter().chain(step.changes.iter().flat_map(|change| of_change(change, is_comparison))).collect()
@@ -80,10 +86,10 @@ pub fn of_outputs(changes: &[Change]) -> Vec<Line> {
     heading.into_iter().chain(changes.iter().flat_map(|change| of_change(change, true))).collect()
 }
 
-fn inline(value: Option<&Value>) -> String {
+pub fn inline(value: Option<&Value>) -> String {
     match value {
         None => "(not set)".into(),
-        Some(Value::String(mark)) if [SECRET, UNKNOWN].contains(&mark.as_str()) => mark.clone(),
+        Some(Value::String(mark)) if [SECRET, UNKNOWN, HIDDEN].contains(&mark.as_str()) => mark.clone(),
         Some(value) => value.to_string(),
     }
 }
@@ -106,7 +112,7 @@ fn block(value: Option<&Value>, as_text: bool) -> Vec<String> {
 fn of_change(change: &Change, is_comparison: bool) -> Vec<Line> {
     let (property, old, new) = (&change.property, change.old.as_ref(), change.new.as_ref());
     let cause = if change.replaces { " (forces the replacement)" } else { "" };
-    let is_pair = is_comparison && (old != new || old.is_some_and(has_secret));
+    let is_pair = is_comparison && (old != new || old.is_some_and(has_hidden_part));
     let values = if is_pair { format!("{} → {}", inline(old), inline(new)) } else { inline(new.or(old)) };
     let as_text = old.into_iter().chain(new).any(is_multi_line);
     let is_structure = old.into_iter().chain(new).any(|value| value.is_array() || value.is_object());

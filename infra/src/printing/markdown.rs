@@ -1,19 +1,27 @@
 //! A plan or a list of drift for a pull request. All that users wrote stands in code blocks, where it stays text.
 
+use super::console::{counted, visible};
 use super::lines;
-use crate::printing::console::{counted, visible};
-use crate::reading::steps::{Action, Change, Step};
+use crate::reading::changes::Change;
+use crate::reading::steps::Step;
 
-/// GitHub refuses a comment of more than 65,536 characters.
-const LONGEST_DOCUMENT: usize = 60_000;
+/// GitHub refuses a comment of more than 65,536 characters. The rest is for headings and notices.
+const ROOM: usize = 60_000;
+/// For each kind of message, so that none pushes the steps out.
+const ROOM_FOR_MESSAGES: usize = 8_000;
+const LONGEST_MESSAGE_LINE: usize = 2_000;
+const LONGEST_HEADING: usize = 500;
 
+#[derive(Default)]
 pub struct Document<'a> {
     /// `Plan` or `Drift`.
     pub title: &'a str,
     pub stack: Option<&'a str>,
+    pub project: Option<&'a str>,
     pub steps: &'a [Step],
     pub outputs: &'a [Change],
     pub errors: Vec<String>,
+    pub data_loss: Vec<String>,
     pub conflicts: Vec<String>,
     pub warnings: Vec<String>,
     /// Our own words, which are Markdown already.
@@ -31,63 +39,104 @@ pub fn code_span(text: &str) -> String {
     format!("{ticks}{pad}{}{pad}{ticks}", visible(text))
 }
 
-fn section(title: &str, language: &str, lines: Vec<String>, room: &mut usize) -> Option<String> {
-    let mut kept = lines.iter().take_while(|line| room.checked_sub(line.len() + 1).map(|left| *room = left).is_some());
-    let text = kept.by_ref().map(String::as_str).collect::<Vec<_>>();
-    let (cut, text) = (lines.len() - text.len(), text.join("\n"));
+/// The most room that a line can take: its backticks may make both fences longer.
+fn cost(line: &str) -> usize {
+    line.len() + 1 + 2 * (ticks(line, 3).len() - 3)
+}
+
+fn clipped(line: &str, length: usize) -> String {
+    if line.len() <= length { line.into() } else { format!("{}…", &line[..line.floor_char_boundary(length)]) }
+}
+
+fn section(title: &str, language: &str, lines: &[String]) -> Option<String> {
+    let text = lines.join("\n");
     let fence = ticks(&text, 3);
-    let notice =
-        if cut > 0 { format!("\n\n**Cut for length: {}.**", counted(cut, "more line")) } else { String::new() };
-    (!lines.is_empty()).then(|| format!("#### {title}\n\n{fence}{language}\n{text}\n{fence}{notice}"))
+    (!lines.is_empty()).then(|| format!("#### {title}\n\n{fence}{language}\n{text}\n{fence}"))
+}
+
+fn messages(title: &str, messages: &[String]) -> Option<String> {
+    let lines = messages.iter().flat_map(|message| message.lines());
+    let mut lines: Vec<String> = lines.map(|line| clipped(&visible(line), LONGEST_MESSAGE_LINE)).collect();
+    let mut room = ROOM_FOR_MESSAGES;
+    let kept = lines.iter().take_while(|line| room.checked_sub(cost(line)).map(|left| room = left).is_some()).count();
+    let cut = lines.split_off(kept).len();
+    let notice = (cut > 0).then(|| format!("\n\n**Cut for length: {}.**", counted(cut, "more line")));
+    Some(section(title, "text", &lines)? + &notice.unwrap_or_default())
+}
+
+/// A step's heading, and then its values.
+struct Block {
+    is_loss: bool,
+    is_grant: bool,
+    lines: Vec<String>,
+}
+
+impl Block {
+    fn new(is_loss: bool, is_grant: bool, lines: Vec<lines::Line>) -> Self {
+        let text = |line: lines::Line| if line.is_heading { clipped(&line.text, LONGEST_HEADING) } else { line.text };
+        Self { is_loss, is_grant, lines: lines.into_iter().map(text).collect() }
+    }
+
+    /// Keeps this many lines, and returns the room that is saved.
+    fn cut_to(&mut self, count: usize) -> usize {
+        self.lines.drain(count..).map(|line| cost(&line)).sum()
+    }
+}
+
+/// Cuts values, the longest first, and then whole steps, losses and grants last. Returns how many of each.
+fn shorten(blocks: &mut [Block], room: usize) -> (usize, usize) {
+    let size = |block: &Block| block.lines.iter().map(|line| cost(line)).sum::<usize>();
+    let (mut total, mut cut_values, mut cut_steps) = (blocks.iter().map(size).sum::<usize>(), 0, 0);
+    let mut with_values: Vec<_> = blocks.iter_mut().filter(|block| block.lines.len() > 1).collect();
+    with_values.sort_by_cached_key(|block| (!block.is_grant || size(block) > LONGEST_MESSAGE_LINE, size(block)));
+    while let Some(block) = with_values.pop_if(|_| total > room) {
+        total -= block.cut_to(1);
+        cut_values += 1;
+    }
+    let mut whole: Vec<_> = blocks.iter_mut().filter(|block| !block.lines.is_empty()).collect();
+    whole.sort_by_key(|block| (!block.is_loss, !block.is_grant));
+    while let Some(block) = whole.pop_if(|_| total > room) {
+        total -= block.cut_to(0);
+        cut_steps += 1;
+    }
+    (cut_values, cut_steps)
 }
 
 impl Document<'_> {
     pub fn render(&self) -> String {
-        let stack = self.stack.map(|name| format!(" for the stack {}", code_span(name)));
-        let mut parts = vec![format!("### {}{}", self.title, stack.unwrap_or_default())];
+        let named = |words: &str, name: Option<&str>| {
+            name.map(|name| format!(" {words} {}", code_span(&clipped(name, LONGEST_HEADING / 2)))).unwrap_or_default()
+        };
+        let mut parts =
+            vec![format!("### {}{}{}", self.title, named("for the stack", self.stack), named("in", self.project))];
         parts.extend(lines::totals(self.steps).map(|totals| format!("**{totals}**")));
+        if !self.data_loss.is_empty() {
+            parts.push(format!("**It loses the data of {}.**", counted(self.data_loss.len(), "database")));
+        }
         if !self.conflicts.is_empty() {
             parts.push(format!("**It cannot be applied, as it has {}.**", counted(self.conflicts.len(), "conflict")));
         }
+        let before = [messages("Errors", &self.errors), messages("Data loss", &self.data_loss)];
+        let between = [messages("Conflicts", &self.conflicts), messages("Warnings", &self.warnings)];
 
-        let mut blocks: Vec<_> = self.steps.iter().map(|step| (step.action, lines::of_step(step))).collect();
-        blocks.push((Action::Update, lines::of_outputs(self.outputs)));
-        let cut_values = drop_longest_values(&mut blocks);
-        let is_loss = |action: &Action| matches!(action, Action::Delete | Action::Replace | Action::Deleted);
-        let steps = |losses: bool| {
-            let chosen = blocks.iter().filter(|(action, _)| is_loss(action) == losses);
-            chosen.flat_map(|(_, block)| block).map(|line| line.text.clone()).collect()
+        let of_step = |step: &Step| Block::new(step.is_loss(), step.is_grant(), lines::of_step(step));
+        let of_outputs = Block::new(false, false, lines::of_outputs(self.outputs));
+        let mut blocks: Vec<Block> = self.steps.iter().map(of_step).chain([of_outputs]).collect();
+        let taken: usize =
+            before.iter().chain(&between).flatten().chain(&parts).chain(self.closing).map(String::len).sum();
+        let (cut_values, cut_steps) = shorten(&mut blocks, ROOM.saturating_sub(taken));
+        let steps = |title: &str, losses: bool| {
+            let chosen = blocks.iter().filter(|block| block.is_loss == losses);
+            section(title, "diff", &chosen.flat_map(|block| block.lines.clone()).collect::<Vec<_>>())
         };
-        let messages = |messages: &[String]| messages.iter().flat_map(|message| message.lines()).map(visible).collect();
-        let sections = [
-            ("Errors", "text", messages(&self.errors)),
-            ("Deletions and replacements", "diff", steps(true)),
-            ("Conflicts", "text", messages(&self.conflicts)),
-            ("Warnings", "text", messages(&self.warnings)),
-            ("Changes", "diff", steps(false)),
-        ];
-        let mut room = LONGEST_DOCUMENT;
-        parts.extend(
-            sections.into_iter().filter_map(|(title, language, lines)| section(title, language, lines, &mut room)),
-        );
+
+        let sections = before.into_iter().chain([steps("Deletions and replacements", true)]).chain(between);
+        parts.extend(sections.chain([steps("Changes", false)]).flatten());
         parts.extend(
             (cut_values > 0).then(|| format!("**Cut for length: the values of {}.**", counted(cut_values, "step"))),
         );
+        parts.extend((cut_steps > 0).then(|| format!("**Cut for length: {}.**", counted(cut_steps, "whole step"))));
         parts.extend_from_slice(self.closing);
         parts.join("\n\n")
     }
-}
-
-/// Leaves only the headings of the longest steps, so that no value pushes another step out. Returns how many.
-fn drop_longest_values(blocks: &mut [(Action, Vec<lines::Line>)]) -> usize {
-    let length = |lines: &[lines::Line]| lines.iter().map(|line| line.text.len() + 1).sum::<usize>();
-    let mut total: usize = blocks.iter().map(|(_, block)| length(block)).sum();
-    let mut with_values: Vec<_> = blocks.iter_mut().map(|(_, block)| block).filter(|block| block.len() > 1).collect();
-    with_values.sort_by_cached_key(|block| length(block));
-    let mut dropped = 0;
-    while let Some(block) = with_values.pop_if(|_| total > LONGEST_DOCUMENT) {
-        total -= length(&block.split_off(1));
-        dropped += 1;
-    }
-    dropped
 }

@@ -3,7 +3,7 @@
 pub mod console;
 pub mod findings;
 pub mod hints;
-mod lines;
+pub mod lines;
 pub mod markdown;
 pub mod progress;
 pub mod prompt;

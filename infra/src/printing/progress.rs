@@ -7,7 +7,7 @@ use agentcloud_protocol::split_urn;
 use indicatif::{ProgressBar, ProgressStyle};
 
 use crate::printing::console::{self, GREEN, RED, counted, visible};
-use crate::reading::events::{EngineStep, Event, Op, StepEvent};
+use crate::reading::event_log::{EngineStep, Event, Op, StepEvent};
 use crate::reading::schema::short_type;
 
 /// A log gets a sign of life this often.
@@ -39,10 +39,10 @@ impl Running {
             Op::Update => ("updating", "updated"),
             Op::Delete => ("deleting", "deleted"),
             Op::DeleteReplaced => ("deleting the old", "deleted the old"),
-            Op::Import => ("importing", "imported"),
-            Op::Replace | Op::Other => return None,
+            Op::Import | Op::ImportReplacement => ("importing", "imported"),
+            _ => return None,
         };
-        let resource = step.new.as_ref().or(step.old.as_ref()).filter(|resource| resource.is_declared())?;
+        let resource = step.resource().filter(|resource| resource.is_declared())?;
         let what = visible(&format!("{} {}", short_type(&step.r#type), resource.name()));
         let (doing, done) = (format!("{doing} {what}"), format!("{done} {what}"));
         Some(Self { doing, done, status: String::new(), since: Instant::now() })

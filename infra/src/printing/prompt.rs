@@ -1,8 +1,12 @@
 //! Questions for the person at the terminal.
 
-use std::io::{IsTerminal, Write};
+use std::io::IsTerminal;
 
 use anyhow::{Result, ensure};
+
+use super::console::{Stream, visible};
+
+pub const DECLINED: &str = "declined, so nothing was changed";
 
 pub fn has_terminal() -> bool {
     std::io::stdin().is_terminal() && std::io::stderr().is_terminal()
@@ -25,17 +29,19 @@ impl Consent {
     }
 
     pub async fn obtain(self, question: &str) -> Result<()> {
-        if self.given {
-            return Ok(());
-        }
-        write!(std::io::stderr(), "\n{question} [y/N] ")?;
-        let answer = tokio::task::spawn_blocking(|| std::io::stdin().lines().next().transpose()).await??;
-        ensure!(
-            matches!(answer.unwrap_or_default().trim().to_lowercase().as_str(), "y" | "yes"),
-            "declined, so nothing was changed"
-        );
+        let agreed =
+            self.given || matches!(ask(&format!("{question} [y/N]")).await?.to_lowercase().as_str(), "y" | "yes");
+        ensure!(agreed, DECLINED);
         Ok(())
     }
+}
+
+/// Returns the line that was typed.
+pub async fn ask(question: &str) -> Result<String> {
+    Stream::Err.write(format!("\n{} ", visible(question)).as_bytes());
+    Stream::Err.ensure_whole()?;
+    let answer = tokio::task::spawn_blocking(|| std::io::stdin().lines().next().transpose()).await??;
+    Ok(answer.unwrap_or_default().trim().to_owned())
 }
 
 /// Pulumi runs several times per command and cannot prompt, so this asks once.
@@ -46,10 +52,10 @@ pub async fn passphrase(is_new: bool) -> Result<Option<String>> {
     if is_set || !has_terminal() {
         return Ok(None);
     }
-    let ask = move || {
+    let asking = move || {
         let passphrase = rpassword::prompt_password("Passphrase for the stack's secrets: ")?;
         ensure!(!is_new || passphrase == rpassword::prompt_password("Once more: ")?, "the passphrases differ");
         Ok(Some(passphrase))
     };
-    tokio::task::spawn_blocking(ask).await?
+    tokio::task::spawn_blocking(asking).await?
 }

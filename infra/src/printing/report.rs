@@ -4,18 +4,20 @@ use std::collections::{BTreeMap, HashSet};
 use std::fmt;
 
 use agentcloud_protocol::split_urn;
-use anyhow::Result;
+use anyhow::{Result, bail};
 use serde::Serialize;
 use serde_json::{Map, Value, json};
 
-use crate::printing::console::{self, visible_lines};
-use crate::printing::findings::{Added, Conflict, Drift, LeftOut, PluginFacts, Unmanaged};
-use crate::printing::markdown::Document;
-use crate::printing::size_limit::{drop_longest_values, shorten, size};
-use crate::printing::terminal;
-use crate::reading::events::{Diagnostic, Events};
+use super::console::{self, RED, Stream, visible, visible_lines};
+use super::findings::{Added, Conflict, DataLoss, Drift, LeftOut, PluginFacts, Unmanaged, pulumi_command};
+use super::markdown::Document;
+use super::size_limit::{drop_longest_values, drop_steps, shorten, size};
+use super::terminal;
+use crate::reading::changes::Change;
+use crate::reading::diagnostic::{Diagnostic, lock_holders};
+use crate::reading::events::Events;
 use crate::reading::state::STACK;
-use crate::reading::steps::{Change, Step};
+use crate::reading::steps::{self, Step};
 
 /// Room is left for the newline, and for the flag that says that something was cut.
 const RESULT_LIMIT: usize = 1024 * 1024 - 64;
@@ -40,8 +42,12 @@ pub struct Report {
     pub project_id: Option<String>,
     pub backend: Option<String>,
     pub plugin: Option<PluginFacts>,
+    /// An update was begun, so the next three say what it did, and not what was planned.
+    pub applied: bool,
     pub changes: BTreeMap<String, u64>,
     pub steps: Vec<Step>,
+    pub failed_steps: Vec<Step>,
+    pub data_loss: Vec<DataLoss>,
     pub outputs: Map<String, Value>,
     pub conflicts: Vec<Conflict>,
     pub drift: Vec<Drift>,
@@ -99,37 +105,84 @@ impl Report {
         }
     }
 
-    pub fn show_steps(&mut self, if_none: &str) {
+    pub fn is_json(&self) -> bool {
+        matches!(self.format, Format::Json)
+    }
+
+    fn title(&self) -> &'static str {
+        if self.command == "drift" { "Drift" } else { "Plan" }
+    }
+
+    /// Fails unless all that `tell` has printed has arrived.
+    pub fn ensure_told(&self) -> Result<()> {
+        if self.is_json() { Stream::Err } else { Stream::Out }.ensure_whole()
+    }
+
+    /// Fails if they could not be written, so that nothing is done that was not shown.
+    pub fn show_steps(&mut self, if_none: &str) -> Result<()> {
+        if let Some((stack, project)) = self.stack.as_ref().zip(self.project_id.as_ref()) {
+            self.tell(&format!("{}\n", visible(&format!("{} for the stack {stack} in {project}", self.title()))));
+        }
         match terminal::render(&self.steps, &self.output_changes) {
             None if matches!(self.format, Format::Markdown) => self.summary.push(if_none.into()),
             text => self.tell(text.as_deref().unwrap_or(if_none)),
         }
+        for loss in &self.data_loss {
+            self.tell(&format!("\n{RED}{}{RED:#}", visible_lines(&loss.explained())));
+        }
+        self.ensure_told()
     }
 
     pub fn note(&mut self, diagnostic: Diagnostic) {
-        if !self.shown.contains(&diagnostic) {
-            match diagnostic.is_program_output() {
-                true => console::err(&visible_lines(&with_its_resource(&diagnostic))),
-                false => console::labelled(&diagnostic.severity, &with_its_resource(&diagnostic)),
-            }
+        if self.shown.contains(&diagnostic) {
+            return;
+        }
+        match diagnostic.is_program_output() {
+            true => console::err(&visible_lines(&with_its_resource(&diagnostic))),
+            false => console::labelled(&diagnostic.severity, &with_its_resource(&diagnostic)),
         }
         self.diagnostics.push(diagnostic);
     }
 
-    /// Takes in an operation's events, and fails if the operation did.
+    /// Pulumi's own words advise a bare `pulumi cancel`, which would run on another backend.
+    fn with_lock_explained(&self, diagnostic: &Diagnostic) -> Diagnostic {
+        let Some(holders) = lock_holders(&diagnostic.message) else { return diagnostic.clone() };
+        let holders = if holders.is_empty() { "another update".into() } else { holders.join(" and ") };
+        let unlock = pulumi_command(&self.invocation, &["cancel", "--yes"]);
+        let message = format!(
+            "the stack is locked by {holders}\nhint: wait for that to end. Only if its process is gone, run: {unlock}"
+        );
+        Diagnostic { message, ..diagnostic.clone() }
+    }
+
+    /// Takes in what an update did, whether or not it succeeded.
+    pub fn take_update(&mut self, events: &Events, project: &str) {
+        (self.steps, self.failed_steps) = (steps::done(events, project), steps::failed(events, project));
+        (self.applied, self.changes, self.outputs) = (true, BTreeMap::new(), Map::new());
+        if !events.only_previewed {
+            (self.changes, self.outputs) = (steps::counts(events, &self.steps), events.outputs());
+        }
+    }
+
+    /// Takes in an operation's diagnostics. Fails if the operation did, or if its events are not whole.
     pub fn record(&mut self, events: &Events) -> Result<()> {
-        (self.changes, self.outputs) = (events.changes.clone(), events.outputs());
-        self.shown.extend(self.diagnostics.drain(..));
-        let (errors, others): (Vec<_>, Vec<_>) = events.diagnostics.iter().cloned().partition(Diagnostic::is_error);
+        self.shown.extend(self.diagnostics.iter().cloned());
+        let diagnostics = events.diagnostics.iter().map(|found| self.with_lock_explained(found));
+        let (errors, others): (Vec<_>, Vec<_>) = diagnostics.partition(Diagnostic::is_error);
         // A YAML program reports its faults as plain output.
         let printed: Vec<&str> =
             others.iter().filter(|found| found.is_program_output()).map(|found| found.message.as_str()).collect();
         let cause = errors.first().map_or_else(|| printed.join("\n"), |error| error.message.clone());
         others.into_iter().chain(errors).for_each(|diagnostic| self.note(diagnostic));
-        match events.failed {
-            false => Ok(()),
-            true if cause.is_empty() => anyhow::bail!("Pulumi failed, and gave no reason"),
-            true => Err(anyhow::Error::msg(AlreadyShown(cause))),
+        match &events.gap {
+            Some(gap) => bail!(
+                "Pulumi's account of its work is not whole, as {gap}\n\
+                 hint: Pulumi may have been stopped, or {} may be full. Plan again to see where the stack stands",
+                std::env::temp_dir().display()
+            ),
+            None if !events.failed => Ok(()),
+            None if cause.is_empty() => bail!("Pulumi failed, and gave no reason"),
+            None => Err(anyhow::Error::msg(AlreadyShown(cause))),
         }
     }
 
@@ -155,6 +208,12 @@ impl Report {
         if let Some(error) = self.error.as_ref().filter(|_| !was_shown) {
             console::labelled("error", error);
         }
+        if let Err(cut) = Stream::Out.ensure_whole().map_err(|cut| cut.to_string()) {
+            if self.error.is_none_or(|error| !error.contains(&cut)) {
+                console::labelled("error", &cut);
+            }
+            return 1;
+        }
         self.exit_status
     }
 
@@ -164,11 +223,13 @@ impl Report {
         };
         let errors: Vec<String> = of_severity("error").collect();
         let document = Document {
-            title: if self.command == "drift" { "Drift" } else { "Plan" },
+            title: self.title(),
             stack: self.stack.as_deref(),
+            project: self.project_id.as_deref(),
             steps: &self.steps,
             outputs: &self.output_changes,
             errors: if errors.is_empty() { Vec::from_iter(self.error.clone()) } else { errors },
+            data_loss: self.data_loss.iter().map(DataLoss::explained).collect(),
             conflicts,
             warnings: of_severity("warning").collect(),
             closing: &self.summary,
@@ -197,27 +258,35 @@ impl Report {
             return;
         }
         self.truncated = true;
-        let room_for_steps = RESULT_LIMIT.saturating_sub(size(&self.outputs)) / 2;
-        drop_longest_values(&mut self.steps, room_for_steps);
-        let excess = size(&self.steps).saturating_sub(room_for_steps);
-        shorten(&mut self.steps, excess);
+        let excess = |report: &Self| size(report).saturating_sub(RESULT_LIMIT);
+        // Diagnostics may take the room of values only up to half of it.
+        let beyond_half = size(&self.steps).saturating_sub(RESULT_LIMIT.saturating_sub(size(&self.outputs)) / 2);
+        let of_values = excess(self).min(beyond_half);
+        drop_longest_values(self.steps.iter_mut(), of_values);
 
         self.diagnostics
             .sort_by_key(|found| ["error", "warning"].iter().position(|severe| found.severity == *severe).unwrap_or(2));
-        let mut excess = size(self).saturating_sub(RESULT_LIMIT);
+        let mut excess = excess(self);
         excess = shorten(&mut self.diagnostics, excess);
-        excess = shorten(&mut self.steps, excess);
+        excess = drop_longest_values(self.steps.iter_mut().chain(&mut self.failed_steps), excess);
         excess = shorten(&mut self.unmanaged, excess);
         excess = shorten(&mut self.left_out, excess);
+        excess = drop_steps(&mut self.steps, |step| !step.is_loss() && !step.is_grant(), excess);
         excess = shorten(&mut self.added, excess);
         excess = shorten(&mut self.drift, excess);
-        shorten(&mut self.conflicts, excess);
+        excess = shorten(&mut self.failed_steps, excess);
+        excess = shorten(&mut self.conflicts, excess);
+        excess = shorten(&mut self.steps, excess);
+        shorten(&mut self.data_loss, excess);
     }
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::reading::schema::BINDING;
+    use crate::reading::state::Resource;
+    use crate::reading::steps::Action;
 
     #[test]
     fn errors_outlast_other_diagnostics_when_the_result_is_cut() {
@@ -234,16 +303,33 @@ mod tests {
         assert!(report.diagnostics[0].severity == "error" && size(&report.outputs) > 500_000 && report.error.is_none());
     }
 
+    fn step(action: Action, kind: &str, name_length: usize, value_length: usize) -> Step {
+        let inputs = Map::from_iter([("text".into(), "x".repeat(value_length).into())]);
+        let object = Resource { inputs, r#type: kind.into(), ..Resource::default() };
+        Step { name: "n".repeat(name_length), ..Step::outside(action, &object, "role", "prj") }
+    }
+
     #[test]
     fn a_huge_value_costs_only_its_own_step_its_values() {
-        let step = |length: usize| {
-            let inputs = Map::from_iter([("text".into(), "x".repeat(length).into())]);
-            Step::added(&crate::reading::state::Resource { inputs, ..Default::default() }, "role", "prj")
-        };
         let diagnostics = vec![Diagnostic::new("warning", "", "kept")];
-        let mut report = Report { steps: vec![step(2_000_000), step(10)], diagnostics, ..Report::default() };
+        let steps = vec![step(Action::Create, "Job", 1, 2_000_000), step(Action::Create, "Job", 1, 10)];
+        let mut report = Report { steps, diagnostics, ..Report::default() };
         report.fit();
         let values: Vec<_> = report.steps.iter().map(|step| step.changes.len()).collect();
         assert_eq!((report.truncated, values, report.diagnostics.len()), (true, vec![0, 1], 1));
+    }
+
+    #[test]
+    fn values_are_cut_before_any_step_and_losses_and_grants_last() {
+        let mut report = Report { steps: vec![step(Action::Update, "Job", 600, 2_000); 1_000], ..Report::default() };
+        report.fit();
+        assert!(report.steps.len() == 1_000 && size(&report) < RESULT_LIMIT);
+
+        report.steps = vec![step(Action::Create, "Job", 600, 10); 3_000];
+        report.steps.insert(0, step(Action::Delete, "Job", 1, 10));
+        report.steps.push(step(Action::Create, BINDING, 1, 10));
+        report.fit();
+        assert!(report.steps.len() < 3_000 && size(&report) <= RESULT_LIMIT);
+        assert!(report.steps[0].is_loss() && report.steps.last().unwrap().is_grant());
     }
 }

@@ -4,7 +4,8 @@ use anstyle::Style;
 
 use super::lines::{self, Line, Mark};
 use crate::printing::console::{GREEN, MAGENTA, RED, YELLOW};
-use crate::reading::steps::{Change, Step};
+use crate::reading::changes::Change;
+use crate::reading::steps::Step;
 
 /// `None` if there is nothing to show.
 pub fn render(steps: &[Step], outputs: &[Change]) -> Option<String> {

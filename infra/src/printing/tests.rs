@@ -1,39 +1,19 @@
 //! Whole outputs, from events as the engine writes them.
 
-use agentcloud_protocol::codec::{SIGNATURE, UNKNOWNS};
+use agentcloud_protocol::codec::UNKNOWNS;
 use serde_json::{Value, json};
 
 use super::markdown::Document;
 use super::terminal;
-use crate::reading::events::Events;
+use crate::reading::samples::{begun, secret, step};
 use crate::reading::steps::{self, Step};
-
-fn secret() -> Value {
-    json!({SIGNATURE: "1b47061264138c4ac30d75fd1eb44270", "ciphertext": "[secret]"})
-}
-
-/// `what` is a type and a name. A side that is null does not exist.
-fn step(op: &str, what: &str, old: Value, new: Value, diffs: &[(&str, &str)]) -> Value {
-    let (kind, name) = what.split_once(' ').unwrap();
-    let kind = format!("agentcloud:index:{kind}");
-    let urn = format!("urn:pulumi:prod::shop::{kind}::{name}");
-    let side = |values: Value, is_old: bool| {
-        let mut inputs = values.as_object()?.clone();
-        inputs.remove("status");
-        Some(json!({"urn": urn, "type": kind, "inputs": inputs, "outputs": is_old.then_some(values)}))
-    };
-    let diffs: Value = diffs.iter().map(|(path, kind)| (*path, json!({"diffKind": kind}))).collect();
-    let metadata = json!({"op": op, "urn": urn, "type": kind, "old": side(old, true), "new": side(new, false), "detailedDiff": diffs});
-    json!({"resourcePreEvent": {"metadata": metadata, "planning": true}})
-}
 
 fn update(property: &str, old: Value, new: Value) -> Value {
     step("update", "Job job", json!({property: old}), json!({property: new}), &[(property, "update")])
 }
 
 fn plan(log: impl IntoIterator<Item = Value>) -> Vec<Step> {
-    let log = log.into_iter().map(|event| serde_json::from_value(event).unwrap()).collect();
-    steps::planned(&Events::new(log, "", true), "prj")
+    steps::planned(&begun(log), "prj")
 }
 
 fn text(steps: &[Step]) -> String {
@@ -41,9 +21,7 @@ fn text(steps: &[Step]) -> String {
 }
 
 fn markdown(steps: &[Step]) -> String {
-    let (errors, conflicts, warnings) = Default::default();
-    Document { title: "Plan", stack: Some("prod"), steps, outputs: &[], errors, conflicts, warnings, closing: &[] }
-        .render()
+    Document { title: "Plan", stack: Some("prod"), project: Some("prj"), steps, ..Document::default() }.render()
 }
 
 #[test]
@@ -119,7 +97,7 @@ fn what_is_secret_on_either_side_is_masked_on_both() {
 fn users_text_stays_text() {
     let steps =
         plan([step("create", "Job a\n- delete", Value::Null, json!({"x": "```\n# @all <b>\u{1b}[2J\r\u{202e}"}), &[])]);
-    let expected = r"### Plan for the stack `prod`
+    let expected = r"### Plan for the stack `prod` in `prj`
 
 **1 to create.**
 
@@ -140,7 +118,7 @@ fn a_huge_value_pushes_no_step_out_of_the_markdown() {
         step("delete", "Job big", json!({"x": "x".repeat(70_000)}), Value::Null, &[]),
         step("delete", "Secret key", json!({"key": "KEY"}), Value::Null, &[]),
     ]);
-    let expected = r#"### Plan for the stack `prod`
+    let expected = r#"### Plan for the stack `prod` in `prj`
 
 **2 to delete.**
 
@@ -154,4 +132,83 @@ fn a_huge_value_pushes_no_step_out_of_the_markdown() {
 
 **Cut for length: the values of 1 step.**"#;
     assert_eq!(markdown(&steps), expected);
+}
+
+#[test]
+fn each_kind_of_step_has_its_meaning() {
+    let (old, new) = (json!({"name": "a"}), json!({"name": "b"}));
+    let half = |op: &str| step(op, "Job job", old.clone(), new.clone(), &[("name", "update-replace")]);
+    let removal = |op: &str| step(op, "Job job", old.clone(), Value::Null, &[]);
+    let with = |mut step: Value, side: &str, field: &str, value: Value| {
+        step[side][field] = value;
+        step
+    };
+    let once_read = |step| with(step, "old", "external", true.into());
+    let aliased = |step| with(step, "old", "urn", "urn:pulumi:prod::shop::agentcloud:index:Job::before".into());
+    for (log, headings) in [
+        (vec![half("create-replacement"), half("replace"), removal("delete-replaced")], "! replace Job job"),
+        (
+            [half("create-replacement"), half("replace"), removal("delete-replaced")].map(aliased).into(),
+            "! replace Job job",
+        ),
+        (vec![removal("delete-replaced"), half("replace")], "- delete Job job (its replacement was not created)"),
+        (vec![half("create-replacement"), half("replace")], "+ create Job job (the old one is not deleted yet)"),
+        (
+            vec![half("replace"), half("create-replacement")],
+            "+ create Job job (in place of one that is deleted already)",
+        ),
+        (
+            [half("import-replacement"), half("replace"), removal("discard-replaced")].map(once_read).into(),
+            "+ import Job job",
+        ),
+        (
+            [half("create-replacement"), half("replace"), removal("discard-replaced")].map(once_read).into(),
+            "+ create Job job",
+        ),
+        (
+            vec![half("import-replacement"), half("replace"), removal("delete-replaced")],
+            "- delete Job job (an imported one takes its place)|+ import Job job",
+        ),
+        (
+            vec![half("read-replacement"), half("replace"), removal("delete-replaced")],
+            "- delete Job job (the program now reads another in its place)",
+        ),
+        (vec![half("read")], "- delete Job job (from the stack only; the object stays)"),
+        (vec![once_read(half("read")), removal("discard"), half("refresh"), removal("remove-pending-replace")], ""),
+        (vec![with(half("same"), "old", "protect", true.into())], "~ update Job job (in the stack only)"),
+        (vec![half("teleport")], "! unknown step: Job job (Pulumi calls it teleport)"),
+    ] {
+        let shown: Vec<String> = plan(log).iter().map(|step| super::lines::of_step(step).remove(0).text).collect();
+        assert_eq!(shown.join("|"), headings);
+    }
+}
+
+#[test]
+fn a_property_under_hide_diffs_shows_no_value() {
+    for path in ["x", "x.inner", "x[0]", "[\"x\"].inner", "*"] {
+        let mut step = update("x", json!({"inner": "old"}), json!({"inner": "new"}));
+        step["new"]["hideDiffs"] = json!([path]);
+        assert_eq!(text(&plan([step])), "~ update Job job\n      x: [hidden] → [hidden]\n\n1 to update.");
+    }
+}
+
+#[test]
+fn the_markdown_fits_a_comment_and_keeps_losses_and_grants() {
+    for (count, value) in [(100, "x".repeat(1_000)), (3, "`".repeat(15_000)), (5_000, "x".into())] {
+        let job = |n| step("create", &format!("Job job-{n}"), Value::Null, json!({"x": value}), &[]);
+        let binding = step("create", "ProjectRoleBinding all", Value::Null, json!({"subjectType": "public"}), &[]);
+        let steps =
+            plan((0..count).map(job).chain([binding, step("delete", "Secret key", json!({}), Value::Null, &[])]));
+        let errors = vec![format!("its start {}", "`".repeat(70_000))];
+        let shown =
+            Document { steps: &steps, errors, warnings: vec!["w".repeat(99); 900], ..Document::default() }.render();
+        assert!(shown.len() < 65_536, "{}", shown.len());
+        assert!(
+            ["its start", "- delete Secret key", "+ create ProjectRoleBinding all"]
+                .iter()
+                .all(|part| shown.contains(part))
+        );
+        let is_whole = shown.matches("+ create Job").count() == count && shown.contains("subjectType: \"public\"");
+        assert_eq!((is_whole, shown.contains("whole steps.**")), (count < 5_000, count == 5_000));
+    }
 }

@@ -1,198 +1,85 @@
 //! What an operation did, from Pulumi's structured events.
 
-use std::collections::{BTreeMap, HashSet};
-use std::fs::File;
-use std::io::{self, Read, Seek};
+use std::collections::{BTreeMap, BTreeSet, HashSet};
 
-use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
-use crate::reading::state::{Resource, STACK, or_default};
-use crate::reading::values::redacted;
+use super::diagnostic::{Diagnostic, Refusal};
+use super::event_log::{self, EngineStep, Event, Op};
+use super::state::{Resource, STACK};
+use super::values::redacted;
 
 /// Pulumi repeats this for a plugin on `PATH`, which is where we put it on purpose.
 pub const OWN_PLUGIN_WARNING: &str = "using pulumi-resource-agentcloud from $PATH";
-/// The second advises a Pulumi command, which would run on the wrong backend.
-const NOT_FOR_OUR_USERS: [&str; 2] = [OWN_PLUGIN_WARNING, "Update plan written to"];
+/// The last two advise a Pulumi command, which would run on the wrong backend.
+const NOT_FOR_OUR_USERS: [&str; 3] =
+    [OWN_PLUGIN_WARNING, "Update plan written to", "pending operations from previous deployment"];
 
-#[derive(Clone, Default, PartialEq, Eq, Hash, Deserialize, Serialize)]
-#[serde(default)]
-pub struct Diagnostic {
-    pub severity: String,
-    #[serde(skip_serializing_if = "String::is_empty")]
-    pub urn: String,
-    pub message: String,
-    /// It only says how far a step has come.
-    #[serde(skip_serializing)]
-    pub ephemeral: bool,
-}
-
-#[derive(Clone, Copy, PartialEq, Deserialize)]
-#[serde(rename_all = "kebab-case")]
-pub enum Op {
-    Create,
+#[derive(Clone, Copy, PartialEq)]
+pub enum Operation {
+    Preview,
     Update,
-    Delete,
-    /// It stands between the next two, which do the work, in either order.
-    Replace,
-    CreateReplacement,
-    DeleteReplaced,
-    Import,
-    #[serde(other)]
-    Other,
-}
-
-#[derive(Deserialize)]
-#[serde(rename_all = "camelCase")]
-pub struct PropertyDiff {
-    pub diff_kind: String,
-}
-
-#[derive(Deserialize)]
-#[serde(rename_all = "camelCase")]
-pub struct EngineStep {
-    pub op: Op,
-    pub urn: String,
-    pub r#type: String,
-    pub old: Option<Resource>,
-    pub new: Option<Resource>,
-    /// By the path of each property that differs. Some providers give only the next two.
-    #[serde(default, deserialize_with = "or_default")]
-    pub detailed_diff: BTreeMap<String, PropertyDiff>,
-    #[serde(default)]
-    pub diffs: Vec<String>,
-    #[serde(default, rename = "keys")]
-    pub replaced_by: Vec<String>,
-}
-
-#[derive(Deserialize)]
-pub struct StepEvent {
-    pub metadata: EngineStep,
-    #[serde(default)]
-    pub planning: bool,
-}
-
-#[derive(Deserialize)]
-#[serde(rename_all = "camelCase")]
-struct Summary {
-    #[serde(default, deserialize_with = "or_default")]
-    resource_changes: BTreeMap<String, u64>,
-}
-
-#[derive(Deserialize)]
-pub struct Notice {
-    pub message: String,
-}
-
-#[derive(Deserialize)]
-#[serde(rename_all = "camelCase")]
-struct Violation {
-    #[serde(default)]
-    resource_urn: String,
-    message: String,
-    policy_name: String,
-    enforcement_level: String,
-}
-
-/// A line of the event log has one of these, or something of no interest.
-#[derive(Deserialize)]
-#[serde(rename_all = "camelCase")]
-pub struct Event {
-    pub diagnostic_event: Option<Diagnostic>,
-    pub stdout_event: Option<Notice>,
-    pub resource_pre_event: Option<StepEvent>,
-    pub res_outputs_event: Option<StepEvent>,
-    pub res_op_failed_event: Option<StepEvent>,
-    summary_event: Option<Summary>,
-    policy_event: Option<Violation>,
-}
-
-/// The file that Pulumi writes its events to.
-pub struct EventLog {
-    file: File,
-    unfinished_line: Vec<u8>,
-}
-
-impl EventLog {
-    pub fn follow(file: File) -> Self {
-        Self { file, unfinished_line: Vec::new() }
-    }
-
-    /// The events since the last call.
-    pub fn news(&mut self) -> io::Result<Vec<Event>> {
-        // An update starts the file anew after its own preview.
-        if self.file.metadata()?.len() < self.file.stream_position()? {
-            self.file.rewind()?;
-            self.unfinished_line.clear();
-        }
-        self.file.read_to_end(&mut self.unfinished_line)?;
-        let whole = self.unfinished_line.iter().rposition(|byte| *byte == b'\n').map_or(0, |end| end + 1);
-        let lines: Vec<u8> = self.unfinished_line.drain(..whole).collect();
-        Ok(lines.split(|byte| *byte == b'\n').filter_map(|line| serde_json::from_slice(line).ok()).collect())
-    }
+    /// Its summary counts what each step found, not the step itself.
+    Refresh,
 }
 
 #[derive(Default)]
 pub struct Events {
-    pub changes: BTreeMap<String, u64>,
+    /// The counts of the engine's closing summary, by kind of step.
+    pub summary: Option<BTreeMap<String, u64>>,
     /// Each error and warning is here once.
     pub diagnostics: Vec<Diagnostic>,
+    pub refusals: Vec<Refusal>,
     /// Each step as it was about to run.
-    pub planned: Vec<EngineStep>,
-    /// Each step once it had run, if only in a preview.
-    pub finished: Vec<StepEvent>,
+    pub begun: Vec<EngineStep>,
+    /// Each step once it had run.
+    pub finished: Vec<EngineStep>,
+    pub failed_steps: Vec<EngineStep>,
+    /// Also true of an update that got no further than its own preview.
+    pub only_previewed: bool,
     pub failed: bool,
-}
-
-impl Diagnostic {
-    pub fn new(severity: &str, urn: &str, message: &str) -> Self {
-        let severity = severity.replace("#err", "");
-        let message = message.trim_end().trim_start_matches('\n');
-        let message = message.strip_prefix(&format!("{severity}: ")).unwrap_or(message).to_owned();
-        Self { severity, urn: urn.into(), message, ephemeral: false }
-    }
-
-    pub fn is_error(&self) -> bool {
-        self.severity == "error"
-    }
-
-    pub fn is_program_output(&self) -> bool {
-        self.severity == "info"
-    }
-
-    /// It says no more than that there were other errors.
-    fn is_verdict(&self) -> bool {
-        ["preview failed", "update failed", "refresh failed", "destroy failed"].contains(&self.message.as_str())
-    }
+    /// Why the events cannot be all that happened.
+    pub gap: Option<String>,
 }
 
 impl Events {
-    pub fn new(log: Vec<Event>, stderr: &str, succeeded: bool) -> Self {
-        let mut events = Self { failed: !succeeded, ..Self::default() };
-        for event in log {
-            let lasting = event.diagnostic_event.filter(|found| !found.ephemeral && found.severity != "debug");
-            events
-                .diagnostics
-                .extend(lasting.map(|found| Diagnostic::new(&found.severity, &found.urn, &found.message)));
-            events.diagnostics.extend(event.policy_event.map(|found| {
-                let severity = if found.enforcement_level == "mandatory" { "error" } else { "warning" };
-                Diagnostic::new(severity, &found.resource_urn, &format!("{}: {}", found.policy_name, found.message))
-            }));
-            events.changes.extend(event.summary_event.into_iter().flat_map(|summary| summary.resource_changes));
-            events.planned.extend(event.resource_pre_event.map(|event| event.metadata));
-            events.finished.extend(event.res_outputs_event);
+    pub fn read(operation: Operation, log: &[u8], stderr: &str, succeeded: bool) -> Self {
+        let (mut events, mut unreadable) = (Self { failed: !succeeded, ..Self::default() }, false);
+        for event in event_log::parse(log) {
+            match event {
+                Some(event) => events.take_in(event),
+                None => unreadable = true,
+            }
         }
         events.add_stderr(stderr);
-
-        let mut seen = HashSet::new();
-        let has_cause = events.diagnostics.iter().any(|found| found.is_error() && !found.is_verdict());
-        events.diagnostics.retain(|found| {
-            let is_noise =
-                found.message.is_empty() || NOT_FOR_OUR_USERS.iter().any(|text| found.message.contains(text));
-            !(is_noise || (has_cause && found.is_verdict()))
-                && (found.is_program_output() || seen.insert(found.clone()))
-        });
+        events.sift_diagnostics();
+        // Pulumi exits with 0 even if it could not write its log.
+        events.gap = match &events.summary {
+            _ if unreadable => Some("one of its events cannot be read".into()),
+            None if succeeded || !events.begun.is_empty() => Some("it has no closing summary".into()),
+            Some(_) if succeeded && operation == Operation::Update && events.only_previewed => {
+                Some("it ends with the preview".into())
+            }
+            Some(summary) if succeeded => events.disagreement(operation, summary),
+            _ => None,
+        };
         events
+    }
+
+    fn take_in(&mut self, event: Event) {
+        let lasting = event.diagnostic_event.filter(|found| !found.ephemeral && found.severity != "debug");
+        self.diagnostics.extend(lasting.map(|found| Diagnostic::new(&found.severity, &found.urn, &found.message)));
+        self.diagnostics.extend(event.policy_event.map(|found| {
+            let severity = if found.enforcement_level == "mandatory" { "error" } else { "warning" };
+            Diagnostic::new(severity, &found.resource_urn, &format!("{}: {}", found.policy_name, found.message))
+        }));
+        if let Some(summary) = event.summary_event {
+            self.summary = Some(summary.resource_changes);
+        }
+        self.only_previewed |= event.resource_pre_event.as_ref().is_some_and(|event| event.planning);
+        self.begun.extend(event.resource_pre_event.map(|event| event.metadata));
+        self.finished.extend(event.res_outputs_event.map(|event| event.metadata));
+        self.failed_steps.extend(event.res_op_failed_event.map(|event| event.metadata));
     }
 
     /// Some failures, such as a locked stack, are in no event.
@@ -204,8 +91,42 @@ impl Events {
         }
     }
 
+    fn sift_diagnostics(&mut self) {
+        let mut seen = HashSet::new();
+        let has_cause = self.diagnostics.iter().any(|found| found.is_error() && !found.is_verdict());
+        for found in std::mem::take(&mut self.diagnostics) {
+            let is_noise = found.message.is_empty()
+                || NOT_FOR_OUR_USERS.iter().any(|text| found.message.contains(text))
+                || (has_cause && found.is_verdict());
+            match Refusal::find(&found).filter(|_| found.is_error()) {
+                Some(refusal) => self.refusals.push(refusal),
+                None if is_noise => {}
+                None if found.is_program_output() || seen.insert(found.clone()) => self.diagnostics.push(found),
+                None => {}
+            }
+        }
+    }
+
+    /// Holds the steps that were read against the engine's own count of them.
+    fn disagreement(&self, operation: Operation, summary: &BTreeMap<String, u64>) -> Option<String> {
+        let steps = if operation == Operation::Refresh { &self.finished } else { &self.begun };
+        let mut own = BTreeMap::<String, u64>::new();
+        for step in steps.iter().filter(|step| step.logical || operation == Operation::Refresh) {
+            if !step.resource().is_some_and(Resource::is_default_provider) {
+                *own.entry(step.op.name()).or_default() += 1;
+            }
+        }
+        // None of these changes anything, and the engine counts only some of each.
+        let uncounted = [Op::Same, Op::Read, Op::Refresh, Op::Diff].map(|op| op.name());
+        let kinds: BTreeSet<_> = own.keys().chain(summary.keys()).filter(|kind| !uncounted.contains(kind)).collect();
+        kinds.into_iter().find_map(|kind| {
+            let [own, engines] = [&own, summary].map(|counts| counts.get(kind).copied().unwrap_or(0));
+            (own != engines).then(|| format!("its summary counts {engines} of the step `{kind}`, and it lists {own}"))
+        })
+    }
+
     pub fn of_the_stack(&self) -> Option<&EngineStep> {
-        self.finished.iter().map(|event| &event.metadata).rfind(|step| step.r#type == STACK)
+        self.finished.iter().rfind(|step| step.r#type == STACK)
     }
 
     /// The stack's outputs, with secrets redacted.
@@ -213,5 +134,26 @@ impl Events {
         let outputs =
             self.of_the_stack().and_then(|step| step.new.as_ref()).into_iter().flat_map(|stack| &stack.outputs);
         outputs.map(|(name, value)| (name.clone(), redacted(value))).collect()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use serde_json::json;
+
+    use super::*;
+    use crate::reading::samples::step;
+
+    #[test]
+    fn a_log_that_lacks_anything_has_a_gap() {
+        let delete =
+            json!({"resourcePreEvent": {"metadata": step("delete", "Database db", json!({}), Value::Null, &[])}});
+        let summary = json!({"summaryEvent": {"resourceChanges": {"delete": 1, "same": 1}}});
+        let gap = |log: &str| Events::read(Operation::Preview, log.as_bytes(), "", true).gap;
+        let whole = format!("{delete}\n{summary}");
+        assert_eq!(gap(&whole), None);
+        assert!((0..whole.len()).all(|length| gap(&whole[..length]).is_some()));
+        assert_eq!(gap(&summary.to_string()).unwrap(), "its summary counts 1 of the step `delete`, and it lists 0");
+        assert_eq!(gap(&format!("{{\"resourcePreEvent\": 1}}\n{whole}")).unwrap(), "one of its events cannot be read");
     }
 }

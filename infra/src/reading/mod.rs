@@ -1,6 +1,12 @@
 //! Reads what Pulumi writes: its events, its state and its plans. Nothing here runs a program or prints.
 
+pub mod changes;
+pub mod diagnostic;
+pub mod engine_plan;
+pub mod event_log;
 pub mod events;
+#[cfg(test)]
+pub mod samples;
 pub mod schema;
 pub mod state;
 pub mod steps;

@@ -5,10 +5,14 @@ use std::collections::BTreeMap;
 use serde::Deserialize;
 use serde::de::IgnoredAny;
 
+pub const DATABASE: &str = "agentcloud:index:Database";
 pub const ROLE: &str = "agentcloud:index:ProjectRole";
 pub const RULE: &str = "agentcloud:index:ProjectRoleRule";
 pub const BINDING: &str = "agentcloud:index:ProjectRoleBinding";
 pub const DEPLOYMENT: &str = "agentcloud:index:ServiceDeploymentResource";
+/// The types that a binding can give a role to.
+pub const SUBJECTS: [&str; 3] =
+    ["agentcloud:index:AgentConfiguration", "agentcloud:index:Job", "agentcloud:index:Service"];
 
 /// A type as people say it: ours without their package.
 pub fn short_type(token: &str) -> &str {

@@ -1,10 +1,11 @@
 //! A stack's resources, as its state and the engine's events give them.
 
-use std::collections::HashSet;
+use std::collections::{BTreeMap, HashSet};
 
 use agentcloud_protocol::{Id, split_urn};
 use serde::{Deserialize, Deserializer};
 use serde_json::{Map, Value};
+use sha2::{Digest, Sha256};
 
 use crate::reading::schema::Schema;
 
@@ -16,11 +17,21 @@ pub fn or_default<'de, D: Deserializer<'de>, T: Default + Deserialize<'de>>(from
 }
 
 #[derive(Clone, Default, Deserialize)]
-#[serde(default)]
+#[serde(default, rename_all = "camelCase")]
 pub struct Resource {
+    /// A provider manages it, as none does a component.
+    pub custom: bool,
+    /// It has been replaced, and is still to be deleted.
+    pub delete: bool,
+    /// Its object has been deleted, and the replacement is still to be created.
+    pub pending_replacement: bool,
+    pub protect: bool,
+    /// Paths of properties.
+    pub hide_diffs: Vec<String>,
+    /// The names of its hooks, by when they run.
+    pub resource_hooks: BTreeMap<String, Option<Vec<String>>>,
     /// It is only read, as with `.get`.
     pub external: bool,
-    #[serde(rename = "retainOnDelete")]
     pub retain_on_delete: bool,
     pub parent: String,
     /// The provider's URN, then `::` and its ID.
@@ -34,23 +45,34 @@ pub struct Resource {
     pub outputs: Map<String, Value>,
 }
 
-#[derive(Deserialize)]
+#[derive(Clone, Deserialize)]
 pub struct PendingOperation {
     pub resource: Resource,
+    /// Such as `creating`.
+    pub r#type: String,
 }
 
-#[derive(Default, Deserialize)]
+/// A digest of all that a state has under each URN.
+pub type Digests = BTreeMap<String, String>;
+
+#[derive(Clone, Default, Deserialize)]
 #[serde(default)]
 pub struct State {
     #[serde(deserialize_with = "or_default")]
     pub resources: Vec<Resource>,
     /// Steps that an update has begun, and not yet recorded the end of.
     pub pending_operations: Vec<PendingOperation>,
+    #[serde(skip)]
+    pub digests: Digests,
 }
 
 impl Resource {
     pub fn name(&self) -> &str {
         split_urn(&self.urn).1
+    }
+
+    pub fn provider_urn(&self) -> &str {
+        self.provider.rsplit_once("::").map_or("", |(urn, _id)| urn)
     }
 
     pub fn text_input(&self, name: &str) -> Option<&str> {
@@ -79,6 +101,15 @@ impl Resource {
         self.r#type.starts_with("pulumi:providers:") && self.name().starts_with("default")
     }
 
+    /// Whether the stack owns an object for it, as far as the state knows.
+    pub fn holds_object(&self) -> bool {
+        !self.external && !self.pending_replacement
+    }
+
+    pub fn has_delete_hook(&self) -> bool {
+        self.resource_hooks.iter().any(|(when, names)| when.ends_with("Delete") && names.iter().flatten().count() > 0)
+    }
+
     /// The canonical IDs of the object. An update can move the typed ID, such as `ruleId`, ahead of the Pulumi ID.
     pub fn ids(&self, schema: &Schema) -> Vec<String> {
         let Some((id, of_type)) = Id::split(&self.id).zip(schema.resources.get(&self.r#type)) else { return vec![] };
@@ -87,13 +118,33 @@ impl Resource {
     }
 }
 
+/// These change when a resource moves to another line of the program, or an update passes over it.
+const INCIDENTAL: [&str; 4] = ["created", "modified", "sourcePosition", "stackTrace"];
+
+fn digests(deployment: &Value) -> Digests {
+    let list = |name: &str| deployment[name].as_array().into_iter().flatten();
+    let mut hashes = BTreeMap::<&str, Sha256>::new();
+    for resource in list("resources").chain(list("pending_operations").map(|pending| &pending["resource"])) {
+        let members = resource.as_object().into_iter().flatten();
+        let essential: Value = members
+            .filter(|(name, _)| !INCIDENTAL.contains(&name.as_str()))
+            .map(|(name, value)| (name, value.clone()))
+            .collect();
+        hashes.entry(resource["urn"].as_str().unwrap_or_default()).or_default().update(essential.to_string());
+    }
+    hashes.into_iter().map(|(urn, hash)| (urn.to_owned(), hex::encode(hash.finalize()))).collect()
+}
+
 impl State {
     pub fn parse(exported: &str) -> serde_json::Result<Self> {
-        #[derive(Deserialize)]
-        struct Export {
-            deployment: Option<State>,
-        }
-        Ok(serde_json::from_str::<Export>(exported)?.deployment.unwrap_or_default())
+        let deployment = serde_json::from_str::<Value>(exported)?.get_mut("deployment").map(Value::take);
+        let deployment = deployment.unwrap_or_default();
+        Ok(Self { digests: digests(&deployment), ..or_default(deployment)? })
+    }
+
+    /// The resources that an update began to create, and may have.
+    pub fn pending_creates(&self) -> impl Iterator<Item = &Resource> {
+        self.pending_operations.iter().filter(|pending| pending.r#type == "creating").map(|pending| &pending.resource)
     }
 
     pub fn held_ids(&self, schema: &Schema) -> HashSet<String> {

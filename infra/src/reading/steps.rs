@@ -1,19 +1,25 @@
 //! The one list of what changes, from which the text, the JSON and the Markdown are all made.
 
-use std::collections::{BTreeMap, BTreeSet, HashSet};
+use std::collections::{BTreeMap, HashMap};
 
-use agentcloud_protocol::{Id, PLACEHOLDER, is_internal, split_urn};
-use serde::Serialize;
-use serde_json::Value;
+use agentcloud_protocol::split_urn;
+use serde::{Deserialize, Serialize};
 
-use crate::reading::events::{EngineStep, Events, Op};
-use crate::reading::state::{Resource, STACK};
-use crate::reading::values::{UNKNOWN, has_secret, redacted, redacted_like};
+use super::changes::{self, Change, appearing, disappearing, updated};
+use super::event_log::{EngineStep, Op};
+use super::events::Events;
+use super::schema::{BINDING, RULE};
+use super::state::{Resource, STACK};
+use super::values::has_hidden_part;
+
+const OBJECT_STAYS: &str = "from the stack only; the object stays";
 
 /// In the order in which a reviewer should meet them. The last three were done outside Pulumi.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Deserialize, Serialize)]
 #[serde(rename_all = "camelCase")]
 pub enum Action {
+    /// A kind of step that this command does not know.
+    Unknown,
     Delete,
     Replace,
     Update,
@@ -24,7 +30,7 @@ pub enum Action {
     Added,
 }
 
-#[derive(Clone, Serialize)]
+#[derive(Clone, Deserialize, Serialize)]
 #[serde(rename_all = "camelCase")]
 pub struct Step {
     pub action: Action,
@@ -37,17 +43,8 @@ pub struct Step {
     #[serde(skip_serializing_if = "Option::is_none")]
     pub parent: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
-    pub note: Option<&'static str>,
+    pub note: Option<String>,
     pub changes: Vec<Change>,
-}
-
-/// Its values are redacted. `None` is a property that is not set.
-#[derive(Clone, Serialize)]
-pub struct Change {
-    pub property: String,
-    pub old: Option<Value>,
-    pub new: Option<Value>,
-    pub replaces: bool,
 }
 
 impl Step {
@@ -58,161 +55,198 @@ impl Step {
         Self { action, r#type, name, urn, parent, note: None, changes }
     }
 
-    /// An object that no program declares, on the stack's resource `parent`.
-    pub fn added(object: &Resource, parent: &str, project: &str) -> Self {
-        let step = Self::new(Action::Added, object, appearing(object, project));
-        Self { urn: None, parent: Some(parent.into()), ..step }
+    /// For an object that the stack does not hold, on the stack's resource `parent`.
+    pub fn outside(action: Action, object: &Resource, parent: &str, project: &str) -> Self {
+        let changes = if action == Action::Delete { disappearing(object, project) } else { appearing(object, project) };
+        Self { urn: None, parent: Some(parent.into()), ..Self::new(action, object, changes) }
+    }
+
+    pub fn noting(self, note: Option<impl Into<String>>) -> Self {
+        Self { note: note.map(Into::into).or(self.note), ..self }
+    }
+
+    pub fn is_loss(&self) -> bool {
+        matches!(self.action, Action::Unknown | Action::Delete | Action::Replace | Action::Deleted)
+    }
+
+    pub fn is_grant(&self) -> bool {
+        [RULE, BINDING].contains(&self.r#type.as_str())
     }
 }
 
-/// All inputs, but for the project that the whole stack is in.
-fn appearing(resource: &Resource, project: &str) -> Vec<Change> {
-    let shown = resource
-        .inputs
-        .iter()
-        .filter(|(name, value)| !(is_internal(name) || (*name == "projectId" && *value == project)));
-    shown
-        .map(|(name, value)| Change { property: name.clone(), old: None, new: Some(redacted(value)), replaces: false })
-        .collect()
+pub fn sort(steps: &mut [Step]) {
+    steps.sort_by(|a, b| (a.action, &a.r#type, &a.name, &a.urn).cmp(&(b.action, &b.r#type, &b.name, &b.urn)));
 }
 
-fn disappearing(resource: &Resource, project: &str) -> Vec<Change> {
-    appearing(resource, project).into_iter().map(|change| Change { old: change.new, new: None, ..change }).collect()
+fn deletion(old: &Resource, project: &str, note: Option<&str>) -> Step {
+    let note = if old.retain_on_delete { Some(OBJECT_STAYS) } else { note };
+    Step::new(Action::Delete, old, disappearing(old, project)).noting(note)
 }
 
-/// Each property that differs, and whether that replaces the resource.
-fn differing<'a>(step: &'a EngineStep, old: &'a Resource, new: &'a Resource) -> BTreeMap<&'a str, bool> {
-    let mut properties = BTreeMap::<&str, bool>::new();
-    let detailed = step.detailed_diff.iter().map(|(path, diff)| (path, diff.diff_kind.ends_with("-replace")));
-    let plain = step.diffs.iter().map(|name| (name, false)).chain(step.replaced_by.iter().map(|name| (name, true)));
-    for (path, replaces) in detailed.chain(plain) {
-        *properties.entry(path.split(['.', '[']).next().unwrap_or(path)).or_default() |= replaces;
-    }
-    if properties.is_empty() {
-        let names = old.inputs.keys().chain(new.inputs.keys());
-        properties.extend(
-            names.filter(|name| old.inputs.get(*name) != new.inputs.get(*name)).map(|name| (name.as_str(), false)),
-        );
-    }
-    properties.retain(|name, _| !is_internal(name));
-    properties
+/// The engine's steps that make up one replacement. After a failure, either half may be missing.
+#[derive(Default)]
+struct Replacement<'a> {
+    arrival: Option<&'a EngineStep>,
+    removed: Option<&'a Resource>,
+    /// The engine marks a replacement after its first half.
+    deletes_first: bool,
 }
 
-/// The old value is the one that the platform was last seen to have.
-fn changed(
-    step: &EngineStep,
-    old: &Resource,
-    new: &Resource,
-    new_value: impl Fn(&str) -> Option<Value>,
-) -> Vec<Change> {
-    let change = |(property, replaces): (&str, bool)| {
-        let versions = [&old.outputs, &old.inputs, &new.outputs, &new.inputs].map(|values| values.get(property));
-        let shown = |value: &Value| redacted_like(value, &versions.into_iter().flatten().collect::<Vec<_>>());
-        let (old, new) = (versions[0].or(versions[1]).map(shown), new_value(property).as_ref().map(shown));
-        Change { property: property.into(), old, new, replaces }
-    };
-    differing(step, old, new).into_iter().map(change).collect()
-}
-
-fn updated(step: &EngineStep, old: &Resource, new: &Resource) -> Vec<Change> {
-    changed(step, old, new, |property| {
-        // Unfinished work shows as a change of an output, such as `status`.
-        let is_removed = old.inputs.contains_key(property)
-            || step.detailed_diff.get(property).is_some_and(|diff| diff.diff_kind.starts_with("delete"));
-        let outcome = (!is_removed).then(|| new.outputs.get(property).cloned().unwrap_or(UNKNOWN.into()));
-        new.inputs.get(property).cloned().or(outcome)
-    })
-}
-
-fn sorted(steps: impl Iterator<Item = Step>) -> Vec<Step> {
-    let mut steps: Vec<Step> = steps.collect();
-    steps.sort_by(|a, b| (a.action, &a.r#type, &a.name).cmp(&(b.action, &b.r#type, &b.name)));
-    steps
-}
-
-fn of_operation(engine_steps: &[&EngineStep], project: &str) -> Vec<Step> {
-    let replaced: HashSet<&str> =
-        engine_steps.iter().filter(|step| step.op == Op::Replace).map(|step| step.urn.as_str()).collect();
-    let mut deleted_so_far = HashSet::new();
-    sorted(engine_steps.iter().filter_map(|step| {
-        let resource = step.new.as_ref().or(step.old.as_ref()).filter(|resource| resource.is_declared())?;
-        let retained = step.old.as_ref().is_some_and(|old| old.retain_on_delete);
-        let (action, changes, note) = match (step.op, &step.old) {
-            (Op::Create, _) => (Action::Create, appearing(resource, project), None),
-            (Op::Import, _) => (Action::Import, appearing(resource, project), None),
-            (Op::Update, Some(old)) => (Action::Update, updated(step, old, resource), None),
-            (Op::Replace, Some(old)) => {
-                let deletes_first = deleted_so_far.contains(&step.urn) && !retained;
-                (Action::Replace, updated(step, old, resource), deletes_first.then_some("the old one is deleted first"))
-            }
-            (Op::DeleteReplaced, _) if replaced.contains(step.urn.as_str()) => {
-                deleted_so_far.insert(&step.urn);
-                return None;
-            }
-            // With no replacement beside it, it is left over from an update that failed.
-            (Op::Delete | Op::DeleteReplaced, _) => (
-                Action::Delete,
-                disappearing(resource, project),
-                retained.then_some("from the stack only; the object stays"),
-            ),
-            _ => return None,
+impl Replacement<'_> {
+    fn steps(&self, project: &str) -> Vec<Step> {
+        let removal = |note| self.removed.map(|old| deletion(old, project, Some(note)));
+        let Some((step, new)) = self.arrival.and_then(|step| Some((step, step.new.as_ref()?))) else {
+            return Vec::from_iter(removal("its replacement was not created"));
         };
-        Some(Step { note, ..Step::new(action, resource, changes) })
-    }))
+        let whole = |action| Step::new(action, new, appearing(new, project));
+        match (&step.op, self.removed) {
+            (Op::ImportReplacement, _) => {
+                removal("an imported one takes its place").into_iter().chain([whole(Action::Import)]).collect()
+            }
+            (Op::ReadReplacement, _) => Vec::from_iter(removal("the program now reads another in its place")),
+            (_, Some(old)) => {
+                let deleted_first = self.deletes_first.then_some("the old one is deleted first");
+                let note = if old.retain_on_delete { Some("the old object stays") } else { deleted_first };
+                vec![Step::new(Action::Replace, new, updated(step, old, new)).noting(note)]
+            }
+            (_, None) if step.old.as_ref().is_some_and(|old| old.external) => vec![whole(Action::Create)],
+            (_, None) => vec![whole(Action::Create).noting(Some(match self.deletes_first {
+                true => "in place of one that is deleted already",
+                false => "the old one is not deleted yet",
+            }))],
+        }
+    }
+}
+
+/// What a step that is no part of a replacement means. `None` if it changes nothing that the stack holds.
+fn of_single(step: &EngineStep, resource: &Resource, project: &str) -> Option<Step> {
+    let held = step.old.as_ref().filter(|old| !old.external);
+    match &step.op {
+        Op::Create | Op::CreateReplacement => Some(Step::new(Action::Create, resource, appearing(resource, project))),
+        Op::Import | Op::ImportReplacement => Some(Step::new(Action::Import, resource, appearing(resource, project))),
+        Op::Update => {
+            let changes = step.old.as_ref().map(|old| updated(step, old, resource));
+            Some(Step::new(Action::Update, resource, changes.unwrap_or_else(|| appearing(resource, project))))
+        }
+        Op::Same => {
+            let changes = changes::of_options(held?, resource);
+            (!changes.is_empty())
+                .then(|| Step::new(Action::Update, resource, changes).noting(Some("in the stack only")))
+        }
+        Op::Delete | Op::DeleteReplaced => Some(deletion(resource, project, None)),
+        // The program now only reads what the stack held.
+        Op::Read => Some(deletion(held?, project, Some(OBJECT_STAYS))),
+        Op::Replace
+        | Op::ReadReplacement
+        | Op::Discard
+        | Op::DiscardReplaced
+        | Op::Refresh
+        | Op::RemovePendingReplace
+        | Op::Diff
+        | Op::ExtendParameterize => None,
+        Op::Unknown(name) => {
+            Some(Step::new(Action::Unknown, resource, Vec::new()).noting(Some(format!("Pulumi calls it {name}"))))
+        }
+    }
+}
+
+fn of_operation<'a>(engine_steps: impl IntoIterator<Item = &'a EngineStep>, all: &Events, project: &str) -> Vec<Step> {
+    // With an alias, the old half has another URN than the new one.
+    let markers = all.begun.iter().filter(|step| step.op == Op::Replace);
+    let successors: HashMap<_, _> =
+        markers.filter_map(|step| step.old.as_ref().map(|old| ((&old.urn, &old.id), &step.urn))).collect();
+    let (mut steps, mut replacements) = (Vec::new(), BTreeMap::<&String, Replacement>::new());
+    for step in engine_steps {
+        let Some(resource) = step.resource().filter(|resource| resource.is_declared()) else { continue };
+        match (&step.op, successors.get(&(&resource.urn, &resource.id))) {
+            (Op::CreateReplacement | Op::ImportReplacement | Op::ReadReplacement, _) => {
+                replacements.entry(&step.urn).or_default().arrival = Some(step);
+            }
+            (Op::Replace, _) => {
+                let replacement = replacements.entry(&step.urn).or_default();
+                replacement.deletes_first = replacement.arrival.is_none();
+            }
+            (Op::DeleteReplaced, Some(successor)) => {
+                replacements.entry(successor).or_default().removed = Some(resource)
+            }
+            _ => steps.extend(of_single(step, resource, project)),
+        }
+    }
+    steps.extend(replacements.values().flat_map(|replacement| replacement.steps(project)));
+    sort(&mut steps);
+    steps
 }
 
 /// What a preview would do.
 pub fn planned(events: &Events, project: &str) -> Vec<Step> {
-    of_operation(&events.planned.iter().collect::<Vec<_>>(), project)
+    of_operation(&events.begun, events, project)
+}
+
+/// The engine's steps that an update has carried out.
+pub fn carried_out(events: &Events) -> Vec<&EngineStep> {
+    // One URN can have several deletes, each of another object.
+    fn key(step: &EngineStep) -> (&String, &Op, Option<&String>) {
+        (&step.urn, &step.op, step.deleted_object().map(|old| &old.id))
+    }
+    let finished: HashMap<_, _> = events.finished.iter().map(|step| (key(step), step)).collect();
+    let outcome = |step| {
+        // A component has no work of its own, and so may get no event for its end.
+        let needs_no_end = !events.failed || EngineStep::resource(step).is_some_and(|resource| !resource.custom);
+        finished.get(&key(step)).copied().or(needs_no_end.then_some(step))
+    };
+    events.begun.iter().filter(|_| !events.only_previewed).filter_map(outcome).collect()
 }
 
 /// What an update did, up to any failure.
 pub fn done(events: &Events, project: &str) -> Vec<Step> {
-    // A refresh that finds a change ends as an update or a delete, but did not begin as one.
-    let begun: HashSet<(&str, u8)> = events.planned.iter().map(|step| (step.urn.as_str(), step.op as u8)).collect();
-    let finished = events.finished.iter().filter(|event| !event.planning).map(|event| &event.metadata);
-    let mut seen = HashSet::new();
-    let mut steps: Vec<_> = finished
-        .rev()
-        .filter(|step| {
-            let key = (step.urn.as_str(), step.op as u8);
-            begun.contains(&key) && seen.insert(key)
-        })
-        .collect();
-    steps.reverse();
-    of_operation(&steps, project)
+    of_operation(carried_out(events), events, project)
 }
 
-/// What a refresh found.
+/// The steps that an update began and that failed. Each may have done a part of its work.
+pub fn failed(events: &Events, project: &str) -> Vec<Step> {
+    let steps = events.failed_steps.iter().filter_map(|step| of_single(step, step.resource()?, project));
+    let mut steps: Vec<Step> = steps.collect();
+    sort(&mut steps);
+    steps
+}
+
+/// What a refresh found. What the program only reads is someone else's to change.
 pub fn drifted(events: &Events, project: &str) -> Vec<Step> {
-    sorted(events.finished.iter().map(|event| &event.metadata).filter_map(|step| {
-        let old = step.old.as_ref()?;
+    let drift = |step: &EngineStep| {
+        let old = step.old.as_ref().filter(|old| !old.external)?;
         match step.new.as_ref().filter(|_| step.op != Op::Delete) {
             None => Some(Step::new(Action::Deleted, old, disappearing(old, project))),
             Some(new) if step.op == Op::Update || !step.detailed_diff.is_empty() => {
-                let changes = changed(step, old, new, |property| new.outputs.get(property).cloned());
+                let changes = changes::changed(step, old, new, |property| new.outputs.get(property).cloned());
                 let is_as_before =
-                    |change: &Change| change.old == change.new && !change.old.as_ref().is_some_and(has_secret);
+                    |change: &Change| change.old == change.new && !change.old.as_ref().is_some_and(has_hidden_part);
                 let note = changes.iter().all(is_as_before).then_some("or its last update did not finish");
-                Some(Step { note, ..Step::new(Action::Changed, old, changes) })
+                Some(Step::new(Action::Changed, old, changes).noting(note))
             }
             Some(_) => None,
         }
-    }))
+    };
+    let mut steps: Vec<Step> = events.finished.iter().filter_map(drift).collect();
+    sort(&mut steps);
+    steps
 }
 
-/// The stack's outputs that a preview would change. Events do not tell whether a secret one does.
-pub fn output_changes(events: &Events) -> Vec<Change> {
-    let Some(stack) = events.of_the_stack() else { return Vec::new() };
-    let [old, new] = [&stack.old, &stack.new].map(|side| side.as_ref().map(|stack| &stack.outputs));
-    let names: BTreeSet<&String> = old.into_iter().chain(new).flat_map(|outputs| outputs.keys()).collect();
-    let change = |name: &String| {
-        let versions = [old, new].map(|outputs| outputs?.get(name));
-        let [old, new] = versions.map(|value| match value? {
-            Value::String(id) if Id::split(id).is_some_and(|id| id.bare == PLACEHOLDER) => Some(UNKNOWN.into()),
-            value => Some(redacted_like(value, &versions.into_iter().flatten().collect::<Vec<_>>())),
-        });
-        (old != new).then(|| Change { property: name.clone(), old, new, replaces: false })
-    };
-    names.into_iter().filter_map(change).collect()
+/// The engine's counts, set right by the steps: it calls half a replacement a replacement, for one.
+pub fn counts(events: &Events, steps: &[Step]) -> BTreeMap<String, u64> {
+    let mut counts = events.summary.clone().unwrap_or_default();
+    let of_the_stack = events.begun.iter().find(|step| step.r#type == STACK && step.op != Op::Refresh);
+    for (op, actions) in [
+        (Op::Create, &[Action::Create][..]),
+        (Op::Import, &[Action::Import]),
+        (Op::Replace, &[Action::Replace]),
+        (Op::Delete, &[Action::Delete, Action::Deleted]),
+    ] {
+        let own = steps.iter().filter(|step| step.urn.is_some() && actions.contains(&step.action)).count();
+        let with_stack = counts.contains_key(&op.name()) && of_the_stack.is_some_and(|step| step.op == op);
+        match own as u64 + u64::from(with_stack) {
+            0 => counts.remove(&op.name()),
+            count => counts.insert(op.name(), count),
+        };
+    }
+    counts
 }

@@ -1,10 +1,14 @@
 //! Secrets and unknowns among the values of events and state.
 
 use agentcloud_protocol::codec::{SIGNATURE, UNKNOWNS};
-use serde_json::Value;
+use serde_json::{Map, Value};
 
 pub const SECRET: &str = "[secret]";
 pub const UNKNOWN: &str = "[unknown]";
+/// Stands for a value under the option `hideDiffs`.
+pub const HIDDEN: &str = "[hidden]";
+/// What Pulumi puts in place of a secret's text, even inside a value that is no secret.
+const MASKS: [&str; 2] = [SECRET, "[credential]"];
 
 pub fn is_secret(value: &Value) -> bool {
     value.get(SIGNATURE).is_some() || value == SECRET
@@ -14,10 +18,40 @@ pub fn is_unknown(value: &Value) -> bool {
     value.as_str().is_some_and(|text| UNKNOWNS.contains(&text))
 }
 
-pub fn has_secret(value: &Value) -> bool {
+fn has_secret(value: &Value) -> bool {
     is_secret(value)
         || value.as_array().is_some_and(|items| items.iter().any(has_secret))
         || value.as_object().is_some_and(|object| object.values().any(has_secret))
+}
+
+pub fn has_masked_text(value: &Value) -> bool {
+    match value {
+        Value::String(text) => MASKS.iter().any(|mask| text.contains(mask)),
+        Value::Array(items) => items.iter().any(has_masked_text),
+        Value::Object(object) => !is_secret(value) && object.values().any(has_masked_text),
+        _ => false,
+    }
+}
+
+/// Whether two redacted values may differ though they look the same.
+pub fn has_hidden_part(value: &Value) -> bool {
+    has_masked_text(value) || value == HIDDEN
+}
+
+/// Takes each text that is partly masked from `truth`. A program that reads `[secret]-web` would take it for the value.
+pub fn unmasked(shown: Map<String, Value>, truth: &Map<String, Value>) -> Map<String, Value> {
+    fn restore(shown: Value, truth: Option<&Value>) -> Value {
+        match shown {
+            _ if !has_masked_text(&shown) || shown == SECRET => shown,
+            Value::Array(items) => {
+                let restored = |(index, item)| restore(item, truth.and_then(|truth| truth.get::<usize>(index)));
+                items.into_iter().enumerate().map(restored).collect()
+            }
+            Value::Object(object) => unmasked(object, truth.and_then(Value::as_object).unwrap_or(&Map::new())).into(),
+            _ => truth.filter(|truth| truth.is_string()).cloned().unwrap_or(SECRET.into()),
+        }
+    }
+    shown.into_iter().map(|(name, value)| (name.clone(), restore(value, truth.get(&name)))).collect()
 }
 
 pub fn redacted(value: &Value) -> Value {

@@ -3,15 +3,26 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
+use serde_json::{Value, json};
+use uzers::os::unix::UserExt;
 
 use crate::running::scratch::Scratch;
 
 /// Where Pulumi keeps the user's logins and settings.
 pub fn users_folder() -> Option<PathBuf> {
     let variable = |name| std::env::var_os(name).filter(|value| !value.is_empty()).map(PathBuf::from);
-    variable("PULUMI_CREDENTIALS_PATH")
-        .or(variable("PULUMI_HOME"))
-        .or(variable("HOME").map(|home| home.join(".pulumi")))
+    let in_home = || Some(home(variable("HOME"))?.join(".pulumi"));
+    variable("PULUMI_CREDENTIALS_PATH").or(variable("PULUMI_HOME")).or_else(in_home)
+}
+
+/// Pulumi goes by the user database, and by `$HOME` only for a user who is not in it.
+fn home(from_variable: Option<PathBuf>) -> Option<PathBuf> {
+    uzers::get_user_by_uid(uzers::get_current_uid()).map(|user| user.home_dir().to_owned()).or(from_variable)
+}
+
+/// Pulumi keeps this setting among the logins.
+fn credential_helper(logins: &Path) -> Option<Value> {
+    serde_json::from_slice::<Value>(&std::fs::read(logins).ok()?).ok()?.get("credentialHelper").cloned()
 }
 
 /// The folder for `PULUMI_CREDENTIALS_PATH`.
@@ -19,9 +30,12 @@ pub fn private_folder(scratch: &Scratch, users: Option<&Path>, backend_url: &str
     let private = scratch.subfolder("logins")?;
     let Some(users) = users.map(std::path::absolute).transpose()? else { return Ok(private) };
     std::os::unix::fs::symlink(users.join("config.json"), private.join("config.json"))?;
-    // Only a Pulumi service takes a login. Buckets and databases have credentials of their own.
-    if backend_url.starts_with("http") && users.join("credentials.json").exists() {
-        std::fs::copy(users.join("credentials.json"), private.join("credentials.json"))?;
+    let (logins, copy) = (users.join("credentials.json"), private.join("credentials.json"));
+    // Only a Pulumi service takes a login. Buckets and databases have credentials of their own, or a helper for them.
+    if backend_url.starts_with("http") && logins.exists() {
+        std::fs::copy(logins, copy)?;
+    } else if let Some(helper) = credential_helper(&logins) {
+        std::fs::write(copy, json!({"credentialHelper": helper}).to_string())?;
     }
     Ok(private)
 }
@@ -31,6 +45,16 @@ mod tests {
     use std::fs;
 
     use super::*;
+
+    #[test]
+    fn the_home_is_the_one_in_the_user_database() {
+        // A shell takes `~name` from there too.
+        let asked =
+            std::process::Command::new("/bin/sh").args(["-c", r#"name=$(id -un) && eval "echo ~$name""#]).output();
+        let in_database = String::from_utf8(asked.unwrap().stdout).unwrap();
+        let expected = Some(in_database.trim()).filter(|home| home.starts_with('/')).unwrap_or("/elsewhere");
+        assert_eq!(home(Some("/elsewhere".into())), Some(expected.into()));
+    }
 
     #[tokio::test]
     async fn settings_are_kept_and_a_login_is_copied_only_for_a_service() {

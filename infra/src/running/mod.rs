@@ -1,12 +1,15 @@
 //! Runs Pulumi and the plugin, for one stack of one project.
 
 pub mod backend;
+pub mod environment;
 pub mod interrupts;
-pub mod logins;
+mod logins;
 pub mod plugin;
+mod postgres;
 pub mod project;
 pub mod project_files;
 pub mod pulumi;
 pub mod scratch;
 pub mod stack;
 pub mod verification;
+pub mod yaml_document;

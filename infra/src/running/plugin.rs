@@ -12,6 +12,7 @@ use futures::{StreamExt, TryStreamExt, stream};
 use serde_json::{Map, Value};
 use tokio::io::{AsyncBufReadExt, BufReader};
 use tokio::process::{Child, Command};
+use tonic::Code;
 use tonic::transport::{Channel, Endpoint};
 
 use crate::reading::schema::Schema;
@@ -106,12 +107,26 @@ impl Plugin {
         all_of(ids.into_iter().map(|id| self.read(token, id))).await
     }
 
-    async fn read(&self, token: &str, id: &str) -> Result<Resource> {
+    /// The inner error says why Pulumi's protocol cannot carry the object.
+    pub async fn try_read(&self, token: &str, id: &str) -> Result<Result<Resource, String>> {
         let urn = format!("urn:pulumi:s::p::{token}::{id}");
         let request = ReadRequest { id: id.into(), urn: urn.clone(), ..ReadRequest::default() };
-        let reply = self.client.clone().read(request).await.map_err(said)?.into_inner();
+        let too_deep = || format!("it is nested deeper than {} levels", PulumiValue::MAX_DEPTH);
+        let reply = match self.client.clone().read(request).await {
+            Ok(reply) => reply.into_inner(),
+            Err(status) if status.code() == Code::OutOfRange => return Ok(Err("it is too large".into())),
+            Err(status) if ["recursion limit", "nested deeper"].iter().any(|sign| status.message().contains(sign)) => {
+                return Ok(Err(too_deep()));
+            }
+            Err(status) => return Err(said(status)),
+        };
+        let Ok(inputs) = codec::decode(reply.inputs) else { return Ok(Err(too_deep())) };
         let known = |(name, value): (String, PulumiValue)| Some((name, value.to_json()?));
-        let inputs = codec::decode(reply.inputs)?.into_iter().filter_map(known).collect();
-        Ok(Resource { urn, r#type: token.into(), id: reply.id, inputs, ..Resource::default() })
+        let inputs = inputs.into_iter().filter_map(known).collect();
+        Ok(Ok(Resource { urn, r#type: token.into(), id: reply.id, inputs, ..Resource::default() }))
+    }
+
+    async fn read(&self, token: &str, id: &str) -> Result<Resource> {
+        self.try_read(token, id).await?.map_err(|reason| anyhow!("cannot read {id}, as {reason}"))
     }
 }

@@ -1,5 +1,6 @@
 //! Finds the Pulumi project, its stacks and their config.
 
+use std::collections::HashSet;
 use std::fs;
 use std::path::{Path, PathBuf};
 
@@ -27,13 +28,28 @@ pub struct StackConfig {
     pub has_passphrase: bool,
 }
 
-/// The project file in this folder, or in the nearest one above it.
-fn nearest(folder: &Path) -> Option<(PathBuf, &'static str)> {
+/// The file with this stem in this folder, or in the nearest one above it.
+fn nearest(stem: &str, folder: &Path) -> Option<(PathBuf, &'static str)> {
     // Pulumi goes by the path that the system gives it, which has no links.
     let folder = folder.canonicalize().ok()?;
     let in_folder =
-        |folder: &Path| EXTENSIONS.map(|extension| (folder.join("Pulumi").with_extension(extension), extension));
+        |folder: &Path| EXTENSIONS.map(|extension| (folder.join(stem).with_extension(extension), extension));
     folder.ancestors().flat_map(in_folder).find(|(file, _)| file.is_file())
+}
+
+/// Pulumi would prefer such a plugin to the one that was verified.
+fn ensure_no_plugin_override(file: &Path, settings: &ProjectFile, version: &str) -> Result<()> {
+    ensure!(
+        !settings.names_own_plugin(),
+        "{} names an agentcloud plugin of its own, which is not verified\nhint: remove that entry",
+        file.display()
+    );
+    ensure!(
+        !settings.names_package_other_than(version),
+        "the agentcloud package in {} is not the verified one\nhint: make that entry `agentcloud: agentcloud@{version}`, or remove it",
+        file.display()
+    );
+    Ok(())
 }
 
 /// A stack's full name may have an organisation and a project in front.
@@ -45,20 +61,20 @@ impl Project {
     /// `version` is that of the verified plugin.
     pub fn open(folder: &Path, version: &str) -> Result<Self> {
         let folder = folder.canonicalize().with_context(|| format!("cannot open the folder {}", folder.display()))?;
-        let Some((file, extension)) = nearest(&folder) else {
+        let Some((file, extension)) = nearest("Pulumi", &folder) else {
             bail!(
                 "{} has no Pulumi.yaml, nor has any folder above it\nhint: pass --cwd, or run `agentcloud-infra init --project-id ID`",
                 folder.display()
             );
         };
         let project = Self { settings: read(&file)?, folder: file.with_file_name(""), file, extension };
-        project.ensure_no_plugin_override(version)?;
+        project.ensure_only_verified_plugin(version)?;
         Ok(project)
     }
 
     /// Starts an empty YAML program in a folder that is new, or that is in no project.
     pub fn open_or_create(folder: &Path, version: &str) -> Result<Self> {
-        if nearest(folder).is_none() {
+        if nearest("Pulumi", folder).is_none() {
             fs::create_dir_all(folder)?;
             let name = folder.canonicalize()?.file_name().unwrap_or("project".as_ref()).to_string_lossy().into_owned();
             let name = name.replace(|c: char| !c.is_ascii_alphanumeric() && !"-_.".contains(c), "-");
@@ -67,18 +83,21 @@ impl Project {
         Self::open(folder, version)
     }
 
-    /// Pulumi would prefer such a plugin to the one that was verified.
-    fn ensure_no_plugin_override(&self, version: &str) -> Result<()> {
-        ensure!(
-            !self.settings.names_own_plugin(),
-            "{} names an agentcloud plugin of its own, which is not verified\nhint: remove that entry",
-            self.file.display()
-        );
-        ensure!(
-            !self.settings.names_package_other_than(version),
-            "the agentcloud package in {} is not the verified one\nhint: make that entry `agentcloud: agentcloud@{version}`, or remove it",
-            self.file.display()
-        );
+    /// Pulumi also takes plugins from the files of the project's local packages, of theirs, and so on.
+    fn ensure_only_verified_plugin(&self, version: &str) -> Result<()> {
+        let (mut waiting, mut seen) = (vec![self.file.clone()], HashSet::new());
+        while let Some(file) = waiting.pop() {
+            if !seen.insert(file.clone()) {
+                continue;
+            }
+            let settings: ProjectFile = read(&file)?;
+            ensure_no_plugin_override(&file, &settings, version)?;
+            // Engines differ in which folder a nested path starts from.
+            let paths = settings.package_paths().chain(settings.main.as_deref());
+            for folder in paths.flat_map(|path| [self.folder.join(path), file.with_file_name("").join(path)]) {
+                waiting.extend(["Pulumi", "PulumiPlugin"].iter().filter_map(|stem| Some(nearest(stem, &folder)?.0)));
+            }
+        }
         Ok(())
     }
 

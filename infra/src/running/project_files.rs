@@ -21,6 +21,13 @@ pub struct ProjectFile {
     plugins: Plugins,
     #[serde(deserialize_with = "or_default")]
     packages: BTreeMap<String, Package>,
+    #[serde(deserialize_with = "or_default")]
+    options: Options,
+}
+
+#[derive(Default, Deserialize)]
+struct Options {
+    refresh: Option<String>,
 }
 
 #[derive(Default, Deserialize)]
@@ -66,17 +73,24 @@ enum Package {
     Short(String),
     Long {
         source: String,
-        version: String,
+        version: Option<String>,
     },
     Other(IgnoredAny),
 }
 
 impl Package {
+    fn source(&self) -> Option<&str> {
+        match self {
+            Self::Short(source) | Self::Long { source, .. } => Some(source),
+            Self::Other(_) => None,
+        }
+    }
+
     /// Its version, if it goes by our name. Any other source, such as a path, would be run in place of our plugin.
     fn our_version(&self) -> Option<&str> {
         let (source, version) = match self {
             Self::Short(both) => both.split_once('@')?,
-            Self::Long { source, version } => (source.as_str(), version.as_str()),
+            Self::Long { source, version } => (source.as_str(), version.as_deref()?),
             Self::Other(_) => return None,
         };
         (source == "agentcloud").then(|| version.strip_prefix('v').unwrap_or(version))
@@ -85,9 +99,9 @@ impl Package {
 
 #[derive(Default, Deserialize)]
 pub struct Config {
-    #[serde(rename = "agentcloud:projectId")]
+    #[serde(rename = "agentcloud:projectId", alias = "agentcloud:config:projectId")]
     pub project_id: Option<ConfigValue>,
-    #[serde(rename = "agentcloud:apiUrl")]
+    #[serde(rename = "agentcloud:apiUrl", alias = "agentcloud:config:apiUrl")]
     pub api_url: Option<ConfigValue>,
 }
 
@@ -130,6 +144,16 @@ impl ProjectFile {
         if let Some(ProjectConfig::ForAllStacks(config)) = &self.config { Some(config) } else { None }
     }
 
+    pub fn always_refreshes(&self) -> bool {
+        self.options.refresh.as_deref() == Some("always")
+    }
+
+    /// What may be the folder of a package. Pulumi takes a version off a source's end.
+    pub fn package_paths(&self) -> impl Iterator<Item = &str> {
+        let sources = self.packages.values().filter_map(Package::source);
+        sources.flat_map(|source| [Some(source), source.rsplit_once('@').map(|(path, _)| path)]).flatten()
+    }
+
     pub fn names_own_plugin(&self) -> bool {
         self.plugins.providers.iter().any(|plugin| plugin.name == "agentcloud")
     }
@@ -146,9 +170,7 @@ pub fn read<T: DeserializeOwned + Default>(path: &Path) -> Result<T> {
         if path.extension().is_some_and(|extension| extension == "json") {
             return Ok(serde_json::from_str(&text)?);
         }
-        let mut document: serde_norway::Value = serde_norway::from_str(&text)?;
-        document.apply_merge()?;
-        Ok(serde_norway::from_value(document)?)
+        Ok(serde_norway::from_value(super::yaml_document::parse(&text)?)?)
     };
     parse().map(Option::unwrap_or_default).with_context(|| format!("{} is not valid", path.display()))
 }

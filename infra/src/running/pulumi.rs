@@ -11,23 +11,22 @@ use semver::Version;
 use tempfile::NamedTempFile;
 use tokio::process::{Child, Command};
 
+use super::backend::Backend;
+use super::interrupts::{self, Forwarding};
+use super::scratch::Scratch;
+use super::{environment, logins, postgres};
 use crate::printing::progress::Progress;
-use crate::reading::events::{EventLog, Events};
-use crate::running::backend::Backend;
-use crate::running::interrupts::{self, Forwarding};
-use crate::running::logins;
-use crate::running::scratch::Scratch;
+use crate::reading::event_log::Tail;
+use crate::reading::events::{Events, Operation};
 
-/// Each would make Pulumi run another plugin than the one at the front of `PATH`.
-const PLUGIN_OVERRIDES: [&str; 2] = ["PULUMI_DEBUG_PROVIDERS", "PULUMI_IGNORE_AMBIENT_PLUGINS"];
 const OLDEST_ENGINE: Version = Version::new(3, 125, 0);
-const OLDEST_WITH_POSTGRES: Version = Version::new(3, 176, 0);
 const PROGRESS_INTERVAL: Duration = Duration::from_millis(100);
 
 pub struct Pulumi<'a> {
     folder: PathBuf,
     pub stack: String,
-    on_postgres: bool,
+    /// The oldest engine that will do, and what needs it.
+    needs: (Version, &'static str),
     environment: Vec<(&'static str, OsString)>,
     pub scratch: &'a Scratch,
 }
@@ -45,27 +44,36 @@ impl<'a> Pulumi<'a> {
             std::env::join_paths([plugin_folder.to_owned()].into_iter().chain(std::env::split_paths(&inherited)))?;
         let mut environment = vec![
             ("PATH", path),
-            ("PULUMI_BACKEND_URL", backend.url.clone().into()),
             (
                 "PULUMI_CREDENTIALS_PATH",
                 logins::private_folder(scratch, logins::users_folder().as_deref(), &backend.url)?.into(),
             ),
             ("PULUMI_STACK", stack.into()),
         ];
-        environment.extend(backend.postgres_password.clone().map(|password| ("PGPASSWORD", password.into())));
-        let on_postgres = backend.url.starts_with("postgres:");
-        Ok(Self { folder: folder.to_owned(), stack: stack.to_owned(), on_postgres, environment, scratch })
+        let (mut url, mut needs) = (backend.url.clone(), (OLDEST_ENGINE, "agentcloud-infra"));
+        if url.starts_with("postgres:") {
+            let access = postgres::access(&url, backend.postgres_password.as_deref(), scratch.path())?;
+            environment.extend(access.variable);
+            (url, needs) = (access.url, access.needs);
+        }
+        environment.push(("PULUMI_BACKEND_URL", url.into()));
+        Ok(Self { folder: folder.to_owned(), stack: stack.to_owned(), needs, environment, scratch })
     }
 
     pub fn set(&mut self, name: &'static str, value: &str) {
         self.environment.push((name, value.into()));
     }
 
+    /// For a plan that binds values: a placeholder ID in it would not match the real one.
+    pub fn leave_new_ids_unknown(&mut self) {
+        self.set("AC_PREVIEW_IDS", "unknown");
+    }
+
     /// Pulumi, or a program that starts it.
     pub fn command(&self, program: impl AsRef<OsStr>) -> Command {
         let mut command = Command::new(program);
+        environment::withheld().for_each(|(name, _)| _ = command.env_remove(name));
         command.current_dir(&self.folder).envs(self.environment.iter().cloned());
-        PLUGIN_OVERRIDES.iter().for_each(|name| _ = command.env_remove(name));
         command
     }
 
@@ -102,11 +110,8 @@ impl<'a> Pulumi<'a> {
 
     /// Asking takes time, so most commands ask only after a failure.
     pub fn ensure_new_enough(&self, version: Option<&Version>) -> Result<()> {
-        let (needed, who) = match self.on_postgres {
-            true => (OLDEST_WITH_POSTGRES, "the stack's PostgreSQL backend"),
-            false => (OLDEST_ENGINE, "agentcloud-infra"),
-        };
-        match version.filter(|version| **version < needed) {
+        let (needed, who) = &self.needs;
+        match version.filter(|version| **version < *needed) {
             Some(version) => bail!("{who} needs Pulumi {needed} or later, and this is {version}\nhint: upgrade Pulumi"),
             None => Ok(()),
         }
@@ -128,7 +133,7 @@ impl<'a> Pulumi<'a> {
     }
 
     /// Runs an operation on the stack. Its events take the place of Pulumi's own display.
-    pub async fn operate(&self, doing: &'static str, arguments: &[&str]) -> Result<Events> {
+    pub async fn operate(&self, operation: Operation, doing: &'static str, arguments: &[&str]) -> Result<Events> {
         interrupts::ensure_none()?;
         let file = || NamedTempFile::new_in(self.scratch.path());
         let (log, stderr) = (file()?, file()?);
@@ -138,7 +143,7 @@ impl<'a> Pulumi<'a> {
         // Neither output depends on us, so Pulumi still records its work and unlocks the stack if we are killed.
         let (mut child, forwarding) = Self::start(command.stdout(self.scratch.lease()?).stderr(stderr.reopen()?))?;
 
-        let (mut tail, mut progress) = (EventLog::follow(log.reopen()?), Progress::start(doing));
+        let (mut tail, mut progress) = (Tail::follow(log.reopen()?), Progress::start(doing));
         let status = loop {
             let ended = tokio::time::timeout(PROGRESS_INTERVAL, child.wait()).await;
             progress.show(tail.news().unwrap_or_default());
@@ -149,8 +154,8 @@ impl<'a> Pulumi<'a> {
         drop((progress, forwarding));
 
         let said = String::from_utf8_lossy(&fs::read(stderr.path())?).into_owned();
-        let events = Events::new(EventLog::follow(log.reopen()?).news()?, &said, status.success());
-        if !status.success() && events.planned.is_empty() {
+        let events = Events::read(operation, &fs::read(log.path())?, &said, status.success());
+        if !status.success() && events.begun.is_empty() {
             interrupts::ensure_none()?;
             self.ensure_new_enough(self.version().await?.as_ref())?;
         }

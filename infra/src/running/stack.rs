@@ -3,11 +3,15 @@
 use std::path::Path;
 
 use anyhow::{Context, Result};
+use serde::Deserialize;
+use serde_json::{Map, Value};
 
 use crate::printing::prompt;
 use crate::printing::report::Report;
+use crate::reading::diagnostic::Diagnostic;
 use crate::reading::state::State;
 use crate::running::backend::Backend;
+use crate::running::environment;
 use crate::running::plugin::Plugin;
 use crate::running::project::{Project, StackConfig};
 use crate::running::pulumi::Pulumi;
@@ -58,6 +62,11 @@ impl<'a> Stack<'a> {
         plugin.configure(&project_id, api_url.as_deref()).await?;
         let backend = Backend::ask_platform(api_url.as_deref(), &project_id, &name, checked.facts.version).await?;
         report.backend = Some(backend.url.clone());
+        let ignored = environment::ignored();
+        if !ignored.is_empty() {
+            let warning = format!("these variables are not passed on to Pulumi: {}", ignored.join(", "));
+            report.note(Diagnostic::new("warning", "", &warning));
+        }
         let mut pulumi = Pulumi::new(cwd, &name, &backend, &checked.folder, scratch)?;
         if has_passphrase && let Some(passphrase) = prompt::passphrase(false).await? {
             pulumi.set("PULUMI_CONFIG_PASSPHRASE", &passphrase);
@@ -67,7 +76,27 @@ impl<'a> Stack<'a> {
 
     /// Its secrets are still encrypted.
     pub async fn state(&self) -> Result<State> {
-        let exported = self.pulumi.capture_for_stack(&["stack", "export"]).await?;
-        State::parse(&exported).context("cannot read the stack's state")
+        self.state_of(&self.name).await
+    }
+
+    /// Of any stack on the same backend.
+    pub async fn state_of(&self, stack: &str) -> Result<State> {
+        let exported = self.pulumi.capture(&["stack", "export", "--stack", stack]).await?;
+        State::parse(&exported).with_context(|| format!("cannot read the state of {stack}"))
+    }
+
+    /// The stacks on the backend, of this Pulumi project or of `all`.
+    pub async fn names_on_backend(&self, all: bool) -> Result<Vec<String>> {
+        #[derive(Deserialize)]
+        struct Listed {
+            name: String,
+        }
+        let listed = self.pulumi.capture(&["stack", "ls", "--json", &format!("--all={all}")]).await?;
+        Ok(serde_json::from_str::<Vec<Listed>>(&listed)?.into_iter().map(|stack| stack.name).collect())
+    }
+
+    pub async fn outputs(&self, show_secrets: bool) -> Result<Map<String, Value>> {
+        let flag = format!("--show-secrets={show_secrets}");
+        Ok(serde_json::from_str(&self.pulumi.capture_for_stack(&["stack", "output", "--json", &flag]).await?)?)
     }
 }

@@ -9,7 +9,7 @@ use serde_json::Map;
 
 use crate::reading::schema::{BINDING, DEPLOYMENT, RULE, Schema};
 use crate::reading::state::{Resource, State};
-use crate::running::plugin::Plugin;
+use crate::running::plugin::{Plugin, all_of};
 
 #[derive(Default)]
 pub struct Object {
@@ -24,6 +24,8 @@ pub struct Object {
     pub is_free: bool,
     /// Read only where its name or its code depends on it.
     pub resource: Resource,
+    /// Why Pulumi could not take it.
+    pub unreadable: Option<String>,
 }
 
 /// The word for each type that has no names, and the inputs that describe one. The first is its owner.
@@ -42,19 +44,21 @@ pub async fn take(plugin: &Plugin, schema: &Schema, state: &State) -> Result<Vec
         let listed = plugin.list(token, Map::new()).await?;
         let needs_reading = !of_type.is_named() || of_type.has_free_form_input();
         let to_read = listed.iter().map(|found| &found.id).filter(|id| needs_reading && !held.contains(*id));
-        let mut read: HashMap<_, _> =
-            plugin.read_all(token, to_read).await?.into_iter().map(|found| (found.id.clone(), found)).collect();
+        let reads = to_read.map(async |id| Ok((id.clone(), plugin.try_read(token, id).await?)));
+        let mut read: HashMap<_, _> = all_of(reads).await?.into_iter().collect();
         for found in listed.into_iter().rev() {
             let resource = read.remove(&found.id);
-            // One that could not be read has gone since it was listed.
-            let is_free = !held.contains(&found.id) && (resource.is_some() || !needs_reading);
-            let resource = resource.unwrap_or_default();
+            let has_gone = matches!(&resource, Some(Ok(resource)) if resource.id.is_empty());
+            let is_free = !held.contains(&found.id) && !has_gone;
+            let unreadable = resource.as_ref().and_then(|read| read.as_ref().err().cloned());
+            let resource = resource.and_then(Result::ok).unwrap_or_default();
             objects.push(Object {
                 token: token.clone(),
                 id: found.id,
                 label: found.name,
                 is_free,
                 resource,
+                unreadable,
                 ..Object::default()
             });
         }

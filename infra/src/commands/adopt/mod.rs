@@ -10,23 +10,25 @@ mod python;
 mod typescript;
 mod yaml;
 
+use std::fs::{File, TryLockError};
+
 use agentcloud_protocol::split_urn;
-use anyhow::{Context, Result};
-use serde_json::json;
+use anyhow::{Context, Result, bail};
+use serde_json::{Map, json};
 
 use self::inventory::Object;
 use self::journal::Journal;
 use self::program::{Language, Program};
-use crate::checks::ownership;
-use crate::commands::arguments::Choice;
+use super::arguments::Choice;
+use super::review::{Basis, Review};
 use crate::printing::console::{counted, visible};
 use crate::printing::findings::{LeftOut, Unmanaged};
 use crate::printing::prompt::Consent;
 use crate::printing::report::Report;
-use crate::reading::events::Events;
+use crate::reading::events::{Events, Operation};
 use crate::reading::schema::{Schema, short_type};
 use crate::reading::state::State;
-use crate::reading::steps;
+use crate::reading::values::unmasked;
 use crate::running::stack::Stack;
 
 struct Adoption<'a> {
@@ -42,6 +44,7 @@ pub async fn run(
     consent: Consent,
     report: &mut Report,
 ) -> Result<()> {
+    let _lock = lock_folder(&stack)?;
     let (program, schema) = (Program::locate(&stack.project, &stack.name)?, stack.plugin.schema().await?);
     let adoption = Adoption { stack, program, schema };
     let Adoption { stack, program, schema } = &adoption;
@@ -57,16 +60,17 @@ pub async fn run(
         return Journal::default().save(&journal_file);
     }
     // What the program declares already would be declared twice.
-    let preview = stack.pulumi.operate("reading the program", &["preview"]).await?;
-    report.record(&preview)?;
-    report.conflicts = ownership::conflicts(stack, &preview, report).await?;
+    let basis = Basis::new(stack, before, false, report).await?;
+    let Review { preview, conflicts, .. } = Review::make(stack, &basis, report).await?;
+    report.conflicts = conflicts;
     if !report.conflicts.is_empty() {
         report.summary.push("Nothing was adopted. Import these first, or take them out of the program.".into());
         return Ok(());
     }
-    let taken = before.resources.iter().map(|held| &held.urn).chain(preview.planned.iter().map(|step| &step.urn));
+    let taken = basis.state.resources.iter().map(|held| &held.urn).chain(preview.begun.iter().map(|step| &step.urn));
     inventory::make_names_unique(&mut chosen, taken.map(|urn| split_urn(urn).1));
     report.tell(&listing(&chosen));
+    report.ensure_told()?;
     let question = format!("Import {} from {}, and write the code?", counted(chosen.len(), "object"), stack.project_id);
     consent.obtain(&question).await?;
 
@@ -74,10 +78,23 @@ pub async fn run(
     let journal = Journal { module: program.free_module(), objects };
     journal.save(&journal_file)?;
     let events = adoption.import(&chosen, version).await?;
-    report.steps = steps::done(&events, &stack.project_id);
+    report.take_update(&events, &stack.project_id);
+    report.outputs = unmasked(std::mem::take(&mut report.outputs), &Map::new());
     // Even after a failure, what was imported has to be in the program.
     adoption.write_code(journal, &stack.state().await?, report)?;
     report.record(&events)
+}
+
+/// Two adoptions would each write the program over the other's. The system ends this lock with the process.
+fn lock_folder(stack: &Stack) -> Result<File> {
+    let folder = File::open(&stack.project.folder)?;
+    match folder.try_lock() {
+        Err(TryLockError::WouldBlock) => {
+            bail!("another adopt is running in {}\nhint: wait for it to end", stack.project.folder.display())
+        }
+        // Some network file systems have no such locks, and adopting has to work there too.
+        Ok(()) | Err(TryLockError::Error(_)) => Ok(folder),
+    }
 }
 
 fn listing(chosen: &[Object]) -> String {
@@ -98,7 +115,8 @@ fn listing(chosen: &[Object]) -> String {
 impl Adoption<'_> {
     fn can_express(&self, object: &Object, report: &mut Report) -> bool {
         let reason = |(input, value)| Some(format!("in its {input}, {}", self.program.cannot_express(value)?));
-        let Some(reason) = object.resource.inputs.iter().find_map(reason) else { return true };
+        let reason = object.unreadable.clone().or_else(|| object.resource.inputs.iter().find_map(reason));
+        let Some(reason) = reason else { return true };
         report.tell(&visible(&format!("left out: {} {}: {reason}", short_type(&object.token), object.label)));
         report.left_out.push(LeftOut {
             r#type: object.token.clone(),
@@ -118,7 +136,7 @@ impl Adoption<'_> {
         let file = file.to_str().context("the temporary folder's path is not UTF-8")?;
         // All is protected until the first apply, so while the program lacks it, nothing gets deleted.
         let arguments = ["import", "--file", file, "--protect", "--generate-code=false", "--yes", "--skip-preview"];
-        self.stack.pulumi.operate("importing", &arguments).await
+        self.stack.pulumi.operate(Operation::Update, "importing", &arguments).await
     }
 
     /// Writes the code for those objects of the journal that the state has.

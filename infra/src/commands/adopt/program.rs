@@ -50,7 +50,7 @@ impl Program {
                 (Language::Yaml, own_file.unwrap_or(project.file.clone()))
             }
             "python" => (Language::Python, entry("__main__.py")),
-            "nodejs" => (Language::TypeScript, entry(manifest(&main).main.as_deref().unwrap_or("index.ts"))),
+            "nodejs" | "bun" => (Language::TypeScript, entry(manifest(&main).main.as_deref().unwrap_or("index.ts"))),
             other => bail!(
                 "adopt writes YAML, TypeScript and Python, not {other}\nhint: use `agentcloud-infra pulumi -- import`"
             ),
@@ -164,4 +164,18 @@ pub fn write_whole(file: &Path, content: &str) -> Result<()> {
         anyhow::Ok(draft.persist(&file).map(drop)?)
     };
     write().with_context(|| format!("cannot write {}", file.display()))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_project_that_runs_on_bun_gets_typescript() {
+        let folder = tempfile::tempdir().unwrap();
+        fs::write(folder.path().join("Pulumi.yaml"), "name: app\nruntime: bun\n").unwrap();
+        fs::write(folder.path().join("index.ts"), "").unwrap();
+        let program = Program::locate(&Project::open(folder.path(), "1.0.0").unwrap(), "prod").unwrap();
+        assert!(program.language == Language::TypeScript);
+    }
 }

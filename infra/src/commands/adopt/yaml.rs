@@ -1,13 +1,17 @@
 //! Declarations in YAML.
 
-use anyhow::{Result, ensure};
+use anyhow::{Context, Result};
 use serde_json::Value;
 
 use super::declarations::{Declaration, Expression};
 use super::literals::{escaped, in_any_member, multi_line};
+use crate::running::yaml_document;
 
 /// Words that some YAML reader takes for something else than text.
 const NOT_TEXT: [&str; 9] = ["true", "false", "null", "yes", "no", "on", "off", "y", "n"];
+
+/// YAML takes a key of more than 1,024 characters only after a question mark.
+const LONGEST_PLAIN_KEY: usize = 1000;
 
 pub fn cannot_express(value: &Value) -> Option<String> {
     in_any_member(value, &|key, value| match value {
@@ -48,12 +52,28 @@ fn inline(value: &Value) -> String {
     match value {
         Value::String(text) if is_word(text) => text.clone(),
         Value::Array(items) => format!("[{}]", items.iter().map(inline).collect::<Vec<_>>().join(", ")),
+        Value::Object(object) => {
+            let member = |(key, value): (&String, _)| {
+                let key = inline(&key.as_str().into());
+                format!("{}{key}: {}", if is_long(&key) { "? " } else { "" }, inline(value))
+            };
+            format!("{{{}}}", object.iter().map(member).collect::<Vec<_>>().join(", "))
+        }
         other => escaped(other),
     }
 }
 
+/// Each `$` is doubled later.
+fn is_long(key: &str) -> bool {
+    key.len() + key.matches('$').count() > LONGEST_PLAIN_KEY
+}
+
 fn entry(key: &str, value: &Value, indent: &str) -> Vec<String> {
-    let (start, inner) = (format!("{indent}{}:", inline(&key.into())), format!("{indent}  "));
+    let key = inline(&key.into());
+    if is_long(&key) {
+        return vec![format!("{indent}? {key}"), format!("{indent}: {}", inline(value))];
+    }
+    let (start, inner) = (format!("{indent}{key}:"), format!("{indent}  "));
     // A block takes its indentation from its first line, and keeps one newline at most.
     let block = multi_line(value).filter(|text| !text.starts_with(char::is_whitespace) && !text.ends_with("\n\n"));
     match (block, value) {
@@ -72,30 +92,47 @@ pub fn line_end(source: &str) -> &'static str {
     if source.contains("\r\n") { "\r\n" } else { "\n" }
 }
 
-fn resources_of(source: &str) -> Option<serde_norway::Mapping> {
-    #[derive(serde::Deserialize)]
-    struct Program {
-        resources: serde_norway::Mapping,
-    }
-    serde_norway::from_str::<Program>(source.trim_start_matches('\u{feff}')).ok().map(|program| program.resources)
+/// The program's `resources`, and the rest of it.
+fn parts_of(source: &str) -> Option<(serde_norway::Mapping, serde_norway::Mapping)> {
+    let mut rest = yaml_document::parse(source).ok()?.as_mapping()?.clone();
+    let resources = rest.remove("resources").filter(|resources| !resources.is_null());
+    Some((resources.map_or(Some(Default::default()), |resources| resources.as_mapping().cloned())?, rest))
 }
 
 /// Adds those that the program does not have yet.
 pub fn add(source: &str, declarations: &[Declaration]) -> Result<String> {
-    let present = resources_of(source).unwrap_or_default();
+    let present = parts_of(source).unwrap_or_default().0;
     let missing = declarations.iter().filter(|declared| !present.contains_key(declared.name));
     insert_resources(source, &missing.flat_map(declare).collect::<Vec<_>>())
 }
 
 /// Edits the text, since parsing and printing would lose the user's comments.
 pub fn insert_resources(source: &str, added: &[String]) -> Result<String> {
-    let mut lines: Vec<String> = source.lines().map(str::to_owned).collect();
+    let lines: Vec<&str> = source.lines().collect();
+    let last_key = lines.iter().rposition(|line| line.starts_with(char::is_alphabetic)).unwrap_or(0);
+    let before = parts_of(source);
+    let keeps_the_rest = |edited: &String| {
+        let Some(((old, old_rest), (new, new_rest))) = before.as_ref().zip(parts_of(edited)) else { return false };
+        let has_grown = added.is_empty() || new.len() > old.len();
+        has_grown && *old_rest == new_rest && old.iter().all(|(name, resource)| new.get(name) == Some(resource))
+    };
+    // A final newline, or any line after it, would become part of a block of text that ends the program.
+    let endings = [line_end(source), ""];
+    let ways = [lines.len(), last_key].into_iter().flat_map(|place| endings.map(|ending| (place, ending)));
+    ways.map(|(place, ending)| with_resources(&lines, added, place).join(line_end(source)) + ending)
+        .find(keeps_the_rest)
+        .context("cannot add to the program's `resources`; write it as a block, one entry per line")
+}
+
+/// If the program has no `resources` yet, they start at the line `place`.
+fn with_resources(lines: &[&str], added: &[String], place: usize) -> Vec<String> {
+    let mut lines: Vec<String> = lines.iter().map(|line| line.to_string()).collect();
     let heading = lines
         .iter()
         .position(|line| line.trim_start_matches('\u{feff}').starts_with("resources:"))
         .unwrap_or_else(|| {
-            lines.push("resources:".into());
-            lines.len() - 1
+            lines.insert(place, "resources:".into());
+            place
         });
     lines[heading] = lines[heading].replacen(" {}", "", 1);
     let next = lines[heading + 1..].iter().find(|line| !line.trim().is_empty() && !line.trim_start().starts_with('#'));
@@ -106,13 +143,7 @@ pub fn insert_resources(source: &str, added: &[String]) -> Result<String> {
         heading + 1..heading + 1,
         added.iter().map(|line| if line.is_empty() { String::new() } else { format!("{indent}{line}") }),
     );
-
-    let edited = lines.join(line_end(source)) + line_end(source);
-    ensure!(
-        resources_of(&edited).is_some(),
-        "cannot add to the program's `resources`; write it as a block, one entry per line"
-    );
-    Ok(edited)
+    lines
 }
 
 #[cfg(test)]
@@ -135,8 +166,9 @@ mod tests {
             "a\r\nb",
             "#a\n---\n",
             "a\nb\u{2028}",
+            &"k".repeat(1200),
         ] {
-            let value = serde_json::json!({text: text, "list": [text]});
+            let value = serde_json::json!({text: text, "list": [text, {text: 1}]});
             let written = entry("key", &value, "").join("\n") + "\n";
             assert_eq!(serde_norway::from_str::<Value>(&written).unwrap()["key"], value, "{written}");
         }
@@ -146,6 +178,9 @@ mod tests {
     fn the_users_own_text_is_kept() {
         for (before, after) in [
             ("name: a", "name: a\nresources:\n  new: {}\n"),
+            ("name: a\nabout: |\n  text", "name: a\nresources:\n  new: {}\nabout: |\n  text"),
+            ("resources:\n  old: |\n    text", "resources:\n  new: {}\n  old: |\n    text"),
+            ("name: a\n---\n", "resources:\n  new: {}\nname: a\n---\n"),
             ("resources: {} # none\noutputs: {}\n", "resources: # none\n  new: {}\noutputs: {}\n"),
             ("resources:\r\n# why\r\n    old: {}\r\n", "resources:\r\n    new: {}\r\n# why\r\n    old: {}\r\n"),
         ] {

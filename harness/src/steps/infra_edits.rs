@@ -1,0 +1,154 @@
+//! Random edits of a program, and random changes from outside, for the property in `infra_truth.rs`.
+
+use anyhow::Result;
+use fastrand::Rng;
+use reqwest::Method;
+use serde_json::json;
+
+use crate::catalog::token;
+use crate::program::PROJECT_NAME;
+use crate::world::World;
+use crate::{Json, text};
+
+/// A rename with an alias adds this to the name.
+const RENAMED: char = 'x';
+const MOST_RESOURCES: usize = 14;
+
+/// The name that a resource had before any rename with an alias.
+pub fn lineage(name: &str) -> &str {
+    name.trim_end_matches(RENAMED)
+}
+
+/// No name is used twice, so every object can be told from all others.
+#[derive(Default)]
+pub struct Editor {
+    names_used: usize,
+}
+
+impl Editor {
+    fn fresh(&mut self, stem: &str) -> String {
+        self.names_used += 1;
+        format!("{stem}{}", self.names_used)
+    }
+
+    pub fn add(&mut self, world: &mut World, random: &mut Rng) {
+        let name = self.fresh("r");
+        let entry = match random.u8(..5) {
+            0 => json!({"Database": {}}),
+            1 => json!({"Database": {"name": name}}),
+            2 => json!({"Secret": {"key": self.fresh("K"), "value": "hush-first"}}),
+            3 => json!({"Service": {"name": name, "type": "web", "healthcheckPath": "/"}}),
+            _ => {
+                let member =
+                    json!({"roleId": format!("${{{name}.id}}"), "subjectType": "user", "subjectId": self.fresh("u")});
+                world.program.0.insert(self.fresh("r"), json!({"ProjectRoleBinding": member}));
+                json!({"ProjectRole": {"name": name, "description": "First"}})
+            }
+        };
+        world.program.0.insert(name, entry);
+    }
+
+    async fn add_import(&mut self, world: &mut World) -> Result<()> {
+        let (name, project) = (self.fresh("r"), world.variable("project")?);
+        let made = world
+            .platform
+            .control(Method::POST, &format!("objects/{project}/databases"), json!({"name": name}))
+            .await?;
+        let options = json!({"import": format!("{project}/database/{}", text(&made["id"]))});
+        world.program.0.insert(name.clone(), json!({"Database": {"name": name}, "options": options}));
+        Ok(())
+    }
+
+    /// The docs say to remove the option `import` once it has done its work.
+    pub fn settle(&self, world: &mut World) {
+        for options in world.program.0.values_mut().filter_map(|entry| entry.get_mut("options")?.as_object_mut()) {
+            options.remove("import");
+        }
+    }
+
+    pub async fn edit(&mut self, world: &mut World, random: &mut Rng) -> Result<()> {
+        let editable = world.program.resources().filter(|found| found.options["import"].is_null());
+        let editable: Vec<(String, &str)> = editable.map(|found| (found.name.to_owned(), found.kind.name)).collect();
+        let choice = random.u8(..14);
+        if editable.len() < 4 || (choice < 3 && editable.len() < MOST_RESOURCES) {
+            self.add(world, random);
+            return Ok(());
+        }
+        let (name, kind) = editable[random.usize(..editable.len())].clone();
+        let (updating, replacing) = match kind {
+            "Database" => ("name", "name"),
+            "Secret" => ("value", "key"),
+            "Service" => ("healthcheckPath", "name"),
+            "ProjectRole" => ("description", "name"),
+            _ => ("subjectId", "subjectId"),
+        };
+        // A retained grant would go with its role, and a retained service would keep its name from its replacement.
+        let may_be_retained = ["Database", "Secret"].contains(&kind);
+        let entry = &mut world.program.0[&name];
+        match choice {
+            3..=5 => {
+                entry[kind][updating] = self
+                    .fresh(match kind {
+                        "Secret" => "hush-",
+                        "Service" => "/",
+                        _ => "v",
+                    })
+                    .into()
+            }
+            6 | 7 => entry[kind][replacing] = self.fresh("n").into(),
+            8 if kind == "Service" => {
+                entry[kind]["type"] = if entry[kind]["type"] == "web" { "function" } else { "web" }.into();
+            }
+            8 | 9 => {
+                let options = ["deleteBeforeReplace", "protect", "retainOnDelete"];
+                let option = options[random.usize(..if may_be_retained { 3 } else { 2 })];
+                entry["options"][option] = (entry["options"][option] != true).into();
+            }
+            10 | 11 => {
+                let urn = format!("urn:pulumi:prod::{PROJECT_NAME}::{}::{name}", token(kind));
+                let aliases = crate::items(&entry["options"]["aliases"]).iter().cloned().chain([urn.into()]);
+                entry["options"]["aliases"] = aliases.collect();
+                rename(world, &name, &format!("{name}{RENAMED}"))?;
+            }
+            12 if kind == "Database" && random.bool() => {
+                entry.as_object_mut().and_then(|entry| entry.remove("options"));
+                rename(world, &name, &self.fresh("r"))?;
+            }
+            12 => self.add_import(world).await?,
+            _ => {
+                world.program.0.retain(|own, entry| *own != name && !entry.to_string().contains(&format!("{{{name}.")))
+            }
+        }
+        Ok(())
+    }
+
+    pub async fn change_outside(&mut self, world: &mut World, random: &mut Rng) -> Result<()> {
+        // The fake's IDs are random, so the choice goes by names.
+        let mut held: Vec<_> = world.state.iter().filter(|held| !held.doomed).cloned().collect();
+        held.sort_by(|a, b| a.name.cmp(&b.name));
+        let Some(chosen) = random.choice(held) else { return Ok(()) };
+        let Ok(found) = world.platform.find(&chosen.live_id()).await else { return Ok(()) };
+        let (method, path, body) = match (chosen.kind.name, random.bool()) {
+            ("Database", true) => (Method::PATCH, found.control_path(), json!({"name": self.fresh("outside")})),
+            ("ProjectRole", true) => {
+                (Method::PATCH, found.control_path(), json!({"description": self.fresh("outside")}))
+            }
+            ("ProjectRole", false) => {
+                let binding =
+                    json!({"role_id": found.id(), "subject_type": "user", "subject_id": self.fresh("outside")});
+                (Method::POST, format!("objects/{}/role-bindings", found.project), binding)
+            }
+            _ => (Method::DELETE, found.control_path(), Json::Null),
+        };
+        world.platform.control(method, &path, body).await.map(drop)
+    }
+}
+
+/// Its references follow.
+fn rename(world: &mut World, old: &str, new: &str) -> Result<()> {
+    let entry = world.program.0.remove(old);
+    world.program.0.extend(entry.map(|entry| (new.to_owned(), entry)));
+    let source = json!(world.program.0).to_string().replace(&format!("{{{old}."), &format!("{{{new}."));
+    world.program.0 = serde_json::from_str(&source)?;
+    Ok(())
+}

@@ -1,0 +1,103 @@
+//! Conflicts, each with the commands that resolve it.
+
+use anyhow::Result;
+
+use super::{other_stacks, ownership};
+use crate::printing::findings::Conflict;
+use crate::printing::report::Report;
+use crate::reading::event_log::{EngineStep, Op};
+use crate::reading::state::{Resource, STACK, State};
+use crate::running::stack::Stack;
+
+fn words<const N: usize>(words: [&str; N]) -> Vec<String> {
+    words.map(str::to_owned).into()
+}
+
+/// The import that gives the object this resource's URN. `None` while the stack lacks its parent or its provider.
+fn import_command(resource: &Resource, id: &str, flags: &[&str], state: &State) -> Option<Vec<String>> {
+    let mut command: Vec<String> = ["import"].iter().chain(flags).map(|word| word.to_string()).collect();
+    for (flag, urn) in [("parent", resource.parent.as_str()), ("provider", resource.provider_urn())] {
+        let (kind, name) = agentcloud_protocol::split_urn(urn);
+        if !(urn.is_empty() || kind == STACK || (flag == "provider" && name.starts_with("default"))) {
+            state.resources.iter().find(|held| held.urn == urn)?;
+            command.extend([format!("--{flag}"), format!("{flag}={urn}")]);
+        }
+    }
+    command.extend([resource.name(), id].iter().any(|word| word.starts_with('-')).then(|| "--".into()));
+    command.extend(words([&resource.r#type, resource.name(), id]));
+    Some(command)
+}
+
+/// An object that another stack holds must never be imported: either stack could then delete it.
+async fn with_other_stacks(stack: &Stack<'_>, mut conflicts: Vec<Conflict>) -> Result<Vec<Conflict>> {
+    let outside = conflicts.iter().filter(|conflict| conflict.held_as.is_none());
+    let holders = other_stacks::holders(stack, outside.map(|conflict| conflict.id.as_str()).collect()).await?;
+    for conflict in &mut conflicts {
+        if let Some(holder) = holders.get(&conflict.id) {
+            (conflict.held_by, conflict.held_as) = (Some(holder.stack.clone()), Some(holder.urn.clone()));
+            conflict.left_behind = false;
+            conflict.remedy =
+                vec![words(["state", "move", "--source", &holder.stack, "--dest", &stack.name, &holder.urn])];
+        }
+    }
+    Ok(conflicts)
+}
+
+/// The objects that these steps would create, but that exist already. Those that are `known` are left out.
+pub async fn of_plan(
+    stack: &Stack<'_>,
+    steps: &[EngineStep],
+    state: &State,
+    known: &[Conflict],
+    report: &mut Report,
+) -> Result<Vec<Conflict>> {
+    let mut conflicts = Vec::new();
+    for (wanted, conflict) in ownership::taken(stack, steps, state, report).await? {
+        if known.iter().all(|known| known.id != conflict.id) {
+            let is_new = state.resources.iter().all(|held| held.urn != wanted.urn);
+            let import = import_command(wanted, &conflict.id, &["--generate-code=false"], state).filter(|_| is_new);
+            conflicts.push(Conflict { remedy: Vec::from_iter(import), ..conflict });
+        }
+    }
+    with_other_stacks(stack, conflicts).await
+}
+
+/// The objects that an update made, but did not live to record. Only its pending operations have a generated name.
+pub async fn left_behind(stack: &Stack<'_>, state: &State, report: &mut Report) -> Result<Vec<Conflict>> {
+    let as_step = |resource: &Resource| EngineStep {
+        op: Op::Create,
+        urn: resource.urn.clone(),
+        r#type: resource.r#type.clone(),
+        old: None,
+        new: Some(resource.clone()),
+        detailed_diff: Default::default(),
+        diffs: Vec::new(),
+        replaced_by: Vec::new(),
+        logical: true,
+    };
+    let steps: Vec<EngineStep> = state.pending_creates().map(as_step).collect();
+    if steps.is_empty() {
+        return Ok(Vec::new());
+    }
+    let found = ownership::taken(stack, &steps, state, report).await?;
+    let conflicts = found.into_iter().filter(|(_, conflict)| conflict.held_as.is_none()).map(|(made, conflict)| {
+        Conflict { remedy: recovery(made, &conflict.id, state), left_behind: true, ..conflict }
+    });
+    with_other_stacks(stack, conflicts.collect()).await
+}
+
+fn recovery(made: &Resource, id: &str, state: &State) -> Vec<Vec<String>> {
+    let import = |resource: &Resource| {
+        let protect = format!("--protect={}", resource.protect);
+        import_command(resource, id, &["--yes", "--skip-preview", "--generate-code=false", &protect], state)
+    };
+    if state.resources.iter().all(|held| held.urn != made.urn) {
+        return Vec::from_iter(import(made));
+    }
+    // It was to replace a resource that still has its URN, so it can enter the stack only to be deleted.
+    let prefix: Vec<&str> = made.urn.splitn(3, "::").take(2).collect();
+    let urn = format!("{}::{}::{}-left-behind", prefix.join("::"), made.r#type, made.name());
+    let spare = Resource { urn, parent: String::new(), protect: false, ..made.clone() };
+    let destroy = words(["destroy", "--yes", "--skip-preview", "--target", &spare.urn]);
+    import(&spare).map(|import| vec![import, destroy]).unwrap_or_default()
+}

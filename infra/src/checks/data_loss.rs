@@ -1,0 +1,161 @@
+//! The steps that lose a database's data, and the consent that each of them needs.
+
+use std::collections::HashSet;
+
+use agentcloud_protocol::split_urn;
+use anyhow::{Result, bail, ensure};
+
+use crate::printing::console::shell_word;
+use crate::printing::findings::{DataLoss, pulumi_command};
+use crate::printing::prompt::{self, Consent, DECLINED};
+use crate::reading::event_log::{EngineStep, Op};
+use crate::reading::schema::DATABASE;
+use crate::reading::state::{Resource, State};
+use crate::reading::steps::Action;
+use crate::reading::values::{SECRET, is_unknown};
+
+struct Plan<'a> {
+    /// Only those of databases.
+    steps: Vec<&'a EngineStep>,
+    /// The databases of the state, as it was before any refresh.
+    held: Vec<&'a Resource>,
+    invocation: &'a str,
+}
+
+/// `None` if it is secret or not known yet.
+fn name_of(database: &Resource) -> Option<&str> {
+    database.text_input("name").filter(|_| !is_unknown(&database.inputs["name"]))
+}
+
+impl Plan<'_> {
+    fn held(&self, database: &Resource) -> Option<&Resource> {
+        self.held.iter().copied().find(|held| held.id == database.id)
+    }
+
+    fn created(&self) -> impl Iterator<Item = &Resource> + Clone {
+        self.steps.iter().filter(|step| step.op == Op::Create).filter_map(|step| step.new.as_ref())
+    }
+
+    fn loss(&self, database: &Resource, action: Action, cause: String, way_to_keep: String) -> DataLoss {
+        let name = name_of(self.held(database).unwrap_or(database)).unwrap_or(database.name()).to_owned();
+        DataLoss { urn: database.urn.clone(), id: database.id.clone(), name, action, cause, way_to_keep }
+    }
+
+    fn deleted(&self, old: &Resource) -> DataLoss {
+        let is_its_replacement = |step: &&&EngineStep| {
+            step.op == Op::Replace && step.old.as_ref().is_some_and(|own| (&own.urn, &own.id) == (&old.urn, &old.id))
+        };
+        if let Some(new) = self.steps.iter().find(is_its_replacement).and_then(|step| step.new.as_ref()) {
+            return self.replaced(old, new);
+        }
+        let forget = pulumi_command(self.invocation, &["state", "delete", &old.urn]);
+        let mut way_to_keep = format!("put it back into the program, or take it out of the stack alone with: {forget}");
+        let mut cause = "would be deleted, as the program no longer declares it".to_owned();
+        let successor = self.created().find(|new| new.name() == old.name()).or(self.created().next());
+        if old.delete {
+            cause = "would be deleted, as an earlier update has replaced it".into();
+            way_to_keep = "copy its data out first".into();
+        } else if let Some(new) = successor {
+            cause += &format!(", and {} would be made empty", new.name());
+            way_to_keep = format!(
+                "if {} is the same database, give it the option `aliases` with {}; otherwise {way_to_keep}",
+                new.name(),
+                old.urn
+            );
+        }
+        self.loss(old, Action::Delete, cause, way_to_keep)
+    }
+
+    fn replaced(&self, old: &Resource, new: &Resource) -> DataLoss {
+        let (now, wanted) = (old.text_output("name").or(name_of(old)), name_of(new));
+        let (cause, way_to_keep) = match now.zip(wanted).filter(|(now, wanted)| now != wanted) {
+            _ if old.inputs.get("projectId") != new.inputs.get("projectId") && new.inputs.contains_key("projectId") => {
+                ("its project changes".into(), "leave its project as it was".into())
+            }
+            Some((now, wanted)) if self.held(old).and_then(name_of) == Some(wanted) && !now.contains(SECRET) => (
+                format!("it was renamed to {now} outside Pulumi"),
+                format!("name it {now} in the program, or name it {wanted} again on the platform"),
+            ),
+            Some((now, wanted)) => (format!("its name changes to {wanted}"), format!("name it {now} in the program")),
+            None => ("an option or an input demands it".into(), "undo that change of the program".into()),
+        };
+        let way_to_keep = format!("{way_to_keep}; or apply the option `retainOnDelete` to it first");
+        self.loss(old, Action::Replace, format!("would be replaced, as {cause}"), way_to_keep)
+    }
+
+    /// A refresh drops a database that is gone, and the engine then plans a plain create.
+    fn vanished(&self) -> Vec<DataLoss> {
+        let still_there: HashSet<&str> =
+            self.steps.iter().filter_map(|step| Some(step.old.as_ref()?.id.as_str())).collect();
+        let gone = self.held.iter().filter(|held| !held.delete && !still_there.contains(held.id.as_str()));
+        // Under an alias the new one has another URN, and may have another name too.
+        let any_is_new = self.created().any(|new| self.held.iter().all(|held| held.urn != new.urn));
+        let made_again = gone.filter(|gone| any_is_new || self.created().any(|new| new.urn == gone.urn));
+        let cause = "was deleted outside Pulumi, and an empty one would be made in its place";
+        let way_to_keep = "if the platform can restore it, do that first";
+        made_again.map(|gone| self.loss(gone, Action::Create, cause.into(), way_to_keep.into())).collect()
+    }
+}
+
+/// `before` is the state before any refresh.
+pub fn find(steps: &[EngineStep], before: &State, invocation: &str) -> Vec<DataLoss> {
+    let plan = Plan {
+        steps: steps.iter().filter(|step| step.r#type == DATABASE && step.op != Op::Refresh).collect(),
+        held: before.resources.iter().filter(|held| held.r#type == DATABASE && held.holds_object()).collect(),
+        invocation,
+    };
+    // The object of a pending replacement is gone already.
+    let deleted = plan.steps.iter().filter_map(|step| step.deleted_object()).filter(|old| plan.held(old).is_some());
+    let mut losses: Vec<_> = deleted.map(|old| plan.deleted(old)).chain(plan.vanished()).collect();
+    losses.sort_by(|a, b| a.urn.cmp(&b.urn));
+    losses
+}
+
+/// The words that name this database and no other of the plan, the plainest first.
+fn names<'a>(loss: &'a DataLoss, all: &'a [DataLoss]) -> Vec<&'a str> {
+    let words = |loss: &'a DataLoss| [loss.name.as_str(), split_urn(&loss.urn).1, &loss.urn, &loss.id];
+    let is_its_own = |word: &&str| all.iter().all(|other| other.id == loss.id || !words(other).contains(word));
+    words(loss).into_iter().filter(is_its_own).collect()
+}
+
+/// Each database has to be named: in `allowed`, or else at the terminal.
+pub async fn obtain_consent(losses: &[DataLoss], allowed: &[String], consent: Consent) -> Result<()> {
+    let mut open: Vec<Vec<&str>> = losses.iter().map(|loss| names(loss, losses)).collect();
+    open.retain(|names| !allowed.iter().any(|word| names.contains(&word.as_str())));
+    if consent.given && !open.is_empty() {
+        let flags: Vec<String> =
+            open.iter().map(|names| format!("--allow-data-loss={}", shell_word(names[0]))).collect();
+        bail!(
+            "this would lose the data of {}, so nothing was changed\n\
+             hint: the plan says how to keep it. To lose it, pass {}",
+            open.iter().map(|names| names[0]).collect::<Vec<_>>().join(", "),
+            flags.join(" ")
+        );
+    }
+    for names in open {
+        let answer = prompt::ask(&format!("The data of {} will be lost. Type that name to go on:", names[0])).await?;
+        ensure!(names.contains(&answer.as_str()), DECLINED);
+    }
+    Ok(())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[tokio::test]
+    async fn a_word_that_fits_two_databases_names_neither() {
+        let loss = |parent: &str| DataLoss {
+            urn: format!("urn:pulumi:s::p::{parent}$Database::db"),
+            id: format!("prj/database/{parent}"),
+            name: format!("{parent}-orders"),
+            action: Action::Delete,
+            cause: String::new(),
+            way_to_keep: String::new(),
+        };
+        let (losses, yes) = ([loss("a"), loss("b")], Consent { given: true });
+        let refusal = obtain_consent(&losses, &["db".into(), "a-orders".into()], yes).await.unwrap_err().to_string();
+        assert!(refusal.ends_with("pass --allow-data-loss=b-orders"), "{refusal}");
+        obtain_consent(&losses, &[losses[0].urn.clone(), losses[1].id.clone()], yes).await.unwrap();
+    }
+}

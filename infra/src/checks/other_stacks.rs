@@ -1,0 +1,43 @@
+//! Finds out which other stack holds an object, as far as this stack's backend shows.
+
+use std::collections::{HashMap, HashSet};
+
+use anyhow::Result;
+
+use crate::running::interrupts;
+use crate::running::project::short_name;
+use crate::running::stack::Stack;
+
+/// Each costs a run of Pulumi.
+const MOST_STACKS: usize = 30;
+
+pub struct Holder {
+    pub stack: String,
+    pub urn: String,
+}
+
+/// By ID. An object that is missing here may still be held elsewhere, so no caller takes that for proof.
+pub async fn holders(stack: &Stack<'_>, mut ids: HashSet<&str>) -> Result<HashMap<String, Holder>> {
+    let mut found = HashMap::new();
+    if ids.is_empty() {
+        return Ok(found);
+    }
+    let schema = stack.plugin.schema().await?;
+    let mut others = stack.names_on_backend(true).await.unwrap_or_default();
+    others.retain(|other| other != short_name(&stack.name) && *other != stack.name);
+    // The stacks of other Pulumi projects have longer names, and are the less likely holders.
+    others.sort_by_key(|other| other.contains('/'));
+    for other in others.iter().take(MOST_STACKS) {
+        interrupts::ensure_none()?;
+        let Ok(state) = stack.state_of(other).await else { continue };
+        for resource in state.resources.iter().filter(|resource| resource.holds_object()) {
+            for id in resource.ids(&schema).into_iter().filter(|id| ids.remove(id.as_str())) {
+                found.insert(id, Holder { stack: other.clone(), urn: resource.urn.clone() });
+            }
+        }
+        if ids.is_empty() {
+            break;
+        }
+    }
+    Ok(found)
+}

@@ -1,0 +1,69 @@
+//! A plan file: Pulumi's own plan, and beside it what was shown and what it was made from.
+
+use std::path::Path;
+
+use anyhow::{Context, Result, bail, ensure};
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+
+use crate::reading::changes::Change;
+use crate::reading::engine_plan::EnginePlan;
+use crate::reading::state::Digests;
+use crate::reading::steps::Step;
+use crate::running::project::short_name;
+use crate::running::stack::Stack;
+
+pub const FORMAT: u64 = 1;
+
+#[derive(Deserialize, Serialize)]
+pub struct SavedPlan {
+    #[serde(rename = "agentcloud")]
+    pub origin: Origin,
+    #[serde(flatten)]
+    pub engine: EnginePlan,
+}
+
+#[derive(Deserialize, Serialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Origin {
+    pub format_version: u64,
+    pub stack: String,
+    pub project_id: String,
+    pub state: Digests,
+    pub refresh: bool,
+    pub loses_data: bool,
+    pub steps: Vec<Step>,
+    pub outputs: Vec<Change>,
+}
+
+impl SavedPlan {
+    pub fn write(&self, file: &Path) -> Result<()> {
+        std::fs::write(file, serde_json::to_vec_pretty(self)?)
+            .with_context(|| format!("cannot write {}", file.display()))
+    }
+
+    /// Fails unless the plan was made for this stack.
+    pub fn read(file: &Path, stack: &Stack, invocation: &str) -> Result<Self> {
+        let (name, hint) = (file.display(), format!("hint: make it with `{invocation} plan --plan-file`"));
+        ensure!(file.is_file(), "there is no plan file {name}\n{hint}");
+        let bytes = std::fs::read(file).with_context(|| format!("cannot read {name}"))?;
+        // The parser's own words could quote a value.
+        let Ok(plan) = serde_json::from_str::<Value>(&encoding_rs::UTF_8.decode(&bytes).0) else {
+            bail!("{name} is no plan, or is cut short\n{hint}");
+        };
+        let is_ours = plan["agentcloud"]["formatVersion"] == FORMAT;
+        let Some(plan) = serde_json::from_value::<Self>(plan).ok().filter(|_| is_ours) else {
+            bail!(
+                "{name} was not saved by this release of the command, so it is not known what it was made from\n{hint}"
+            );
+        };
+        let Origin { stack: planned, project_id, .. } = &plan.origin;
+        ensure!(
+            short_name(planned) == short_name(&stack.name) && *project_id == stack.project_id,
+            "{name} is a plan for the stack {planned} in {project_id}, and this is {} in {}\n{hint}",
+            stack.name,
+            stack.project_id
+        );
+        Ok(plan)
+    }
+}

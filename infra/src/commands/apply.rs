@@ -1,0 +1,186 @@
+//! `apply`: does what was shown and agreed to, or stops.
+//!
+//! Two things bind it. This command checks that the state is still the one that the plan was made from. The engine
+//! gets the plan, and holds each step against it while it has the stack locked.
+
+use std::collections::{BTreeMap, HashSet};
+
+use anyhow::{Context, Result, bail};
+
+use super::arguments::ApplyOptions;
+use super::inspection::output_line;
+use super::review::{self, Basis, Review};
+use crate::checks::saved_plan::SavedPlan;
+use crate::checks::{approval, data_loss};
+use crate::printing::console::counted;
+use crate::printing::prompt::Consent;
+use crate::printing::report::Report;
+use crate::reading::engine_plan::Binding;
+use crate::reading::events::{Events, Operation};
+use crate::reading::schema::ROLE;
+use crate::reading::steps::{self, Action, Step};
+use crate::reading::values::{SECRET, has_masked_text, unmasked};
+use crate::running::stack::Stack;
+
+/// A value that only an update can tell may call for steps that no preview showed. The engine stops there, and the
+/// rest is planned in a further round.
+const MOST_ROUNDS: usize = 4;
+const SHOWN: &str = "the plan was shown";
+const SAVED: &str = "the plan was saved";
+const PROGRAM: &str = "the program, its config or the platform";
+
+struct Apply<'a> {
+    stack: Stack<'a>,
+    options: &'a ApplyOptions,
+    consent: Consent,
+    /// What the rounds so far have done, and their counts.
+    done: Vec<Step>,
+    counts: BTreeMap<String, u64>,
+}
+
+pub async fn run(mut stack: Stack<'_>, options: &ApplyOptions, consent: Consent, report: &mut Report) -> Result<()> {
+    let saved = options.plan_file.as_ref().map(|file| SavedPlan::read(file, &stack, &report.invocation)).transpose()?;
+    if saved.is_some() || !consent.given {
+        stack.pulumi.leave_new_ids_unknown();
+    }
+    review::warn_of_unfinished_adoption(&stack, report);
+    let mut apply = Apply { stack, options, consent, done: Vec::new(), counts: BTreeMap::new() };
+    let result = apply.in_rounds(saved, report).await;
+    if report.applied {
+        steps::sort(&mut apply.done);
+        (report.steps, report.changes) = (apply.done, apply.counts);
+    }
+    result
+}
+
+impl Apply<'_> {
+    async fn in_rounds(&mut self, saved: Option<SavedPlan>, report: &mut Report) -> Result<()> {
+        let (mut basis, mut review, binding) = self.first_plan(saved, report).await?;
+        let mut is_approved = false;
+        for _ in 0..MOST_ROUNDS {
+            review.show(report)?;
+            if !review.conflicts.is_empty() {
+                report
+                    .summary
+                    .push(if report.applied { "Nothing more was changed." } else { "Nothing was changed." }.into());
+                return Ok(());
+            }
+            if !is_approved {
+                data_loss::obtain_consent(&review.data_loss, &self.options.allow_data_loss, self.consent).await?;
+                self.consent.obtain(&format!("Apply this to {}?", self.stack.project_id)).await?;
+            }
+            approval::ensure_same_state(&basis.state.digests, &self.stack.state().await?, SHOWN)?;
+
+            let events = self.update(&basis, &review, binding).await?;
+            let done = self.count(&events, &review, report);
+            if events.refusals.is_empty() || !events.failed_steps.is_empty() || events.gap.is_some() {
+                return self.conclude(&events, report).await;
+            }
+            if self.done.is_empty() {
+                return self.refuse(&events, &basis, &review, report).await;
+            }
+
+            let approved = approval::remaining(&review.steps, &done);
+            let losses: HashSet<String> = review.data_loss.into_iter().map(|loss| loss.id).collect();
+            basis = Basis::new(&self.stack, self.stack.state().await?, false, report).await?;
+            review = Review::make(&self.stack, &basis, report).await?;
+            is_approved = approval::covers(&approved, &review.steps)
+                && review.data_loss.iter().all(|loss| losses.contains(&loss.id));
+            if !is_approved && binding == Binding::Outputs {
+                let reasons = approval::listed(&approval::differences(&approved, &review.steps));
+                bail!(
+                    "the update stopped halfway, as the rest is not what the saved plan has:{reasons}\nhint: plan again"
+                );
+            }
+            report.tell("\nThe update went as far as its plan did. This is the rest.\n");
+        }
+        bail!(
+            "the update stopped halfway, as each of {MOST_ROUNDS} plans led to steps that it could not foresee\n\
+             hint: declare no resource inside a callback that waits for an output"
+        )
+    }
+
+    async fn first_plan(&self, saved: Option<SavedPlan>, report: &mut Report) -> Result<(Basis, Review, Binding)> {
+        let (stack, state) = (&self.stack, self.stack.state().await?);
+        let origin = saved.as_ref().map(|saved| &saved.origin);
+        origin.map(|origin| approval::ensure_same_state(&origin.state, &state, SAVED)).transpose()?;
+        let refresh = self.options.refresh || origin.is_some_and(|origin| origin.refresh);
+        let mut basis = Basis::new(stack, state, refresh, report).await?;
+        // A refresh outdates a saved plan, which has to survive a refusal of consent.
+        if origin.is_none_or(|origin| self.consent.given && !origin.loses_data) {
+            basis.save_refresh(stack, report).await?;
+        }
+        let review = Review::make(stack, &basis, report).await?;
+        let Some(SavedPlan { origin, engine }) = saved else {
+            return Ok((basis, review, if self.consent.given { Binding::Steps } else { Binding::Inputs }));
+        };
+        let differences = approval::differences(&origin.steps, &review.steps);
+        if !differences.is_empty() {
+            return Err(approval::outdated(PROGRAM, SAVED, &differences));
+        }
+        let saved = Review { steps: origin.steps, outputs: origin.outputs, engine_plan: engine, ..review };
+        Ok((basis, saved, Binding::Outputs))
+    }
+
+    async fn update(&self, basis: &Basis, review: &Review, binding: Binding) -> Result<Events> {
+        let file = self.stack.pulumi.scratch.path().join("approved-plan.json");
+        let plan = serde_json::to_vec(&review.engine_plan.clone().bound(binding, &review.preview))?;
+        std::fs::write(&file, plan).context("cannot write the plan to the temporary folder")?;
+        // Where time has passed, or the platform is read again, Pulumi's own preview checks all before any change.
+        let skip_preview = format!("--skip-preview={}", binding == Binding::Steps && !basis.refresh);
+        let arguments = ["up", "--yes", basis.refresh_flag(), &skip_preview, &format!("--plan={}", file.display())];
+        self.stack.pulumi.operate(Operation::Update, "applying", &arguments).await
+    }
+
+    /// Adds what the update did to the result, and returns it.
+    fn count(&mut self, events: &Events, review: &Review, report: &mut Report) -> Vec<Step> {
+        report.take_update(events, &self.stack.project_id);
+        let mut done = std::mem::take(&mut report.steps);
+        let deleted = steps::carried_out(events).into_iter().filter_map(|step| step.deleted_object());
+        let roles: HashSet<&str> = deleted.filter(|old| old.r#type == ROLE).map(|role| role.name()).collect();
+        let went_with_its_role = |step: &&Step| {
+            step.urn.is_none()
+                && step.action == Action::Delete
+                && step.parent.as_deref().is_some_and(|role| roles.contains(role))
+        };
+        done.extend(review.steps.iter().filter(went_with_its_role).cloned());
+        self.done.extend(done.iter().cloned());
+        // Each round passes over the unchanged again.
+        self.counts.remove("same");
+        for (kind, count) in std::mem::take(&mut report.changes) {
+            *self.counts.entry(kind).or_default() += count;
+        }
+        done
+    }
+
+    /// The engine would not follow the plan, and has changed nothing.
+    async fn refuse(&self, events: &Events, basis: &Basis, approved: &Review, report: &mut Report) -> Result<()> {
+        let fresh = Review::make(&self.stack, basis, report).await?;
+        let mut reasons = approval::differences(&approved.steps, &fresh.steps);
+        if reasons.is_empty() {
+            reasons
+                .extend(events.refusals.iter().map(|found| approval::in_words(found, &approved.steps, &fresh.steps)));
+            reasons.dedup();
+        }
+        Err(approval::outdated(PROGRAM, if self.options.plan_file.is_some() { SAVED } else { SHOWN }, &reasons))
+    }
+
+    async fn conclude(&self, events: &Events, report: &mut Report) -> Result<()> {
+        let is_undecipherable = events.diagnostics.iter().any(|found| found.message.contains("cipher: message auth"));
+        if is_undecipherable && events.begun.is_empty() && self.options.plan_file.is_some() {
+            return Err(approval::outdated("the key of the stack's secrets", SAVED, &[]));
+        }
+        let shown = report.outputs.clone();
+        if report.is_json() && shown.values().any(|value| has_masked_text(value) && value != SECRET) {
+            // Without the state, each such value counts as a secret.
+            report.outputs = unmasked(shown.clone(), &self.stack.outputs(false).await.unwrap_or_default());
+        }
+        report.record(events)?;
+        report.summary.push(format!("Done, with {} in {}.", counted(self.done.len(), "change"), self.stack.project_id));
+        if !shown.is_empty() {
+            report.summary.push("\nOutputs:".into());
+            report.summary.extend(shown.iter().map(|output| format!("  {}", output_line(output))));
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,38 @@
+//! `plan`: shows what `apply` would do, and may save that.
+
+use std::path::Path;
+
+use anyhow::Result;
+
+use super::review::{self, Basis, Review};
+use crate::checks::saved_plan::{FORMAT, Origin, SavedPlan};
+use crate::printing::report::Report;
+use crate::reading::engine_plan::Binding;
+use crate::running::stack::Stack;
+
+pub async fn run(mut stack: Stack<'_>, plan_file: Option<&Path>, refresh: bool, report: &mut Report) -> Result<()> {
+    if plan_file.is_some() {
+        stack.pulumi.leave_new_ids_unknown();
+    }
+    review::warn_of_unfinished_adoption(&stack, report);
+    let basis = Basis::new(&stack, stack.state().await?, refresh, report).await?;
+    let review = Review::make(&stack, &basis, report).await?;
+    review.show(report)?;
+    let Some(file) = plan_file else { return Ok(()) };
+
+    let origin = Origin {
+        format_version: FORMAT,
+        stack: stack.name,
+        project_id: stack.project_id,
+        state: basis.state.digests,
+        refresh: basis.refresh,
+        loses_data: !review.data_loss.is_empty(),
+        steps: review.steps,
+        outputs: review.outputs,
+    };
+    SavedPlan { origin, engine: review.engine_plan.bound(Binding::Outputs, &review.preview) }.write(file)?;
+    if review.conflicts.is_empty() {
+        report.summary.push("The plan is saved. Give `--plan-file` to apply.".into());
+    }
+    Ok(())
+}

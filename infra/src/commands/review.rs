@@ -1,0 +1,112 @@
+//! Makes a plan, with all that a reviewer has to know of it. `plan` and `apply` share this, so they cannot differ.
+
+use anyhow::{Context, Result};
+
+use crate::checks::{conflicts, data_loss, grants};
+use crate::printing::console;
+use crate::printing::findings::{Conflict, DataLoss};
+use crate::printing::report::Report;
+use crate::reading::changes::{self, Change};
+use crate::reading::engine_plan::EnginePlan;
+use crate::reading::events::{Events, Operation};
+use crate::reading::schema::DATABASE;
+use crate::reading::state::{STACK, State};
+use crate::reading::steps::{self, Step};
+use crate::running::stack::Stack;
+
+/// What a plan is made from.
+pub struct Basis {
+    pub state: State,
+    /// Whether each run of Pulumi has to read the platform first.
+    pub refresh: bool,
+    before_refresh: Option<State>,
+    left_behind: Vec<Conflict>,
+}
+
+pub struct Review {
+    pub preview: Events,
+    pub engine_plan: EnginePlan,
+    pub steps: Vec<Step>,
+    pub outputs: Vec<Change>,
+    pub data_loss: Vec<DataLoss>,
+    pub conflicts: Vec<Conflict>,
+}
+
+/// What a refresh would find among the resources of one type. It fails if the stack is locked.
+async fn look_at(stack: &Stack<'_>, token: &str, report: &mut Report) -> Result<Vec<Step>> {
+    let arguments = ["refresh", "--preview-only", "--target", &format!("**{token}::**")];
+    let events = stack.pulumi.operate(Operation::Refresh, "reading the platform", &arguments).await?;
+    report.record(&events)?;
+    Ok(steps::drifted(&events, &stack.project_id))
+}
+
+impl Basis {
+    pub async fn new(stack: &Stack<'_>, state: State, refresh: bool, report: &mut Report) -> Result<Self> {
+        let left_behind = conflicts::left_behind(stack, &state, report).await?;
+        if !left_behind.is_empty() {
+            // An update that is still running has pending operations too, and only its lock tells it from a dead one.
+            look_at(stack, STACK, report).await?;
+        }
+        // An interrupted update may have changed objects without a word in the state.
+        let refresh = refresh || stack.project.settings.always_refreshes() || !state.pending_operations.is_empty();
+        Ok(Self { state, refresh, before_refresh: None, left_behind })
+    }
+
+    /// Refreshes once and saves the result, so that the plan and the update start from the same state.
+    ///
+    /// It does not while the state is the only record of a lost database, or of what an update left behind. A second
+    /// `apply` would no longer stop for those.
+    pub async fn save_refresh(&mut self, stack: &Stack<'_>, report: &mut Report) -> Result<()> {
+        if !self.refresh || !self.left_behind.is_empty() {
+            return Ok(());
+        }
+        let has_database = self.state.resources.iter().any(|held| held.r#type == DATABASE && held.holds_object());
+        if has_database && !look_at(stack, DATABASE, report).await?.is_empty() {
+            return Ok(());
+        }
+        let arguments = ["refresh", "--yes", "--skip-preview", "--clear-pending-creates"];
+        report.record(&stack.pulumi.operate(Operation::Refresh, "reading the platform", &arguments).await?)?;
+        self.before_refresh = Some(std::mem::replace(&mut self.state, stack.state().await?));
+        self.refresh = false;
+        Ok(())
+    }
+
+    pub fn refresh_flag(&self) -> &'static str {
+        if self.refresh { "--refresh=true" } else { "--refresh=false" }
+    }
+}
+
+pub fn warn_of_unfinished_adoption(stack: &Stack, report: &Report) {
+    if stack.project.adoption_journal(&stack.name).exists() {
+        console::labelled("warning", &format!("an adoption is unfinished\nhint: run `{} adopt`", report.invocation));
+    }
+}
+
+impl Review {
+    pub async fn make(stack: &Stack<'_>, basis: &Basis, report: &mut Report) -> Result<Self> {
+        let file = stack.pulumi.scratch.path().join("previewed-plan.json");
+        let arguments = ["preview", basis.refresh_flag(), &format!("--save-plan={}", file.display())];
+        let preview = stack.pulumi.operate(Operation::Preview, "planning", &arguments).await?;
+        report.record(&preview)?;
+        let read = || anyhow::Ok(serde_json::from_slice::<EnginePlan>(&std::fs::read(&file)?)?);
+        let engine_plan = read().context("cannot read the plan that Pulumi saved in the temporary folder")?;
+
+        let unmasked = engine_plan.unmasked_steps(&preview, &basis.state);
+        let mut conflicts = basis.left_behind.clone();
+        conflicts.extend(conflicts::of_plan(stack, &unmasked, &basis.state, &basis.left_behind, report).await?);
+        let before = basis.before_refresh.as_ref().unwrap_or(&basis.state);
+        let data_loss = data_loss::find(&unmasked, before, &report.invocation);
+        let mut steps = steps::planned(&preview, &stack.project_id);
+        steps.extend(grants::lost_with_roles(stack, &preview, &basis.state, report).await?);
+        steps::sort(&mut steps);
+        Ok(Self { outputs: changes::of_outputs(&preview), preview, engine_plan, steps, data_loss, conflicts })
+    }
+
+    pub fn show(&self, report: &mut Report) -> Result<()> {
+        report.changes = steps::counts(&self.preview, &self.steps);
+        report.outputs = self.engine_plan.stack_outputs(&self.preview);
+        (report.steps, report.output_changes) = (self.steps.clone(), self.outputs.clone());
+        (report.conflicts, report.data_loss) = (self.conflicts.clone(), self.data_loss.clone());
+        report.show_steps("No changes.")
+    }
+}

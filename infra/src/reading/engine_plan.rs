@@ -1,0 +1,125 @@
+//! The plan that Pulumi saves in a preview, and to which it holds an update while it has the stack locked.
+
+use std::collections::HashMap;
+
+use agentcloud_protocol::codec::UNKNOWNS;
+use agentcloud_protocol::is_internal;
+use serde::{Deserialize, Serialize};
+use serde_json::{Map, Value, json};
+
+use super::event_log::{EngineStep, Op};
+use super::events::Events;
+use super::state::{Resource, State};
+use super::values::{has_masked_text, unmasked};
+
+/// In a plan, this allows any value.
+const ANY: &str = UNKNOWNS[0];
+
+/// What an update has to keep to.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Binding {
+    /// The steps, and the properties that each changes. A value may differ, as the time of day does.
+    Steps,
+    /// The values of the inputs as well.
+    Inputs,
+    /// The values of the stack's outputs as well.
+    Outputs,
+}
+
+#[derive(Clone, Deserialize, Serialize)]
+pub struct EnginePlan {
+    /// By URN.
+    #[serde(default, rename = "resourcePlans")]
+    resources: Map<String, Value>,
+    #[serde(flatten)]
+    rest: Map<String, Value>,
+}
+
+impl EnginePlan {
+    /// A resource's outputs, as the preview expects them.
+    fn outputs(&self, urn: &str) -> Option<&Map<String, Value>> {
+        self.resources.get(urn)?["state"].as_object()
+    }
+
+    fn unmask(&self, step: &EngineStep, by_urn: &HashMap<&str, &Resource>) -> EngineStep {
+        let mut step = step.clone();
+        let plan = self.resources.get(&step.urn).unwrap_or(&Value::Null);
+        let held = step.old.as_ref().and_then(|old| by_urn.get(old.urn.as_str()));
+        let inputs = step.new.iter_mut().flat_map(|new| &mut new.inputs);
+        for (name, value) in inputs.filter(|(_, value)| has_masked_text(value)) {
+            let diff = &plan["goal"]["inputDiff"];
+            let planned = [&diff["adds"], &diff["updates"], &plan["state"]].into_iter().find_map(|part| part.get(name));
+            *value = planned.or(held.and_then(|held| held.inputs.get(name))).cloned().unwrap_or(ANY.into());
+        }
+        step
+    }
+
+    /// The steps with their true new inputs, for checks. Events mask a config secret's text wherever it occurs.
+    pub fn unmasked_steps(&self, preview: &Events, state: &State) -> Vec<EngineStep> {
+        let by_urn = state.resources.iter().map(|resource| (resource.urn.as_str(), resource)).collect();
+        preview.begun.iter().map(|step| self.unmask(step, &by_urn)).collect()
+    }
+
+    /// The stack's outputs as the preview expects them, redacted, and with no part of a text masked.
+    pub fn stack_outputs(&self, preview: &Events) -> Map<String, Value> {
+        let planned = preview.of_the_stack().and_then(|stack| self.outputs(&stack.urn));
+        unmasked(preview.outputs(), planned.unwrap_or(&Map::new()))
+    }
+
+    /// The plan to give to the update. As Pulumi saves it, it would refuse some updates that do just what it says.
+    pub fn bound(mut self, binding: Binding, preview: &Events) -> Self {
+        for step in preview.begun.iter().filter(|step| step.op == Op::Replace) {
+            self.follow_alias(step);
+        }
+        for step in preview.begun.iter().filter(|step| step.op != Op::Refresh) {
+            if let Some((goal, new)) = self.goal(&step.urn).zip(step.new.as_ref()) {
+                bind_inputs(&mut goal["inputDiff"], binding, step, new);
+            }
+        }
+        for step in preview.finished.iter().filter(|step| binding < Binding::Outputs && step.op != Op::Refresh) {
+            if let Some((goal, new)) = self.goal(&step.urn).zip(step.new.as_ref().filter(|new| !new.custom)) {
+                let old = step.old.as_ref().map(|old| &old.outputs);
+                let is_new = |name: &&String| old.is_none_or(|old| !old.contains_key(*name));
+                let (adds, updates) = (new.outputs.keys().filter(is_new), old.into_iter().flat_map(Map::keys));
+                goal["outputDiff"] = json!({"adds": any_values(adds), "updates": any_values(updates)});
+            }
+        }
+        self
+    }
+
+    fn goal(&mut self, urn: &str) -> Option<&mut Value> {
+        self.resources.get_mut(urn)?.get_mut("goal").filter(|goal| goal.is_object())
+    }
+
+    /// Pulumi saves the delete of a renamed resource's delete-first replacement under the new URN, but looks for it
+    /// under the old one.
+    fn follow_alias(&mut self, replacement: &EngineStep) {
+        let Some(old) = replacement.old.as_ref().filter(|old| !self.resources.contains_key(&old.urn)) else { return };
+        let steps = self.resources.get_mut(&replacement.urn).and_then(|plan| plan.get_mut("steps")?.as_array_mut());
+        if let Some(steps) = steps.filter(|steps| steps.first() == Some(&json!(Op::DeleteReplaced))) {
+            let delete = steps.remove(0);
+            self.resources.insert(old.urn.clone(), json!({"steps": [delete]}));
+        }
+    }
+}
+
+fn any_values<'a>(names: impl Iterator<Item = &'a String>) -> Value {
+    names.map(|name| (name, ANY)).collect()
+}
+
+fn bind_inputs(diff: &mut Value, binding: Binding, step: &EngineStep, new: &Resource) {
+    for part in ["adds", "updates"] {
+        for (name, value) in diff.get_mut(part).and_then(Value::as_object_mut).into_iter().flatten() {
+            if binding == Binding::Steps || is_internal(name) {
+                *value = ANY.into();
+            }
+        }
+    }
+    // Pulumi plans some replacements as if there were no old inputs, and then checks them against the old inputs.
+    let old_inputs = step.old.iter().filter(|_| step.op == Op::Replace).flat_map(|old| old.inputs.keys());
+    for name in old_inputs.filter(|name| !new.inputs.contains_key(*name)) {
+        if diff["adds"].get(name).is_none() {
+            diff["updates"][name] = ANY.into();
+        }
+    }
+}

@@ -1,0 +1,79 @@
+//! Which of the user's `PULUMI_` variables reach Pulumi.
+//!
+//! Pulumi takes any flag from a variable, and each release adds more. So only those are passed on that are known to
+//! change neither which stack a command acts on, nor what it does to it.
+
+use std::ffi::OsString;
+
+/// Without `PULUMI_`. A name that ends in `_` stands for all that start with it.
+const ALLOWED: &[&str] = &[
+    // Folders, keys and logins
+    "HOME",
+    "CONFIG_PASSPHRASE",
+    "CONFIG_PASSPHRASE_FILE",
+    "ACCESS_TOKEN",
+    "CREDENTIAL_",
+    "GITSSH_PASSPHRASE",
+    // Downloads
+    "SKIP_UPDATE_CHECK",
+    "DISABLE_AUTOMATIC_PLUGIN_ACQUISITION",
+    "DISABLE_REGISTRY_RESOLVE",
+    "PLUGIN_DOWNLOAD_URL_OVERRIDES",
+    // Speed, and how state is stored
+    "PARALLEL",
+    "SKIP_CHECKPOINTS",
+    "RETAIN_CHECKPOINTS",
+    "DISABLE_CHECKPOINT_BACKUPS",
+    "DIY_BACKEND_",
+    "SELF_MANAGED_STATE_",
+    // How a language runs the program
+    "PYTHON_CMD",
+    "PREFER_YARN",
+    "NODEJS_TRANSPILE_ONLY",
+    "NODEJS_TSCONFIG_PATH",
+    "NODEJS_TYPESCRIPT",
+    // What is recorded about an update
+    "CI_",
+    "GIT_",
+    "VCS_",
+    "COMMIT_MESSAGE",
+    "PR_NUMBER",
+    "DISABLE_CI_DETECTION",
+    "CONSOLE_DOMAIN",
+    "OTEL_",
+    "TRACING_",
+    "DEBUG_COMMANDS",
+];
+
+/// This command sets these itself, so the user need not hear that theirs are ignored.
+const OUR_OWN: [&str; 3] = ["PULUMI_BACKEND_URL", "PULUMI_CREDENTIALS_PATH", "PULUMI_STACK"];
+
+fn is_withheld(name: &str) -> bool {
+    let allows = |rest: &str, entry: &str| if entry.ends_with('_') { rest.starts_with(entry) } else { rest == entry };
+    name.strip_prefix("PULUMI_").is_some_and(|rest| !ALLOWED.iter().any(|entry| allows(rest, entry)))
+}
+
+/// The variables of this process that Pulumi must not get.
+pub fn withheld() -> impl Iterator<Item = (OsString, OsString)> {
+    std::env::vars_os().filter(|(name, _)| is_withheld(&name.to_string_lossy()))
+}
+
+/// The names of those that the user may expect to have an effect.
+pub fn ignored() -> Vec<String> {
+    let switched_on = withheld().filter(|(_, value)| !["", "0", "false"].iter().any(|off| value == off));
+    let names = switched_on.map(|(name, _)| name.to_string_lossy().into_owned());
+    names.filter(|name| !OUR_OWN.contains(&name.as_str())).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn a_variable_that_is_not_known_is_withheld() {
+        for name in ["PULUMI_OPTION_STACK", "PULUMI_CONFIG", "PULUMI_PARALLEL_DIFF", "PULUMI_OF_NEXT_YEAR"] {
+            assert!(super::is_withheld(name), "{name}");
+        }
+        for name in ["PULUMI_HOME", "PULUMI_DIY_BACKEND_GZIP", "PGPASSWORD"] {
+            assert!(!super::is_withheld(name), "{name}");
+        }
+    }
+}
