@@ -98,6 +98,7 @@ Feature: agentcloud-infra reports what is true, of the stack that was named
       And I run agentcloud-infra drift --json --exclusive, which fails with 2
       Then the result has {added: [{id: "*/{{bound}}", subject: "*::web"}]}
 
+    @both-engines
     Scenario: Random edits, options, failures, and changes between the plan and the apply
       Then in each of 8 random cases from the seed 1, apply does what plan said, or stops
 

@@ -2,15 +2,16 @@
 
 use anyhow::{Context, Result};
 
-use crate::checks::{conflicts, data_loss, grants};
+use crate::checks::{approval, conflicts, data_loss, grants};
 use crate::printing::console;
 use crate::printing::findings::{Conflict, DataLoss};
 use crate::printing::report::Report;
 use crate::reading::changes::{self, Change};
+use crate::reading::diagnostic::lock_holders;
 use crate::reading::engine_plan::EnginePlan;
 use crate::reading::events::{Events, Operation};
 use crate::reading::schema::DATABASE;
-use crate::reading::state::{STACK, State};
+use crate::reading::state::State;
 use crate::reading::steps::{self, Step};
 use crate::running::stack::Stack;
 
@@ -32,20 +33,32 @@ pub struct Review {
     pub conflicts: Vec<Conflict>,
 }
 
-/// What a refresh would find among the resources of one type. It fails if the stack is locked.
-async fn look_at(stack: &Stack<'_>, token: &str, report: &mut Report) -> Result<Vec<Step>> {
-    let arguments = ["refresh", "--preview-only", "--target", &format!("**{token}::**")];
-    let events = stack.pulumi.operate(Operation::Refresh, "reading the platform", &arguments).await?;
+async fn have_databases_drifted(stack: &Stack<'_>, report: &mut Report) -> Result<bool> {
+    let arguments = ["refresh", "--preview-only", "--target", &format!("**{DATABASE}::**")];
+    let events = stack.pulumi.operate(Operation::Refresh, "reading the databases", &arguments).await?;
     report.record(&events)?;
-    Ok(steps::drifted(&events, &stack.project_id))
+    Ok(!steps::drifted(&events, &stack.project_id).is_empty())
+}
+
+/// An update that is still running has pending operations too, and only its lock tells it from one that was killed.
+async fn ensure_no_update_runs(stack: &Stack<'_>, state: &State, report: &mut Report) -> Result<()> {
+    // Pulumi has no command that shows a lock. This one takes it, and then fails on its target before any write.
+    let target = "--target=urn:pulumi:none::none::none:none:none::none";
+    // A Pulumi service takes no lock for the preview.
+    let skip_preview = format!("--skip-preview={}", report.backend.as_ref().is_some_and(|url| url.starts_with("http")));
+    let arguments = ["refresh", "--yes", &skip_preview, target];
+    let events = stack.pulumi.operate(Operation::Refresh, "looking for a lock", &arguments).await?;
+    if events.diagnostics.iter().any(|found| lock_holders(&found.message).is_some()) {
+        report.record(&events)?;
+    }
+    approval::ensure_same_state(&state.digests, &stack.state().await?, "this command began")
 }
 
 impl Basis {
     pub async fn new(stack: &Stack<'_>, state: State, refresh: bool, report: &mut Report) -> Result<Self> {
         let left_behind = conflicts::left_behind(stack, &state, report).await?;
         if !left_behind.is_empty() {
-            // An update that is still running has pending operations too, and only its lock tells it from a dead one.
-            look_at(stack, STACK, report).await?;
+            ensure_no_update_runs(stack, &state, report).await?;
         }
         // An interrupted update may have changed objects without a word in the state.
         let refresh = refresh || stack.project.settings.always_refreshes() || !state.pending_operations.is_empty();
@@ -61,8 +74,11 @@ impl Basis {
             return Ok(());
         }
         let has_database = self.state.resources.iter().any(|held| held.r#type == DATABASE && held.holds_object());
-        if has_database && !look_at(stack, DATABASE, report).await?.is_empty() {
+        if has_database && have_databases_drifted(stack, report).await? {
             return Ok(());
+        }
+        if self.state.pending_creates().next().is_some() {
+            ensure_no_update_runs(stack, &self.state, report).await?;
         }
         let arguments = ["refresh", "--yes", "--skip-preview", "--clear-pending-creates"];
         report.record(&stack.pulumi.operate(Operation::Refresh, "reading the platform", &arguments).await?)?;

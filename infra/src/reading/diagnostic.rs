@@ -82,7 +82,8 @@ impl Refusal {
 
 /// Who holds the stack, if the message says that it is locked.
 pub fn lock_holders(message: &str) -> Option<Vec<&str>> {
-    let (_, locks) = message.split_once("the stack is currently locked")?;
+    let signs = ["the stack is currently locked", "Another update is currently in progress"];
+    let (_, locks) = signs.iter().find_map(|sign| message.split_once(sign))?;
     Some(locks.lines().filter_map(|line| Some(line.rsplit_once(": created by ")?.1)).collect())
 }
 

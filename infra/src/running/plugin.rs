@@ -111,16 +111,14 @@ impl Plugin {
     pub async fn try_read(&self, token: &str, id: &str) -> Result<Result<Resource, String>> {
         let urn = format!("urn:pulumi:s::p::{token}::{id}");
         let request = ReadRequest { id: id.into(), urn: urn.clone(), ..ReadRequest::default() };
-        let too_deep = || format!("it is nested deeper than {} levels", PulumiValue::MAX_DEPTH);
+        let depth = format!("deeper than {} levels", PulumiValue::MAX_DEPTH);
         let reply = match self.client.clone().read(request).await {
             Ok(reply) => reply.into_inner(),
             Err(status) if status.code() == Code::OutOfRange => return Ok(Err("it is too large".into())),
-            Err(status) if ["recursion limit", "nested deeper"].iter().any(|sign| status.message().contains(sign)) => {
-                return Ok(Err(too_deep()));
-            }
+            Err(status) if status.message().contains(&depth) => return Ok(Err(format!("it is nested {depth}"))),
             Err(status) => return Err(said(status)),
         };
-        let Ok(inputs) = codec::decode(reply.inputs) else { return Ok(Err(too_deep())) };
+        let inputs = codec::decode(reply.inputs)?;
         let known = |(name, value): (String, PulumiValue)| Some((name, value.to_json()?));
         let inputs = inputs.into_iter().filter_map(known).collect();
         Ok(Ok(Resource { urn, r#type: token.into(), id: reply.id, inputs, ..Resource::default() }))
