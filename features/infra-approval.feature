@@ -57,7 +57,11 @@ Feature: agentcloud-infra does what was approved, and loses no data unasked
     Scenario: A saved plan knows its stack and its state
       When I set "box.size" to large
       And I run agentcloud-infra plan --plan-file plan.json
-      And I set "box.size" to medium
+      And I rename "key" to "token" in the program
+      And I set "token.options.aliases" to ["urn:pulumi:prod::shop::agentcloud:index:Secret::key"]
+      And I run agentcloud-infra apply --yes --plan-file plan.json, which fails with 1
+      Then the output says "not in the plan: Secret token"
+      When I set "box.size" to medium
       And I run agentcloud-infra apply --yes
       And I set "box.size" to large
       And I run agentcloud-infra apply --yes --plan-file plan.json, which fails with 1

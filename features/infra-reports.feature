@@ -53,6 +53,7 @@ Feature: agentcloud-infra reports what is true, of the stack that was named
       When I run agentcloud-infra apply --yes --json
       Then the result has {steps: [{action: create, name: site}]}
 
+    @both-engines
     Scenario: What is only read is no drift, and can be imported
       Given the platform has "theirs" among the machines: {name: theirs, size: small}
       And a program:
@@ -63,6 +64,8 @@ Feature: agentcloud-infra reports what is true, of the stack that was named
       When someone changes "theirs" to have {size: large}
       And I run agentcloud-infra drift --json
       Then the result has {drift: [], steps: [], changes: {update: null}}
+      When I run agentcloud-infra plan --json
+      Then the result has {steps: []}
       When the program also has:
         """
         box: {Machine: {name: theirs}, options: {import: "prj_demo/machine/{{theirs}}"}}

@@ -64,7 +64,7 @@ fn promises(steps: &Json) -> Vec<String> {
     for step in items(steps) {
         let (stays, in_stack_only) = (text(&step["note"]).contains("stays"), step["note"] == "in the stack only");
         let words: &[&str] = match text(&step["action"]) {
-            "delete" if !stays => &["gone"],
+            "delete" if !text(&step["note"]).starts_with("from the stack only") => &["gone"],
             "replace" if !stays => &["gone", "made"],
             "create" | "replace" => &["made"],
             "update" if !in_stack_only => &["changed"],
@@ -94,6 +94,8 @@ fn ensure_values(steps: &Json, world: &World, after: &Picture, names_are_bound: 
 async fn infra(world: &mut World, arguments: &str) -> Result<Json> {
     let line = prepare_infra(world, &format!("{arguments} --json"))?;
     world.last = world.command(&format!("exec {line}")).await?;
+    let is_locked = world.backend_files()?.keys().any(|file| file.starts_with(".pulumi/locks"));
+    ensure!(!is_locked, "`{arguments}` left the stack locked: {}", world.last.result["error"]);
     Ok(world.last.result.clone())
 }
 

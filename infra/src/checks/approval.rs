@@ -22,10 +22,10 @@ pub fn listed(reasons: &[String]) -> String {
 
 /// `since` is such as `the plan was saved`.
 pub fn outdated(what: &str, since: &str, reasons: &[String]) -> Error {
-    anyhow!("{what} has changed since {since}, so nothing was changed:{}\nhint: plan again", listed(reasons))
+    anyhow!("{what} has changed since {since}, so it was not applied:{}\nhint: plan again", listed(reasons))
 }
 
-fn named(urn: &str) -> String {
+pub fn named(urn: &str) -> String {
     match split_urn(urn) {
         (STACK, _) => "the stack's outputs".into(),
         (kind, name) => format!("{} {name}", short_type(kind)),

@@ -1,7 +1,5 @@
 //! The steps that lose a database's data, and the consent that each of them needs.
 
-use std::collections::HashSet;
-
 use agentcloud_protocol::split_urn;
 use anyhow::{Result, bail, ensure};
 
@@ -67,12 +65,15 @@ impl Plan<'_> {
     }
 
     fn replaced(&self, old: &Resource, new: &Resource) -> DataLoss {
-        let (now, wanted) = (old.text_output("name").or(name_of(old)), name_of(new));
+        // The event has the name as a refresh found it, but may have masked a part of it.
+        let held = self.held(old).unwrap_or(old);
+        let (now, wanted) =
+            (old.text_output("name").filter(|name| !name.contains(SECRET)).or(name_of(held)), name_of(new));
         let (cause, way_to_keep) = match now.zip(wanted).filter(|(now, wanted)| now != wanted) {
-            _ if old.inputs.get("projectId") != new.inputs.get("projectId") && new.inputs.contains_key("projectId") => {
+            _ if held.inputs.get("projectId") != new.inputs.get("projectId") => {
                 ("its project changes".into(), "leave its project as it was".into())
             }
-            Some((now, wanted)) if self.held(old).and_then(name_of) == Some(wanted) && !now.contains(SECRET) => (
+            Some((now, wanted)) if name_of(held) == Some(wanted) => (
                 format!("it was renamed to {now} outside Pulumi"),
                 format!("name it {now} in the program, or name it {wanted} again on the platform"),
             ),
@@ -85,9 +86,9 @@ impl Plan<'_> {
 
     /// A refresh drops a database that is gone, and the engine then plans a plain create.
     fn vanished(&self) -> Vec<DataLoss> {
-        let still_there: HashSet<&str> =
-            self.steps.iter().filter_map(|step| Some(step.old.as_ref()?.id.as_str())).collect();
-        let gone = self.held.iter().filter(|held| !held.delete && !still_there.contains(held.id.as_str()));
+        let in_plan = || self.steps.iter().filter_map(|step| step.old.as_ref());
+        let is_there = |held: &Resource| in_plan().any(|old| old.id == held.id || (old.urn == held.urn && !old.delete));
+        let gone = self.held.iter().filter(|held| !held.delete && !is_there(held));
         // Under an alias the new one has another URN, and may have another name too.
         let any_is_new = self.created().any(|new| self.held.iter().all(|held| held.urn != new.urn));
         let made_again = gone.filter(|gone| any_is_new || self.created().any(|new| new.urn == gone.urn));
@@ -104,8 +105,7 @@ pub fn find(steps: &[EngineStep], before: &State, invocation: &str) -> Vec<DataL
         held: before.resources.iter().filter(|held| held.r#type == DATABASE && held.holds_object()).collect(),
         invocation,
     };
-    // The object of a pending replacement is gone already.
-    let deleted = plan.steps.iter().filter_map(|step| step.deleted_object()).filter(|old| plan.held(old).is_some());
+    let deleted = plan.steps.iter().filter_map(|step| step.deleted_object());
     let mut losses: Vec<_> = deleted.map(|old| plan.deleted(old)).chain(plan.vanished()).collect();
     losses.sort_by(|a, b| a.urn.cmp(&b.urn));
     losses
@@ -126,7 +126,7 @@ pub async fn obtain_consent(losses: &[DataLoss], allowed: &[String], consent: Co
         let flags: Vec<String> =
             open.iter().map(|names| format!("--allow-data-loss={}", shell_word(names[0]))).collect();
         bail!(
-            "this would lose the data of {}, so nothing was changed\n\
+            "this would lose the data of {}, so it was not applied\n\
              hint: the plan says how to keep it. To lose it, pass {}",
             open.iter().map(|names| names[0]).collect::<Vec<_>>().join(", "),
             flags.join(" ")

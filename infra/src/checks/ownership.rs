@@ -95,11 +95,9 @@ pub async fn taken<'a>(
     let resources = state.resources.iter().chain(steps.iter().filter_map(|step| step.new.as_ref()));
     let by_api = providers::by_api(claims, resources, stack, "conflicts", report);
 
-    let (owned, unowned): (Vec<_>, Vec<_>) = state.resources.iter().partition(|resource| resource.holds_object());
-    let unowned: HashSet<&String> = unowned.into_iter().map(|resource| &resource.urn).collect();
     // A refresh in the preview may have corrected an ID.
     let refreshed = steps.iter().filter(|step| step.op != Op::Refresh).filter_map(|step| step.old.as_ref());
-    let owned = refreshed.filter(|old| !unowned.contains(&old.urn)).chain(owned);
+    let owned = refreshed.chain(&state.resources).filter(|resource| resource.holds_object());
     let holders: HashMap<String, &Resource> =
         owned.flat_map(|held| held.ids(&schema).into_iter().map(move |id| (id, held))).collect();
     let held: HashSet<String> = holders.keys().cloned().collect();

@@ -25,7 +25,6 @@ use crate::running::stack::Stack;
 /// A value that only an update can tell may call for steps that no preview showed. The engine stops there, and the
 /// rest is planned in a further round.
 const MOST_ROUNDS: usize = 4;
-const SHOWN: &str = "the plan was shown";
 const SAVED: &str = "the plan was saved";
 const PROGRAM: &str = "the program, its config or the platform";
 
@@ -46,6 +45,13 @@ pub async fn run(mut stack: Stack<'_>, options: &ApplyOptions, consent: Consent,
     review::warn_of_unfinished_adoption(&stack, report);
     let mut apply = Apply { stack, options, consent, done: Vec::new(), counts: BTreeMap::new() };
     let result = apply.in_rounds(saved, report).await;
+    if !apply.done.is_empty() && (result.is_err() || !report.conflicts.is_empty()) {
+        report.summary.push(format!(
+            "Stopped, after {} in {}.",
+            counted(apply.done.len(), "change"),
+            apply.stack.project_id
+        ));
+    }
     if report.applied {
         steps::sort(&mut apply.done);
         (report.steps, report.changes) = (apply.done, apply.counts);
@@ -60,16 +66,23 @@ impl Apply<'_> {
         for _ in 0..MOST_ROUNDS {
             review.show(report)?;
             if !review.conflicts.is_empty() {
-                report
-                    .summary
-                    .push(if report.applied { "Nothing more was changed." } else { "Nothing was changed." }.into());
+                report.summary.extend(self.done.is_empty().then(|| "Nothing was changed.".into()));
                 return Ok(());
             }
             if !is_approved {
                 data_loss::obtain_consent(&review.data_loss, &self.options.allow_data_loss, self.consent).await?;
                 self.consent.obtain(&format!("Apply this to {}?", self.stack.project_id)).await?;
             }
-            approval::ensure_same_state(&basis.state.digests, &self.stack.state().await?, SHOWN)?;
+            approval::ensure_same_state(&basis.state.digests, &self.stack.state().await?, self.since())?;
+            if !self.consent.given {
+                // The question may have been open for hours.
+                let fresh = Review::make(&self.stack, &basis, report).await?;
+                self.ensure_unchanged(&review.differences(&fresh))?;
+                if !fresh.conflicts.is_empty() {
+                    report.conflicts = fresh.conflicts;
+                    return Ok(());
+                }
+            }
 
             let events = self.update(&basis, &review, binding).await?;
             let done = self.count(&events, &review, report);
@@ -100,6 +113,14 @@ impl Apply<'_> {
         )
     }
 
+    fn since(&self) -> &'static str {
+        if self.options.plan_file.is_some() { SAVED } else { "the plan was shown" }
+    }
+
+    fn ensure_unchanged(&self, differences: &[String]) -> Result<()> {
+        if differences.is_empty() { Ok(()) } else { Err(approval::outdated(PROGRAM, self.since(), differences)) }
+    }
+
     async fn first_plan(&self, saved: Option<SavedPlan>, report: &mut Report) -> Result<(Basis, Review, Binding)> {
         let (stack, state) = (&self.stack, self.stack.state().await?);
         let origin = saved.as_ref().map(|saved| &saved.origin);
@@ -114,11 +135,8 @@ impl Apply<'_> {
         let Some(SavedPlan { origin, engine }) = saved else {
             return Ok((basis, review, if self.consent.given { Binding::Steps } else { Binding::Inputs }));
         };
-        let differences = approval::differences(&origin.steps, &review.steps);
-        if !differences.is_empty() {
-            return Err(approval::outdated(PROGRAM, SAVED, &differences));
-        }
-        let saved = Review { steps: origin.steps, outputs: origin.outputs, engine_plan: engine, ..review };
+        let saved = Review { steps: origin.steps, outputs: origin.outputs, engine_plan: engine, ..review.clone() };
+        self.ensure_unchanged(&saved.differences(&review))?;
         Ok((basis, saved, Binding::Outputs))
     }
 
@@ -129,7 +147,7 @@ impl Apply<'_> {
         // Where time has passed, or the platform is read again, Pulumi's own preview checks all before any change.
         let skip_preview = format!("--skip-preview={}", binding == Binding::Steps && !basis.refresh);
         let arguments = ["up", "--yes", basis.refresh_flag(), &skip_preview, &format!("--plan={}", file.display())];
-        self.stack.pulumi.operate(Operation::Update, "applying", &arguments).await
+        Ok(self.stack.pulumi.operate(Operation::Update, "applying", &arguments).await?.with_facts_of(&basis.state))
     }
 
     /// Adds what the update did to the result, and returns it.
@@ -156,13 +174,13 @@ impl Apply<'_> {
     /// The engine would not follow the plan, and has changed nothing.
     async fn refuse(&self, events: &Events, basis: &Basis, approved: &Review, report: &mut Report) -> Result<()> {
         let fresh = Review::make(&self.stack, basis, report).await?;
-        let mut reasons = approval::differences(&approved.steps, &fresh.steps);
+        let mut reasons = approved.differences(&fresh);
         if reasons.is_empty() {
             reasons
                 .extend(events.refusals.iter().map(|found| approval::in_words(found, &approved.steps, &fresh.steps)));
             reasons.dedup();
         }
-        Err(approval::outdated(PROGRAM, if self.options.plan_file.is_some() { SAVED } else { SHOWN }, &reasons))
+        Err(approval::outdated(PROGRAM, self.since(), &reasons))
     }
 
     async fn conclude(&self, events: &Events, report: &mut Report) -> Result<()> {

@@ -10,6 +10,7 @@ use crate::printing::markdown::code_span;
 use crate::printing::report::Report;
 use crate::reading::events::Operation;
 use crate::reading::schema::{ROLE, SUBJECTS};
+use crate::reading::state::Resource;
 use crate::reading::steps::{self, Action, Step};
 use crate::reading::values::unmasked;
 use crate::running::stack::Stack;
@@ -27,6 +28,8 @@ pub async fn run(stack: Stack<'_>, exclusive: bool, report: &mut Report) -> Resu
     let events =
         stack.pulumi.operate(Operation::Refresh, "reading the platform", &["refresh", "--preview-only"]).await?;
     report.record(&events)?;
+    let state = stack.state().await?;
+    let events = events.with_facts_of(&state);
     report.steps = steps::drifted(&events, &stack.project_id);
     report.changes = steps::counts(&events, &report.steps);
     // The engine also counts what the program only reads.
@@ -42,16 +45,13 @@ pub async fn run(stack: Stack<'_>, exclusive: bool, report: &mut Report) -> Resu
     report.drift = report.steps.iter().filter_map(in_short).collect();
     report.drift.sort_by(|a, b| a.urn.cmp(&b.urn));
 
-    let can_have_grants = |token: &str| token == ROLE || SUBJECTS.contains(&token);
-    if events.begun.iter().any(|step| can_have_grants(&step.r#type)) {
-        let state = stack.state().await?;
-        let anchors = state.resources.iter().filter(|held| can_have_grants(&held.r#type) && held.holds_object());
-        for outside in grants::attached_to(&stack, anchors.collect(), &events, &state, report).await? {
-            let note = outside.held_by.as_ref().map(|other| format!("the stack {other} holds it"));
-            let step = Step::outside(Action::Added, &outside.grant, outside.anchor.name(), &stack.project_id);
-            report.steps.push(step.noting(note));
-            report.added.push(added(outside));
-        }
+    let can_have_grants = |held: &&Resource| held.r#type == ROLE || SUBJECTS.contains(&held.r#type.as_str());
+    let anchors = state.resources.iter().filter(can_have_grants).filter(|held| held.holds_object());
+    for outside in grants::attached_to(&stack, anchors.collect(), &events, &state, report).await? {
+        let note = outside.held_by.as_ref().map(|other| format!("the stack {other} holds it"));
+        let step = Step::outside(Action::Added, &outside.grant, outside.anchor.name(), &stack.project_id);
+        report.steps.push(step.noting(note));
+        report.added.push(added(outside));
     }
 
     report.show_steps("No drift.")?;

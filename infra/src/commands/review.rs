@@ -1,5 +1,7 @@
 //! Makes a plan, with all that a reviewer has to know of it. `plan` and `apply` share this, so they cannot differ.
 
+use std::rc::Rc;
+
 use anyhow::{Context, Result};
 
 use crate::checks::{approval, conflicts, data_loss, grants};
@@ -24,8 +26,9 @@ pub struct Basis {
     left_behind: Vec<Conflict>,
 }
 
+#[derive(Clone)]
 pub struct Review {
-    pub preview: Events,
+    pub preview: Rc<Events>,
     pub engine_plan: EnginePlan,
     pub steps: Vec<Step>,
     pub outputs: Vec<Change>,
@@ -33,9 +36,10 @@ pub struct Review {
     pub conflicts: Vec<Conflict>,
 }
 
-async fn have_databases_drifted(stack: &Stack<'_>, report: &mut Report) -> Result<bool> {
+async fn have_databases_drifted(stack: &Stack<'_>, state: &State, report: &mut Report) -> Result<bool> {
     let arguments = ["refresh", "--preview-only", "--target", &format!("**{DATABASE}::**")];
-    let events = stack.pulumi.operate(Operation::Refresh, "reading the databases", &arguments).await?;
+    let events =
+        stack.pulumi.operate(Operation::Refresh, "reading the databases", &arguments).await?.with_facts_of(state);
     report.record(&events)?;
     Ok(!steps::drifted(&events, &stack.project_id).is_empty())
 }
@@ -74,7 +78,7 @@ impl Basis {
             return Ok(());
         }
         let has_database = self.state.resources.iter().any(|held| held.r#type == DATABASE && held.holds_object());
-        if has_database && have_databases_drifted(stack, report).await? {
+        if has_database && have_databases_drifted(stack, &self.state, report).await? {
             return Ok(());
         }
         if self.state.pending_creates().next().is_some() {
@@ -102,7 +106,8 @@ impl Review {
     pub async fn make(stack: &Stack<'_>, basis: &Basis, report: &mut Report) -> Result<Self> {
         let file = stack.pulumi.scratch.path().join("previewed-plan.json");
         let arguments = ["preview", basis.refresh_flag(), &format!("--save-plan={}", file.display())];
-        let preview = stack.pulumi.operate(Operation::Preview, "planning", &arguments).await?;
+        let preview =
+            stack.pulumi.operate(Operation::Preview, "planning", &arguments).await?.with_facts_of(&basis.state);
         report.record(&preview)?;
         let read = || anyhow::Ok(serde_json::from_slice::<EnginePlan>(&std::fs::read(&file)?)?);
         let engine_plan = read().context("cannot read the plan that Pulumi saved in the temporary folder")?;
@@ -115,7 +120,25 @@ impl Review {
         let mut steps = steps::planned(&preview, &stack.project_id);
         steps.extend(grants::lost_with_roles(stack, &preview, &basis.state, report).await?);
         steps::sort(&mut steps);
-        Ok(Self { outputs: changes::of_outputs(&preview), preview, engine_plan, steps, data_loss, conflicts })
+        Ok(Self {
+            outputs: changes::of_outputs(&preview),
+            preview: preview.into(),
+            engine_plan,
+            steps,
+            data_loss,
+            conflicts,
+        })
+    }
+
+    /// How a later plan differs from this one, as far as that can be told without the engine.
+    pub fn differences(&self, fresh: &Self) -> Vec<String> {
+        let mut reasons = approval::differences(&self.steps, &fresh.steps);
+        if reasons.is_empty() {
+            // A rename with an alias is no step, but the engine crashes on one that its plan lacks.
+            let renamed = fresh.engine_plan.urns_beyond(&self.engine_plan);
+            reasons.extend(renamed.map(|urn| format!("not in the plan: {}", approval::named(urn))));
+        }
+        reasons
     }
 
     pub fn show(&self, report: &mut Report) -> Result<()> {

@@ -6,7 +6,7 @@ use anyhow::{Result, ensure};
 
 use super::console::{Stream, visible};
 
-pub const DECLINED: &str = "declined, so nothing was changed";
+pub const DECLINED: &str = "declined, so it was not done";
 
 pub fn has_terminal() -> bool {
     std::io::stdin().is_terminal() && std::io::stderr().is_terminal()

@@ -36,6 +36,11 @@ pub struct EnginePlan {
 }
 
 impl EnginePlan {
+    /// The URNs of this plan that the other lacks.
+    pub fn urns_beyond<'a>(&'a self, other: &Self) -> impl Iterator<Item = &'a String> {
+        self.resources.keys().filter(|urn| !other.resources.contains_key(*urn))
+    }
+
     /// A resource's outputs, as the preview expects them.
     fn outputs(&self, urn: &str) -> Option<&Map<String, Value>> {
         self.resources.get(urn)?["state"].as_object()

@@ -81,7 +81,7 @@ impl EngineStep {
     /// The resource whose object this step deletes from the platform.
     pub fn deleted_object(&self) -> Option<&Resource> {
         let deletes = matches!(self.op, Op::Delete | Op::DeleteReplaced);
-        self.old.as_ref().filter(|old| deletes && !old.retain_on_delete && !old.external)
+        self.old.as_ref().filter(|old| deletes && !old.retain_on_delete && old.holds_object())
     }
 }
 
@@ -104,10 +104,9 @@ pub struct Notice {
     pub message: String,
 }
 
-#[derive(Deserialize)]
-#[serde(rename_all = "camelCase")]
+#[derive(Default, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
 pub struct Violation {
-    #[serde(default)]
     pub resource_urn: String,
     pub message: String,
     pub policy_name: String,

@@ -1,12 +1,12 @@
 //! What an operation did, from Pulumi's structured events.
 
-use std::collections::{BTreeMap, BTreeSet, HashSet};
+use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 
 use serde_json::{Map, Value};
 
 use super::diagnostic::{Diagnostic, Refusal};
 use super::event_log::{self, EngineStep, Event, Op};
-use super::state::{Resource, STACK};
+use super::state::{Resource, STACK, State};
 use super::values::redacted;
 
 /// Pulumi repeats this for a plugin on `PATH`, which is where we put it on purpose.
@@ -123,6 +123,20 @@ impl Events {
             let [own, engines] = [&own, summary].map(|counts| counts.get(kind).copied().unwrap_or(0));
             (own != engines).then(|| format!("its summary counts {engines} of the step `{kind}`, and it lists {own}"))
         })
+    }
+
+    /// Adds what only the state says of a step's old resource. Older engines do not even say that it is only read.
+    pub fn with_facts_of(mut self, state: &State) -> Self {
+        let mut by_urn = HashMap::<&str, Vec<&Resource>>::new();
+        state.resources.iter().for_each(|held| by_urn.entry(&held.urn).or_default().push(held));
+        let steps = self.begun.iter_mut().chain(&mut self.finished).chain(&mut self.failed_steps);
+        for old in steps.filter_map(|step| step.old.as_mut()) {
+            let mut candidates = by_urn.get(old.urn.as_str()).into_iter().flatten();
+            if let Some(held) = candidates.find(|held| held.id == old.id) {
+                (old.external, old.pending_replacement) = (held.external, held.pending_replacement);
+            }
+        }
+        self
     }
 
     pub fn of_the_stack(&self) -> Option<&EngineStep> {

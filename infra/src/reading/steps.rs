@@ -13,6 +13,7 @@ use super::state::{Resource, STACK};
 use super::values::has_hidden_part;
 
 const OBJECT_STAYS: &str = "from the stack only; the object stays";
+const OBJECT_IS_GONE: &str = "from the stack only; the object is deleted already";
 
 /// In the order in which a reviewer should meet them. The last three were done outside Pulumi.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Deserialize, Serialize)]
@@ -133,7 +134,9 @@ fn of_single(step: &EngineStep, resource: &Resource, project: &str) -> Option<St
             (!changes.is_empty())
                 .then(|| Step::new(Action::Update, resource, changes).noting(Some("in the stack only")))
         }
-        Op::Delete | Op::DeleteReplaced => Some(deletion(resource, project, None)),
+        Op::Delete | Op::DeleteReplaced => {
+            Some(deletion(resource, project, resource.pending_replacement.then_some(OBJECT_IS_GONE)))
+        }
         // The program now only reads what the stack held.
         Op::Read => Some(deletion(held?, project, Some(OBJECT_STAYS))),
         Op::Replace
