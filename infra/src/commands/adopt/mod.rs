@@ -64,7 +64,7 @@ pub async fn run(
     let Review { preview, conflicts, .. } = Review::make(stack, &basis, report).await?;
     report.conflicts = conflicts;
     if !report.conflicts.is_empty() {
-        report.summary.push("Nothing was adopted. Import these first, or take them out of the program.".into());
+        report.summary.push("Nothing was adopted. Resolve these conflicts first.".into());
         return Ok(());
     }
     let taken = basis.state.resources.iter().map(|held| &held.urn).chain(preview.begun.iter().map(|step| &step.urn));
