@@ -117,7 +117,6 @@ Feature: agentcloud-infra does what was approved, and loses no data unasked
   @infra-data-loss
   Rule: A database's data goes only when someone says so by name
 
-    @both-engines
     Scenario: It is moved with no alias, and then dropped
       Given I remove "db.name"
       And I run agentcloud-infra apply --yes

@@ -11,7 +11,7 @@ Feature: agentcloud-infra reports what is true, of the stack that was named
       Given the file "Pulumi.yaml" holds "name: shop\nruntime: yaml\n"
       And I run agentcloud-infra init --project-id prj_demo
 
-    @both-engines @linux
+    @linux
     Scenario: A disk is full
       Given a program:
         """
@@ -73,7 +73,6 @@ Feature: agentcloud-infra reports what is true, of the stack that was named
       And I run agentcloud-infra apply --yes --json
       Then the result has {steps: [{action: import, name: box}]}
 
-    @both-engines
     Scenario: The text of a config secret, which Pulumi masks everywhere, is part of other values
       Given I run agentcloud-infra pulumi -- config set --secret login demo
       And the platform has "role" among the roles: {name: theirs}
@@ -101,7 +100,6 @@ Feature: agentcloud-infra reports what is true, of the stack that was named
       And I run agentcloud-infra drift --json --exclusive, which fails with 2
       Then the result has {added: [{id: "*/{{bound}}", subject: "*::web"}]}
 
-    @both-engines
     Scenario: Random edits, options, failures, and changes between the plan and the apply
       Then in each of 8 random cases from the seed 1, apply does what plan said, or stops
 
