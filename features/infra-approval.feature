@@ -90,9 +90,22 @@ Feature: agentcloud-infra does what was approved, and loses no data unasked
       Then the result has {steps: [{action: update, name: box, changes: [{old: large, new: small}]}]}
       And exactly 1 request is sent as "GET secrets/KEY"
 
-  @infra-what-was-approved @python
+  @infra-what-was-approved
   Rule: A program whose steps or values no preview can tell is still applied
 
+    Scenario: A replacement that was planned for an unknown value turns out not to be needed
+      Given a program:
+        """
+        image: {Image: {name: shop, sourceType: registry, registryRef: "shop:1"}}
+        role: {ProjectRole: {name: {"fn::select": [0, {"fn::split": [_, "${image.latestVersionId}"]}]} } }
+        """
+      And I run agentcloud-infra apply --yes
+      When I set "image.registryRef" to "shop:2"
+      And I run agentcloud-infra apply --yes --json
+      Then the result has {steps: [{action: update, name: image}]}
+      And the result counts exactly the changes {update: 1, same: 5}
+
+    @python
     Scenario: A value that differs on each run, a resource inside a callback, hideDiffs and a delete hook
       Given the file "Pulumi.yaml" holds "name: shop\nruntime: python\n"
       And the file "__main__.py" holds:

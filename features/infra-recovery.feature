@@ -15,7 +15,6 @@ Feature: agentcloud-infra finds a way on after an update was killed
   @infra-after-a-kill
   Rule: What a killed update did is found, and put right
 
-    @after-a-failure
     Scenario: apply refreshes by itself, so going back to the old program undoes an update that was never recorded
       When I set "role.description" to Writes
       And the reply to the update of one of the roles is held back

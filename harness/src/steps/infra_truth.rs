@@ -142,6 +142,9 @@ impl Trial {
         if plan["exitStatus"] == 1 {
             ensure!(text(&plan["error"]).contains("protect"), "the plan failed");
             self.count("refused by protect");
+            // A teammate's program may have protected what ours lacks.
+            let unprotect = prepare_infra(world, "pulumi -- state unprotect --all --yes")?;
+            world.command(&unprotect).await?.succeeded()?;
             return Ok(false);
         }
 

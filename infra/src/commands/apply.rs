@@ -163,8 +163,10 @@ impl Apply<'_> {
         };
         done.extend(review.steps.iter().filter(went_with_its_role).cloned());
         self.done.extend(done.iter().cloned());
-        // Each round passes over the unchanged again.
+        // Each round passes over all resources, and finds those unchanged that an earlier round has changed.
         self.counts.remove("same");
+        let changed: u64 = self.counts.iter().filter(|(kind, _)| *kind != "delete").map(|(_, count)| count).sum();
+        report.changes.entry("same".into()).and_modify(|same| *same = same.saturating_sub(changed));
         for (kind, count) in std::mem::take(&mut report.changes) {
             *self.counts.entry(kind).or_default() += count;
         }

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 
 use serde_json::{Map, Value};
 
-use super::diagnostic::{Diagnostic, Refusal};
+use super::diagnostic::{Departure, Diagnostic, Refusal};
 use super::event_log::{self, EngineStep, Event, Op};
 use super::state::{Resource, STACK, State};
 use super::values::redacted;
@@ -105,6 +105,10 @@ impl Events {
                 None => {}
             }
         }
+        // After any other error, the engine also complains of each step of its plan that it did not get to.
+        if self.diagnostics.iter().any(Diagnostic::is_error) {
+            self.refusals.retain(|refusal| refusal.departure != Departure::MissingStep);
+        }
     }
 
     /// Holds the steps that were read against the engine's own count of them.
@@ -157,6 +161,16 @@ mod tests {
 
     use super::*;
     use crate::reading::samples::step;
+
+    #[test]
+    fn steps_that_an_error_left_undone_do_not_hide_that_error() {
+        let error = |message| json!({"diagnosticEvent": {"severity": "error", "message": message}}).to_string() + "\n";
+        let undone = error("expected resource operations for urn:a but none were seen") + &error("update failed");
+        let read = |log: &str| Events::read(Operation::Update, log.as_bytes(), "", false);
+        let (alone, with_cause) = (read(&undone), read(&(error("a policy forbids it") + &undone)));
+        assert_eq!((alone.refusals.len(), alone.diagnostics.len()), (1, 0));
+        assert_eq!((with_cause.refusals.len(), with_cause.diagnostics[0].message.as_str()), (0, "a policy forbids it"));
+    }
 
     #[test]
     fn a_log_that_lacks_anything_has_a_gap() {
