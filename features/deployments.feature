@@ -175,6 +175,39 @@ Feature: Services and their deployments
       Then no write is sent
       And the platform is as the program says
 
+  @deploy-url
+  Rule: A deployment has its service's URL, as it is once the deployment is healthy
+
+    Background:
+      Given some fields are null until later
+
+    @both-platforms
+    Scenario: The first update can export it
+      Given the program also has:
+        """
+        outputs: {url: "${release.serviceUrl}"}
+        """
+      When I run pulumi up
+      Then the stack's outputs have {url: "https://*.agentcloud.test"}
+
+    @grpc
+    Scenario: A refresh follows it
+      Given it is deployed
+      When someone changes "web" to have {service_url: "https://moved.test"}
+      And I call refresh and preview over gRPC
+      Then nothing changes
+      When I call refresh over gRPC
+      Then the stack's "release" has {serviceUrl: "https://moved.test"}
+
+    @grpc
+    Scenario: One that is made from a secret name is secret
+      Given I set "web.name" to hush1
+      And it is deployed
+      And someone changes "web" to have {service_url: "https://hush1.test"}
+      When I set "release.triggers" to {round: 2}
+      And I call refresh and up over gRPC
+      Then the stack's "release" has {serviceUrl: (secret)}
+
   @deploy-delete-noop @specified
   Rule: Deleting a deployment sends nothing and rolls nothing back
 

@@ -52,6 +52,10 @@ export declare class ServiceDeploymentResource extends pulumi.CustomResource {
      */
     readonly serviceId: pulumi.Output<string>;
     /**
+     * Where the service is reached, once this deployment is healthy. It is empty for a service that has no URL.
+     */
+    readonly serviceUrl: pulumi.Output<string>;
+    /**
      * The live status. With any but `healthy`, the next update deploys again.
      */
     readonly status: pulumi.Output<string>;

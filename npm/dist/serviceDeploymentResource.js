@@ -105,6 +105,7 @@ class ServiceDeploymentResource extends pulumi.CustomResource {
             resourceInputs["serviceId"] = args?.serviceId;
             resourceInputs["triggers"] = args?.triggers;
             resourceInputs["deploymentId"] = undefined /*out*/;
+            resourceInputs["serviceUrl"] = undefined /*out*/;
             resourceInputs["status"] = undefined /*out*/;
         }
         else {
@@ -112,6 +113,7 @@ class ServiceDeploymentResource extends pulumi.CustomResource {
             resourceInputs["imageVersionId"] = undefined /*out*/;
             resourceInputs["projectId"] = undefined /*out*/;
             resourceInputs["serviceId"] = undefined /*out*/;
+            resourceInputs["serviceUrl"] = undefined /*out*/;
             resourceInputs["status"] = undefined /*out*/;
             resourceInputs["triggers"] = undefined /*out*/;
         }

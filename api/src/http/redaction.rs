@@ -64,6 +64,13 @@ impl Secrets {
         Self { own: self.own.clone(), shared: process.shared.clone() }
     }
 
+    /// Tells the process's other calls about text that has turned out to be secret.
+    pub fn share(&self, secret: &str) {
+        if secret.len() >= FRAGMENT {
+            self.shared().add(secret);
+        }
+    }
+
     pub(crate) fn add_credential(&self, credential: &str) {
         let mut shared = self.shared();
         if credential.len() >= SHORTEST_IN_OWN_TEXT && shared.credentials.insert(credential.to_owned()) {

@@ -73,7 +73,14 @@ pub fn outputs(spec: &Spec, context: &Context, live: &Properties, given: &Proper
     outputs.values().for_each(|value| value.each_secret_text(&mut |text| secrets.add(text)));
     for field in &spec.outputs {
         let Some(value) = live.get(&field.name).cloned() else { continue };
-        let echoes = field.role != Role::OwnId && value.text().is_some_and(|text| secrets.scrub(text) != text);
+        let text = value.text().unwrap_or_default();
+        let echoes = match field.is_borrowed {
+            true => given.get(&field.name).is_some_and(Value::has_secret) || context.call.secrets.quote(text) != text,
+            false => field.role != Role::OwnId && secrets.scrub(text) != text,
+        };
+        if echoes {
+            context.call.secrets.share(text);
+        }
         outputs.insert(field.name.clone(), if echoes { value.into_secret() } else { value });
     }
     outputs

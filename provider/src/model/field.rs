@@ -141,6 +141,8 @@ pub struct Field {
     pub flow: Flow,
     /// The API may leave it out of replies, or give it in another form.
     pub is_elusive: bool,
+    /// An output that is taken from another object, and so may show one of that object's secrets.
+    pub is_borrowed: bool,
     /// The platform's specification does not name it.
     pub assumed: bool,
 }
@@ -159,6 +161,7 @@ impl Field {
             role: Role::Plain,
             flow: Flow::Readable,
             is_elusive: false,
+            is_borrowed: false,
             assumed: false,
         }
     }
@@ -214,6 +217,10 @@ impl Field {
 
     pub fn write_time(self) -> Self {
         Self { role: Role::WriteTime, effect: Effect::ChangesOnUpdate, ..self.internal() }
+    }
+
+    pub fn borrowed(self) -> Self {
+        Self { is_borrowed: true, ..self }
     }
 
     pub fn elusive(self) -> Self {

@@ -5,13 +5,14 @@ use agentcloud_api::{
     Collection, Error, Event, Freshness, Goal, Hint, Kind, Limit, Object, Result, created_at, id_of, text_of,
 };
 
+use super::service::Service;
 use super::service_history::{HEALTHY, History, SUPERSEDED, is_healthy, version_of};
 use super::service_logs::with_logs;
 use crate::model::{
     Context, Declared, Live, Operation, Properties, Resource, Triggers, Value, Written, outcome, resource, standard,
 };
 
-/// The status in state of a deployment that became healthy, when it could not be seen whether it is the one that runs.
+/// The status in state of a deployment that became healthy, when what has to be read after that could not be.
 const UNCONFIRMED: &str = "unconfirmed";
 const DEPLOYS_AGAIN: &str = "the next `pulumi up` deploys again";
 const DEPLOY_WAIT: Limit = Limit::Time(Duration::from_secs(600));
@@ -33,6 +34,8 @@ resource! {
     outputs {
         /// The live status. With any but `healthy`, the next update deploys again.
         status: String => [changes_on_update],
+        /// Where the service is reached, once this deployment is healthy. It is empty for a service that has no URL.
+        service_url: String => [changes_on_update, borrowed],
         /// The deployments that have the same time as this one, and are known to have come before it.
         earlier_ids: Option<Vec<String>> => [internal],
         /// The other image version that a later deployment runs, or is about to.
@@ -71,7 +74,9 @@ impl ServiceDeploymentResource {
             if own.is_none() {
                 context.warn("the service runs this version already, so nothing was deployed; to deploy it again, change `triggers`");
             }
-            return Ok(Live::decode(running.clone())?);
+            let mut running = running.clone();
+            running.insert("service_url".into(), url_of(context, &self.service_id, false).await?.into());
+            return Ok(Live::decode(running)?);
         }
         let displaced = before.running(&self.image_version_id).map(version_of);
         if let Some(other) = displaced.filter(|other| *other != self.image_version_id)
@@ -93,6 +98,16 @@ impl ServiceDeploymentResource {
             waited = self.confirm(&deployments, &mut deployment, &earlier).await;
         } else if let Err(error) = waited {
             waited = Err(with_logs(error, context, &self.service_id, text_of(&deployment, "created_at")).await);
+        }
+        if waited.is_ok() {
+            let url = || url_of(context, &self.service_id, displaced.is_none());
+            match deployments.despite_outage(DEPLOY_WAIT, url).await {
+                Ok(url) => _ = deployment.insert("service_url".into(), url.into()),
+                Err(error) => {
+                    deployment.insert("status".into(), UNCONFIRMED.into());
+                    waited = Err(error.context("it is healthy, but its service's URL cannot be read"));
+                }
+            }
         }
         deployment.insert("earlier_ids".into(), Some(earlier).filter(|ids| !ids.is_empty()).into());
         outcome(standard::written(self, deployment, context).await?, waited)
@@ -132,6 +147,17 @@ impl ServiceDeploymentResource {
         let error = Error::new(Kind::FailedPrecondition, problem).context(deployments.standing_of(&what, own));
         Err(error.hint(DEPLOYS_AGAIN))
     }
+}
+
+/// The platform may give a service its URL only with the deployment that `is_first`. Some services never get one.
+async fn url_of(context: &Context, service_id: &str, is_first: bool) -> Result<String> {
+    let services = context.collection_named(Service::spec().collection)?;
+    let url = || async {
+        let service = services.get(service_id).await?;
+        Ok(service.map(|service| text_of(&service, "service_url").to_owned()).filter(|url| !url.is_empty()))
+    };
+    let is_expected = is_first && services.endpoint().returns("service_url");
+    Ok(if is_expected { services.until_seen(url).await? } else { url().await? }.unwrap_or_default())
 }
 
 fn displacing(running: &str, wanted: &str) -> String {
@@ -216,6 +242,7 @@ impl Resource for ServiceDeploymentResource {
             }
         }
         own.insert("earlier_ids".into(), earlier.into());
+        own.insert("service_url".into(), url_of(context, &service_id, false).await?.into());
         Live::decode(own).map(Some)
     }
 
