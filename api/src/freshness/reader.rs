@@ -9,8 +9,8 @@ use super::listings::{Effort, LIFETIME, Listing, Purpose};
 use super::page::RAW;
 use super::pages::{Pages, no_collection};
 use super::source::Source;
+use crate::Result;
 use crate::map::{Object, Phase, Verb, has_fields, id_of, with_field};
-use crate::{Error, Hint, Result};
 
 /// How fresh the answer to a read has to be.
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
@@ -219,22 +219,11 @@ impl Reader<'_> {
         };
         match fetched.await {
             Err(error) if error.is_not_found() => Ok(None),
-            Err(error) => Err(self.if_missing(id, self.source.explain(Verb::Get, error)).await),
+            Err(error) => Err(self.source.explain(Verb::Get, error)),
             Ok(found) => {
                 self.source.prove(GET);
                 Ok(Some(found))
             }
-        }
-    }
-
-    /// An API may have a refusal of its own for an object that does not exist. The list shows whether this is one.
-    pub(crate) async fn if_missing(&self, id: &str, error: Error) -> Error {
-        let may_be = error.is_api_status(400) || error.is_api_status(422);
-        match may_be
-            && self.find(&Object::new(), &|object| id_of(object) == id).await.is_ok_and(|found| found.is_none())
-        {
-            true => error.hint(Hint::Map("errors.not_found, since no list has the object either,".into())),
-            false => error,
         }
     }
 

@@ -9,7 +9,7 @@ use super::listings::Listings;
 use super::recent_writes::RecentWrites;
 use crate::http::{Call, Request, Sender, TimeScale};
 use crate::map::{Address, ApiMap, Endpoint, Object, Parent, Phase, Verb, status_of};
-use crate::{Error, Result};
+use crate::{Error, Hint, Result};
 
 /// What all of a process's operations share.
 pub struct Memory {
@@ -104,7 +104,17 @@ impl<'a> Source<'a> {
             Verb::Create if error.is_status(404) && self.endpoint.is_inside_parent() => {
                 error.hint(self.endpoint.mended_by("route, unless the parent was deleted,"))
             }
+            Verb::Get | Verb::Delete if sounds_like_not_found(&error) => {
+                error.hint(Hint::Map("errors.not_found, if that code means that the object does not exist,".into()))
+            }
             _ => error,
         }
     }
+}
+
+/// Some APIs answer 400 for an object that does not exist. This only picks the hint: the map has to say so.
+fn sounds_like_not_found(error: &Error) -> bool {
+    let letters: String = error.message.to_lowercase().chars().filter(char::is_ascii_lowercase).collect();
+    let words = ["notfound", "nosuch", "exist", "unknown", "missing", "gone", "deleted", "invalidid"];
+    (error.is_api_status(400) || error.is_api_status(422)) && words.iter().any(|word| letters.contains(word))
 }

@@ -116,7 +116,7 @@ impl Collection<'_> {
             Err(error) if self.source.call.writes.may_have_taken_effect() => {
                 self.gone_despite(error, id).await.map(|()| true)
             }
-            Err(error) => Err(self.if_missing(id, error).await),
+            Err(error) => Err(error),
             Ok(object) => {
                 if reply?.status == ACCEPTED || matches!(self.phase(&object), Phase::Going | Phase::Working) {
                     self.wait_until_gone(id, object).await?;
