@@ -94,8 +94,8 @@ Feature: Meeting an API that is laid out in another way
     @grpc
     Scenario: What reading cannot find, an update names
       Given a program with the sample "rule"
-      When I replace "{roleId}/grants" with "{roleId}/policies" in "{{folder}}/api-map.toml"
-      And I call up over gRPC, which fails
+      And the API refuses every create of the rules with 404 route_not_found
+      When I call up over gRPC, which fails
       Then the output says "404 route_not_found*set route, unless the parent was deleted, in [collections.rules]"
 
     @grpc
@@ -183,11 +183,11 @@ Feature: Meeting an API that is laid out in another way
     Scenario: From one route and a header to a map that fits
       Given the platform has 2 objects of each type, made outside the stack
       And the platform names a file backend
-      And the platform accepts the bootstrap "hush-bootstrap" as "bootstrap"
+      And the platform accepts the bootstrap "hush-opensesame" as "bootstrap"
       And the API speaks the dialect nested
       When I run agentcloud-infra check-api --project-id prj_demo, which fails with 1
       Then the output says "answers 400 api_version_required*[headers]"
-      When the environment has {AC_BOOTSTRAP_TOKEN: hush-bootstrap}
+      When the environment has {AC_BOOTSTRAP_TOKEN: hush-opensesame}
       And the map is:
         """
         headers.x-api-version = "2026-01"
@@ -214,6 +214,7 @@ Feature: Meeting an API that is laid out in another way
         | [collections.messages] paging.cursor = "after"                                                        |
         | [actions.exchange] token_field = "bootstrap_token"                                                    |
         | [actions.backend] route = "/v4/projects/{projectId}/infra/stacks/{stack}/backend"                     |
+      And the output does not say "[fields] failure_reason"
       And the output shows no value that the platform holds
       And no write is sent as "*/projects/*"
       When I save the map that it suggests
@@ -226,7 +227,7 @@ Feature: Meeting an API that is laid out in another way
       And the platform has 3 more image-versions: {image_id: "{{image}}", status: ready}
       And the API speaks the dialect nested
       And the map is the one for nested
-      When I replace "paging = { link = true }" with "" in "{{folder}}/api-map.toml"
+      When I replace "paging = { link = true }" with "paging = {}" in "{{folder}}/api-map.toml"
       And I run agentcloud-infra check-api --project-id prj_demo, which fails with 2
       Then the output suggests:
         | [collections.image-versions] paging.link = true |

@@ -205,6 +205,9 @@ async fn check(list: &mut List, seen: Seen, assumed: &Paging, probe: &Probe<'_>)
             let text = format!("the limit {:?} is refused; a list of two objects would show its name", assumed.limit);
             list.subject.add(Standing::Differs, text);
         }
+        Seen::Nothing if way != Way::None && list.endpoint.parent_on(Verb::List).is_some() => {
+            list.subject.add(Standing::Unseen, "its paging, as no parent that was tried has two objects")
+        }
         Seen::Nothing => {}
     }
     Ok(())

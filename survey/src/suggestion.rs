@@ -59,7 +59,9 @@ impl Suggestion {
                 seen.iter().filter(|entry| entry.table.starts_with("collections.")).map(|entry| &entry.value).collect();
             let has_majority = |value: &&&Value| {
                 let count = votes.iter().filter(|vote| vote == value).count();
-                (count > 1 || key != "replies.object") && count * 2 > votes.len()
+                // One collection's wrapper or nesting says little about the others.
+                let is_nested = key.starts_with("fields.") && value.as_str().is_some_and(|name| name.starts_with('/'));
+                (count > 1 || (key != "replies.object" && !is_nested)) && count * 2 > votes.len()
             };
             let Some(common) = votes.iter().find(has_majority).map(|value| (*value).clone()) else { continue };
             let is_covered = |entry: &Entry| {
