@@ -95,6 +95,7 @@ fn respond(platform: &mut Platform, exchange: &mut Exchange, headers: &HeaderMap
             (_, Some(nested)) => nested.reply(&mut status, &mut reply_headers, reply),
             (None, None) => reply,
         });
+        wire.method.take_if(|method| *method == exchange.method);
         wire.reply = exchange.status.and(reply.clone());
     }
 

@@ -30,7 +30,9 @@ pub struct Exchange {
 /// A request and its reply as the dialect spelled them.
 #[derive(Clone, Debug, Default, Deserialize, Serialize)]
 pub struct Wire {
-    pub method: String,
+    /// Only where the dialect has another method than the assumed API.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub method: Option<String>,
     pub path: String,
     pub query: String,
     pub body: Option<Value>,
@@ -40,6 +42,6 @@ pub struct Wire {
 impl Wire {
     pub(crate) fn of_request(request: &Exchange) -> Self {
         let Exchange { method, path, query, body, .. } = request.clone();
-        Self { method, path, query, body, reply: None }
+        Self { method: Some(method), path, query, body, reply: None }
     }
 }

@@ -25,7 +25,7 @@ fn route_of(request: &Request) -> String {
 fn sample(schema: &Value, id: &str) -> Value {
     let field = |(name, field): (&String, &Value)| {
         let value = match field["type"].as_str().or(field["type"][0].as_str()) {
-            _ if name == "created_at" || name == "timestamp" => json!("2030-01-01T00:00:00Z"),
+            _ if name.ends_with("_at") || name == "timestamp" => json!("2030-01-01T00:00:00Z"),
             Some("string") => json!(id),
             Some("array") => json!([id]),
             Some("object") => json!({id: id}),

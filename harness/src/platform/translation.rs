@@ -22,6 +22,9 @@ fn operations(map: &ApiMap) -> Vec<(&Endpoint, Verb)> {
     for verb in [Verb::Get, Verb::List, Verb::Create, Verb::Update, Verb::Delete] {
         operations.extend(map.collections.values().map(|collection| (collection, verb)));
     }
+    // A build call may have this route, and the assumed API has no counterpart of it.
+    operations
+        .retain(|(endpoint, verb)| (endpoint.table.as_str(), *verb) != ("collections.image-versions", Verb::Create));
     operations
 }
 
@@ -167,5 +170,9 @@ mod tests {
             assert_eq!(json!([exchange.method, exchange.path.strip_prefix("/v1/projects/p/"), exchange.body]), assumed);
             assert_eq!(exchange.reply.unwrap()["id"], "i");
         }
+        let path = "/v4/projects/p/images/i/builds";
+        let mut build = Exchange { method: "POST".into(), path: path.into(), ..Default::default() };
+        translation.apply(&mut build, "p");
+        assert_eq!(build.path, path);
     }
 }
