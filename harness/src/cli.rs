@@ -106,7 +106,12 @@ pub fn deployment(backend: &BTreeMap<PathBuf, Vec<u8>>) -> Result<Json> {
     let is_stack =
         |path: &Path| path.starts_with(".pulumi/stacks") && path.extension().is_some_and(|end| end == "json");
     match backend.iter().find(|(path, _)| is_stack(path)) {
-        Some((_, content)) => Ok(serde_json::from_slice::<Json>(content)?["checkpoint"]["latest"].take()),
+        Some((_, content)) => {
+            let mut checkpoint = serde_json::from_slice::<Json>(content)?["checkpoint"].take();
+            // The oldest engine spells it so after a `pulumi state` command.
+            let latest = if checkpoint["Latest"].is_null() { "latest" } else { "Latest" };
+            Ok(checkpoint[latest].take())
+        }
         None => Ok(json!({})),
     }
 }
