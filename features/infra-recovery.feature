@@ -53,3 +53,28 @@ Feature: agentcloud-infra finds a way on after an update was killed
       Then the result has {steps: [{action: replace, name: role}]}
       And the platform holds exactly what the stack does
       And the file "../backend/.pulumi/stacks/shop/prod.json" does not say "pending_operations"
+
+  @after-a-failure
+  Rule: What a failed apply left does not stand in the way of the next
+
+    Scenario: A rename whose build fails is taken back, and a create that was never confirmed is found
+      Given the program also has:
+        """
+        tool: {Image: {name: tool, sourceType: dockerfile}}
+        """
+      And I run agentcloud-infra apply --yes
+      When builds fail
+      And I set "tool.name" to renamed
+      And I run agentcloud-infra apply --yes, which fails with 1
+      And I set "tool.name" to tool
+      And I run agentcloud-infra apply --yes
+      Then the platform is as the program says
+      When the program also has:
+        """
+        db: {Database: {}}
+        """
+      And the reply to the create is lost
+      And the API refuses every read after the create with 403
+      And I run agentcloud-infra apply --yes, which fails with 1
+      And I run agentcloud-infra apply --yes
+      Then the platform is as the program says
