@@ -14,60 +14,7 @@ Feature: After a failure
         service2: {Service: {name: other, type: web}}
         agent2: {AgentConfiguration: {name: other, provider: claude}}
         """
-      Then each input, changed while <trouble>, is right after <commands> with the <next> program; <failures> or more fail:
-        | input                      | new value                    |
-        | secret.key                 | OTHER_KEY                    |
-        | secret.value               | hush-rotated                 |
-        | role.name                  | renamed                      |
-        | role.description           | Something else               |
-        | rule.roleId                | "${role2.id}"                |
-        | rule.permission            | database.write               |
-        | rule.scope                 | project                      |
-        | rule.resourceType          | job                          |
-        | rule.resourceId            | "${db2.id}"                  |
-        | binding.subjectType        | user                         |
-        | binding.subjectId          | job_0123456789abcdef         |
-        | binding.roleId             | "${role2.id}"                |
-        | db.name                    | renamed                      |
-        | image.name                 | renamed                      |
-        | image.sourceType           | registry                     |
-        | image.dockerfilePath       | Other.Dockerfile             |
-        | image.contextPath          | other                        |
-        | image.registryRef          | registry.test/app:2          |
-        | image.triggers             | {commit: def}                |
-        | machine.name               | renamed                      |
-        | machine.imageVersionId     | "${image2.latestVersionId}"  |
-        | machine.size               | small                        |
-        | machine.workingDir         | /other                       |
-        | agent.name                 | renamed                      |
-        | agent.provider             | claude                       |
-        | agent.imageVersionId       | "${image2.latestVersionId}"  |
-        | agent.size                 | small                        |
-        | agent.workingDir           | /other                       |
-        | agent.model                | small                        |
-        | agent.codexThinking        | low                          |
-        | agent.instructions         | Be thorough.                 |
-        | agent.idleStopSeconds      | 0                            |
-        | agent.idleDeleteSeconds    | 1200                         |
-        | job.name                   | renamed                      |
-        | job.imageVersionId         | "${image2.latestVersionId}"  |
-        | job.command                | [report, --weekly]           |
-        | job.inputSchema            | {type: object, maximum: 1.5} |
-        | job.timeoutSeconds         | 120                          |
-        | job.maxParallelRuns        | 3                            |
-        | service.name               | renamed                      |
-        | service.type               | function                     |
-        | service.cpu                | 2                            |
-        | service.memoryMb           | 2048                         |
-        | service.port               | 8000                         |
-        | service.healthcheckPath    | /ready                       |
-        | deployment.serviceId       | "${service2.id}"             |
-        | deployment.imageVersionId  | "${image2.latestVersionId}"  |
-        | deployment.triggers        | {round: 2}                   |
-        | slack.name                 | renamed                      |
-        | slack.agentConfigurationId | "${agent2.id}"               |
-        | slack.botToken             | hush-other-token             |
-        | slack.signingSecret        | hush-other-signing           |
+      Then each input of the catalog, changed while <trouble>, is right after <commands> with the <next> program; <failures> or more fail
 
       Examples:
         | trouble                                                                                      | commands       | next    | failures |

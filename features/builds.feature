@@ -86,16 +86,16 @@ Feature: Images take time to build
       Then the stack's "image" has {imageId: img_*, latestVersionId: ""}
 
     @grpc
-    Scenario Outline: A version from outside that state does not know is not taken for ours, though <habit>
+    Scenario Outline: A version from outside that state does not know is not taken for ours, though <behaviour>
       Given it is deployed
-      And <habit>
+      And <behaviour>
       And the platform has "theirs" among the image-versions: {image_id: "{{image}}", status: ready}
       When I set "image.registryRef" to registry.test/shop:2
       And I call up over gRPC
       Then "web" runs what was built from {registry_ref: "registry.test/shop:2"}
 
       Examples:
-        | habit                                  |
+        | behaviour                              |
         | lists start with the oldest            |
         | lists ignore their filters             |
         | new objects show in reads after 150 ms |

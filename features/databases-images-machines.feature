@@ -34,15 +34,15 @@ Feature: Databases, images and machines
         image: {Image: {name: app, sourceType: registry, registryRef: "registry.test:5000/app:1"}}
         """
 
-    Scenario Outline: Replies <habit>
-      Given replies <habit>
+    Scenario Outline: Replies <behaviour>
+      Given replies <behaviour>
       And it is deployed
       When I run pulumi refresh
       Then the stack's "image" has {registryRef: "registry.test:5000/app:1"}
       And the stack's "image" has the inputs {registryRef: "registry.test:5000/app:1"}
 
       Examples:
-        | habit                               |
+        | behaviour                           |
         | leave registry references out       |
         | pin registry references to a digest |
 

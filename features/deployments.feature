@@ -255,9 +255,9 @@ Feature: Services and their deployments
       Then "web" runs what was built from {registry_ref: "registry.test/app:1"}
 
     @grpc
-    Scenario Outline: A, B and A again, where <order> and <habit>
+    Scenario Outline: A, B and A again, where <order> and <behaviour>
       Given <order>
-      And <habit>
+      And <behaviour>
       And it is deployed
       When I set "release.imageVersionId" to "${v2.latestVersionId}"
       And I call up over gRPC
@@ -267,7 +267,7 @@ Feature: Services and their deployments
       Then the platform is as the program says
 
       Examples:
-        | order                       | habit                            |
+        | order                       | behaviour                        |
         | lists start with the oldest | the page size is 1               |
         | lists start with the oldest | times are rounded down to 3600 s |
         | the page size is 1          | times are rounded down to 3600 s |
@@ -315,10 +315,10 @@ Feature: Services and their deployments
       Then the output says "warning: a deployment from outside Pulumi has given the service {{v2.latestVersionId}}"
 
     @grpc
-    Scenario Outline: B times out but goes on, and <habit>
+    Scenario Outline: B times out but goes on, and <behaviour>
       Given the environment has {AC_WAIT_SCALE: 0.2}
       And it is deployed
-      And <habit>
+      And <behaviour>
       When deployments take 3 s
       And I set "release.options.timeout" to 0.7
       And I set "release.imageVersionId" to "${v2.latestVersionId}"
@@ -331,15 +331,15 @@ Feature: Services and their deployments
       Then "web" runs what was built from {registry_ref: "registry.test/app:1"}
 
       Examples:
-        | habit                                  |
+        | behaviour                              |
         | lists ignore their filters             |
         | lists start with the oldest            |
         | new objects show in reads after 900 ms |
 
     @grpc
-    Scenario Outline: A refresh reports one that is no longer current as superseded, though <habit>
+    Scenario Outline: A refresh reports one that is no longer current as superseded, though <behaviour>
       Given it is deployed
-      And <habit>
+      And <behaviour>
       And the platform has 3 more service-deployments: {service_id: "{{web}}", image_version_id: "{{v2.latestVersionId}}"}
       And the page size is 2
       When I call refresh over gRPC
@@ -350,7 +350,7 @@ Feature: Services and their deployments
       Then "web" runs what was built from {registry_ref: "registry.test/app:1"}
 
       Examples:
-        | habit                       |
+        | behaviour                   |
         | lists ignore their filters  |
         | lists start with the oldest |
 

@@ -7,22 +7,10 @@ Feature: Success needs evidence
     Scenario Outline: Every field, filter, cursor and status of a <type>
       Given the environment has {AC_WAIT_SCALE: 0.004}
       And deployments take 4 ms
-      Then each of the <guesses> wrong guesses about a <type> ends in an error, or in a platform as the program says
+      Then each wrong guess about a <type> ends in an error, or in a platform as the program says
 
-      Examples:
-        | type                      | guesses |
-        | Secret                    | 15      |
-        | ProjectRole               | 15      |
-        | ProjectRoleRule           | 25      |
-        | ProjectRoleBinding        | 19      |
-        | Database                  | 16      |
-        | Image                     | 37      |
-        | Machine                   | 25      |
-        | AgentConfiguration        | 39      |
-        | Job                       | 27      |
-        | Service                   | 31      |
-        | ServiceDeploymentResource | 23      |
-        | SlackConnection           | 19      |
+      Examples: every type of the catalog
+        | type |
 
     @grpc
     Scenario Outline: No false alarm where the API has the quirks <quirks>

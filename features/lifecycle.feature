@@ -29,107 +29,13 @@ Feature: The life of a resource
         service2: {Service: {name: other, type: web}}
         agent2: {AgentConfiguration: {name: other, provider: claude}}
         """
-      Then each input, changed alone, has its effect:
-        | input                      | new value                     | effect               |
-        | secret.key                 | OTHER_KEY                     | replace              |
-        | secret.value               | hush-rotated                  | update               |
-        | role.name                  | renamed                       | replace              |
-        | role.description           | Something else                | update               |
-        | rule.roleId                | "${role2.id}"                 | replace              |
-        | rule.permission            | database.write                | replace              |
-        | rule.scope                 | project                       | update               |
-        | rule.resourceType          | job                           | update               |
-        | rule.resourceId            | "${db2.id}"                   | update               |
-        | binding.subjectType        | user                          | delete-first replace |
-        | binding.subjectId          | job_0123456789abcdef          | delete-first replace |
-        | binding.roleId             | "${role2.id}"                 | delete-first replace |
-        | db.name                    | renamed                       | replace              |
-        | image.name                 | renamed                       | replace              |
-        | image.sourceType           | registry                      | delete-first replace |
-        | image.dockerfilePath       | Other.Dockerfile              | update               |
-        | image.contextPath          | other                         | update               |
-        | image.registryRef          | registry.test/app:2           | update               |
-        | image.triggers             | {commit: def}                 | update               |
-        | machine.name               | renamed                       | replace              |
-        | machine.imageVersionId     | "${image2.latestVersionId}"   | update               |
-        | machine.size               | small                         | update               |
-        | machine.workingDir         | /other                        | update               |
-        | agent.name                 | renamed                       | replace              |
-        | agent.provider             | claude                        | delete-first replace |
-        | agent.imageVersionId       | "${image2.latestVersionId}"   | update               |
-        | agent.size                 | small                         | update               |
-        | agent.workingDir           | /other                        | update               |
-        | agent.model                | small                         | update               |
-        | agent.codexThinking        | low                           | update               |
-        | agent.instructions         | Be thorough.                  | update               |
-        | agent.idleStopSeconds      | 0                             | update               |
-        | agent.idleDeleteSeconds    | 1200                          | update               |
-        | job.name                   | renamed                       | replace              |
-        | job.imageVersionId         | "${image2.latestVersionId}"   | update               |
-        | job.command                | [report, --weekly]            | update               |
-        | job.inputSchema            | {type: object, maximum: 1.5}  | update               |
-        | job.timeoutSeconds         | 120                           | update               |
-        | job.maxParallelRuns        | 3                             | update               |
-        | service.name               | renamed                       | replace              |
-        | service.type               | function                      | delete-first replace |
-        | service.cpu                | 2                             | update               |
-        | service.memoryMb           | 2048                          | update               |
-        | service.port               | 8000                          | update               |
-        | service.healthcheckPath    | /ready                        | update               |
-        | deployment.serviceId       | "${service2.id}"              | replace              |
-        | deployment.imageVersionId  | "${image2.latestVersionId}"   | replace              |
-        | deployment.triggers        | {round: 2}                    | update               |
-        | slack.name                 | renamed                       | replace              |
-        | slack.agentConfigurationId | "${agent2.id}"                | update               |
-        | slack.botToken             | hush-other-token              | update               |
-        | slack.signingSecret        | hush-other-signing            | update               |
+      Then each input, changed alone, has the effect that the catalog gives
 
     @grpc @both-platforms
     Scenario: Removing an input clears it, or leaves the platform's value
       Given a program with every resource
       And it is deployed
-      Then each optional input, removed alone, has its effect:
-        | input                      | effect          |
-        | secret.value               | stands          |
-        | role.name                  | stands          |
-        | role.description           | clears          |
-        | rule.scope                 | becomes project |
-        | rule.resourceType          | is refused      |
-        | rule.resourceId            | clears          |
-        | binding.subjectId          | is refused      |
-        | db.name                    | stands          |
-        | image.name                 | stands          |
-        | image.dockerfilePath       | clears          |
-        | image.contextPath          | clears          |
-        | image.registryRef          | clears          |
-        | image.triggers             | clears          |
-        | machine.name               | stands          |
-        | machine.imageVersionId     | stands          |
-        | machine.size               | stands          |
-        | machine.workingDir         | stands          |
-        | agent.name                 | stands          |
-        | agent.imageVersionId       | stands          |
-        | agent.size                 | stands          |
-        | agent.workingDir           | stands          |
-        | agent.model                | stands          |
-        | agent.codexThinking        | stands          |
-        | agent.instructions         | clears          |
-        | agent.idleStopSeconds      | stands          |
-        | agent.idleDeleteSeconds    | stands          |
-        | job.name                   | stands          |
-        | job.inputSchema            | clears          |
-        | job.timeoutSeconds         | stands          |
-        | job.maxParallelRuns        | stands          |
-        | service.name               | stands          |
-        | service.cpu                | stands          |
-        | service.memoryMb           | stands          |
-        | service.port               | stands          |
-        | service.healthcheckPath    | clears          |
-        | deployment.triggers        | clears          |
-        | slack.name                 | stands          |
-        | slack.agentConfigurationId | clears          |
-        | slack.botToken             | stands          |
-        | slack.signingSecret        | clears          |
+      Then each optional input, removed alone, has the effect that the catalog gives
 
     @grpc @portable
     Scenario: An ignored property is neither a change nor part of an update

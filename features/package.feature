@@ -16,7 +16,7 @@ Feature: The npm package is all that a user needs
       When I run `tsc --noEmit`
       And I run pulumi config set-all --secret paymentKey=hush-key --secret slackBotToken=hush-token
       And I run pulumi preview
-      Then all 12 resources have the step "create"
+      Then one resource of each type has the step "create"
       When I run pulumi up
       Then the stack's outputs have {permissionCount: 16, hasManyVersions: false, deployments: [{status: healthy}], versions: [{status: ready}]}
       And the stack's outputs have {lastMessages: {items: [{role: assistant}, {role: user}]}, reportRuns: [{status: completed}]}

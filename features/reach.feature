@@ -140,7 +140,7 @@ Feature: The whole team can install it, whatever they use
       Given the example "python"
       And the release's wheel is installed
       And I run pulumi plugin install resource agentcloud {{version}} --file {{archive}}
-      And I run pulumi config set-all --secret paymentKey=hush-key --secret slackBotToken=hush-token
+      And I run pulumi config set-all --secret paymentKey=hush-key --secret slackBotToken=hush-token --secret slackSigningSecret=hush-signing
       When I run pulumi up
       Then the stack holds one resource of each type
       And the file "../backend/.pulumi/stacks/python/dev.json" says ""version":*"{{version}}""

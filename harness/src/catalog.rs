@@ -1,5 +1,6 @@
 //! The resource types, as `features/catalog.yaml` lists them.
 
+use std::collections::BTreeMap;
 use std::sync::LazyLock;
 
 use anyhow::{Context, Result};
@@ -18,6 +19,17 @@ pub struct ResourceType {
     pub sample: &'static str,
     pub inputs: Json,
     pub options: Option<Json>,
+    /// By input.
+    pub changes: BTreeMap<String, Change>,
+    pub guesses: usize,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Change {
+    pub to: Json,
+    pub effect: String,
+    pub removed: Option<String>,
 }
 
 pub static TYPES: LazyLock<Vec<ResourceType>> = LazyLock::new(|| {

@@ -13,6 +13,7 @@ pub mod pattern;
 pub mod platform;
 mod postgres;
 pub mod program;
+pub mod python_example;
 pub mod reference;
 pub mod run;
 mod shell;

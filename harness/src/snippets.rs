@@ -7,14 +7,14 @@ use anyhow::{Context, Result};
 use regex::Regex;
 use serde_json::json;
 
-use crate::Json;
 use crate::catalog::TYPES;
+use crate::{Json, python_example};
 
 /// The content of `schema/examples.json`: by resource, then by language.
 pub fn all() -> Result<Json> {
     let read = |path: &str| std::fs::read_to_string(repository().join("examples").join(path));
     let typescript = statements(&(read("typescript/service.ts")? + &read("typescript/index.ts")?))?;
-    let python = statements(&read("python/__main__.py")?)?;
+    let python = statements(&python_example::source()?)?;
     let yaml = entries(&read("all-resources/Pulumi.yaml")?)?;
     let programs = |name: &str| {
         let call = format!("agentcloud.{name}(");
@@ -103,7 +103,8 @@ mod tests {
     fn a_snippet_has_what_it_needs_and_no_more() {
         let secret = &super::all().unwrap()["Secret"];
         let python = "import pulumi\nimport pulumi_agentcloud as agentcloud\n\nconfig = pulumi.Config()\n\
-                      agentcloud.Secret(\"paymentKey\", key=\"PAYMENT_KEY\", value=config.require_secret(\"paymentKey\"))\n";
+                      agentcloud.Secret(\n    \"paymentSecret\",\n    key=\"PAYMENT_KEY\",\n    \
+                      value=config.require_secret(\"paymentKey\"),\n)\n";
         assert_eq!(secret["python"], python);
         let yaml = "config:\n  paymentKey: {type: string, secret: true}\nresources:\n  paymentSecret:\n    \
                     type: agentcloud:Secret\n    properties:\n      key: PAYMENT_KEY\n      value: ${paymentKey}\n";

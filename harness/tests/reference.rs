@@ -12,6 +12,12 @@ fn the_examples_in_the_schema_are_current() {
 }
 
 #[test]
+fn the_python_example_is_current() {
+    let (path, current) = (agentcloud_harness::python_example::PATH, agentcloud_harness::python_example::source());
+    assert!(read(path) == current.unwrap(), "{path} is stale: run `cargo generate`");
+}
+
+#[test]
 fn the_overview_for_the_registry_fits_the_schema() {
     let page = read("docs/_index.md");
     assert!(page.starts_with(&format!("---\ntitle: {}\nmeta_desc: ", text(&SCHEMA["displayName"]))));

@@ -95,8 +95,8 @@ impl Reply {
             }
             _ => {
                 // JSON may well be the API's own error, in another shape than the map's.
-                let doubt = if self.body.is_object() { Hint::OddError } else { Hint::Intercepted };
-                let hint = if status < 429 { Some(doubt) } else { hint };
+                let unexpected_body = if self.body.is_object() { Hint::OddError } else { Hint::Intercepted };
+                let hint = if status < 429 { Some(unexpected_body) } else { hint };
                 (format!("the server answered {}, not the API's own error body", self.status), hint)
             }
         };

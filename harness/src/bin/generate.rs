@@ -4,12 +4,12 @@ use std::process::Command;
 
 use agentcloud_harness::grpc::Plugin;
 use agentcloud_harness::grpc::proto::GetSchemaRequest;
-use agentcloud_harness::{Json, Variables, reference, snippets};
+use agentcloud_harness::{Json, Variables, python_example, reference, snippets};
 use agentcloud_toolbox::{Run, cargo, repository};
 use anyhow::{Context, Result};
 use clap::Parser;
 
-/// Writes schema/examples.json, schema/schema.json, docs/reference/ and npm/dist/. Tests fail while any of them is stale.
+/// Writes examples/python, the JSON files of schema/, docs/reference/ and npm/dist/. Tests fail while any of them is stale.
 #[derive(Parser)]
 #[command(name = "cargo generate")]
 struct Arguments {}
@@ -17,7 +17,8 @@ struct Arguments {}
 #[tokio::main]
 async fn main() -> Result<()> {
     Arguments::parse();
-    // First, since the provider has them compiled in.
+    std::fs::write(repository().join(python_example::PATH), python_example::source()?)?;
+    // Before the build, since the provider has them compiled in.
     std::fs::write(repository().join("schema/examples.json"), format!("{:#}\n", snippets::all()?))?;
     let binaries = cargo::executables(&mut cargo::debug_build(&[cargo::PROVIDER, cargo::PACKAGING]))?;
     let plugin = Plugin::start(&binaries[cargo::PROVIDER], &Variables::new()).await?;

@@ -8,6 +8,7 @@ use cucumber::gherkin::{Feature, GherkinEnv, Rule, Scenario};
 use cucumber::tag::Ext as _;
 
 use super::variant::Variant;
+use crate::catalog::TYPES;
 use crate::suite::REALISTIC_PLATFORM;
 use crate::waivers;
 
@@ -28,8 +29,9 @@ pub fn read_features() -> Result<Vec<Feature>> {
     let folder = repository().join("features");
     let mut features = Vec::new();
     for path in read_tree(&folder)?.into_keys().filter(|path| path.extension().is_some_and(|end| end == "feature")) {
-        let feature = Feature::parse_path(folder.join(&path), GherkinEnv::default())
+        let mut feature = Feature::parse_path(folder.join(&path), GherkinEnv::default())
             .with_context(|| path.display().to_string())?;
+        fill_in_types(&mut feature);
         let mut feature = feature.expand_examples()?;
         ensure!(feature.scenarios.is_empty(), "{}: every scenario belongs to a Rule", path.display());
         // A feature can be picked by its file's name, as in `--tags @lifecycle`.
@@ -37,6 +39,14 @@ pub fn read_features() -> Result<Vec<Feature>> {
         features.push(feature);
     }
     Ok(features)
+}
+
+/// Examples that have only the heading `type` get a row for each type of the catalog.
+fn fill_in_types(feature: &mut Feature) {
+    let examples = feature.rules.iter_mut().flat_map(|rule| &mut rule.scenarios).flat_map(|outline| &mut outline.examples);
+    for table in examples.filter_map(|examples| examples.table.as_mut()).filter(|table| table.rows == [["type"]]) {
+        table.rows.extend(TYPES.iter().map(|kind| vec![kind.name.to_owned()]));
+    }
 }
 
 fn with_twins(mut feature: Feature) -> Feature {

@@ -1,12 +1,10 @@
 //! Updates that fail, and the programs that come after them.
 
-use anyhow::{Context, Result, anyhow, ensure};
-use cucumber::gherkin::Step;
+use anyhow::{Result, anyhow, ensure};
 use cucumber::{then, when};
 use reqwest::Method;
 
-use super::arguments::rows;
-use super::habits::HABITS;
+use super::platform_settings::SETTINGS;
 use super::phrases::translate;
 use super::{faults, inputs};
 use crate::program::Program;
@@ -33,12 +31,12 @@ async fn succeed(world: &mut World, commands: &str) -> Result<()> {
     is_as_the_program_says(world).await
 }
 
-/// `trouble` is faults and habits, joined by `; `. Says whether the update failed.
+/// `trouble` is faults and behaviours, joined by `; `. Says whether the update failed.
 async fn update_despite(world: &mut World, trouble: &str) -> Result<Option<String>> {
     let settings = world.platform.control(Method::GET, "settings", Json::Null).await?;
     for sentence in trouble.split("; ") {
-        match translate(HABITS, sentence) {
-            Ok(habit) => drop(world.platform.control(Method::PATCH, "settings", habit).await?),
+        match translate(SETTINGS, sentence) {
+            Ok(behaviour) => drop(world.platform.control(Method::PATCH, "settings", behaviour).await?),
             Err(_) => world.platform.add_fault(faults::fault(world, sentence)?).await?,
         }
     }
@@ -47,9 +45,9 @@ async fn update_despite(world: &mut World, trouble: &str) -> Result<Option<Strin
     Ok(outcome.failure.map(|_| outcome.text))
 }
 
-/// The program that the scenario has given is there for the rows to refer to.
+/// The program that the scenario has given is there for the catalog's changes to refer to.
 #[then(
-    regex = r"^each input, changed while (.+), is right after ([a-z ]+) with the (\w+) program; (\d+) or more fail:$"
+    regex = r"^each input of the catalog, changed while (.+), is right after ([a-z ]+) with the (\w+) program; (\d+) or more fail$"
 )]
 async fn each_input(
     world: &mut World,
@@ -57,13 +55,10 @@ async fn each_input(
     commands: String,
     next: String,
     least: usize,
-    step: &Step,
 ) -> Result<()> {
-    inputs::ensure_every_input_has_a_row(step)?;
     let (others, samples, mut failures) = (world.program.clone(), Program::samples("s")?, 0);
-    for row in rows(step)? {
-        let (sample, _) = row[0].split_once('.').context("resource.property")?;
-        let (mut earlier, value) = (samples.extract(sample, "")?, world.yaml(&row[1])?);
+    for input in inputs::all_inputs()? {
+        let (mut earlier, value) = (samples.extract(&input.sample, "")?, input.change.to.clone());
         for name in crate::program::dependencies(&value) {
             earlier.0.extend(others.extract(&name, "")?.0);
         }
@@ -72,7 +67,7 @@ async fn each_input(
                 world.program = earlier.clone();
                 succeed(world, "up").await?;
             }
-            world.program.set(&row[0], Some(value))?;
+            world.program.set(&input.path(), Some(value))?;
             let error = update_despite(world, &trouble).await?;
             failures += usize::from(error.is_some());
             if next == "earlier" {
@@ -82,7 +77,7 @@ async fn each_input(
             let asks_for_refresh = error.is_some_and(|error| error.contains("it may have been deleted"));
             succeed(world, if asks_for_refresh { "refresh and up" } else { &commands }).await
         };
-        tried.await.map_err(|error| anyhow!("{}: {error:#}", row[0]))?;
+        tried.await.map_err(|error| anyhow!("{}: {error:#}", input.path()))?;
     }
     ensure!(failures >= least, "only {failures} failed");
     Ok(())

@@ -170,9 +170,9 @@ async fn try_command(world: &mut World, guess: &Guess, command: &str, tally: &mu
 }
 
 #[then(
-    regex = r"^each of the (\d+) wrong guesses about a (\w+) ends in an error, or in a platform as the program says$"
+    regex = r"^each wrong guess about a (\w+) ends in an error, or in a platform as the program says$"
 )]
-async fn wrong_guesses(world: &mut World, count: usize, kind: String) -> Result<()> {
+async fn wrong_guesses(world: &mut World, kind: String) -> Result<()> {
     let kind = ResourceType::named(&kind)?;
     world.program = program_of(kind, 1)?;
     world.grpc("up").await?.succeeded()?;
@@ -203,7 +203,7 @@ async fn wrong_guesses(world: &mut World, count: usize, kind: String) -> Result<
         tally.warned
     );
     ensure!(
-        guesses.len() == count && tally.errors > 0,
+        guesses.len() == kind.guesses && tally.errors > 0,
         "there are {} guesses, and {} errors",
         guesses.len(),
         tally.errors

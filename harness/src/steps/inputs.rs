@@ -1,32 +1,29 @@
 //! Checks that go through every input of every resource. They draw the inputs from the schema, so none is missed.
 
-use std::collections::BTreeSet;
-
 use anyhow::{Context, Result, ensure};
-use cucumber::gherkin::Step;
 use cucumber::then;
 use heck::ToSnakeCase;
 use serde_json::json;
 
-use super::arguments::rows;
 use super::commands::{run_over_grpc, run_pulumi};
 use super::results::output_says;
-use crate::catalog::{ResourceType, TYPES};
+use crate::catalog::{Change, ResourceType, TYPES};
 use crate::outcome::Ending;
 use crate::pattern::{expect, is_secret};
 use crate::program::Program;
 use crate::world::World;
 use crate::{Json, items, members, text};
 
-struct Input {
-    sample: String,
+pub struct Input {
+    pub sample: String,
     kind: &'static ResourceType,
     name: &'static str,
     schema: &'static Json,
+    pub change: &'static Change,
 }
 
 impl Input {
-    fn path(&self) -> String {
+    pub fn path(&self) -> String {
         format!("{}.{}", self.sample, self.name)
     }
 
@@ -36,38 +33,27 @@ impl Input {
 }
 
 /// All but `projectId`, which has rules of its own.
-fn all_inputs() -> Result<Vec<Input>> {
+pub fn all_inputs() -> Result<Vec<Input>> {
     let mut inputs = Vec::new();
     for kind in TYPES.iter() {
         for (name, schema) in members(&kind.schema()["inputProperties"]).filter(|(name, _)| *name != "projectId") {
             ensure!(!kind.inputs[name].is_null(), "catalog.yaml does not set {}.{name}", kind.sample);
-            inputs.push(Input { sample: kind.sample.to_owned(), kind, name, schema });
+            let change = kind.changes.get(name).with_context(|| format!("catalog.yaml has no change of {name}"))?;
+            inputs.push(Input { sample: kind.sample.to_owned(), kind, name, schema, change });
         }
     }
     Ok(inputs)
 }
 
-pub fn ensure_every_input_has_a_row(step: &Step) -> Result<()> {
-    ensure_covered(step, all_inputs()?.iter().map(Input::path))
-}
-
-fn ensure_covered(step: &Step, wanted: impl Iterator<Item = String>) -> Result<()> {
-    let listed: BTreeSet<String> = rows(step)?.iter().map(|row| row[0].clone()).collect();
-    let difference: Vec<String> = listed.symmetric_difference(&wanted.collect()).cloned().collect();
-    ensure!(difference.is_empty(), "the table and the schema differ in {difference:?}");
-    Ok(())
-}
-
-/// Each row gets a copy of its sample, so that one `up` tries them all.
-#[then("each input, changed alone, has its effect:")]
-async fn changes(world: &mut World, step: &Step) -> Result<()> {
-    ensure_every_input_has_a_row(step)?;
+/// Each input gets a copy of its sample, so that one `up` tries them all.
+#[then("each input, changed alone, has the effect that the catalog gives")]
+async fn changes(world: &mut World) -> Result<()> {
     let (mut edits, mut expected) = (Vec::new(), json!({}));
-    for (index, row) in rows(step)?.iter().enumerate() {
-        let (sample, property) = row[0].split_once('.').context("resource.property")?;
+    for (index, input) in all_inputs()?.iter().enumerate() {
+        let Input { sample, name, change, .. } = input;
         world.program.0.extend(Program::samples(&format!("r{index}"))?.extract(sample, &format!("r{index}-"))?.0);
-        edits.push((format!("r{index}-{}", row[0]), world.yaml(&row[1])?));
-        expected[format!("r{index}-{sample}")] = format!("{} {property}", row[2]).into();
+        edits.push((format!("r{index}-{}", input.path()), change.to.clone()));
+        expected[format!("r{index}-{sample}")] = format!("{} {name}", change.effect).into();
     }
     world.pulumi("up").await?.succeeded()?;
     edits.into_iter().try_for_each(|(path, value)| world.program.set(&path, Some(value)))?;
@@ -78,19 +64,19 @@ async fn changes(world: &mut World, step: &Step) -> Result<()> {
     Ok(())
 }
 
-#[then("each optional input, removed alone, has its effect:")]
-async fn removals(world: &mut World, step: &Step) -> Result<()> {
-    ensure_covered(step, all_inputs()?.iter().filter(|input| !input.is_required()).map(Input::path))?;
+#[then("each optional input, removed alone, has the effect that the catalog gives")]
+async fn removals(world: &mut World) -> Result<()> {
     let full = world.program.clone();
-    for row in rows(step)? {
-        let ((sample, property), effect) = (row[0].split_once('.').context("resource.property")?, row[1].as_str());
+    for input in all_inputs()?.iter().filter(|input| !input.is_required()) {
+        let (sample, property, path) = (input.sample.as_str(), input.name, input.path());
+        let effect = input.change.removed.as_deref().with_context(|| format!("catalog.yaml does not remove {path}"))?;
         let on_platform = async |world: &World| {
             Ok::<_, anyhow::Error>(
                 world.platform.find(world.variable(sample)?).await?.object[property.to_snake_case()].clone(),
             )
         };
         let before = on_platform(world).await?;
-        world.program.set(&row[0], None)?;
+        world.program.set(&path, None)?;
         run_over_grpc(world, "up".into(), if effect == "is refused" { Ending::Failure } else { Ending::Success })
             .await?;
         let wanted = match effect {
@@ -98,8 +84,8 @@ async fn removals(world: &mut World, step: &Step) -> Result<()> {
             "clears" => Json::Null,
             other => other.strip_prefix("becomes ").context("an effect")?.into(),
         };
-        expect(&wanted, &on_platform(world).await?).map_err(|error| anyhow::anyhow!("{}: {error}", row[0]))?;
-        ensure!(effect != "stands" || world.last.requests.is_empty(), "removing {} sent a request", row[0]);
+        expect(&wanted, &on_platform(world).await?).map_err(|error| anyhow::anyhow!("{path}: {error}"))?;
+        ensure!(effect != "stands" || world.last.requests.is_empty(), "removing {path} sent a request");
         world.program = full.clone();
         run_over_grpc(world, "up".into(), Ending::Success).await?;
     }

@@ -11,7 +11,7 @@ mod faults;
 mod files;
 mod grant_edits;
 mod guesses;
-mod habits;
+mod platform_settings;
 mod holders;
 mod imports;
 mod infra;
@@ -43,7 +43,7 @@ use crate::world::World;
 /// The steps that attributes declare, and one for each row of the tables of phrases.
 pub fn all() -> Collection<World> {
     let tables: [(&[phrases::Phrase], Step<World>); 2] =
-        [(habits::HABITS, habits::step), (faults::FAULTS, faults::step)];
+        [(platform_settings::SETTINGS, platform_settings::step), (faults::FAULTS, faults::step)];
     let mut steps = World::collection();
     for (table, step) in tables {
         for (words, _) in table {

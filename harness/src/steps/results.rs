@@ -66,6 +66,11 @@ fn all_have_step(world: &mut World, count: String, operation: String) -> Result<
     Ok(())
 }
 
+#[then(regex = r#"^one resource of each type has the step "(.+)"$"#)]
+fn each_type_has_step(world: &mut World, operation: String) -> Result<()> {
+    all_have_step(world, crate::catalog::TYPES.len().to_string(), operation)
+}
+
 #[then(regex = r#"^the preview of "(\w+)" has (.+)$"#)]
 fn preview_has(world: &mut World, name: String, expected: String) -> Result<()> {
     let step = world.last.steps.iter().find(|step| step.name == name).context("it had no step")?;

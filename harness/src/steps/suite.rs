@@ -9,16 +9,16 @@ use serde_json::json;
 use tokio::io::{AsyncBufReadExt, BufReader};
 use tokio::process::Command;
 
-use super::habits::HABITS;
+use super::platform_settings::SETTINGS;
 use super::phrases::translate;
 use crate::Json;
 use crate::outcome::{Ending, Outcome};
 use crate::platform::http_client;
 use crate::world::World;
 
-/// The run gets this scenario's map, and writes its report to the folder `report`. Semicolons part the API's habits.
+/// The run gets this scenario's map, and writes its report to the folder `report`. Semicolons part the API's behaviours.
 #[when(regex = r#"^I run the scenario "(.+)" against a separately started API where (.+?)(, which fails)?$"#)]
-async fn run_remotely(world: &mut World, scenario: String, habits: String, ending: Ending) -> Result<()> {
+async fn run_remotely(world: &mut World, scenario: String, behaviours: String, ending: Ending) -> Result<()> {
     let mut fake = Command::new(world.suite.binary(FAKE_API));
     fake.args(["--port", "0", "--project", "prj_remote", "--token", "hush-remote"])
         .stdout(Stdio::piped())
@@ -30,9 +30,9 @@ async fn run_remotely(world: &mut World, scenario: String, habits: String, endin
         .await?
         .context("it printed no URL")?;
     let http = http_client().no_proxy().build()?;
-    for habit in habits.split("; ") {
+    for behaviour in behaviours.split("; ") {
         http.patch(format!("{url}/_fake/settings"))
-            .json(&translate(HABITS, habit)?)
+            .json(&translate(SETTINGS, behaviour)?)
             .send()
             .await?
             .error_for_status()?;

@@ -15,6 +15,8 @@ use crate::sequences::{Edit, Spelling};
 pub const MACHINES: usize = 8;
 /// A database whose inputs never change, though the service that it is named after is replaced.
 pub const STORE: &str = "store";
+/// A grant that is renamed in the program is adopted. Anything else has to be imported under its new name.
+const ADOPTED: [&str; 2] = ["rule", "binding"];
 
 #[derive(Clone)]
 pub struct Draft {
@@ -52,14 +54,24 @@ impl Draft {
             Edit::Toggle(name) => _ = self.left_out.remove(name) || self.left_out.insert(name),
             Edit::Import(name, spelling) => self.import(name, *spelling, state),
             Edit::Rename(name, spelling) => {
-                // A grant is adopted. Anything else has to be imported under its new name.
-                if !["rule", "binding"].contains(name) {
+                if !ADOPTED.contains(name) {
                     self.import(name, *spelling, state);
                 }
                 _ = self.renamed.remove(name) || self.renamed.insert(name);
             }
         }
         Ok(())
+    }
+
+    /// Undoing a rename that the engine has finished is a rename too, and so needs an import.
+    pub fn go_back_to(&mut self, before: &Self, state: &[Resource]) {
+        self.imports.clone_from(&before.imports);
+        for name in &self.renamed ^ &before.renamed {
+            if !ADOPTED.contains(&name) && state.iter().all(|resource| resource.name != before.name_of(name)) {
+                self.import(name, Spelling::Canonical, state);
+            }
+        }
+        *self = Self { imports: std::mem::take(&mut self.imports), ..before.clone() };
     }
 
     fn import(&mut self, name: &'static str, spelling: Spelling, state: &[Resource]) {

@@ -147,7 +147,7 @@ impl<'a> Stack<'a> {
             let met = match then {
                 Then::Keep => Met::FailedThenKept,
                 Then::GoBack => {
-                    self.draft = before.clone();
+                    self.draft.go_back_to(&before, &self.state);
                     Met::FailedThenWentBack
                 }
                 Then::Edit(edits) => {

@@ -35,7 +35,7 @@ impl Function {
         format!("agentcloud:index:{}", self.name)
     }
 
-    /// `arguments` are checked, and under their wire names.
+    /// `arguments` are checked, and under their keys.
     pub async fn run(&self, context: &Context, mut arguments: Object) -> Result<Properties> {
         let limit = match arguments.remove(LIMIT).and_then(|limit| limit.as_i64()).unwrap_or(DEFAULT_LIMIT) {
             _ if self.arguments.iter().all(|field| field.name != LIMIT) => usize::MAX,
@@ -47,9 +47,9 @@ impl Function {
             since.map(|time| time.ok_or_else(|| Error::invalid("since must be a time in RFC 3339"))).transpose()?;
         // The API may ignore a filter. An item need not repeat an argument without which it could not be listed.
         let passes =
-            |object: &Object, field: &Field| match (arguments.get(field.wire_name), object.get(field.wire_name)) {
+            |object: &Object, field: &Field| match (arguments.get(field.key), object.get(field.key)) {
                 (None, _) => true,
-                _ if field.wire_name == SINCE => time_of(object, "timestamp").is_none_or(|time| Some(time) >= since),
+                _ if field.key == SINCE => time_of(object, "timestamp").is_none_or(|time| Some(time) >= since),
                 (_, None) => field.is_always_set(),
                 (wanted, found) => wanted == found,
             };
@@ -64,7 +64,7 @@ impl Function {
         self.ensure_filters_apply(&arguments, &fields_seen.into_inner().unwrap_or_else(PoisonError::into_inner))?;
         for field in self.arguments.iter().filter(|field| field.is_always_set()) {
             objects.iter_mut().for_each(|object| {
-                _ = object.entry(field.wire_name).or_insert_with(|| arguments[field.wire_name].clone())
+                _ = object.entry(field.key).or_insert_with(|| arguments[field.key].clone())
             });
         }
         let truncated = objects.len() > limit;
@@ -74,18 +74,18 @@ impl Function {
 
     /// If no item has a field that is filtered by, the API has another name for it, and nothing would ever match.
     fn ensure_filters_apply(&self, arguments: &Object, fields_seen: &BTreeSet<String>) -> Result<()> {
-        let mut optional = self.arguments.iter().filter(|field| !field.is_always_set() && field.wire_name != SINCE);
+        let mut optional = self.arguments.iter().filter(|field| !field.is_always_set() && field.key != SINCE);
         let is_missing =
             |name: &str| arguments.contains_key(name) && !fields_seen.is_empty() && !fields_seen.contains(name);
-        match optional.find(|field| is_missing(field.wire_name)) {
+        match optional.find(|field| is_missing(field.key)) {
             Some(field) => Err(self.lacks(field, "lists no item with")),
             None => Ok(()),
         }
     }
 
     fn lacks(&self, field: &Field, problem: &str) -> Error {
-        let entry = format!("fields.{} in [collections.{}]", field.wire_name, self.collection);
-        Error::odd_reply(format!("{problem} `{}`", field.wire_name)).hint(Hint::Map(entry))
+        let entry = format!("fields.{} in [collections.{}]", field.key, self.collection);
+        Error::odd_reply(format!("{problem} `{}`", field.key)).hint(Hint::Map(entry))
     }
 
     /// A field that the platform has yet to fill is empty, unless it says which item this is, or whose.
@@ -94,7 +94,7 @@ impl Function {
             (field.role != Role::Plain && !field.is_elusive)
                 || self.arguments.iter().any(|argument| argument.is_always_set() && argument.name == field.name)
         };
-        let text = |field: &Field| match object.remove(field.wire_name) {
+        let text = |field: &Field| match object.remove(field.key) {
             Some(Json::String(text)) => Ok((field.name.clone(), Value::Text(text))),
             None | Some(Json::Null) if !is_needed(field) => Ok((field.name.clone(), "".into())),
             _ => Err(self.lacks(field, "has an item with no text in")),

@@ -55,7 +55,7 @@ pub async fn check(
     problems.extend(resource.check(&inputs));
     problems.extend(validation::size_problem(&spec.inputs, old_inputs, &inputs));
     if problems.is_empty() {
-        resource.doubt(&inputs).inspect(|doubt| operation.warn(*doubt));
+        resource.likely_mistake(&inputs).inspect(|warning| operation.warn(*warning));
         problems.extend(holders::declare(spec, operation, old_inputs, &inputs).await?);
     }
     inputs.extend(replaced::carried_over(spec, operation, old_inputs, &inputs).map(|list| (REPLACED.into(), list)));

@@ -4,7 +4,7 @@ use agentcloud_api::Result;
 
 use super::unfinished::{self, Entry, Record};
 use super::{holders, ignored};
-use crate::model::{Field, Flow, Managed, Operation, Properties, Spec, Triggers, Value};
+use crate::model::{Field, ApiAccess, Managed, Operation, Properties, Spec, Triggers, Value};
 
 /// What the engine sends.
 pub struct Sides {
@@ -62,15 +62,15 @@ impl Comparison {
     pub fn change_of(&self, field: &Field) -> Option<ChangeKind> {
         let (old, new) = (field.bare_value(&self.state), field.bare_value(&self.inputs));
         let is_as_before = || !self.old_inputs.is_empty() && new == field.bare_value(&self.old_inputs);
-        let is_applied = match (self.record.get(field), field.flow) {
+        let is_applied = match (self.record.get(field), field.api_access) {
             (Some(Entry::Unknown), _) => false,
             _ if old == new => true,
             (Some(entry), _) => entry.has_accepted(field, &self.inputs),
             // State has the platform's answer to this very input. A refresh that finds drift moves the old input.
-            (None, Flow::Readable) => is_as_before(),
+            (None, ApiAccess::Readable) => is_as_before(),
             // An import left it out of the outputs.
-            (None, Flow::Local) => is_as_before() && old.is_none(),
-            (None, Flow::WriteOnly) => false,
+            (None, ApiAccess::Local) => is_as_before() && old.is_none(),
+            (None, ApiAccess::WriteOnly) => false,
         };
         let is_settled = is_applied && !new.as_ref().is_some_and(Value::has_unknown);
         match (old, new) {

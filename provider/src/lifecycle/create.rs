@@ -41,7 +41,7 @@ pub async fn create(resource: &dyn Managed, operation: &Operation, inputs: &Prop
     let context = read::enter_project(operation.clone(), &[inputs], None)?;
     let (triggers, is_retry) = operation.remember(|memory| {
         memory.awaits_create = false;
-        (memory.predecessor.triggers, memory.predecessor.is_in_doubt)
+        (memory.predecessor.triggers, memory.predecessor.is_unfinished)
     });
     // With nothing to compare them with, triggers count as changed.
     let has_triggers = spec.local_inputs().any(|field| inputs.contains_key(&field.name));
@@ -132,11 +132,11 @@ impl Creation<'_> {
 
         let mut record = Record::default();
         record.accept(spec.local_inputs().filter(|_| context.intent.triggers != Triggers::Unchanged), inputs);
-        record.doubt(write.with(&[Finding::NotTaken], &outputs).into_iter().filter(|field| !field.replaces()));
+        record.mark_unknown(write.with(&[Finding::NotTaken], &outputs).into_iter().filter(|field| !field.replaces()));
         if !is_seen {
             // If an unconfirmed create has made anything, a read will show what. A type with no update has only its ID.
-            let is_in_doubt = |field: &&Field| !unconfirmed::is_unconfirmed(&id) || field.is_confirmed_by_reads();
-            record.doubt(spec.updatable().filter(is_in_doubt).chain(spec.id_output().filter(|_| spec.is_grant())));
+            let may_be_written = |field: &&Field| !unconfirmed::is_unconfirmed(&id) || field.is_confirmed_by_reads();
+            record.mark_unknown(spec.updatable().filter(may_be_written).chain(spec.id_output().filter(|_| spec.is_grant())));
         }
         Err(FailedStep { error, partial: Some(State { id, outputs: record.partial_state(spec, outputs) }.into()) })
     }
@@ -163,7 +163,7 @@ impl Creation<'_> {
                 live.extend(field.bare_value(inputs).map(|value| (field.name.clone(), value)));
             }
             if !is_as_before || !answers::agree(field, inputs, &live) {
-                record.doubt([field]);
+                record.mark_unknown([field]);
             }
         }
         let state = state::outputs(spec, context, &live, inputs);

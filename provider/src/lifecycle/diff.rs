@@ -7,7 +7,7 @@ use agentcloud_api::Result;
 use super::naming::AUTO_NAMED;
 use super::replaced::{self, Former};
 use super::{ChangeKind, Comparison, Sides, answers, holders, state, unconfirmed};
-use crate::model::{Field, Flow, LeftOut, Managed, Operation, Predecessor, Spec, Target, Value};
+use crate::model::{Field, ApiAccess, LeftOut, Managed, Operation, Predecessor, Spec, Target, Value};
 
 pub struct Change {
     pub property: String,
@@ -50,7 +50,7 @@ pub async fn diff(resource: &dyn Managed, operation: &Operation, id: &str, sides
             Some(_) if must_be_same && !field.is_readable() => {}
             Some(kind) => changes.push(Change::of(field, kind)),
             // Only an update gets the triggers of an imported resource into state. It sends nothing.
-            None if was_imported && !must_be_same && field.flow == Flow::Local && is_new(field) => {
+            None if was_imported && !must_be_same && field.api_access == ApiAccess::Local && is_new(field) => {
                 changes.push(Change::of(field, ChangeKind::Add));
             }
             None if comparison.became_secret(field) && !must_be_same => changes.push(Change::update(&field.name)),
@@ -115,7 +115,7 @@ fn predecessor(spec: &Spec, id: &str, comparison: &Comparison, is_at_rest: bool)
     Predecessor {
         own: Former::entry(spec, id, comparison, is_at_rest && !unconfirmed::is_unconfirmed(id)),
         name: name.cloned(),
-        is_in_doubt: !is_at_rest || unconfirmed::is_unconfirmed(id),
+        is_unfinished: !is_at_rest || unconfirmed::is_unconfirmed(id),
         triggers: (!moves).then(|| comparison.triggers(spec)),
         ..Predecessor::default()
     }

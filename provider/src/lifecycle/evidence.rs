@@ -96,7 +96,7 @@ impl<'a> Write<'a> {
     /// The error for the first input that the platform has not taken.
     pub fn refusal(&self, live: &Properties) -> Option<Error> {
         let field = *self.with(&[Finding::NotTaken], live).first()?;
-        let (name, table) = (field.wire_name, self.resource.spec().collection);
+        let (name, table) = (field.key, self.resource.spec().collection);
         let problem =
             format!("the platform did not take {}: {}", field.name, answers::contrast(field, self.wanted, live));
         let entries = match (is_blank(&value_of(field, self.wanted)), is_blank(&value_of(field, live))) {

@@ -30,10 +30,10 @@ pub async fn list(resource: &dyn Managed, operation: Operation, query: &Properti
 
     let mut fields = state::to_wire(&identity, &given)?;
     for field in identity.iter().filter(|field| query.contains_key(&field.name)) {
-        fields.entry(field.wire_name).or_insert(serde_json::Value::Null);
+        fields.entry(field.key).or_insert(serde_json::Value::Null);
     }
     let failed = |error: Error| error.context(format!("cannot list {} objects in {}", spec.name, context.project));
-    let name_field = if let [only] = &identity[..] { only.wire_name } else { "" };
+    let name_field = if let [only] = &identity[..] { only.key } else { "" };
     let describe = |object| Listed {
         id: spec.canonical_id(&context.project, id_of(object)),
         name: object.get(name_field).and_then(|name| name.as_str()).unwrap_or_default().to_owned(),

@@ -45,7 +45,7 @@ async fn find_by_name(resource: &dyn Managed, context: &Context, id: &str) -> Re
     let field = resource.spec().inputs.iter().find(|field| field.left_out == LeftOut::Generated);
     let Some((field, name)) = field.zip(id.strip_prefix(BY_NAME)) else { return Ok(Some(id.to_owned())) };
     let (collection, fields) =
-        (context.collection_named(resource.spec().collection)?, with_field(field.wire_name, name));
+        (context.collection_named(resource.spec().collection)?, with_field(field.key, name));
     let found = collection.until_seen(|| async { Ok(collection.matching(&fields).await?.pop()) }).await?;
     Ok(found.map(|object| id_of(&object).to_owned()))
 }
@@ -79,7 +79,7 @@ pub async fn read(
     }
     reading.context.remember(|memory| {
         memory.predecessor.earlier.extend(earlier);
-        memory.predecessor.is_in_doubt |= unconfirmed::is_unconfirmed(&old.id);
+        memory.predecessor.is_unfinished |= unconfirmed::is_unconfirmed(&old.id);
     });
     Ok(None)
 }
@@ -126,7 +126,7 @@ impl Reading<'_> {
     async fn found(&self, mut object: Object, mut record: Record) -> Result<Found> {
         let (spec, context) = (self.resource.spec(), &self.context);
         if self.was_written_outside(&mut object) {
-            record.doubt(
+            record.mark_unknown(
                 spec.inputs.iter().filter(|field| field.is_write_only() && self.inputs.contains_key(&field.name)),
             );
         }
@@ -147,7 +147,7 @@ impl Reading<'_> {
         let mut inputs = Properties::from([(PROJECT_ID.into(), context.project.as_str().into())]);
         for field in &spec.inputs {
             let is_still_open = match record.get(field) {
-                Some(Entry::Unknown) => !field.is_confirmed_by_reads() || !endpoint.returns(field.wire_name),
+                Some(Entry::Unknown) => !field.is_confirmed_by_reads() || !endpoint.returns(field.key),
                 // If the platform has its own spelling of the value, only this entry says what was sent.
                 Some(entry) => {
                     (is_unfinished || !entry.has_accepted(field, &outputs)) && self.is_as_last_seen(field, &live)
@@ -177,8 +177,8 @@ impl Reading<'_> {
     fn was_written_outside(&self, object: &mut Object) -> bool {
         let Some(field) = self.resource.spec().write_time() else { return false };
         let known = state::to_wire([field], &self.outputs).unwrap_or_default();
-        let Some(known_time) = time_of(&known, field.wire_name) else { return false };
-        let is_later = time_of(object, field.wire_name) > Some(known_time);
+        let Some(known_time) = time_of(&known, field.key) else { return false };
+        let is_later = time_of(object, field.key) > Some(known_time);
         if !is_later {
             object.extend(known);
         }

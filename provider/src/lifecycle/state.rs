@@ -1,6 +1,6 @@
 //! Between Pulumi's properties and the API's objects: names, references and secrets.
 
-use crate::model::{Context, Field, Flow, Id, PROJECT_ID, Properties, Role, Spec, Value};
+use crate::model::{Context, Field, ApiAccess, Id, PROJECT_ID, Properties, Role, Spec, Value};
 use agentcloud_api::{Error, Object, Result, Secrets};
 
 /// A hidden output: the inputs that the platform was seen to fill in where the program left them out.
@@ -11,7 +11,7 @@ pub fn to_wire<'a>(fields: impl IntoIterator<Item = &'a Field>, properties: &Pro
         let json = field.bare_value(properties)?.to_json();
         let unknown =
             || Error::invalid(format!("{} is not known yet, or holds a preview's placeholder ID", field.name));
-        Some(json.map(|json| (field.wire_name.to_owned(), json)).ok_or_else(unknown))
+        Some(json.map(|json| (field.key.to_owned(), json)).ok_or_else(unknown))
     };
     fields.into_iter().filter_map(convert).collect()
 }
@@ -33,7 +33,7 @@ pub fn prior(spec: &Spec, id: &str, state: &Properties) -> Object {
 pub fn from_wire(spec: &Spec, mut object: Object) -> Result<Properties> {
     let readable = spec.inputs.iter().chain(&spec.outputs).filter(|field| field.is_readable());
     let convert = |field: &Field| {
-        Some((field.name.clone(), object.remove(field.wire_name).filter(|json| !json.is_null())?.into()))
+        Some((field.name.clone(), object.remove(field.key).filter(|json| !json.is_null())?.into()))
     };
     let live: Properties = readable.filter_map(convert).collect();
     match live.iter().find(|(_, value)| value.depth() > Value::MAX_DEPTH) {
@@ -58,10 +58,10 @@ pub fn spelled_like(field: &Field, context: &Context, live: &Properties, given: 
 
 /// The outputs for what the platform has. Those that it does not return come from `given`.
 pub fn outputs(spec: &Spec, context: &Context, live: &Properties, given: &Properties) -> Properties {
-    let input = |field: &Field| match field.flow {
-        Flow::Readable => spelled_like(field, context, live, given),
-        Flow::WriteOnly => given.get(&field.name).cloned().map(Value::into_secret),
-        Flow::Local => given.get(&field.name).cloned(),
+    let input = |field: &Field| match field.api_access {
+        ApiAccess::Readable => spelled_like(field, context, live, given),
+        ApiAccess::WriteOnly => given.get(&field.name).cloned().map(Value::into_secret),
+        ApiAccess::Local => given.get(&field.name).cloned(),
     };
     let mut outputs = Properties::from([(PROJECT_ID.to_owned(), context.project.as_str().into())]);
     outputs.extend(spec.inputs.iter().filter_map(|field| Some((field.name.clone(), input(field)?))));

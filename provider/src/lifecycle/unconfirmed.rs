@@ -47,7 +47,7 @@ pub async fn resolve(
         return Ok(None);
     }
     let mut identity = state::to_wire(spec.identity(), outputs)?;
-    spec.identity().for_each(|field| _ = identity.entry(field.wire_name).or_insert(serde_json::Value::Null));
+    spec.identity().for_each(|field| _ = identity.entry(field.key).or_insert(serde_json::Value::Null));
     let namesakes = resource.list(&context, identity).await?;
     Ok(namesakes.iter().find(|object| may_have_made(id, object)).map(|object| id_of(object).to_owned()))
 }

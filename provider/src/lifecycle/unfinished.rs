@@ -10,7 +10,7 @@ use agentcloud_api::{Phase, Result};
 
 use super::answers;
 use crate::model::grant::NOT_GRANTED;
-use crate::model::{Field, Flow, Managed, Nature, Operation, Properties, Spec, Value, digest_of};
+use crate::model::{Field, ApiAccess, Managed, ObjectKind, Operation, Properties, Spec, Value, digest_of};
 
 const RECORD: &str = "__unfinished";
 const UNKNOWN: &str = "unknown";
@@ -32,9 +32,9 @@ pub struct Record(BTreeMap<String, Entry>);
 /// The output that shows work left to do. A refresh clears the engine's own record of that.
 pub fn shown_by(resource: &dyn Managed, operation: &Operation, state: &Properties) -> Result<Option<&'static str>> {
     let (spec, text) = (resource.spec(), |name: &str| state.get(name).and_then(Value::text));
-    let by_nature = match spec.nature {
-        Nature::Plain => None,
-        Nature::Provisioned => {
+    let by_kind = match spec.object_kind {
+        ObjectKind::Plain => None,
+        ObjectKind::Provisioned => {
             let map = operation.session.map()?;
             let is_ready = match map.statuses.phase(text("status").unwrap_or_default()) {
                 Phase::Missing => map.collection(spec.collection)?.name_of("status").is_none(),
@@ -42,9 +42,9 @@ pub fn shown_by(resource: &dyn Managed, operation: &Operation, state: &Propertie
             };
             (!is_ready).then_some("status")
         }
-        Nature::Grant => spec.id_output().map(|field| field.name.as_str()).filter(|id| text(id) == Some(NOT_GRANTED)),
+        ObjectKind::Grant => spec.id_output().map(|field| field.name.as_str()).filter(|id| text(id) == Some(NOT_GRANTED)),
     };
-    Ok(by_nature.or(resource.unfinished(state)))
+    Ok(by_kind.or(resource.unfinished(state)))
 }
 
 impl Record {
@@ -67,9 +67,9 @@ impl Record {
 
     /// State that was left unfinished with no record shows what was sent only in its outputs, and triggers not at all.
     fn migrated(spec: &Spec, state: &Properties, old_inputs: &Properties) -> Self {
-        let entry = |field: &Field| match field.flow {
-            Flow::Local if state.contains_key(&field.name) => Some(Entry::Unknown),
-            Flow::Readable if !answers::agree(field, old_inputs, state) => {
+        let entry = |field: &Field| match field.api_access {
+            ApiAccess::Local if state.contains_key(&field.name) => Some(Entry::Unknown),
+            ApiAccess::Readable if !answers::agree(field, old_inputs, state) => {
                 Some(Entry::Accepted(fingerprint(field, state)))
             }
             _ => None,
@@ -85,7 +85,7 @@ impl Record {
         self.0.is_empty()
     }
 
-    pub fn doubt<'a>(&mut self, fields: impl IntoIterator<Item = &'a Field>) {
+    pub fn mark_unknown<'a>(&mut self, fields: impl IntoIterator<Item = &'a Field>) {
         self.0.extend(fields.into_iter().map(|field| (field.name.clone(), Entry::Unknown)));
     }
 
@@ -120,7 +120,7 @@ impl Record {
             && let Some(field) = largest_last.pop()
         {
             outputs.remove(&field.name);
-            self.doubt([field]);
+            self.mark_unknown([field]);
         }
         self.written_into(spec, outputs, true)
     }

@@ -83,7 +83,7 @@ pub(super) async fn apply(
     }
 
     let changed: Vec<&Field> = comparison.changed(spec).collect();
-    let ignored = spec.inputs.iter().filter(|field| comparison.ignores(field)).map(|field| field.wire_name).collect();
+    let ignored = spec.inputs.iter().filter(|field| comparison.ignores(field)).map(|field| field.key).collect();
     let is_retry = !comparison.record.is_empty();
     let context = &context.intending(Intent { triggers: comparison.triggers(spec), is_retry, ignored });
     let prior = state::prior(spec, id, &comparison.state);
@@ -110,18 +110,18 @@ pub(super) async fn apply(
     let seen = match aftermath {
         Aftermath::Seen(object) => write.outputs_of(&object).ok().inspect(|outputs| {
             record.accept(changed.clone(), &comparison.inputs);
-            record.doubt(write.with(&[Finding::NotTaken, Finding::Moved], outputs));
+            record.mark_unknown(write.with(&[Finding::NotTaken, Finding::Moved], outputs));
         }),
         Aftermath::Assumed(object) => {
-            record.doubt(spec.updatable().filter(|field| comparison.manages(field)));
-            record.doubt(spec.id_output().filter(|_| spec.is_grant()));
+            record.mark_unknown(spec.updatable().filter(|field| comparison.manages(field)));
+            record.mark_unknown(spec.id_output().filter(|_| spec.is_grant()));
             write.outputs_of(&object).ok()
         }
         Aftermath::Unknown | Aftermath::NameTaken(_) if !context.call.writes.were_sent() => return Err(error.into()),
         Aftermath::Unknown | Aftermath::NameTaken(_) => None,
     };
     let outputs = seen.unwrap_or_else(|| {
-        record.doubt(changed);
+        record.mark_unknown(changed);
         comparison.state.clone()
     });
     let partial = State { id: id.to_owned(), outputs: record.partial_state(spec, outputs) };
@@ -131,7 +131,7 @@ pub(super) async fn apply(
 /// Sends these `fields`, and gives the object as the platform then has it.
 async fn send(write: &Write<'_>, fields: &[&Field], prior: Object) -> std::result::Result<Object, Failure<Object>> {
     let inputs = state::to_wire(&write.resource.spec().inputs, write.wanted)?;
-    let change = |field: &&Field| (field.wire_name.to_owned(), inputs.get(field.wire_name).cloned().into());
+    let change = |field: &&Field| (field.key.to_owned(), inputs.get(field.key).cloned().into());
     let changes = fields.iter().map(change).collect();
     let object = write.resource.update(write.context, inputs, prior, changes).await?;
     write.settle(object.clone()).await.map_err(|error| Failure { error, aftermath: Aftermath::Assumed(object) })
@@ -153,7 +153,7 @@ async fn send_and_confirm(write: &Write<'_>, prior: Object) -> std::result::Resu
             let (name, table) = (&field.name, write.resource.spec().collection);
             let (problem, entry) = match resets {
                 true => (format!("the update has reset {name}, which it did not name"), "update.whole = true".into()),
-                false => (format!("the platform does not keep {name}"), format!("fields.{}", field.wire_name)),
+                false => (format!("the platform does not keep {name}"), format!("fields.{}", field.key)),
             };
             let (problem, entry) = (format!("{problem}: {contrast}"), format!("{entry} in [collections.{table}]"));
             let error = Error::new(Kind::FailedPrecondition, problem).hint(Hint::Map(entry));
@@ -177,7 +177,7 @@ fn still_open(spec: &Spec, comparison: &Comparison) -> Record {
         Some(entry) => !entry.has_accepted(field, &comparison.inputs),
         None => false,
     };
-    record.doubt(spec.inputs.iter().filter(|field| comparison.ignores(field)).filter(is_open));
+    record.mark_unknown(spec.inputs.iter().filter(|field| comparison.ignores(field)).filter(is_open));
     record
 }
 

@@ -56,7 +56,7 @@ pub struct Intent {
     pub triggers: Triggers,
     /// An earlier step has failed, and some of what it sent may have been carried out.
     pub is_retry: bool,
-    /// The wire names of the inputs that `ignoreChanges` leaves to others.
+    /// The keys of the inputs that `ignoreChanges` leaves to others.
     pub ignored: Vec<&'static str>,
 }
 
@@ -66,7 +66,7 @@ pub struct Context {
     operation: Operation,
     pub project: String,
     pub intent: Intent,
-    /// The inputs of the resource's object, under their wire names, as far as they are known.
+    /// The inputs of the resource's object, under their keys, as far as they are known.
     pub subject: Object,
     freshness: Freshness,
 }

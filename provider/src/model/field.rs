@@ -107,9 +107,9 @@ pub enum Role {
     WriteTime,
 }
 
-/// Which way a value travels.
+/// Whether the API takes and returns a field's value.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Flow {
+pub enum ApiAccess {
     /// The API returns it.
     Readable,
     /// A secret that the API takes and never returns.
@@ -128,17 +128,17 @@ pub enum Values {
 
 #[derive(Clone, Debug)]
 pub struct Field {
-    /// As programs spell it.
+    /// The property's name in Pulumi programs.
     pub name: String,
-    /// As the API crate spells it.
-    pub wire_name: &'static str,
+    /// Our snake_case name for the field. The API map turns it into the API's name.
+    pub key: &'static str,
     pub description: &'static str,
     pub shape: Shape,
     pub values: Values,
     pub left_out: LeftOut,
     pub effect: Effect,
     pub role: Role,
-    pub flow: Flow,
+    pub api_access: ApiAccess,
     /// The API may leave it out of replies, or give it in another form.
     pub is_elusive: bool,
     /// An output that is taken from another object, and so may show one of that object's secrets.
@@ -149,17 +149,17 @@ pub struct Field {
 
 impl Field {
     pub fn new<T: FieldType>(rust_name: &'static str, description: &'static str) -> Self {
-        let wire_name = rust_name.trim_start_matches("r#");
+        let key = rust_name.trim_start_matches("r#");
         Self {
-            name: wire_name.to_lower_camel_case(),
-            wire_name,
+            name: key.to_lower_camel_case(),
+            key,
             description,
             shape: T::SHAPE,
             values: Values::Any,
             left_out: T::LEFT_OUT,
             effect: Effect::InPlace,
             role: Role::Plain,
-            flow: Flow::Readable,
+            api_access: ApiAccess::Readable,
             is_elusive: false,
             is_borrowed: false,
             assumed: false,
@@ -183,7 +183,7 @@ impl Field {
     }
 
     pub fn own_id(self) -> Self {
-        Self { role: Role::OwnId, wire_name: "id", ..self }
+        Self { role: Role::OwnId, key: "id", ..self }
     }
 
     pub fn auto_name(self) -> Self {
@@ -203,11 +203,11 @@ impl Field {
     }
 
     pub fn write_only(self) -> Self {
-        Self { flow: Flow::WriteOnly, ..self }
+        Self { api_access: ApiAccess::WriteOnly, ..self }
     }
 
     pub fn local(self) -> Self {
-        Self { flow: Flow::Local, ..self }
+        Self { api_access: ApiAccess::Local, ..self }
     }
 
     /// An output that is a note to ourselves. It is not in the schema, and Pulumi does not show it.
@@ -260,7 +260,7 @@ impl Field {
     }
 
     pub fn is_readable(&self) -> bool {
-        self.flow == Flow::Readable
+        self.api_access == ApiAccess::Readable
     }
 
     pub fn is_confirmed_by_reads(&self) -> bool {
@@ -268,7 +268,7 @@ impl Field {
     }
 
     pub fn is_write_only(&self) -> bool {
-        self.flow == Flow::WriteOnly
+        self.api_access == ApiAccess::WriteOnly
     }
 
     /// Whether checked inputs, and state, always have it.

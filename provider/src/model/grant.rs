@@ -61,12 +61,12 @@ fn difference<R: Grant>(inputs: &R, made: &Object) -> Option<Error> {
         !text_of(made, name).eq_ignore_ascii_case(text_of(&wanted, name))
             && !inputs.is_spelled(name, text_of(made, name))
     };
-    let field = spec.identity().find(|field| differs(field.wire_name))?;
-    let fault = match text_of(made, field.wire_name) {
+    let field = spec.identity().find(|field| differs(field.key))?;
+    let fault = match text_of(made, field.key) {
         "" => format!("no {}, though it was sent one", field.name),
         _ => format!("another {} than it was sent", field.name),
     };
-    let entry = format!("fields.{} in [collections.{}]", field.wire_name, spec.collection);
+    let entry = format!("fields.{} in [collections.{}]", field.key, spec.collection);
     let problem = format!("the platform made a {} with {fault}", spec.noun());
     Some(Error::new(Kind::FailedPrecondition, problem).hint(Hint::Map(entry)))
 }
@@ -128,8 +128,8 @@ pub async fn read<R: Grant>(context: &Context, id: &str, prior: Option<&Live<R>>
 /// The API cannot change a grant, so the old one goes and a new one is made.
 pub async fn update<R: Grant>(inputs: &R, context: &Context, prior: &Live<R>) -> Written<R> {
     // After a failure, what state holds may be half deleted, or may not be the grant that was asked for.
-    let is_in_doubt = context.intent.is_retry && prior.id != NOT_GRANTED;
-    if is_in_doubt || standard::identity(inputs) != standard::identity(&prior.inputs) {
+    let may_be_revoked = context.intent.is_retry && prior.id != NOT_GRANTED;
+    if may_be_revoked || standard::identity(inputs) != standard::identity(&prior.inputs) {
         usage::release(context).await?;
         revoke(prior, context).await?;
     }

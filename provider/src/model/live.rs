@@ -36,20 +36,20 @@ impl<R: Declared> Live<R> {
             Error::odd_reply(format!("is not a {}: {problem}", spec.name)).hint(Hint::Map(entries))
         };
         // A time that cannot be read only means that writes from outside go unseen.
-        let write_time = spec.write_time().map(|field| field.wire_name);
+        let write_time = spec.write_time().map(|field| field.key);
         object.retain(|name, value| !value.is_null() && (value.is_string() || Some(name.as_str()) != write_time));
         for field in spec.outputs.iter().filter(|field| field.is_always_set() && field.role != Role::OwnId) {
-            object.entry(field.wire_name).or_insert_with(|| "".into());
+            object.entry(field.key).or_insert_with(|| "".into());
         }
         for field in spec.inputs.iter().chain(&spec.outputs) {
-            match object.get(field.wire_name) {
+            match object.get(field.key) {
                 None if field.is_always_set() => {
-                    return Err(unusable(field.wire_name, format!("missing field `{}`", field.wire_name)));
+                    return Err(unusable(field.key, format!("missing field `{}`", field.key)));
                 }
                 Some(value) if !has_shape(value, field.shape) => {
                     return Err(unusable(
-                        field.wire_name,
-                        format!("`{}` is not {}", field.wire_name, field.shape.name()),
+                        field.key,
+                        format!("`{}` is not {}", field.key, field.shape.name()),
                     ));
                 }
                 _ => {}

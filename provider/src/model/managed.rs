@@ -10,11 +10,11 @@ use agentcloud_api::{Error, Object, Result, id_of};
 
 type Write<'a> = BoxFuture<'a, std::result::Result<Object, Failure<Object>>>;
 
-/// A `Resource` that takes and gives objects under their wire names.
+/// A `Resource` that takes and gives objects under their keys.
 pub trait Managed: Sync {
     fn spec(&self) -> &'static Spec;
     fn check(&self, inputs: &Properties) -> Option<Problem>;
-    fn doubt(&self, inputs: &Properties) -> Option<&'static str>;
+    fn likely_mistake(&self, inputs: &Properties) -> Option<&'static str>;
     fn unfinished(&self, state: &Properties) -> Option<&'static str>;
     fn announce_update(&self, operation: &Operation, state: &Properties);
     fn create<'a>(&self, context: &'a Context, inputs: Object) -> Write<'a>;
@@ -41,8 +41,8 @@ impl<R: Resource> Managed for Typed<R> {
         R::check(inputs)
     }
 
-    fn doubt(&self, inputs: &Properties) -> Option<&'static str> {
-        R::doubt(inputs)
+    fn likely_mistake(&self, inputs: &Properties) -> Option<&'static str> {
+        R::likely_mistake(inputs)
     }
 
     fn unfinished(&self, state: &Properties) -> Option<&'static str> {
@@ -75,9 +75,9 @@ impl<R: Resource> Managed for Typed<R> {
             let mut object = encode(Some(&inputs), Live::decode(found.ok_or_else(standard::gone)?)?);
             // The write has waited for its outputs, and a read may not show them yet.
             for field in &R::spec().outputs {
-                let value = written.get(field.wire_name).cloned().unwrap_or_default();
+                let value = written.get(field.key).cloned().unwrap_or_default();
                 if field.changes_with_every_update() || !(value.is_null() || value == "") {
-                    object.insert(field.wire_name.into(), value);
+                    object.insert(field.key.into(), value);
                 }
             }
             Ok(object)

@@ -19,7 +19,7 @@ pub mod usage;
 
 pub use agentcloud_protocol::{Id, Properties, Value};
 pub use context::{Context, Intent, Operation, Triggers};
-pub use field::{Field, Flow, LeftOut, Problem, Role, Shape, Target, Values, digest_of, is_internal};
+pub use field::{Field, ApiAccess, LeftOut, Problem, Role, Shape, Target, Values, digest_of, is_internal};
 pub use hints::explained;
 pub use id::{BY_NAME, PLACEHOLDER, SELECTOR_TYPES, contains_placeholder, is_slashed_key, parse_id};
 pub use live::{Aftermath, Declared, Failure, Live, Written, outcome};
@@ -28,5 +28,5 @@ pub use managed::{Managed, managed};
 pub use resource::Resource;
 pub use run::{Declarer, Memory, Predecessor, Progress, Run};
 pub use session::Session;
-pub use spec::{Nature, PROJECT_ID, Spec};
+pub use spec::{ObjectKind, PROJECT_ID, Spec};
 pub use state::{FailedStep, State, Step};

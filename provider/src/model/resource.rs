@@ -11,7 +11,7 @@ pub trait Resource: Declared {
     }
 
     /// What is allowed, but is likely a mistake.
-    fn doubt(_inputs: &Properties) -> Option<&'static str> {
+    fn likely_mistake(_inputs: &Properties) -> Option<&'static str> {
         None
     }
 
@@ -39,7 +39,7 @@ pub trait Resource: Declared {
         async { context.collection::<Self>()?.get(id).await?.map(Live::decode).transpose() }
     }
 
-    /// `changes` holds the changed inputs under their wire names, with null for a cleared one.
+    /// `changes` holds the changed inputs under their keys, with null for a cleared one.
     /// It is empty where only unfinished work is left.
     fn update(
         &self,

@@ -59,7 +59,7 @@ pub struct Predecessor {
     /// A generated name that the replacement has to keep.
     pub name: Option<Value>,
     /// A step of it has failed, or its create was never confirmed.
-    pub is_in_doubt: bool,
+    pub is_unfinished: bool,
     /// `None` if there is nothing to compare the program's triggers with.
     pub triggers: Option<Triggers>,
 }

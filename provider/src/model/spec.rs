@@ -2,13 +2,13 @@
 
 use std::sync::LazyLock;
 
-use super::{Field, Flow, Id, Role};
+use super::{Field, ApiAccess, Id, Role};
 
 pub const PROJECT_ID: &str = "projectId";
 
 /// What sort of thing a resource's objects are.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub enum Nature {
+pub enum ObjectKind {
     #[default]
     Plain,
     /// It takes time to provision, and a write waits until its status has settled.
@@ -25,7 +25,7 @@ pub struct Spec {
     pub collection: &'static str,
     pub inputs: Vec<Field>,
     pub outputs: Vec<Field>,
-    pub nature: Nature,
+    pub object_kind: ObjectKind,
     pub always_deletes_first: bool,
     pub replace_warning: Option<&'static str>,
     pub delete_first_warning: Option<&'static str>,
@@ -33,11 +33,11 @@ pub struct Spec {
 
 impl Spec {
     pub fn provisioned(self) -> Self {
-        Self { nature: Nature::Provisioned, ..self }
+        Self { object_kind: ObjectKind::Provisioned, ..self }
     }
 
     pub fn grant(self) -> Self {
-        Self { nature: Nature::Grant, ..self }
+        Self { object_kind: ObjectKind::Grant, ..self }
     }
 
     pub fn always_delete_first(self) -> Self {
@@ -74,7 +74,7 @@ impl Spec {
     }
 
     pub fn is_grant(&self) -> bool {
-        self.nature == Nature::Grant
+        self.object_kind == ObjectKind::Grant
     }
 
     /// The inputs that an update can change.
@@ -83,7 +83,7 @@ impl Spec {
     }
 
     pub fn local_inputs(&self) -> impl Iterator<Item = &Field> {
-        self.inputs.iter().filter(|field| field.flow == Flow::Local)
+        self.inputs.iter().filter(|field| field.api_access == ApiAccess::Local)
     }
 
     /// The input that is the object's ID, where the program chooses that.

@@ -6,11 +6,11 @@ use std::time::Duration;
 use agentcloud_api::{Creation, Error, Freshness, Goal, Kind, Limit, Object, Phase, Result, id_of};
 use serde_json::Value as Json;
 
-use super::{Aftermath, Context, Declared, Failure, Live, Nature, Written, outcome};
+use super::{Aftermath, Context, Declared, Failure, Live, ObjectKind, Written, outcome};
 
 const PROVISIONING: Limit = Limit::Time(Duration::from_secs(20 * 60));
 
-/// The inputs that are set and that the API takes, under their wire names.
+/// The inputs that are set and that the API takes, under their keys.
 pub fn body<R: Declared>(inputs: &R) -> Object {
     let Ok(Json::Object(mut body)) = serde_json::to_value(inputs) else { return Object::new() };
     body.retain(|_, value| !value.is_null());
@@ -19,7 +19,7 @@ pub fn body<R: Declared>(inputs: &R) -> Object {
 
 pub fn without_local<R: Declared>(mut fields: Object) -> Object {
     for field in R::spec().local_inputs() {
-        fields.remove(field.wire_name);
+        fields.remove(field.key);
     }
     fields
 }
@@ -29,7 +29,7 @@ pub fn identity<R: Declared>(inputs: &R) -> Object {
     let mut body = body(inputs);
     R::spec()
         .identity()
-        .map(|field| (field.wire_name.to_owned(), body.remove(field.wire_name).unwrap_or_default()))
+        .map(|field| (field.key.to_owned(), body.remove(field.key).unwrap_or_default()))
         .collect()
 }
 
@@ -55,7 +55,7 @@ pub async fn patch<R: Declared>(prior: &Live<R>, changes: Object, context: &Cont
     if !changes.is_empty() {
         let object = collection.update(&prior.id, changes, &context.subject).await?;
         // A value that is sent again may be the one that the platform had, so an older read would look the same.
-        let may_be_old = context.intent.is_retry && R::spec().nature == Nature::Provisioned;
+        let may_be_old = context.intent.is_retry && R::spec().object_kind == ObjectKind::Provisioned;
         if !may_be_old || collection.phase(&object) == Phase::Working {
             return Ok(object);
         }
@@ -80,9 +80,9 @@ pub async fn written<R: Declared>(inputs: &R, object: Object, context: &Context)
 
 /// The object that was written, once it is ready for use.
 pub async fn settled<R: Declared>(inputs: &R, mut object: Object, context: &Context) -> Written<R> {
-    let waited = match R::spec().nature {
-        Nature::Provisioned => wait_until_settled::<R>(&mut object, context).await,
-        Nature::Plain | Nature::Grant => Ok(()),
+    let waited = match R::spec().object_kind {
+        ObjectKind::Provisioned => wait_until_settled::<R>(&mut object, context).await,
+        ObjectKind::Plain | ObjectKind::Grant => Ok(()),
     };
     outcome(written(inputs, object, context).await?, waited)
 }

@@ -38,7 +38,7 @@ pub struct Key(String);
 impl Key {
     /// By the inputs that no two objects share. `identity` has bare IDs.
     pub fn by_identity(spec: &Spec, project: &str, identity: &Object) -> Self {
-        let values: Vec<_> = spec.identity().map(|field| identity.get(field.wire_name)).collect();
+        let values: Vec<_> = spec.identity().map(|field| identity.get(field.key)).collect();
         Self(digest(json!([spec.id_type, project, values]).to_string()))
     }
 

@@ -104,7 +104,7 @@ async fn wait_for(mut build: Object, live: Live<Image>, outdated: &str, builds: 
 
 impl Resource for Image {
     fn unfinished(state: &Properties) -> Option<&'static str> {
-        let build_status = Self::spec().outputs.iter().find(|field| field.wire_name == "build_status")?;
+        let build_status = Self::spec().outputs.iter().find(|field| field.key == "build_status")?;
         state.contains_key(&build_status.name).then_some("latestVersionId")
     }
 
@@ -158,8 +158,8 @@ impl Resource for Image {
     async fn update(&self, context: &Context, prior: &Live<Self>, changes: Object) -> Written<Self> {
         let (images, builds) = (context.collection::<Self>()?, Builds::of(context, &prior.id)?);
         // After a failure, a build that the failed step has started would pass for ours.
-        let is_in_doubt = context.intent.is_retry || prior.outputs.build_status.is_some();
-        let earlier = builds.recent(if is_in_doubt { Freshness::CaughtUp } else { Freshness::Current }).await?;
+        let may_be_building = context.intent.is_retry || prior.outputs.build_status.is_some();
+        let earlier = builds.recent(if may_be_building { Freshness::CaughtUp } else { Freshness::Current }).await?;
         let outdated = prior.outputs.outdated_version_id.as_deref().unwrap_or_default();
         let unfinished = builds.best_after(outdated, &earlier).filter(|_| changes.is_empty()).cloned();
         if let Some(build) = unfinished.clone().filter(|build| !builds.has_failed(build)) {

@@ -36,7 +36,7 @@ impl Resource for ProjectRoleRule {
             .then(|| Problem::new("resourceId", format!("needs a resourceType: one of {}", SELECTOR_TYPES.join(", "))))
     }
 
-    fn doubt(inputs: &Properties) -> Option<&'static str> {
+    fn likely_mistake(inputs: &Properties) -> Option<&'static str> {
         (inputs.contains_key("resourceId") && inputs.get("scope")?.text()? == "project").then_some(
             "this rule names a resource, but its scope is `project`, so it may reach every resource; \
              to limit it, set scope to `resource`",

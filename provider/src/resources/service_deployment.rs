@@ -45,7 +45,7 @@ resource! {
 
 fn rival_version(state: &Properties) -> Option<&Value> {
     let outputs = &ServiceDeploymentResource::spec().outputs;
-    state.get(&outputs.iter().find(|field| field.wire_name == "rival_version_id")?.name)
+    state.get(&outputs.iter().find(|field| field.key == "rival_version_id")?.name)
 }
 
 impl ServiceDeploymentResource {

@@ -10,7 +10,7 @@ use crate::world::World;
 
 /// Each row is a step, and the fake's settings that it stands for. `docs/fake-api.md` explains those.
 #[rustfmt::skip]
-pub const HABITS: &[Phrase] = &[
+pub const SETTINGS: &[Phrase] = &[
     ("replies take <time>",                          "{latency_ms: <time>}"),
     ("the page size is <number>",                    "{page_size: <number>}"),
     ("lists ignore their filters",                   "{ignore_filters: true}"),
@@ -55,7 +55,7 @@ pub const HABITS: &[Phrase] = &[
 ];
 
 async fn adopt(world: &World, sentence: &str) -> Result<()> {
-    world.platform.control(Method::PATCH, "settings", translate(HABITS, &world.expand(sentence)?)?).await.map(drop)
+    world.platform.control(Method::PATCH, "settings", translate(SETTINGS, &world.expand(sentence)?)?).await.map(drop)
 }
 
 pub fn step(world: &mut World, context: Context) -> LocalBoxFuture<'_, ()> {
