@@ -1,18 +1,23 @@
-//! A fake API of its own for each sample, and a plain HTTP client for it.
+//! A fake API of its own for each sample.
 
-use agentcloud_fake_api::{Exchange, FakeApi, Options};
-use anyhow::{Context, Result, ensure};
-use reqwest::{Client, Method, StatusCode};
+use agentcloud_fake_api::Profile;
+pub use agentcloud_harness::platform::PROJECT;
+use agentcloud_harness::platform::{Platform, TOKEN};
+use anyhow::{Context, Result};
+use reqwest::Method;
 use serde_json::{Value, json};
 
-pub const PROJECT: &str = "prj_bench";
 /// The image version that the fake lets everything use.
 pub const BASE_IMAGE: &str = "imgv_ba5eba5eba5eba5e";
-const TOKEN: &str = "bench-token";
 
-pub struct Api {
-    fake: FakeApi,
-    http: Client,
+pub struct Api(Platform);
+
+impl std::ops::Deref for Api {
+    type Target = Platform;
+
+    fn deref(&self) -> &Platform {
+        &self.0
+    }
 }
 
 pub fn id_of(object: &Value) -> Result<String> {
@@ -21,10 +26,7 @@ pub fn id_of(object: &Value) -> Result<String> {
 
 impl Api {
     pub async fn start() -> Result<Self> {
-        let options = Options { projects: vec![PROJECT.into()], token: TOKEN.into(), ..Options::default() };
-        // Fails only if it is installed already.
-        let _ = rustls::crypto::aws_lc_rs::default_provider().install_default();
-        Ok(Self { fake: FakeApi::start(options).await?, http: Client::builder().no_proxy().build()? })
+        Platform::fake_with(Profile::Instant).await.map(Self)
     }
 
     /// The API that most rows use, which answers after 100 ms.
@@ -34,23 +36,9 @@ impl Api {
         Ok(api)
     }
 
-    /// Those that lead a provider here.
+    /// The environment variables that lead a provider to this API.
     pub fn variables(&self) -> [(&'static str, String); 2] {
-        [("AC_API_URL", self.fake.url()), ("AC_TOKEN", TOKEN.into())]
-    }
-
-    pub async fn send(&self, method: Method, path: &str, body: &Value) -> Result<(StatusCode, Value)> {
-        let request = self.http.request(method, format!("{}/{path}", self.fake.url())).bearer_auth(TOKEN);
-        let response = if body.is_null() { request } else { request.json(body) }.send().await?;
-        let (status, reply) = (response.status(), response.bytes().await?);
-        Ok((status, if reply.is_empty() { Value::Null } else { serde_json::from_slice(&reply)? }))
-    }
-
-    /// Calls a route under `/_fake/`, which has no latency and is not counted.
-    pub async fn control(&self, method: Method, path: &str, body: Value) -> Result<Value> {
-        let (status, reply) = self.send(method, &format!("_fake/{path}"), &body).await?;
-        ensure!(status.is_success(), "/_fake/{path} answered {status}: {reply}");
-        Ok(reply)
+        [("AC_API_URL", self.url()), ("AC_TOKEN", TOKEN.into())]
     }
 
     pub async fn set(&self, settings: Value) -> Result<()> {
@@ -60,12 +48,5 @@ impl Api {
     /// Makes an object as an outsider would, and returns its ID.
     pub async fn add(&self, collection: &str, fields: Value) -> Result<String> {
         id_of(&self.control(Method::POST, &format!("objects/{PROJECT}/{collection}"), fields).await?)
-    }
-
-    /// Those that came since the last call.
-    pub async fn take_requests(&self) -> Result<Vec<Exchange>> {
-        let requests = serde_json::from_value(self.control(Method::GET, "requests", Value::Null).await?)?;
-        self.control(Method::DELETE, "requests", Value::Null).await?;
-        Ok(requests)
     }
 }

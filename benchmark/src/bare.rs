@@ -1,12 +1,14 @@
 //! The limit: the requests that a change cannot do without, sent with no engine and no provider.
 
 use std::collections::HashMap;
+use std::sync::LazyLock;
 use std::time::{Duration, Instant};
 
+use agentcloud_harness::platform::{TOKEN, http_client};
 use anyhow::{Result, ensure};
 use futures::{StreamExt, TryStreamExt, stream};
 use heck::ToSnakeCase;
-use reqwest::{Method, StatusCode};
+use reqwest::{Client, Method, StatusCode};
 use serde_json::Value;
 
 use crate::api::{Api, PROJECT, id_of};
@@ -23,9 +25,13 @@ pub struct Bare<'a> {
     ids: HashMap<&'a str, String>,
 }
 
+static HTTP: LazyLock<Client> = LazyLock::new(|| http_client().no_proxy().build().expect("a plain HTTP client"));
+
 async fn send(api: &Api, method: Method, route: &str, body: &Value) -> Result<Value> {
     loop {
-        let (status, reply) = api.send(method.clone(), &format!("v1/projects/{PROJECT}/{route}"), body).await?;
+        let request = HTTP.request(method.clone(), format!("{}/v1/projects/{PROJECT}/{route}", api.url()));
+        let response = if body.is_null() { request } else { request.json(body) }.bearer_auth(TOKEN).send().await?;
+        let (status, reply) = (response.status(), response.json().await.unwrap_or(Value::Null));
         if status != StatusCode::TOO_MANY_REQUESTS {
             let finds_nothing = method == Method::GET && status == StatusCode::NOT_FOUND;
             ensure!(status.is_success() || finds_nothing, "{method} {route} answered {status}: {reply}");

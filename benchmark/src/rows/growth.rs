@@ -1,12 +1,12 @@
 //! Cases in which work could grow faster than the stack, each at one size and at ten times that size.
 
-use agentcloud_protocol::Value as PulumiValue;
+use agentcloud_harness::pattern;
 use anyhow::{Context, Result, ensure};
 use reqwest::Method;
 use serde_json::json;
 
 use crate::api::{Api, BASE_IMAGE, PROJECT};
-use crate::plugin::{Plugin, all_of, properties};
+use crate::plugin::{Plugin, all_of};
 use crate::program::RULES_OF_A_ROLE;
 use crate::setup::Setup;
 use crate::table::row;
@@ -37,7 +37,7 @@ async fn refresh_bindings(setup: &Setup, count: usize) -> Result<Cost> {
         };
         let state =
             json!({"projectId": PROJECT, "roleId": role, "subjectType": "user", "subjectId": user, "bindingId": id});
-        Ok((format!("{PROJECT}/project_role_binding/{id}"), properties(state)))
+        Ok((format!("{PROJECT}/project_role_binding/{id}"), state))
     };
     let held = all_of((0..count).map(binding)).await?;
     cost_of(setup, &api, async |plugin| {
@@ -76,7 +76,7 @@ async fn deploy_and_refresh(setup: &Setup, old: usize) -> Result<Cost> {
     all_of((0..old).map(|_| api.add("service-deployments", old_deployment.clone()))).await?;
     cost_of(setup, &api, async |plugin| {
         let (kind, inputs) = ("ServiceDeploymentResource", json!({"serviceId": service, "imageVersionId": version}));
-        let (id, state) = plugin.create(kind, "release", properties(inputs)).await?;
+        let (id, state) = plugin.create(kind, "release", inputs).await?;
         ensure!(plugin.read(kind, id, state).await?, "the deployment was not found");
         Ok(())
     })
@@ -87,9 +87,9 @@ async fn mask_secret(setup: &Setup, bytes: usize) -> Result<Cost> {
     let (api, secret) = (Api::start().await?, (0..bytes).map(|_| fastrand::alphanumeric()).collect::<String>());
     let refusal = json!({"error_code": "too_long", "message": format!("{} is too long", &secret[..3000])});
     api.control(Method::POST, "faults", json!({"method": "PUT", "status": 400, "body": refusal})).await?;
-    let inputs = [("key".into(), "BIG".into()), ("value".into(), PulumiValue::Text(secret).into_secret())];
+    let inputs = json!({"key": "BIG", "value": pattern::secret(secret.into())});
     cost_of(setup, &api, async |plugin| {
-        let error = plugin.create("Secret", "big", inputs.into()).await.err().context("the secret was not refused")?;
+        let error = plugin.create("Secret", "big", inputs).await.err().context("the secret was not refused")?;
         ensure!(error.to_string().contains("too_long: [secret]"), "the secret was not masked: {error}");
         Ok(())
     })

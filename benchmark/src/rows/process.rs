@@ -3,7 +3,7 @@
 use anyhow::{Result, ensure};
 
 use crate::api::Api;
-use crate::plugin::{Plugin, all_of, properties};
+use crate::plugin::{Plugin, all_of};
 use crate::program::databases;
 use crate::setup::{Contender, Setup};
 use crate::table::row;
@@ -22,7 +22,7 @@ impl Usage {
         let api = Api::start().await?;
         let plugin = Plugin::launch(contender, &api).await?;
         let databases = databases(creates);
-        let create = databases.iter().map(|it| plugin.create("Database", &it.name, properties(it.inputs.clone())));
+        let create = databases.iter().map(|it| plugin.create("Database", &it.name, it.inputs.clone()));
         ensure!(all_of(create).await?.iter().all(|(id, _)| id.contains("/db_")), "an ID is not from the API");
         self.cpu_ms.push(plugin.cpu_ms()?);
         self.memory_mib.push(plugin.peak_memory_mib()?);

@@ -52,11 +52,16 @@ fn start_engine(log: &Log, engines: &mut JoinSet<()>) -> std::io::Result<String>
 }
 
 impl Plugin {
+    /// Starts it with flags as an engine may pass them.
     pub async fn start(binary: &Path, environment: &Variables) -> Result<Self> {
+        Self::start_with_flags(binary, &["--logtostderr", "-v=9"], environment).await
+    }
+
+    pub async fn start_with_flags(binary: &Path, flags: &[&str], environment: &Variables) -> Result<Self> {
         let (log, mut engines) = (Log::default(), JoinSet::new());
         let address = start_engine(&log, &mut engines)?;
         let mut command = Command::new(binary);
-        command.args(["--logtostderr", "-v=9", &address]).env_clear().envs(environment);
+        command.args(flags).arg(address).env_clear().envs(environment);
         let mut process = command.stdin(Stdio::piped()).stdout(Stdio::piped()).kill_on_drop(true).spawn()?;
         let port = BufReader::new(process.stdout.take().context("no stdout")?).lines().next_line().await?;
         let port = port.context("the provider printed no port")?;
