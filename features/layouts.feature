@@ -99,11 +99,15 @@ Feature: Meeting an API that is laid out in another way
       Then the output says "404 route_not_found*set route, unless the parent was deleted, in [collections.rules]"
 
     @grpc
-    Scenario: With no build action, the warning names it
+    Scenario: With no build action, the warning names it, and with that entry the same update builds
       Given a program with the sample "image"
       When I replace "[actions.build]" with "[collections.image-versions.create]" in "{{folder}}/api-map.toml"
       And I call up over gRPC
       Then the output says "the platform started no build*[actions.build]"
+      When I replace "[collections.image-versions.create]" with "[actions.build]" in "{{folder}}/api-map.toml"
+      And I call up over gRPC
+      Then the platform holds 1 of its image-versions
+      And the stack's "image" has {latestVersionId: imgv_*}
 
     @grpc
     Scenario: A build whose reply is lost is not started again

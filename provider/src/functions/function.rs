@@ -46,13 +46,12 @@ impl Function {
         let since =
             since.map(|time| time.ok_or_else(|| Error::invalid("since must be a time in RFC 3339"))).transpose()?;
         // The API may ignore a filter. An item need not repeat an argument without which it could not be listed.
-        let passes =
-            |object: &Object, field: &Field| match (arguments.get(field.key), object.get(field.key)) {
-                (None, _) => true,
-                _ if field.key == SINCE => time_of(object, "timestamp").is_none_or(|time| Some(time) >= since),
-                (_, None) => field.is_always_set(),
-                (wanted, found) => wanted == found,
-            };
+        let passes = |object: &Object, field: &Field| match (arguments.get(field.key), object.get(field.key)) {
+            (None, _) => true,
+            _ if field.key == SINCE => time_of(object, "timestamp").is_none_or(|time| Some(time) >= since),
+            (_, None) => field.is_always_set(),
+            (wanted, found) => wanted == found,
+        };
         let fields_seen = Mutex::new(BTreeSet::new());
         let is_wanted = |object: &Object| {
             fields_seen.lock().unwrap_or_else(PoisonError::into_inner).extend(object.keys().cloned());
@@ -63,9 +62,9 @@ impl Function {
         let mut objects = collection.list(&arguments, limit.saturating_add(1), &is_wanted).await?;
         self.ensure_filters_apply(&arguments, &fields_seen.into_inner().unwrap_or_else(PoisonError::into_inner))?;
         for field in self.arguments.iter().filter(|field| field.is_always_set()) {
-            objects.iter_mut().for_each(|object| {
-                _ = object.entry(field.key).or_insert_with(|| arguments[field.key].clone())
-            });
+            objects
+                .iter_mut()
+                .for_each(|object| _ = object.entry(field.key).or_insert_with(|| arguments[field.key].clone()));
         }
         let truncated = objects.len() > limit;
         let items = objects.into_iter().take(limit).map(|object| self.decode(object)).collect::<Result<_>>()?;

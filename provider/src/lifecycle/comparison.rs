@@ -4,7 +4,7 @@ use agentcloud_api::Result;
 
 use super::unfinished::{self, Entry, Record};
 use super::{holders, ignored};
-use crate::model::{Field, ApiAccess, Managed, Operation, Properties, Spec, Triggers, Value};
+use crate::model::{ApiAccess, Field, Managed, Operation, Properties, Spec, Triggers, Value};
 
 /// What the engine sends.
 pub struct Sides {

@@ -136,7 +136,9 @@ impl Creation<'_> {
         if !is_seen {
             // If an unconfirmed create has made anything, a read will show what. A type with no update has only its ID.
             let may_be_written = |field: &&Field| !unconfirmed::is_unconfirmed(&id) || field.is_confirmed_by_reads();
-            record.mark_unknown(spec.updatable().filter(may_be_written).chain(spec.id_output().filter(|_| spec.is_grant())));
+            record.mark_unknown(
+                spec.updatable().filter(may_be_written).chain(spec.id_output().filter(|_| spec.is_grant())),
+            );
         }
         Err(FailedStep { error, partial: Some(State { id, outputs: record.partial_state(spec, outputs) }.into()) })
     }

@@ -7,7 +7,7 @@ use agentcloud_api::Result;
 use super::naming::AUTO_NAMED;
 use super::replaced::{self, Former};
 use super::{ChangeKind, Comparison, Sides, answers, holders, state, unconfirmed};
-use crate::model::{Field, ApiAccess, LeftOut, Managed, Operation, Predecessor, Spec, Target, Value};
+use crate::model::{ApiAccess, Field, LeftOut, Managed, Operation, Predecessor, Spec, Target, Value};
 
 pub struct Change {
     pub property: String,

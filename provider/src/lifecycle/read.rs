@@ -44,8 +44,7 @@ pub fn locate<'a>(
 async fn find_by_name(resource: &dyn Managed, context: &Context, id: &str) -> Result<Option<String>> {
     let field = resource.spec().inputs.iter().find(|field| field.left_out == LeftOut::Generated);
     let Some((field, name)) = field.zip(id.strip_prefix(BY_NAME)) else { return Ok(Some(id.to_owned())) };
-    let (collection, fields) =
-        (context.collection_named(resource.spec().collection)?, with_field(field.key, name));
+    let (collection, fields) = (context.collection_named(resource.spec().collection)?, with_field(field.key, name));
     let found = collection.until_seen(|| async { Ok(collection.matching(&fields).await?.pop()) }).await?;
     Ok(found.map(|object| id_of(&object).to_owned()))
 }

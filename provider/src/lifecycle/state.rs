@@ -1,6 +1,6 @@
 //! Between Pulumi's properties and the API's objects: names, references and secrets.
 
-use crate::model::{Context, Field, ApiAccess, Id, PROJECT_ID, Properties, Role, Spec, Value};
+use crate::model::{ApiAccess, Context, Field, Id, PROJECT_ID, Properties, Role, Spec, Value};
 use agentcloud_api::{Error, Object, Result, Secrets};
 
 /// A hidden output: the inputs that the platform was seen to fill in where the program left them out.
@@ -32,9 +32,8 @@ pub fn prior(spec: &Spec, id: &str, state: &Properties) -> Object {
 /// What the platform has, under the properties' names, with references as bare IDs.
 pub fn from_wire(spec: &Spec, mut object: Object) -> Result<Properties> {
     let readable = spec.inputs.iter().chain(&spec.outputs).filter(|field| field.is_readable());
-    let convert = |field: &Field| {
-        Some((field.name.clone(), object.remove(field.key).filter(|json| !json.is_null())?.into()))
-    };
+    let convert =
+        |field: &Field| Some((field.name.clone(), object.remove(field.key).filter(|json| !json.is_null())?.into()));
     let live: Properties = readable.filter_map(convert).collect();
     match live.iter().find(|(_, value)| value.depth() > Value::MAX_DEPTH) {
         Some((name, _)) => Err(Error::odd_reply(format!("nests {name} deeper than {} levels", Value::MAX_DEPTH))),

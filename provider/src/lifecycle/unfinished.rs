@@ -10,7 +10,7 @@ use agentcloud_api::{Phase, Result};
 
 use super::answers;
 use crate::model::grant::NOT_GRANTED;
-use crate::model::{Field, ApiAccess, Managed, ObjectKind, Operation, Properties, Spec, Value, digest_of};
+use crate::model::{ApiAccess, Field, Managed, ObjectKind, Operation, Properties, Spec, Value, digest_of};
 
 const RECORD: &str = "__unfinished";
 const UNKNOWN: &str = "unknown";
@@ -32,19 +32,21 @@ pub struct Record(BTreeMap<String, Entry>);
 /// The output that shows work left to do. A refresh clears the engine's own record of that.
 pub fn shown_by(resource: &dyn Managed, operation: &Operation, state: &Properties) -> Result<Option<&'static str>> {
     let (spec, text) = (resource.spec(), |name: &str| state.get(name).and_then(Value::text));
+    let map = operation.session.map()?;
     let by_kind = match spec.object_kind {
         ObjectKind::Plain => None,
         ObjectKind::Provisioned => {
-            let map = operation.session.map()?;
             let is_ready = match map.statuses.phase(text("status").unwrap_or_default()) {
                 Phase::Missing => map.collection(spec.collection)?.name_of("status").is_none(),
                 phase => matches!(phase, Phase::Settled | Phase::Unknown),
             };
             (!is_ready).then_some("status")
         }
-        ObjectKind::Grant => spec.id_output().map(|field| field.name.as_str()).filter(|id| text(id) == Some(NOT_GRANTED)),
+        ObjectKind::Grant => {
+            spec.id_output().map(|field| field.name.as_str()).filter(|id| text(id) == Some(NOT_GRANTED))
+        }
     };
-    Ok(by_kind.or(resource.unfinished(state)))
+    Ok(by_kind.or(resource.unfinished(state, map)))
 }
 
 impl Record {

@@ -47,10 +47,7 @@ impl<R: Declared> Live<R> {
                     return Err(unusable(field.key, format!("missing field `{}`", field.key)));
                 }
                 Some(value) if !has_shape(value, field.shape) => {
-                    return Err(unusable(
-                        field.key,
-                        format!("`{}` is not {}", field.key, field.shape.name()),
-                    ));
+                    return Err(unusable(field.key, format!("`{}` is not {}", field.key, field.shape.name())));
                 }
                 _ => {}
             }

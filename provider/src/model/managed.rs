@@ -6,7 +6,7 @@ use futures::future::BoxFuture;
 use serde_json::Value as Json;
 
 use super::{Context, Failure, Live, Operation, Problem, Properties, Resource, Spec, Written, standard};
-use agentcloud_api::{Error, Object, Result, id_of};
+use agentcloud_api::{ApiMap, Error, Object, Result, id_of};
 
 type Write<'a> = BoxFuture<'a, std::result::Result<Object, Failure<Object>>>;
 
@@ -15,7 +15,7 @@ pub trait Managed: Sync {
     fn spec(&self) -> &'static Spec;
     fn check(&self, inputs: &Properties) -> Option<Problem>;
     fn likely_mistake(&self, inputs: &Properties) -> Option<&'static str>;
-    fn unfinished(&self, state: &Properties) -> Option<&'static str>;
+    fn unfinished(&self, state: &Properties, map: &ApiMap) -> Option<&'static str>;
     fn announce_update(&self, operation: &Operation, state: &Properties);
     fn create<'a>(&self, context: &'a Context, inputs: Object) -> Write<'a>;
     fn read<'a>(&self, context: &'a Context, id: &'a str, prior: Object) -> BoxFuture<'a, Result<Option<Object>>>;
@@ -45,8 +45,8 @@ impl<R: Resource> Managed for Typed<R> {
         R::likely_mistake(inputs)
     }
 
-    fn unfinished(&self, state: &Properties) -> Option<&'static str> {
-        R::unfinished(state)
+    fn unfinished(&self, state: &Properties, map: &ApiMap) -> Option<&'static str> {
+        R::unfinished(state, map)
     }
 
     fn announce_update(&self, operation: &Operation, state: &Properties) {

@@ -19,7 +19,7 @@ pub mod usage;
 
 pub use agentcloud_protocol::{Id, Properties, Value};
 pub use context::{Context, Intent, Operation, Triggers};
-pub use field::{Field, ApiAccess, LeftOut, Problem, Role, Shape, Target, Values, digest_of, is_internal};
+pub use field::{ApiAccess, Field, LeftOut, Problem, Role, Shape, Target, Values, digest_of, is_internal};
 pub use hints::explained;
 pub use id::{BY_NAME, PLACEHOLDER, SELECTOR_TYPES, contains_placeholder, is_slashed_key, parse_id};
 pub use live::{Aftermath, Declared, Failure, Live, Written, outcome};

@@ -1,6 +1,6 @@
 //! What a resource can do. A plain one overrides nothing.
 
-use agentcloud_api::{Object, Result};
+use agentcloud_api::{ApiMap, Object, Result};
 
 use super::{Context, Declared, Live, Operation, Problem, Properties, Written, standard};
 
@@ -16,7 +16,7 @@ pub trait Resource: Declared {
     }
 
     /// The output that shows work left to do, which makes Diff ask for an update.
-    fn unfinished(_state: &Properties) -> Option<&'static str> {
+    fn unfinished(_state: &Properties, _map: &ApiMap) -> Option<&'static str> {
         None
     }
 

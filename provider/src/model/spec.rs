@@ -2,7 +2,7 @@
 
 use std::sync::LazyLock;
 
-use super::{Field, ApiAccess, Id, Role};
+use super::{ApiAccess, Field, Id, Role};
 
 pub const PROJECT_ID: &str = "projectId";
 

@@ -27,10 +27,7 @@ pub fn without_local<R: Declared>(mut fields: Object) -> Object {
 /// The inputs that tell this object from all others, with null for one that is not set.
 pub fn identity<R: Declared>(inputs: &R) -> Object {
     let mut body = body(inputs);
-    R::spec()
-        .identity()
-        .map(|field| (field.key.to_owned(), body.remove(field.key).unwrap_or_default()))
-        .collect()
+    R::spec().identity().map(|field| (field.key.to_owned(), body.remove(field.key).unwrap_or_default())).collect()
 }
 
 type Posted<R> = std::result::Result<Object, Failure<Live<R>>>;

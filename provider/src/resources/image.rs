@@ -1,4 +1,4 @@
-use agentcloud_api::{Freshness, Kind, Limit, Object, Result, Timestamp, Verdict, id_of, status_of};
+use agentcloud_api::{ApiMap, Freshness, Kind, Limit, Object, Result, Timestamp, Verdict, id_of, status_of};
 
 use super::image_builds::Builds;
 use crate::model::{Context, Declared, Live, Properties, Resource, Written, outcome, resource, standard};
@@ -69,7 +69,7 @@ impl Image {
                 context.warn(
                     "the platform started no build, so latestVersionId is empty; \
                      build the image there, then run `pulumi up --refresh`; if the API has a call that starts a build, \
-                     name it in the API map's [actions.build], and change the image's `triggers`",
+                     name it in the API map's [actions.build]",
                 );
                 Ok(Live { outputs: Outputs::of(None, outdated, &builds), ..live })
             }
@@ -103,9 +103,11 @@ async fn wait_for(mut build: Object, live: Live<Image>, outdated: &str, builds: 
 }
 
 impl Resource for Image {
-    fn unfinished(state: &Properties) -> Option<&'static str> {
-        let build_status = Self::spec().outputs.iter().find(|field| field.key == "build_status")?;
-        state.contains_key(&build_status.name).then_some("latestVersionId")
+    fn unfinished(state: &Properties, map: &ApiMap) -> Option<&'static str> {
+        let has = |key| Self::spec().outputs.iter().any(|field| field.key == key && state.contains_key(&field.name));
+        // The map may have got its build call since the write that started no build.
+        let can_be_built = has("outdated_version_id") && !map.actions.build.route.is_empty();
+        (has("build_status") || can_be_built).then_some("latestVersionId")
     }
 
     fn reconcile(&self, live: &mut Live<Self>) {

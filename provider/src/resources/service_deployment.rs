@@ -2,7 +2,7 @@ use std::collections::HashSet;
 use std::time::Duration;
 
 use agentcloud_api::{
-    Collection, Error, Event, Freshness, Goal, Hint, Kind, Limit, Object, Result, created_at, id_of, text_of,
+    ApiMap, Collection, Error, Event, Freshness, Goal, Hint, Kind, Limit, Object, Result, created_at, id_of, text_of,
 };
 
 use super::service::Service;
@@ -189,10 +189,13 @@ async fn wait_until_healthy(deployments: &Collection<'_>, deployment: &mut Objec
         .await
 }
 
+fn is_seen_running(state: &Properties) -> bool {
+    state.get("status").and_then(Value::text) == Some(HEALTHY) && rival_version(state).is_none()
+}
+
 impl Resource for ServiceDeploymentResource {
-    fn unfinished(state: &Properties) -> Option<&'static str> {
-        (state.get("status").and_then(Value::text) != Some(HEALTHY) || rival_version(state).is_some())
-            .then_some("status")
+    fn unfinished(state: &Properties, _map: &ApiMap) -> Option<&'static str> {
+        (!is_seen_running(state)).then_some("status")
     }
 
     fn announce_update(operation: &Operation, state: &Properties) {
@@ -200,7 +203,7 @@ impl Resource for ServiceDeploymentResource {
         match rival_version(state).and_then(Value::text) {
             Some(rival) => operation.warn(displacing(rival, wanted)),
             // A preview sends no request, so it knows only what the last refresh saw.
-            None if Self::unfinished(state).is_none() => operation.call.report(Event::Notice(format!(
+            None if is_seen_running(state) => operation.call.report(Event::Notice(format!(
                 "this update deploys {wanted} again, which is what ran when the stack was last updated or refreshed; \
                  with --refresh, the preview says if another version runs now"
             ))),
