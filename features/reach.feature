@@ -139,6 +139,7 @@ Feature: The whole team can install it, whatever they use
     Scenario: Every resource in Python, from the release's wheel and the plugin's archive
       Given the example "python"
       And the release's wheel is installed
+      And I run `python -c "from pulumi_agentcloud import ResourceType; assert ResourceType.SLACK_CONNECTION == 'slack_connection'"`
       And I run pulumi plugin install resource agentcloud {{version}} --file {{archive}}
       And I run pulumi config set-all --secret paymentKey=hush-key --secret slackBotToken=hush-token --secret slackSigningSecret=hush-signing
       When I run pulumi up

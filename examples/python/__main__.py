@@ -1,34 +1,97 @@
+# `cargo generate` writes this file from ../all-resources/Pulumi.yaml.
 # To run it, install the release's wheel: pip install pulumi_agentcloud-*.whl
 import pulumi
 import pulumi_agentcloud as agentcloud
 
 config = pulumi.Config()
 
-orders = agentcloud.Database("orders", name="orders", opts=pulumi.ResourceOptions(protect=True))
-agentcloud.Secret("paymentKey", key="PAYMENT_KEY", value=config.require_secret("paymentKey"))
-
-image = agentcloud.Image("shop", source_type="dockerfile", dockerfile_path="Dockerfile")
-web = agentcloud.Service("web", type="web", port=3000, opts=pulumi.ResourceOptions(depends_on=[image]))
-agentcloud.ServiceDeploymentResource("release", service_id=web.id, image_version_id=image.latest_version_id)
-
-role = agentcloud.ProjectRole("webRole", description="What the web service may do")
-agentcloud.ProjectRoleRule(
-    "writeOrders",
-    role_id=role.id,
-    permission="database.write",
-    scope="resource",
-    resource_type=agentcloud.ResourceType.DATABASE,
-    resource_id=orders.id,
+image = agentcloud.Image(
+    "image",
+    context_path=".",
+    dockerfile_path="Dockerfile",
+    name="shop",
+    source_type="dockerfile",
+    triggers={"commit": config.get("commit", "first")},
 )
-agentcloud.ProjectRoleBinding("webBinding", role_id=role.id, subject_type="service", subject_id=web.id)
 
-agentcloud.Machine("workbench", size="medium")
-agentcloud.Job("report", image_version_id=image.latest_version_id, command=["bin/report"], timeout_seconds=900)
-support = agentcloud.AgentConfiguration("support", provider="claude", instructions="Never refund.")
+agentcloud.Job(
+    "nightlyReport",
+    command=["bin/report", "--since", "yesterday"],
+    image_version_id=image.latest_version_id,
+    name="nightly-report",
+    timeout_seconds=900,
+)
+
+orders = agentcloud.Database(
+    "orders",
+    name="orders",
+    opts=pulumi.ResourceOptions(protect=True),
+)
+
+agentcloud.Secret(
+    "paymentSecret",
+    key="PAYMENT_KEY",
+    value=config.require_secret("paymentKey"),
+)
+
+agentcloud.ServiceDeploymentResource(
+    "release",
+    image_version_id=image.latest_version_id,
+    service_id=web.id,
+)
+
+support = agentcloud.AgentConfiguration(
+    "support",
+    image_version_id=image.latest_version_id,
+    instructions="Answer questions about orders. Never issue a refund.",
+    name="support",
+    provider="claude",
+)
+
 agentcloud.SlackConnection(
     "supportChannel",
     agent_configuration_id=support.id,
     bot_token=config.require_secret("slackBotToken"),
+    name="support",
+    signing_secret=config.require_secret("slackSigningSecret"),
+)
+
+web = agentcloud.Service(
+    "web",
+    healthcheck_path="/health",
+    name="web",
+    port=3000,
+    type="web",
+    opts=pulumi.ResourceOptions(depends_on=[image]),
+)
+
+agentcloud.ProjectRoleBinding(
+    "webBinding",
+    role_id=web_role.id,
+    subject_id=web.id,
+    subject_type="service",
+)
+
+web_role = agentcloud.ProjectRole(
+    "webRole",
+    description="What the web service may do",
+    name="web",
+)
+
+agentcloud.Machine(
+    "workbench",
+    image_version_id=image.latest_version_id,
+    name="workbench",
+    size="medium",
+)
+
+agentcloud.ProjectRoleRule(
+    "writeOrders",
+    permission="database.write",
+    resource_id=orders.id,
+    resource_type="database",
+    role_id=web_role.id,
+    scope="resource",
 )
 
 pulumi.export("url", web.service_url)

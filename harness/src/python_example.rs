@@ -20,7 +20,8 @@ config = pulumi.Config()
 pub fn source() -> Result<String> {
     let yaml = std::fs::read_to_string(repository().join("examples/all-resources/Pulumi.yaml"))?;
     let (program, mut source) = (serde_norway::from_str::<Json>(&yaml)?, HEAD.to_owned());
-    let argument = |(name, value): (&String, &Json)| Ok(format!("{}={}", name.to_snake_case(), expression(value, &program)?));
+    let argument =
+        |(name, value): (&String, &Json)| Ok(format!("{}={}", name.to_snake_case(), expression(value, &program)?));
     for (name, resource) in members(&program["resources"]) {
         let kind = text(&resource["type"]).strip_prefix("agentcloud:").context("a type of another package")?;
         let mut arguments = vec![format!("\"{name}\"")];

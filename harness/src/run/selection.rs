@@ -43,7 +43,8 @@ pub fn read_features() -> Result<Vec<Feature>> {
 
 /// Examples that have only the heading `type` get a row for each type of the catalog.
 fn fill_in_types(feature: &mut Feature) {
-    let examples = feature.rules.iter_mut().flat_map(|rule| &mut rule.scenarios).flat_map(|outline| &mut outline.examples);
+    let examples =
+        feature.rules.iter_mut().flat_map(|rule| &mut rule.scenarios).flat_map(|outline| &mut outline.examples);
     for table in examples.filter_map(|examples| examples.table.as_mut()).filter(|table| table.rows == [["type"]]) {
         table.rows.extend(TYPES.iter().map(|kind| vec![kind.name.to_owned()]));
     }

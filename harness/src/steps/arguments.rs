@@ -1,13 +1,8 @@
-//! The doc string or table below a step.
+//! The doc string below a step.
 
 use anyhow::{Context, Result};
 use cucumber::gherkin::Step;
 
 pub fn docstring(step: &Step) -> Result<&str> {
     Ok(step.docstring.as_deref().context("the step needs a doc string")?.trim_matches('\n'))
-}
-
-/// The rows below the header.
-pub fn rows(step: &Step) -> Result<&[Vec<String>]> {
-    Ok(&step.table.as_ref().context("the step needs a table")?.rows[1..])
 }

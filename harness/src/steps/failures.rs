@@ -4,8 +4,8 @@ use anyhow::{Result, anyhow, ensure};
 use cucumber::{then, when};
 use reqwest::Method;
 
-use super::platform_settings::SETTINGS;
 use super::phrases::translate;
+use super::platform_settings::SETTINGS;
 use super::{faults, inputs};
 use crate::program::Program;
 use crate::world::World;
@@ -49,13 +49,7 @@ async fn update_despite(world: &mut World, trouble: &str) -> Result<Option<Strin
 #[then(
     regex = r"^each input of the catalog, changed while (.+), is right after ([a-z ]+) with the (\w+) program; (\d+) or more fail$"
 )]
-async fn each_input(
-    world: &mut World,
-    trouble: String,
-    commands: String,
-    next: String,
-    least: usize,
-) -> Result<()> {
+async fn each_input(world: &mut World, trouble: String, commands: String, next: String, least: usize) -> Result<()> {
     let (others, samples, mut failures) = (world.program.clone(), Program::samples("s")?, 0);
     for input in inputs::all_inputs()? {
         let (mut earlier, value) = (samples.extract(&input.sample, "")?, input.change.to.clone());

@@ -169,9 +169,7 @@ async fn try_command(world: &mut World, guess: &Guess, command: &str, tally: &mu
     check(world, command).await
 }
 
-#[then(
-    regex = r"^each wrong guess about a (\w+) ends in an error, or in a platform as the program says$"
-)]
+#[then(regex = r"^each wrong guess about a (\w+) ends in an error, or in a platform as the program says$")]
 async fn wrong_guesses(world: &mut World, kind: String) -> Result<()> {
     let kind = ResourceType::named(&kind)?;
     world.program = program_of(kind, 1)?;

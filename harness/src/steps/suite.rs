@@ -9,8 +9,8 @@ use serde_json::json;
 use tokio::io::{AsyncBufReadExt, BufReader};
 use tokio::process::Command;
 
-use super::platform_settings::SETTINGS;
 use super::phrases::translate;
+use super::platform_settings::SETTINGS;
 use crate::Json;
 use crate::outcome::{Ending, Outcome};
 use crate::platform::http_client;
