@@ -14,7 +14,7 @@ impl Environment {
             .collect()
     }
 
-    /// Empty counts as not set.
+    /// The variable's trimmed value. An empty variable counts as not set.
     pub fn get(&self, name: &str) -> Option<&str> {
         self.0.get(name).map(|value| value.trim()).filter(|value| !value.is_empty())
     }

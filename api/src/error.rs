@@ -20,7 +20,7 @@ pub enum Kind {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Cause {
-    /// No request was involved, or none will help.
+    /// The failure is on our side: no request was involved, or no retry will help.
     Local,
     /// The operation was cancelled, or ran out of time.
     Stopped,
@@ -31,7 +31,7 @@ pub(crate) enum Cause {
     TimedOut,
     /// The request arrived, but its reply cannot be used.
     OddReply,
-    /// Its reply is too large to be taken.
+    /// The reply exceeds our limit on size or memory.
     TooLarge,
     /// The API refuses for now, as other work on the object has to end first.
     Busy,
@@ -43,21 +43,21 @@ pub(crate) enum Cause {
     },
 }
 
-/// The next step. Where that depends on the program that the user runs, only the situation is named.
+/// What the user should do next. Where that depends on the program that the user runs, only the situation is named.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Hint {
     Text(String),
     NoUrl,
     Unreachable,
-    /// Something else than the API answered.
+    /// Something other than the API answered, such as a proxy or a login page.
     Intercepted,
     OddReply,
     /// An error came in JSON, but not in the shape that the map gives.
     OddError,
-    /// The API is not as the map says. These are the entries that would mend that.
+    /// The API differs from the API map. The text names the map entries that would fix that.
     Map(String),
     NotFound,
-    /// Not only an object is missing, but its whole collection, which has this table in the map.
+    /// A whole collection answers 404, not just one object. The text is the collection's table in the API map.
     NoCollection(String),
     RateLimited,
     OutOfTime,
@@ -69,14 +69,14 @@ impl<T: Into<String>> From<T> for Hint {
     }
 }
 
-/// It displays without its hint, which is for the caller to word.
+/// `Display` shows only the message. Each program words the hint for its own users.
 #[derive(Clone, Debug, thiserror::Error)]
 #[error("{message}")]
 pub struct Error {
     pub kind: Kind,
     pub message: String,
     pub hint: Option<Hint>,
-    /// A create has failed, and may have made its object all the same.
+    /// A create failed, but may have created its object anyway.
     pub is_unconfirmed: bool,
     pub(crate) cause: Cause,
 }
@@ -116,12 +116,12 @@ impl Error {
         Self { hint: Some(hint.into()), ..self }
     }
 
-    /// Says what was being done.
+    /// Prefixes the message with what was being done.
     pub fn context(self, doing: impl std::fmt::Display) -> Self {
         Self { message: format!("{doing}: {}", self.message), ..self }
     }
 
-    /// Says which failure was being waited out when this one came.
+    /// Appends the `earlier` error, which was being retried when this one occurred.
     pub(crate) fn after(self, earlier: &Error) -> Self {
         Self { message: format!("{}, after: {}", self.message, earlier.message), ..self }
     }
@@ -136,7 +136,7 @@ impl Error {
         self.is_api_status(404)
     }
 
-    /// Whether the API may have refused only because an earlier write has not taken hold yet.
+    /// Whether eventual consistency could explain this refusal: the API may not see an earlier write yet.
     pub(crate) fn may_be_lag(&self) -> bool {
         matches!(self.cause, Cause::Answered { status: 400 | 404 | 409 | 412 | 422 | 424, by_api: true, .. })
     }
@@ -154,7 +154,7 @@ impl Error {
         matches!(self.cause, Cause::Answered { status, .. } if status == wanted)
     }
 
-    /// Whether any request may be sent again after it.
+    /// Whether any request, even a write, may be retried after this error.
     pub(crate) fn is_transient(&self) -> bool {
         matches!(
             self.cause,
@@ -165,7 +165,7 @@ impl Error {
         )
     }
 
-    /// Whether a read may be sent again after it.
+    /// Whether a read may be retried after this error.
     pub(crate) fn is_transient_for_reads(&self) -> bool {
         self.is_transient() || self.is_status(500) || self.cause == Cause::TimedOut
     }

@@ -1,5 +1,7 @@
 //! The client of the agentcloud API. It knows nothing of Pulumi, and callers see objects under our own names.
 //!
+//! "The map" is `schema/api-map.toml`, which gives the API's routes and its names for our fields.
+//!
 //! Each folder uses only those below it.
 //!
 //! | Folder | Job |

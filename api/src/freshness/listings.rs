@@ -1,4 +1,4 @@
-//! Caches of a collection's list, each of which answers many questions.
+//! A listing is a short-lived cache of a collection's list, so that many lookups share a few list requests.
 
 use std::collections::HashMap;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
@@ -12,13 +12,13 @@ use super::pages::Pages;
 use super::source::Source;
 use crate::map::{Object, Verb};
 
-/// How long a listing answers. A create relies on one for so long, which is the window in which a stranger's namesake
-/// and a lost reply can be confused.
+/// How long a listing stays valid. A create's existence check can be this stale, so after a lost reply, an object of
+/// the same name that someone else made within this time could be mistaken for ours.
 pub const LIFETIME: Duration = Duration::from_secs(20);
-/// Up to here, single requests cost less than a listing of unknown length.
+/// Up to this many lookups, a request for each costs less than listing a collection of unknown length.
 const SINGLE_QUESTIONS: usize = 4;
-/// A listing gets this many pages, and one more for every few questions, so that a
-/// small stack in a huge project does not pay for the whole project.
+/// A listing may fetch this many pages, and one more for every few lookups, so that a small stack in a huge project
+/// does not pay for listing the whole project.
 const FIRST_PAGES: usize = 10;
 const QUESTIONS_PER_FURTHER_PAGE: usize = 4;
 
@@ -26,16 +26,16 @@ const QUESTIONS_PER_FURTHER_PAGE: usize = 4;
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub enum Purpose {
     Reads,
-    /// A second opinion, once reads have caught up, on what the first listing lacks or shows as changed.
+    /// Fetched once reads have caught up, to confirm what the `Reads` listing lacks or shows as changed.
     CaughtUp,
-    /// The looks before creates. Our own writes do not end it.
+    /// For the existence checks before creates. Our own writes do not invalidate this listing.
     Creates,
 }
 
-/// How many pages a question is worth.
+/// How many pages a lookup may fetch.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Effort {
-    /// A single request can answer it too.
+    /// A budget that grows with the number of lookups, for those that a single request could also answer.
     InProportion,
     WhateverItTakes,
 }
@@ -47,13 +47,13 @@ pub struct Listing {
     pages: Pages,
     has_failed: bool,
     objects: Vec<Object>,
-    /// For each set of field names that was asked about: positions in `objects`, by those fields' values.
+    /// An index into `objects` for each set of field names that has been searched by.
     indexes: HashMap<Vec<String>, Index>,
 }
 
 #[derive(Default)]
 struct Index {
-    /// How many of the objects it covers.
+    /// How many of the listing's objects are indexed so far.
     covered: usize,
     positions: HashMap<String, usize>,
 }
@@ -65,12 +65,12 @@ impl Listing {
         Self { purpose, ends, questions: 0, pages, has_failed: false, objects, indexes }
     }
 
-    /// Lists on until it has an object with these `fields`.
+    /// Finds an object with these `fields`, fetching more pages as far as the page budget allows.
     pub async fn find(&mut self, source: &Source<'_>, fields: &Object, effort: Effort) -> Option<&Object> {
         self.questions += 1;
         let page_budget = match self.questions {
             _ if effort == Effort::WhateverItTakes => usize::MAX,
-            // One page costs no more than the look of one create, and is often the whole collection.
+            // One page costs no more than one create's own existence check, and is often the whole collection.
             2..=SINGLE_QUESTIONS if self.purpose == Purpose::Creates => 1,
             ..=SINGLE_QUESTIONS => 0,
             questions => FIRST_PAGES + questions / QUESTIONS_PER_FURTHER_PAGE,
@@ -85,7 +85,8 @@ impl Listing {
             let page = self.pages.next(source, &Object::new(), usize::MAX).await;
             self.has_failed = page.is_err();
             self.objects.extend(page.unwrap_or_default());
-            // A long listing would end before it could answer, and begin again. A look before a create must not grow older.
+            // Time spent fetching extends the lifetime, or a long listing would expire before it could answer.
+            // Existence checks get no extension, as they must not grow staler.
             if self.purpose != Purpose::Creates {
                 self.ends += asked_at.elapsed();
             }
@@ -94,7 +95,7 @@ impl Listing {
     }
 
     fn position_of(&mut self, fields: &Object) -> Option<usize> {
-        // Some APIs store names in lower case, so a create has to see those that differ only in that.
+        // Some APIs store names in lower case, so a create's existence check ignores case.
         let key_of = |object: &Object| {
             let key: String = fields.keys().map(|name| object.get(name).unwrap_or(&Value::Null).to_string()).collect();
             if self.purpose == Purpose::Creates { key.to_lowercase() } else { key }
@@ -115,13 +116,13 @@ impl Listing {
         self.pages.done
     }
 
-    /// As far as it has come, in the API's order.
+    /// The objects fetched so far, in the API's order.
     pub fn objects(&self) -> &[Object] {
         &self.objects
     }
 }
 
-/// By project, collection, parent and purpose.
+/// Listings by project, collection, parent and purpose.
 type Cache = HashMap<(String, String, String, Purpose), Arc<AsyncMutex<Listing>>>;
 
 #[derive(Default)]
@@ -134,7 +135,7 @@ struct State {
 #[derive(Default)]
 pub struct Listings(Mutex<State>);
 
-/// While one of these lives, no listing answers a read.
+/// A guard for a write in flight. While one exists, reads bypass the cache.
 pub struct Suspension<'a>(&'a Listings);
 
 impl Drop for Suspension<'_> {
@@ -148,7 +149,7 @@ impl Listings {
         self.0.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
-    /// Ends the listings of every collection, since a write can reach others: a role takes its rules with it.
+    /// Invalidates every collection's listings for reads, since a write can cascade: deleting a role deletes its rules.
     pub fn suspend(&self) -> Suspension<'_> {
         let mut state = self.state();
         state.for_reads.clear();

@@ -1,4 +1,4 @@
-//! Reading many objects of a collection, and putting them in order. An API's own order is known only from their times.
+//! Reads many objects of a collection, newest first. The API's own sort order is inferred from the objects' times.
 
 use std::cmp::Reverse;
 
@@ -16,7 +16,7 @@ use crate::{Error, Result};
 type Enough<'t> = &'t (dyn Fn(&[Object], Timestamp) -> bool + Sync);
 
 impl Reader<'_> {
-    /// The objects whose fields are exactly these, where null means not set. None, if their parent is gone.
+    /// The objects that have exactly these `fields`, where null means not set. Empty if their parent is gone.
     pub async fn matching(&self, fields: &Object) -> Result<Vec<Object>> {
         let (below, wanted) =
             (self.below(fields), |object: &Object| has_fields(object, fields) && self.is_present(object));
@@ -37,8 +37,8 @@ impl Reader<'_> {
         Ok(objects)
     }
 
-    /// The objects with these `fields`, newest first, down to the first that `is_last` and all others of its time:
-    /// nothing tells which of those came first. None, if their parent is gone.
+    /// The objects with these `fields`, newest first, down to the first that `is_last`. Any with the same time as that
+    /// one are included, since their order is unknown. Empty if their parent is gone.
     pub async fn newest_down_to(&self, fields: &Object, is_last: Test<'_>) -> Result<Vec<Object>> {
         let (below, wanted) = (self.below(fields), |object: &Object| has_fields(object, fields));
         let end = |objects: &[Object]| objects.iter().filter(|object| is_last(object)).map(created_at).max();
@@ -51,7 +51,7 @@ impl Reader<'_> {
         Ok(objects)
     }
 
-    /// As `newest_down_to`, but no further than the object `id`. Many such questions can share one listing.
+    /// Like `newest_down_to`, but stops at the object `id`. Many such calls can share one cached listing.
     pub async fn newest_since(&self, id: &str, fields: &Object, is_last: Test<'_>) -> Result<Vec<Object>> {
         self.be_fresh("").await?;
         match self.below(fields).listed_since(id, fields).await {
@@ -64,7 +64,7 @@ impl Reader<'_> {
         let mut listing = self.listing().await?;
         let own = listing.find(&self.source, &with_field("id", id), Effort::InProportion).await?;
         let since = Some(own).filter(|own| has_fields(own, fields)).map(created_at)?;
-        // Only a list that has gone on to older objects is sure to have reached all that are as new.
+        // The listing is sure to hold every object this new only if it is complete or has reached older ones.
         if created_at(listing.objects().last()?) >= since && !listing.is_complete() {
             return None;
         }
@@ -92,7 +92,7 @@ impl Reader<'_> {
             let page = pages.next(&self.source, filters, size).await?;
             (first, last) = (first.or(page.first().map(created_at)), page.last().map(created_at).or(last));
             objects.extend(page.into_iter().filter(wanted).map(|object| self.with_assumed(object)));
-            // Only times that differ show that a list starts with the newest. Any other is read to its end.
+            // Stop early only if the times show that the list is sorted newest first. Otherwise read it to its end.
             if first > last && last.is_some_and(|reached| are_enough(&objects, reached)) {
                 break;
             }
@@ -104,7 +104,7 @@ impl Reader<'_> {
         Ok(objects)
     }
 
-    /// An object may have no time while it is new. One that cannot be read, or none at all, leaves the order unknown.
+    /// Fails if the objects cannot be sorted: a time is unreadable, or none has one. A new object may lack its time.
     fn ensure_order(&self, objects: &[Object]) -> Result<()> {
         let endpoint = self.source.endpoint;
         let field = if endpoint.name_of("timestamp").is_some() { "timestamp" } else { "created_at" };

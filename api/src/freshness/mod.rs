@@ -1,7 +1,8 @@
 //! Reads. A caller says how fresh an answer has to be, and the answer says what it proves.
 //!
-//! Reads may show a write only some seconds later. This folder alone knows how long that takes, when a shared listing
-//! may answer, and how lists are paged.
+//! The API is eventually consistent: a write may show in reads only after a grace period of some seconds. Reads have
+//! "caught up" with a write once that period has passed. Only this folder knows its length, when a cached list (a
+//! "listing") may answer a read, and how lists are paged.
 
 mod listings;
 mod lists;
@@ -14,5 +15,5 @@ mod source;
 pub use reader::{Freshness, Lookup, Reader};
 pub use source::{Memory, Source};
 
-/// A test of an object.
+/// A predicate on an object.
 pub type Test<'t> = &'t (dyn Fn(&crate::Object) -> bool + Sync);

@@ -7,11 +7,11 @@ use crate::Result;
 use crate::http::Reply;
 use crate::map::{Endpoint, Object, pointer_of};
 
-/// Under this name an item can carry itself as the API spelled it.
+/// The key under which an item can carry its untranslated form, as the API sent it.
 pub const RAW: &str = "raw";
 const DEEPEST_ENVELOPE: usize = 3;
 const CURSOR_WORDS: [&str; 6] = ["cursor", "next", "token", "after", "marker", "continuation"];
-/// A name with one of these leads back, or is about the page itself.
+/// A member whose name has one of these words points to an earlier page or to this one, so it is no next cursor.
 const BACKWARD_WORDS: [&str; 8] = ["prev", "previous", "before", "start", "first", "current", "self", "sync"];
 const MORE_NAMES: [&str; 6] = ["has_more", "has_next", "has_next_page", "more", "is_truncated", "truncated"];
 const TOTAL_NAMES: [&str; 5] = ["total", "total_count", "total_items", "total_results", "total_size"];
@@ -54,8 +54,8 @@ pub fn take_items(reply: &mut Reply, endpoint: &Endpoint, keeps_raw: bool) -> Re
     })
 }
 
-/// A terse API leaves an empty list out. That is believed only where the reply has nothing that could be the items,
-/// and nothing that shows it to be about something else.
+/// Whether a reply with no items means an empty list, which some APIs omit. That is believed only if nothing else in
+/// the reply could be the items, or suggests that the reply is about something else.
 fn is_empty_without_saying_so(body: &Value, endpoint: &Endpoint) -> bool {
     let is_inside_parent = endpoint.parent().is_some_and(|parent| endpoint.list.route.ends_with(parent.placeholder));
     // The parent has members of its own, and perhaps other lists.
@@ -77,21 +77,21 @@ fn is_empty_without_saying_so(body: &Value, endpoint: &Endpoint) -> bool {
     body.is_object() && members.into_iter().all(says_nothing)
 }
 
-/// Something that shows that a list goes on, and the entry of the map that would follow it.
+/// Evidence that a list has a further page, and the map entry that would let us follow it.
 pub struct WayOn {
     pub sign: String,
     pub entry: String,
 }
 
-/// Where the list stands.
+/// How far a list has been read.
 pub struct Progress<'a> {
-    /// How many rows it has given so far, unless it was filtered: a total may be that of all rows.
+    /// The number of rows so far. `None` for a filtered list, since the reply's total may count all rows.
     pub unfiltered_rows: Option<usize>,
     /// The cursor that this page was asked for with, which a reply may repeat.
     pub cursor: Option<&'a Value>,
 }
 
-/// For a page that, by the map, is the last. Its items have been taken out.
+/// Finds signs of a further page in a reply that the map says is the last. Its items must have been taken out.
 pub fn way_on(reply: &Reply, progress: &Progress) -> Option<WayOn> {
     let members = envelope(&reply.body);
     let named =

@@ -1,4 +1,5 @@
-//! Reads a collection's list, one page at a time. A list that has ended is whole, and so proves what it lacks.
+//! Reads a collection's list, one page at a time. A list read to its end must be complete, as callers use it to prove
+//! that an object is absent.
 
 use std::cmp::Reverse;
 use std::collections::HashSet;
@@ -17,14 +18,14 @@ use crate::{Error, Hint, Result};
 
 /// Ends a list whose cursors never repeat and never end.
 const MOST_PAGES: usize = 10_000;
-/// How often a list that is paged by position may be read before two readings agree.
+/// A list paged by offset or number is read again until a pass loses no row, at most this many times.
 const MOST_PASSES: usize = 10;
 const PARENTS_AT_ONCE: usize = 8;
-/// Every object has these, if its collection has them at all. Without them it cannot be told from others.
+/// Fields that identify an object. Every object must have those that its collection defines.
 const ESSENTIAL: [&str; 7] = ["name", "key", "permission", "subject_type", "role_id", "service_id", "image_id"];
-/// That the cursor is where the map says, as `Source::prove` keeps it.
+/// A key for `Source::prove`: a reply has had its cursor where the map says.
 const CURSOR: &str = "replies.next_cursor";
-/// That a page without items is an empty list.
+/// A key for `Source::prove`: a page without items can be trusted to mean an empty list.
 const TERSE: &str = "replies.items";
 
 #[derive(Default)]
@@ -42,16 +43,17 @@ enum Position {
 pub struct Pages {
     position: Position,
     keeps_raw: bool,
-    /// Set once a page was too large to take.
+    /// The reduced page size, once a page has exceeded the limit on a reply's size.
     smaller_size: Option<usize>,
-    /// What told each page of this pass from the others.
+    /// Each page's cursor, link or row keys in this pass, to detect a page that repeats.
     marks: HashSet<String>,
     rows: usize,
-    /// Where rows are counted, a delete shifts one past us. These are the rows of this pass and of the one before.
+    /// The rows of this pass and of the one before. With paging by offset or number, a concurrent delete can make a
+    /// pass skip a row, which comparing the two detects.
     this_pass: HashSet<String>,
     last_pass: Option<HashSet<String>>,
     passes: usize,
-    /// Rows are handed out once, however many passes there are.
+    /// The rows returned so far, so that a later pass does not return them again.
     given: HashSet<String>,
     pub fetched: usize,
     pub done: bool,
@@ -61,7 +63,7 @@ fn counts_rows(paging: &Paging) -> bool {
     !paging.link && [&paging.page, &paging.offset].iter().any(|name| !name.is_empty())
 }
 
-/// Permissions and log lines may have no ID.
+/// What tells a row from the others: its ID, or its whole JSON, since permissions and log lines may have no ID.
 fn key_of(object: &Object) -> String {
     match id_of(object) {
         "" => Value::from(object.clone()).to_string(),
@@ -74,7 +76,7 @@ impl Pages {
         Self { keeps_raw: true, ..Self::default() }
     }
 
-    /// `filters` go to the API, which may ignore them.
+    /// Fetches the next page. `filters` go to the API, which may ignore them.
     pub async fn next(&mut self, source: &Source<'_>, filters: &Object, at_most: usize) -> Result<Vec<Object>> {
         if let Some(parent) = source.missing_parent(Verb::List) {
             let objects = below_every_parent(source, parent, filters).await?;
@@ -125,7 +127,7 @@ impl Pages {
         self.this_pass.clear();
     }
 
-    /// A short page may be all that the API gives at once, so only an empty one is the end.
+    /// Advances a list paged by offset or number. The API may cap a page's size, so only an empty page ends a pass.
     fn count_on(&mut self, source: &Source<'_>, reply: &Reply, objects: &[Object], size: usize) -> Result<()> {
         let (paging, first_number) = (&source.endpoint.paging, &source.memory.first_page_number);
         let is_repeat = !objects.is_empty() && !self.marks.insert(objects.iter().map(key_of).collect());
@@ -159,7 +161,7 @@ impl Pages {
         Ok(())
     }
 
-    /// For lists whose replies say where the next page is, and for those that come whole.
+    /// Advances a list that is paged by cursor or `Link` header, or is not paged at all.
     async fn follow(
         &mut self,
         source: &Source<'_>,
@@ -239,7 +241,8 @@ async fn fetch(source: &Source<'_>, filters: &Object, position: &Position, size:
     source.sender.send(source.call, &request).await.map_err(|error| source.explain(Verb::List, error))
 }
 
-/// A last page that is exactly full may have been cut off. One with a smaller limit shows whether the API would say so.
+/// Detects paging that the map misses. A full last page may have been cut off, so this asks for a page of one row, to
+/// see whether the API announces the next page.
 async fn pages_in_silence(source: &Source<'_>, filters: &Object, rows: usize) -> Result<Option<WayOn>> {
     let mut reply = fetch(source, filters, &Position::Start, 1).await?;
     let is_cut_off = page::take_items(&mut reply, source.endpoint, false)?.len() < rows;
@@ -257,7 +260,8 @@ async fn pages_in_silence(source: &Source<'_>, filters: &Object, rows: usize) ->
     Ok((is_cut_off && !says_so).then_some(silent))
 }
 
-/// A server that answers everything with `{}` is no terse API, so it is asked for something that cannot exist.
+/// Before a page without items is trusted, checks that the server refuses a request for an object that cannot exist.
+/// One that answers everything with `{}` would make every list seem empty.
 async fn ensure_it_can_refuse(source: &Source<'_>, page: &Reply) -> Result<()> {
     if !source.has_proven(TERSE) {
         let roles = source.map.collection("roles")?;
@@ -271,7 +275,8 @@ async fn ensure_it_can_refuse(source: &Source<'_>, page: &Reply) -> Result<()> {
     Ok(())
 }
 
-/// If the API has another name for a field that is searched by, every object would seem to be absent.
+/// Fails if no item has an ID or a field that is searched by. The API then has another name for that field, and every
+/// object would seem to be absent.
 fn ensure_recognisable(source: &Source<'_>, reply: &Reply, objects: &[Object], filters: &Object) -> Result<()> {
     let endpoint = source.endpoint;
     let has_ids = !["collections.logs", "collections.permissions"].contains(&endpoint.table.as_str());
@@ -299,7 +304,8 @@ pub fn all<'a>(source: &'a Source<'_>, filters: &'a Object) -> BoxFuture<'a, Res
     })
 }
 
-/// Newest first. An object shares its parent's references, such as the configuration of a run's agent.
+/// Lists the children of every parent, newest first. A child inherits the references that it lacks from its parent, as
+/// an agent run gets its agent's configuration ID.
 async fn below_every_parent(source: &Source<'_>, parent: &Parent, filters: &Object) -> Result<Vec<Object>> {
     let (parents, everything) = (&source.of_parents(parent)?, &Object::new());
     let children_of = |owner: Object| async move {
@@ -330,7 +336,7 @@ async fn below_every_parent(source: &Source<'_>, parent: &Parent, filters: &Obje
     Ok(objects)
 }
 
-/// A wrong URL, project or route makes a whole list answer 404.
+/// Adds the hint for a whole list that answers 404, which means a wrong URL, project or route.
 pub fn no_collection(source: &Source<'_>, error: Error) -> Error {
     if error.is_not_found() { error.hint(Hint::NoCollection(source.endpoint.table.clone())) } else { error }
 }

@@ -1,4 +1,4 @@
-//! Reading one object of a collection.
+//! Reads one object of a collection. A "look" is a single attempt to read it, with no waiting for eventual consistency.
 
 use futures::future::BoxFuture;
 use tokio::sync::OwnedMutexGuard;
@@ -15,19 +15,19 @@ use crate::map::{Object, Phase, Verb, has_fields, id_of, with_field};
 /// How fresh the answer to a read has to be.
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
 pub enum Freshness {
-    /// One that is a few seconds old will do.
+    /// A cached answer that is a few seconds old will do.
     Recent,
-    /// It is asked for now, though it may not show the latest writes.
+    /// The API is asked now, though it may not show the latest writes yet.
     #[default]
     Current,
-    /// It shows all that was written before this process began, and this process's own writes to the object.
+    /// The answer shows all that was written before this process began, and this process's own writes to the object.
     CaughtUp,
 }
 
-/// What one look for an object proves.
+/// What a single read of an object proves.
 pub enum Lookup {
     Found(Object),
-    /// By a whole list or by the API's own 404, after reads have caught up.
+    /// The object does not exist: a complete list lacks it, after reads have caught up.
     Absent,
     /// The object, or our last change to it, may not show yet.
     NotSeenYet,
@@ -39,7 +39,7 @@ impl Lookup {
     }
 }
 
-/// That a single object is where the map says, as `Source::prove` keeps it.
+/// A key for `Source::prove`: the map's route for a single object has returned one.
 const GET: &str = "get";
 
 #[derive(Clone)]
@@ -70,7 +70,7 @@ impl Reader<'_> {
         object
     }
 
-    /// Waits as long as the freshness asks for. With no `id`, this process's own writes do not count.
+    /// Waits for reads to catch up, if the freshness requires it. With an empty `id`, our own writes are ignored.
     pub(crate) async fn be_fresh(&self, id: &str) -> Result<()> {
         let writes = &self.source.memory.writes;
         match self.freshness {
@@ -79,7 +79,7 @@ impl Reader<'_> {
         }
     }
 
-    /// The shared listing that is fresh enough, if there may be one.
+    /// The cached listing for this freshness. `None` if the cache must be bypassed.
     pub(super) async fn listing(&self) -> Option<OwnedMutexGuard<Listing>> {
         let purpose = match self.freshness {
             Freshness::Recent => Purpose::Reads,
@@ -99,7 +99,7 @@ impl Reader<'_> {
         self.be_fresh(id).await?;
         let object = match self.in_listing(id).await {
             Some(object) => Some(object),
-            // Where asking for one object means listing all, the objects that a listing lacks share that question.
+            // If one object can be read only by listing all, cache misses share a second listing that confirms absence.
             None if self.must_list() && self.is_absent_from_caught_up_listing(id).await? => None,
             None => self.locate(id).await?,
         };
@@ -119,11 +119,11 @@ impl Reader<'_> {
         Ok(self.matching(fields).await?.pop())
     }
 
-    /// `None` proves nothing.
+    /// Finds the object in the cache. `None` is only a cache miss, and no proof of absence.
     async fn in_listing(&self, id: &str) -> Option<Object> {
         let (writes, effort) =
             (&self.source.memory.writes, if self.must_list() { Effort::WhateverItTakes } else { Effort::InProportion });
-        // A listing may have begun before our own write showed.
+        // A listing may have been fetched before our own write became visible.
         let mut listing =
             self.listing().await.filter(|_| self.freshness == Freshness::Recent || !writes.has_written(id))?;
         let found = listing.find(&self.source, &with_id(id), effort).await;
@@ -154,8 +154,8 @@ impl Reader<'_> {
         writes.look_again(self.source.call, writes.written_at(id), looked_at, look).await
     }
 
-    /// A wrong URL or project gives a 404 too, but then so does the list. So does a route that the API lacks, and
-    /// then the list has the object.
+    /// Checks a 404 against the list. With a wrong URL or project, the list answers 404 too, which is an error. If the
+    /// API only lacks the route for one object, the list has the object.
     async fn despite_404(&self, id: &str) -> Result<Option<Object>> {
         let (writes, everything) = (&self.source.memory.writes, &Object::new());
         if self.source.has_proven(GET) || self.source.missing_parent(Verb::List).is_some() {
@@ -171,7 +171,7 @@ impl Reader<'_> {
         Ok(listed.filter(|object| !writes.is_outdated(object)))
     }
 
-    /// One look, with no waiting.
+    /// Reads the object once, without waiting for reads to catch up.
     pub async fn look(&self, id: &str) -> Result<Lookup> {
         let (writes, looked_at) = (&self.source.memory.writes, Instant::now());
         let object = match self.must_list() {
@@ -243,10 +243,11 @@ impl Reader<'_> {
         Ok(None)
     }
 
-    /// Whether no object had this `identity` a moment ago, in any letter case. Many creates share the one listing.
+    /// The existence check that many creates share: whether a cached listing shows no object with this `identity`, in
+    /// any letter case. `false` means that the caller has to check for itself.
     pub(crate) async fn is_known_to_lack(&self, identity: &Object) -> bool {
         let source = &self.source.below(identity);
-        // Nothing was below a parent before we made it, which is as good as a listing from that moment.
+        // A parent that we have just created had no children then, which is as good as a listing from that moment.
         let parent_made_at =
             source.endpoint.parent_on(Verb::List).and_then(|_| source.memory.writes.made_at(&source.parent));
         if parent_made_at.is_some_and(|at| at.elapsed() < source.sender.scale.scaled(LIFETIME)) {
@@ -254,17 +255,17 @@ impl Reader<'_> {
         }
         let Some(mut listing) = source.memory.listings.open(source, Purpose::Creates).await else { return false };
         let is_absent = listing.find(source, identity, Effort::InProportion).await.is_none();
-        // Objects that lack what is searched by prove nothing. A look of its own then says so.
+        // If the objects lack the identity fields, a miss proves nothing. The create's own check then reports that.
         let has_a_field = |object: &Object| identity.keys().any(|field| object.contains_key(field));
         is_absent && listing.is_complete() && !listing.has_ended() && listing.objects().first().is_none_or(has_a_field)
     }
 
-    /// Looks for something that a write has made just now, until it shows or reads have caught up.
+    /// Read-after-write: repeats `look` until it finds what was just written, or until reads have caught up.
     pub async fn until_seen<T, F>(&self, look: impl Fn() -> F) -> Result<Option<T>>
     where
         F: Future<Output = Result<Option<T>>>,
     {
-        // Giving up here can leave an orphan, so even a refusal gets a second try.
+        // Giving up here can orphan the object, so any error gets a second try.
         let look = || async {
             match look().await {
                 Err(_) => look().await,
@@ -278,7 +279,7 @@ impl Reader<'_> {
         }
     }
 
-    /// A collection whose parent is proved gone is empty.
+    /// Runs `list`, and treats its 404 as an empty result if the parent is proved to be gone.
     pub(super) async fn unless_parent_is_gone<T: Default, F>(&self, list: impl Fn() -> F) -> Result<T>
     where
         F: Future<Output = Result<T>>,

@@ -1,4 +1,4 @@
-//! Reads may show a write only after a grace period. Until then, what they lack proves nothing.
+//! Eventual consistency: a write may take a grace period to show in reads. Until then, a miss proves nothing.
 
 use std::collections::HashMap;
 use std::sync::{Mutex, MutexGuard, PoisonError};
@@ -17,7 +17,7 @@ const EARLY_TRIES: u32 = 10;
 #[derive(Default)]
 struct History {
     made_at: Option<Instant>,
-    /// With the fields that the change set.
+    /// When the object was last updated, and the fields that the update set.
     changed: Option<(Instant, Object)>,
     deleted_at: Option<Instant>,
 }
@@ -31,16 +31,16 @@ impl History {
 #[derive(Default)]
 struct Log {
     by_id: HashMap<String, History>,
-    /// When a change or a delete last let go of whatever the object referred to.
+    /// The time of the last update or delete, either of which may have dropped a reference to another object.
     released_at: Option<Instant>,
-    /// By collection.
+    /// The time of the last delete in each collection.
     deleted_at: HashMap<String, Instant>,
 }
 
 /// What this process has written, and when.
 pub struct RecentWrites {
     grace_period: Duration,
-    /// What this process has not written was written before this.
+    /// When the process started. Writes by others are assumed to be older than this.
     started: Instant,
     log: Mutex<Log>,
 }
@@ -91,12 +91,12 @@ impl RecentWrites {
         self.log().deleted_at.get(collection).copied()
     }
 
-    /// The latest time at which the object may have been written. With no ID, that is when the process started.
+    /// The time of our last write to the object, or the start of the process if we have not written it.
     pub fn written_at(&self, id: &str) -> Instant {
         self.log().by_id.get(id).and_then(History::last_write).unwrap_or(self.started)
     }
 
-    /// Whether reads may still miss what was written then.
+    /// Whether reads may still miss a write that was made at `written_at`.
     pub fn may_lag(&self, written_at: Instant) -> bool {
         written_at.elapsed() < self.grace_period
     }
@@ -116,12 +116,12 @@ impl RecentWrites {
         self.may_lag(*at) && written.iter().any(|(name, written)| object.get(name).is_some_and(|read| read != written))
     }
 
-    /// Returns once reads show all that was written by then.
+    /// Waits until reads show everything that was written up to `written_at`.
     pub async fn catch_up(&self, call: &Call, written_at: Instant) -> Result<()> {
         pause_until(call, written_at + self.grace_period).await
     }
 
-    /// Looks again for what a read that began at `looked_at` did not show, for as long as lag may be the reason.
+    /// Retries a read that began at `looked_at` and found nothing: once early in the grace period, and once at its end.
     pub async fn look_again<T, F>(
         &self,
         call: &Call,
@@ -144,8 +144,8 @@ impl RecentWrites {
         Ok(None)
     }
 
-    /// Writes lag as reads do. If one that was sent at `tried_at` may have been refused only because an earlier write
-    /// had not taken hold, this waits for its next try, and says so.
+    /// Whether a write that was refused at `tried_at` should be retried, because the API may not yet have seen the
+    /// write at `written_at` that it depends on. If so, this also waits until the retry is due.
     pub async fn is_worth_another_try(
         &self,
         call: &Call,

@@ -1,4 +1,4 @@
-//! Where a collection is, who asks, and what this process knows of the API.
+//! `Source`: all that a request to one collection needs, including what the process has learnt about the API.
 
 use std::collections::HashSet;
 use std::sync::{Mutex, OnceLock, PoisonError};
@@ -17,12 +17,12 @@ pub struct Memory {
     pub listings: Listings,
     /// The number of a list's first page, once a list has shown it.
     pub(super) first_page_number: OnceLock<usize>,
-    /// The entries of the map that replies have borne out, such as `collections.jobs.get`.
+    /// The map entries that replies have confirmed, such as `collections.jobs.get`.
     proven: Mutex<HashSet<String>>,
 }
 
 impl Memory {
-    /// Whatever this process has not written itself was written before it `started`.
+    /// Writes by others are assumed to be older than `started`.
     pub fn new(scale: TimeScale, started: Instant) -> Self {
         let (listings, first_page_number, proven) = Default::default();
         Self { writes: RecentWrites::new(scale, started), listings, first_page_number, proven }
@@ -37,7 +37,7 @@ pub struct Source<'a> {
     pub call: &'a Call,
     pub endpoint: &'a Endpoint,
     pub project: &'a str,
-    /// The ID of the parent that the objects in question refer to, or nothing if that is not known.
+    /// The ID of the objects' parent, or `""` if it is not known.
     pub parent: String,
 }
 
@@ -50,7 +50,7 @@ impl<'a> Source<'a> {
         self.endpoint.request(verb, &self.address(id), fields)
     }
 
-    /// Narrowed to the parent that these `fields` name, if they name one.
+    /// This source, narrowed to the parent that these `fields` name, if they name one.
     pub fn below(&self, fields: &Object) -> Self {
         match self.endpoint.parent_in(fields) {
             "" => self.clone(),
@@ -62,12 +62,12 @@ impl<'a> Source<'a> {
         Ok(Self { endpoint: self.map.collection(parent.collection)?, parent: String::new(), ..self.clone() })
     }
 
-    /// The parent that this verb's route leads through, where its ID is not known.
+    /// The parent that this verb's route needs, if its ID is not known.
     pub fn missing_parent(&self, verb: Verb) -> Option<&'static Parent> {
         self.endpoint.parent_on(verb).filter(|_| self.parent.is_empty())
     }
 
-    /// An object that was reached through its parent, or asked for by its key, need not repeat them.
+    /// Fills in the parent's ID and the key from the route, since the API's reply need not repeat them.
     pub fn completed(&self, mut object: Object, verb: Verb, id: &str) -> Object {
         let parent = self.endpoint.parent_on(verb).map(|parent| (parent.field, self.parent.as_str()));
         let key = self.endpoint.is_keyed().then_some(("key", id));
@@ -94,13 +94,13 @@ impl<'a> Source<'a> {
         proven.contains(&format!("{}.{entry}", self.endpoint.table))
     }
 
-    /// Names the entry that would mend a refusal, where a wrong guess is a likely cause of it.
+    /// Adds a hint that names the map entry to correct, where a wrong entry is a likely cause of the error.
     pub fn explain(&self, verb: Verb, error: Error) -> Error {
         let name = verb.name();
         match verb {
             Verb::Get if error.is_status(405) => error.hint(self.endpoint.mended_by("get = false, or get.route,")),
             _ if error.is_status(405) => error.hint(self.endpoint.mended_by(format!("{name}.method or {name}.route"))),
-            // No read has shown that this route exists.
+            // The list is read from the parent, so no read has confirmed that the create route exists.
             Verb::Create if error.is_status(404) && self.endpoint.is_inside_parent() => {
                 error.hint(self.endpoint.mended_by("route, unless the parent was deleted,"))
             }
@@ -112,7 +112,7 @@ impl<'a> Source<'a> {
     }
 }
 
-/// Some APIs answer 400 for an object that does not exist. This only picks the hint: the map has to say so.
+/// Some APIs answer 400 for a missing object. This only picks a hint: it counts as a 404 only if the map says so.
 fn sounds_like_not_found(error: &Error) -> bool {
     let letters: String = error.message.to_lowercase().chars().filter(char::is_ascii_lowercase).collect();
     let words = ["notfound", "nosuch", "exist", "unknown", "missing", "gone", "deleted", "invalidid"];

@@ -52,7 +52,7 @@ impl Identity {
     }
 }
 
-/// How a bootstrap token is exchanged. The members are named by JSON pointers, where the API has them.
+/// How to exchange a bootstrap token. Each `Option` is a JSON pointer, or `None` if the API has no such member.
 #[derive(Clone)]
 pub struct Exchange {
     pub request: Request,
@@ -73,7 +73,8 @@ impl Exchange {
         Request { body, ..self.request.clone() }
     }
 
-    /// `now` is on the API's clock. A token with no known end is used until it is refused.
+    /// Reads the access token from the exchange's reply. `now` is on the API's clock. A token with no known expiry is
+    /// used until it is refused.
     pub fn identity_in(&self, reply: &Value, now: Timestamp) -> Result<Arc<Identity>> {
         let member = |pointer: &Option<String>| reply.pointer(pointer.as_ref()?).filter(|value| !value.is_null());
         let token = member(&self.access_token).and_then(Value::as_str);
@@ -167,7 +168,7 @@ impl Auth {
         renewed
     }
 
-    /// Forgets an identity that got a 401, and says whether another may be had.
+    /// Forgets a credential that got a 401. Returns whether its source can supply a new one.
     pub async fn discard(&self, rejected: &Arc<Identity>) -> bool {
         let mut current = self.current.lock().await;
         if matches!(&*current, Some(Ok(identity)) if Arc::ptr_eq(identity, rejected)) {

@@ -13,7 +13,7 @@ use crate::{Error, Result};
 
 const NOTICEABLE: Duration = Duration::from_millis(1500);
 
-/// One attempt at a request. It has no room for a body or a credential.
+/// One attempt at a request, for logs and traces. It holds no body or credential, so it cannot leak them.
 pub struct RequestRecord {
     pub method: reqwest::Method,
     pub route: String,
@@ -26,7 +26,7 @@ pub struct RequestRecord {
 pub enum Event {
     Request(RequestRecord),
     Progress(String),
-    /// Worth knowing, and nothing wrong.
+    /// Information for the user that is not a problem.
     Notice(String),
     Warning(String),
 }
@@ -37,12 +37,12 @@ pub struct Call {
     pub cancellation: CancellationToken,
     pub secrets: Secrets,
     pub events: Option<UnboundedSender<Event>>,
-    /// The last progress line says that a request is being held back.
+    /// Whether the latest progress line says that a request is being delayed.
     pub shows_delay: Arc<AtomicBool>,
     pub writes: Arc<Writes>,
 }
 
-/// What has become of an operation's writes, which decides what its failure has to record.
+/// Whether an operation's writes reached the API and may have taken effect. This decides what a failure must record.
 #[derive(Default)]
 pub struct Writes {
     sent: AtomicBool,
@@ -56,17 +56,17 @@ impl Writes {
         self.unrefused.fetch_or(error.is_none_or(Error::may_have_taken_effect), Ordering::Relaxed);
     }
 
-    /// A read has proved that the writes so far did nothing.
+    /// Records that a read has proved that the writes so far had no effect.
     pub(crate) fn had_no_effect(&self) {
         self.unrefused.store(false, Ordering::Relaxed);
     }
 
-    /// Whether one may have reached the API, whatever its answer was.
+    /// Whether any write may have reached the API, whatever the answer was.
     pub fn were_sent(&self) -> bool {
         self.sent.load(Ordering::Relaxed)
     }
 
-    /// Whether one was accepted, or got no clear refusal.
+    /// Whether any write was accepted, or got no clear refusal.
     pub fn may_have_taken_effect(&self) -> bool {
         self.unrefused.load(Ordering::Relaxed)
     }
@@ -75,7 +75,7 @@ impl Writes {
 impl Call {
     pub fn report(&self, event: Event) {
         if let Some(events) = &self.events {
-            // With nobody listening there is nobody to tell.
+            // A send fails only if the receiver is gone, and then nobody needs the event.
             let _ = events.send(event);
         }
     }
@@ -84,7 +84,7 @@ impl Call {
         self.report(Event::Warning(message.into()));
     }
 
-    /// Says how things stand, in a line that the next one replaces.
+    /// Shows a status line, which the next one replaces.
     pub fn progress(&self, message: impl Into<String>) {
         self.report(Event::Progress(message.into()));
     }

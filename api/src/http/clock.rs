@@ -22,8 +22,8 @@ impl TimeScale {
 pub struct ApiClock(Mutex<SignedDuration>);
 
 impl ApiClock {
-    /// A `Date` is rounded down to the second, and was written at some time during the round trip. Our own clock is
-    /// finer, so it is corrected only as far as it contradicts that.
+    /// Updates the offset from a `Date` header, which is rounded down to the second and was written at some point in
+    /// the round trip. Our own clock is more precise, so it is corrected only as far as it contradicts the header.
     pub fn observe(&self, date: SystemTime, sent: SystemTime) {
         let least = SignedDuration::system_until(SystemTime::now(), date);
         let most = SignedDuration::system_until(sent, date + Duration::from_secs(1));
@@ -40,7 +40,7 @@ impl ApiClock {
 
 /// Reads RFC 3339, a time with no zone as UTC, and a number of seconds or milliseconds since 1970.
 pub fn read_time(value: &Value) -> Option<Timestamp> {
-    /// As seconds, this is the year 5138. As milliseconds, it is 1973.
+    /// Numbers from here up are milliseconds: as seconds this would be the year 5138, and as milliseconds it is 1973.
     const LEAST_MILLISECONDS: f64 = 1e11;
     let in_utc = |text: &str| text.parse::<civil::DateTime>().ok()?.to_zoned(TimeZone::UTC).ok().map(Timestamp::from);
     match value.as_f64().or_else(|| value.as_str()?.parse().ok()) {

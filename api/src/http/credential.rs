@@ -65,7 +65,7 @@ fn without_label<'a>(line: &'a str, label: &str) -> Option<&'a str> {
     start.eq_ignore_ascii_case(label).then(|| rest.trim_start())
 }
 
-/// Padding at the end of a token is no `name=value`.
+/// Whether the text has the form `name=value`. The `=` padding at the end of a token does not count.
 fn is_cookie(text: &str) -> bool {
     text.trim_end_matches('=').contains('=')
 }
@@ -84,7 +84,7 @@ mod tests {
     }
 
     fn saved(text: &str, mark: bool, encoding: u8) -> Vec<u8> {
-        // UTF-16 is known by its mark.
+        // UTF-16 is recognised only by its byte-order mark.
         let text = if mark || encoding > 0 { format!("\u{feff}{text}") } else { text.to_owned() };
         match encoding {
             0 => text.into_bytes(),

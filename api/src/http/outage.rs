@@ -1,4 +1,4 @@
-//! When the API is down, reads give up together instead of each running through its own retries.
+//! A circuit breaker: when the API is down, reads fail together instead of each running through its own retries.
 
 use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
@@ -10,14 +10,14 @@ use crate::{Error, Result};
 
 #[derive(Default)]
 struct State {
-    /// Since the last answer: a route that failed, and whether another has too. One alone is no outage.
+    /// The first route that failed since the API last answered, and whether another has too. One alone is no outage.
     failing: Option<(Route, bool)>,
-    /// The error with which a read gave up, and when a read last tried.
+    /// Set while the breaker is open: the error that opened it, and when a read was last let through.
     given_up: Option<(Error, Instant)>,
 }
 
 pub struct Outage {
-    /// How often one read may see whether the API is back.
+    /// How often a single read is let through to test whether the API is back.
     interval: Duration,
     state: Mutex<State>,
 }
@@ -31,7 +31,7 @@ impl Outage {
         self.state.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
-    /// Takes note of one attempt at any request.
+    /// Records the outcome of one attempt at any request.
     pub fn observe(&self, route: &Route, error: Option<&Error>) {
         let mut state = self.state();
         match error {
@@ -44,7 +44,7 @@ impl Outage {
         }
     }
 
-    /// Takes note of a read that has run out of retries.
+    /// Records that a request has run out of retries. If several routes are failing, this opens the breaker.
     pub fn give_up(&self, error: &Error) {
         let mut state = self.state();
         if error.shows_outage() && matches!(state.failing, Some((_, true))) {
@@ -52,7 +52,7 @@ impl Outage {
         }
     }
 
-    /// Whether a read may make an attempt. The error is the one that all reads share.
+    /// Lets a read through, or fails it with the error that opened the breaker.
     pub fn admit(&self) -> Result<()> {
         match &mut self.state().given_up {
             Some((error, tried)) if tried.elapsed() < self.interval => Err(error.clone()),

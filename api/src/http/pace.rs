@@ -1,6 +1,6 @@
-//! After a 429, all requests slow down together. They speed up again as they succeed.
+//! An adaptive rate limit: after a 429, all requests slow down together. They speed up again as they succeed.
 //!
-//! The crates that limit a rate need to be told the rate. Here it has to be found.
+//! Existing rate-limiting crates must be told the rate, but the API's limit is unknown and has to be discovered.
 
 use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
@@ -10,11 +10,11 @@ use tokio::time::Instant;
 const SLOWING: f64 = 1.5;
 /// It takes twenty successes to undo one slowing, so few requests are refused at the limit.
 const SPEEDING: f64 = 1.02;
-/// The slowest pace, as a multiple of the first.
+/// The longest gap between requests, as a multiple of `first_gap`.
 const SLOWEST: u32 = 250;
 
 struct State {
-    /// Between the starts of two requests. Zero until the first refusal.
+    /// The least time between the starts of two requests. Zero until the first 429.
     gap: Duration,
     next_start: Instant,
     slowed_at: Instant,
@@ -25,7 +25,7 @@ struct State {
 pub struct Pace {
     first_gap: Duration,
     state: Mutex<State>,
-    /// Requests start in the order in which they came.
+    /// A fair lock, so that requests start in the order in which they arrived.
     queue: tokio::sync::Mutex<()>,
 }
 
@@ -50,7 +50,7 @@ impl Pace {
         self.state().next_start.saturating_duration_since(Instant::now())
     }
 
-    /// Returns when a request may start.
+    /// Waits until this request may start.
     pub async fn turn(&self) {
         let _first_in_line = self.queue.lock().await;
         while !self.delay().is_zero() {
@@ -76,7 +76,7 @@ impl Pace {
         state.next_start = state.next_start.max(Instant::now() + asked_to_wait);
     }
 
-    /// How many reads, or writes, have got through so far. An API may refuse all of one kind and none of the other.
+    /// How many reads, or writes, have succeeded so far. They are counted apart, as an API may throttle only one kind.
     pub fn successes(&self, of_reads: bool) -> u64 {
         if of_reads { self.state().reads_through } else { self.state().writes_through }
     }

@@ -7,11 +7,11 @@ use crate::{Environment, Error, Result};
 
 pub struct Proxy {
     pub setting: reqwest::Proxy,
-    /// With no password.
+    /// The proxy's URL without its password, for messages.
     pub url: String,
 }
 
-/// reqwest could choose by itself, but does not say which it chose, and goes around a kind that it does not support.
+/// Chooses the proxy. reqwest could do that, but does not say which it chose, and silently bypasses unsupported kinds.
 pub fn for_api(api: &Url, environment: &Environment) -> Result<Option<Proxy>> {
     let variable = |name: &str| environment.get(name).or(environment.get(&name.to_lowercase())).unwrap_or_default();
     let exempt: Vec<&str> = variable("NO_PROXY").split(',').filter_map(|entry| host_for(api, entry.trim())).collect();
@@ -34,7 +34,8 @@ pub fn for_api(api: &Url, environment: &Environment) -> Result<Option<Proxy>> {
     }))
 }
 
-/// An entry of `NO_PROXY` as the matcher takes it. Pulumi also takes `host:port`, `*.domain`, and `*` for an IP address.
+/// Converts a `NO_PROXY` entry for the matcher. Pulumi also accepts `host:port` and `*.domain`, and lets `*` match an
+/// IP address, which the matcher does not.
 fn host_for<'a>(api: &'a Url, entry: &'a str) -> Option<&'a str> {
     let host = match entry.rsplit_once(':') {
         _ if entry == "*" => api.host_str()?,

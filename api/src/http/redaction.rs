@@ -7,20 +7,20 @@ use super::route::encode;
 
 const LONGEST_QUOTE: usize = 2000;
 const MASK: &str = "[secret]";
-/// An echo may be cut short or quoted in part. A run of this many bytes counts as the secret.
+/// The API may echo only part of a secret, so any run of this many of its bytes is masked.
 const FRAGMENT: usize = 8;
-/// Anything shorter would match all over our own words.
+/// A shorter secret is not masked in our own messages, where it would match ordinary words.
 const SHORTEST_IN_OWN_TEXT: usize = 4;
-/// Up to this length a secret's fragments are kept in a set, so that a quote costs the same however many there are.
+/// Secrets up to this length have their fragments indexed, so that `quote` does not slow down as secrets are added.
 const LONGEST_INDEXED: usize = 512;
 
 /// The secrets that a process has met.
 #[derive(Default)]
 struct Known {
     fragments: HashSet<[u8; FRAGMENT]>,
-    /// Those that are too short to have a fragment, or too long to be indexed.
+    /// Secrets that are too short to have a fragment, or too long to be indexed.
     others: HashSet<String>,
-    /// Every request names its credential, which need be added only once.
+    /// The credentials added so far. Every request adds its credential, and this avoids indexing it again.
     credentials: HashSet<String>,
 }
 
@@ -34,7 +34,7 @@ impl Known {
     }
 }
 
-/// Those of one call, and those that the whole process has met.
+/// The secrets to mask: those of one call, and those that the whole process has seen.
 #[derive(Clone, Default)]
 pub struct Secrets {
     own: Arc<Vec<String>>,
@@ -42,7 +42,7 @@ pub struct Secrets {
     shared: Arc<Mutex<Known>>,
 }
 
-/// As it is, and as JSON and a URL would spell it.
+/// The secret as it is, JSON-escaped and percent-encoded.
 fn spellings(secret: &str) -> [String; 3] {
     let quoted = serde_json::Value::from(secret).to_string();
     [secret.to_owned(), quoted[1..quoted.len() - 1].to_owned(), encode(secret)]
@@ -59,7 +59,7 @@ impl Secrets {
 
     /// Tells the process's other calls about these secrets, and learns theirs.
     pub fn joined_to(&self, process: &Secrets) -> Self {
-        // A short one, such as a secret port, would mask bits of every other resource's errors.
+        // Short secrets, such as a port, are not shared: they would mask parts of every other resource's errors.
         self.own.iter().filter(|secret| secret.len() >= FRAGMENT).for_each(|secret| process.shared().add(secret));
         Self { own: self.own.clone(), shared: process.shared.clone() }
     }
@@ -88,7 +88,7 @@ impl Secrets {
         mask(text, secrets.flat_map(|secret| occurrences(text, secret)))
     }
 
-    /// Makes the API's words safe to show: no secret, no fragment of one, no terminal controls.
+    /// Makes text from the API safe to show: truncates it, masks secrets and their fragments, and drops control codes.
     pub fn quote(&self, text: &str) -> String {
         let (text, shared) = (&text[..text.floor_char_boundary(LONGEST_QUOTE)], self.shared());
         let secrets = || self.own.iter().chain(&shared.others);

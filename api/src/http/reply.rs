@@ -17,17 +17,17 @@ use crate::{Error, Hint, Kind, Result};
 const REPLY_LIMIT: usize = 32 * 1024 * 1024;
 /// Parsed JSON can take a hundred times the room of its text.
 const MEMORY_LIMIT: usize = 200 * 1024 * 1024;
-/// In seconds. A reset from here on is a time, and not a delay.
+/// In `Retry-After` or a rate limit's reset, a number this large is a Unix time, not a delay in seconds.
 const EARLIEST_TIME: f64 = 1e9;
 
-/// A reply of success.
+/// A reply with a 2xx status.
 pub struct Reply {
     pub status: u16,
-    /// Null if it was empty.
+    /// Null if the body was empty.
     pub body: Value,
-    /// Where its `Link` header says that a list goes on.
+    /// The next page of a list, from the `Link` header.
     pub next_link: Option<Url>,
-    /// What its error code says. That counts only if the reply lacks what was asked for.
+    /// The error that the body's error code reports despite the 2xx. It counts only if the expected data is missing.
     pub complaint: Option<Error>,
     request_id: Option<String>,
     secrets: Secrets,
@@ -76,7 +76,7 @@ impl Reply {
         let is_among = |codes: &[String]| code.as_ref().is_some_and(|code| codes.contains(code));
         let is_not_found = self.status == 410 || (self.status < 500 && is_among(&shape.not_found));
         let status = if is_not_found { 404 } else { self.status };
-        // Where the map says that errors have no code, their message is all that tells them from a proxy's.
+        // If the map says that errors have no code, only the message tells the API's errors from a proxy's.
         let by_api = code.is_some() || (shape.code.is_empty() && message.is_some());
 
         let (kind, hint) = meaning_of(status);
@@ -108,7 +108,7 @@ impl Reply {
     }
 }
 
-/// A code may be a number. An empty `pointer` means that the API has no such thing.
+/// The string or number at a JSON pointer, as text. An empty `pointer` means that the API has no such member.
 fn text_at(body: &Value, pointer: &str) -> Option<String> {
     match body.pointer(pointer)? {
         Value::String(text) if !text.is_empty() => Some(text.clone()),
@@ -134,7 +134,7 @@ pub async fn read_bytes(response: &mut Response, transport: &Transport) -> Resul
     }
 }
 
-/// About how much memory the parts of this JSON would take.
+/// Estimates how many bytes this JSON would take in memory once parsed.
 fn parsed_size(json: &[u8]) -> usize {
     let (mut size, mut is_in_text, mut is_escaped) = (0, false, false);
     for byte in json {
@@ -174,7 +174,7 @@ pub fn next_link(headers: &HeaderMap, request: &Url) -> Option<Url> {
 
 fn retry_after(status: u16, headers: &HeaderMap) -> Option<Duration> {
     let of_rate_limit = |name: &str| header(headers, name).or_else(|| header(headers, &format!("x-{name}")));
-    // With requests left, the reset belongs to another limit than the one that refused.
+    // If requests remain, the reset header describes a different limit from the one that refused this request.
     let is_spent =
         of_rate_limit("ratelimit-remaining").and_then(|left| left.parse::<f64>().ok()).is_none_or(|left| left <= 0.0);
     let reset = || of_rate_limit("ratelimit-reset").filter(|_| status == 429 && is_spent);
@@ -183,7 +183,7 @@ fn retry_after(status: u16, headers: &HeaderMap) -> Option<Duration> {
         Ok(seconds) if seconds < EARLIEST_TIME => return Duration::try_from_secs_f64(seconds).ok(),
         _ => read_time(&text.into()).map(SystemTime::from).or_else(|| httpdate::parse_http_date(text).ok())?,
     };
-    // A time is on the API's own clock.
+    // An absolute time is on the API's clock, so it is measured from the reply's `Date`.
     Some(time.duration_since(date(headers).unwrap_or_else(SystemTime::now)).unwrap_or_default())
 }
 

@@ -9,11 +9,11 @@ use super::route::Route;
 
 #[derive(Clone)]
 pub struct Request {
-    /// It changes nothing, whatever its method.
+    /// Whether the request changes nothing. A read may be a POST.
     pub is_read: bool,
     pub method: Method,
     pub route: Route,
-    /// Encoded, with its `?`.
+    /// The encoded query string, with its `?`.
     pub query: String,
     pub body: Option<String>,
     pub errors: Arc<ErrorShape>,
@@ -22,14 +22,14 @@ pub struct Request {
 /// How the API says that a request has failed.
 #[derive(Default)]
 pub struct ErrorShape {
-    /// JSON pointers.
+    /// `code`, `message` and `request_id` are JSON pointers into the error's body.
     pub code: String,
     pub message: String,
     pub request_id: String,
     pub request_id_header: String,
     /// The codes of a 409 that only means "try later".
     pub busy: Vec<String>,
-    /// The codes that mean what a 404 does.
+    /// The error codes that are treated as a 404.
     pub not_found: Vec<String>,
 }
 

@@ -15,7 +15,7 @@ const RETRIES: usize = 6;
 const FIRST_BACK_OFF: Duration = Duration::from_millis(200);
 const LONGEST_BACK_OFF: Duration = Duration::from_secs(5);
 pub const LONGEST_RETRY_AFTER: Duration = Duration::from_secs(300);
-/// For an API that is busy or limits its rate, unless the operation has a deadline of its own.
+/// How long to retry while the API is busy or rate-limiting, unless the operation has a deadline of its own.
 const PATIENCE: Duration = Duration::from_secs(600);
 
 pub struct Retries<'a> {
@@ -23,9 +23,9 @@ pub struct Retries<'a> {
     pace: &'a Pace,
     is_read: bool,
     patient_until: Instant,
-    /// The pace's count at the last failure.
+    /// `Pace::successes` at the last failure. If it has grown since, other requests are getting through.
     successes: u64,
-    /// Only failures count that give no reason to expect better.
+    /// Failures that count towards `RETRIES`. "Busy" does not, nor does a 429 while other requests get through.
     failures: usize,
     pub attempt: usize,
 }

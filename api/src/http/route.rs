@@ -12,7 +12,7 @@ pub fn encode(text: &str) -> String {
     utf8_percent_encode(text, ALL_BUT_UNRESERVED).collect()
 }
 
-/// Text from a user or the API, as exactly one segment.
+/// Encodes text from a user or the API as exactly one path segment.
 pub fn segment(id: &str) -> Result<String> {
     // Clients and servers resolve dots even when they are encoded.
     if matches!(id, "" | "." | "..") {
@@ -26,7 +26,7 @@ pub fn segment(id: &str) -> Result<String> {
 pub struct Route(String);
 
 impl Route {
-    /// Every part of the `path` is a `segment`, or comes from a route of the map that was checked.
+    /// The caller ensures that each part of `path` is encoded by `segment`, or comes from a route that was validated.
     pub(crate) fn encoded(path: String) -> Self {
         Self(path)
     }
@@ -40,7 +40,7 @@ impl Route {
     }
 }
 
-/// With its `?`, unless it is empty. Nulls are left out.
+/// The encoded query string with its `?`, or `""` if there are no parameters. Nulls are left out.
 pub fn query_string(query: &Map<String, Value>) -> String {
     let mut encoded = String::new();
     for (name, value) in query.iter().filter(|(_, value)| !value.is_null()) {

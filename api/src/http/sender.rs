@@ -22,7 +22,7 @@ use crate::error::Cause;
 use crate::{Environment, Result};
 
 const REQUEST_TIMEOUT_SECONDS: f64 = 30.0;
-/// Between requests, after the first 429.
+/// The gap between requests after the first 429.
 const FIRST_GAP: Duration = Duration::from_millis(20);
 
 /// While the API is down, one read tries it this often.
@@ -73,7 +73,7 @@ impl Sender {
 
     /// Sends a request that is safe to repeat.
     pub async fn send(&self, call: &Call, request: &Request) -> Result<Reply> {
-        // An operation that has written something has to find out what became of it.
+        // An operation that has sent a write must learn its outcome, so its reads bypass the circuit breaker.
         let may_give_up = request.is_read && !call.writes.were_sent();
         let mut retries = self.retries(request.is_read);
         loop {
@@ -108,12 +108,12 @@ impl Sender {
     /// The credential is taken as the request leaves, since a token can expire while it waits under a rate limit.
     async fn identity_in_turn(&self, call: &Call) -> Result<Arc<Identity>> {
         self.turn(call).await?;
-        // The request that needs the credential was not sent, whatever befell the exchange.
+        // However the exchange failed, the request that needed the credential was not sent, so the cause is local.
         let identity = call.unless_stopped(self.auth.identity(|bootstrap| self.exchange(call, bootstrap))).await?;
         identity.map_err(|error| if error.cause == Cause::Stopped { error } else { error.caused_by(Cause::Local) })
     }
 
-    /// It changes nothing, so it is repeated as freely as a read.
+    /// Exchanges the bootstrap token. That changes nothing, so it is retried like a read.
     async fn exchange(&self, call: &Call, bootstrap: Arc<Identity>) -> Result<Arc<Identity>> {
         let (request, mut retries) = (self.exchange.request_with(&bootstrap), self.retries(true));
         loop {

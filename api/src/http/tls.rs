@@ -1,4 +1,4 @@
-//! Whom the client trusts.
+//! TLS settings, and the root certificates that the client trusts.
 
 use std::sync::Arc;
 
@@ -43,7 +43,7 @@ pub fn roots(environment: &Environment) -> Result<RootCertStore> {
     Ok(roots)
 }
 
-/// An `io::Error` hides what it wraps from `source()`.
+/// Whether this is a TLS error. An `io::Error` hides what it wraps from `source()`, so it is unwrapped here.
 pub fn is_refusal(error: &(dyn std::error::Error + 'static)) -> bool {
     let wrapped = error.downcast_ref::<std::io::Error>().and_then(std::io::Error::get_ref);
     error.is::<rustls::Error>() || wrapped.is_some_and(|inner| is_refusal(inner))

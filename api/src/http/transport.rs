@@ -1,4 +1,4 @@
-//! One round trip over HTTP: its headers, where it follows, and how its failures read.
+//! One HTTP round trip: its headers, the redirects that it follows, and the errors for its failures.
 
 use std::time::Duration;
 
@@ -22,7 +22,7 @@ pub struct Transport {
     http: reqwest::Client,
     base: Url,
     proxy_url: Option<String>,
-    /// Those of the map. They win over our own.
+    /// The headers from the API map. They override our own.
     headers: HeaderMap,
 }
 
@@ -53,7 +53,7 @@ impl Transport {
         self.base.origin().ascii_serialization()
     }
 
-    /// The route and the query of a URL that the API has named. The credential goes nowhere else.
+    /// Splits a next-page URL into route and query. Refuses one outside the base URL, to protect the credential.
     pub fn below_base(&self, url: &Url) -> Result<(Route, String)> {
         let route = url.path().strip_prefix(self.base.path().trim_end_matches('/'));
         let route = route.filter(|route| route.starts_with('/') && url.origin() == self.base.origin());
@@ -82,14 +82,14 @@ impl Transport {
         sending.await.map_err(|error| self.failure("the connection broke", error))
     }
 
-    /// `what_broke` serves where the error does not say more.
+    /// Classifies a reqwest error. `what_broke` is the message for one that fits no more specific case.
     pub fn failure(&self, what_broke: &str, error: reqwest::Error) -> Error {
         let error = error.without_url();
         let causes = || std::iter::successors(Some(&error as &dyn std::error::Error), |cause| (*cause).source());
         let through = self.proxy_url.as_ref().map(|proxy| format!(" through the proxy {proxy}"));
         let (origin, detail) = (self.origin() + &through.unwrap_or_default(), causes().last().unwrap_or(&error));
         if error.is_builder() {
-            // Its base is checked and the rest is encoded, so nothing else can be wrong with it.
+            // The base URL is validated and the rest is encoded, so only the URL's length can be at fault.
             Error::invalid("the request's URL is too long to be sent")
         } else if error.is_connect() && causes().any(tls::is_refusal) {
             let hint = match detail.to_string().contains("CaUsedAsEndEntity") {
@@ -114,7 +114,8 @@ impl Transport {
     }
 }
 
-/// A credential stays within its origin. Other statuses turn a write into a GET, whose 200 would pass for success.
+/// Follows only 307 and 308, and only within the origin, which the credential must not leave. Other redirects turn a
+/// write into a GET, whose 200 would pass for success.
 fn redirects(base: &Url) -> Policy {
     let origin = base.origin();
     Policy::custom(move |attempt: Attempt| {

@@ -8,10 +8,10 @@ use serde::Deserialize;
 use crate::Hint;
 use crate::http::ErrorShape;
 
-/// From our name to the API's. An empty one means that the API has no such thing.
+/// Maps our names to the API's. An empty API name means that the API has no equivalent.
 type Names = BTreeMap<String, String>;
 
-/// JSON pointers.
+/// Where a reply keeps each of its parts, as JSON pointers.
 #[derive(Clone, Deserialize)]
 pub struct Replies {
     pub object: String,
@@ -37,16 +37,16 @@ pub struct Paging {
 #[serde(default)]
 pub struct Operation {
     pub method: String,
-    /// Empty if the API has none.
+    /// Empty if the API lacks this operation.
     pub route: String,
     /// An update sends the whole object, and not only what changes.
     pub whole: bool,
 }
 
-/// An action has no operations or paging of its own: it is one request to its `route`.
+/// The map's entries for one collection or action. An action has no operations or paging: it is one request to `route`.
 #[derive(Clone, Deserialize)]
 pub struct Endpoint {
-    /// Such as `collections.jobs`.
+    /// The endpoint's table in the map, such as `collections.jobs`.
     #[serde(skip)]
     pub table: String,
     #[serde(skip)]
@@ -57,7 +57,7 @@ pub struct Endpoint {
     pub fields: Names,
     #[serde(default)]
     pub filters: Names,
-    /// The statuses that we act on by name.
+    /// The API's words for the statuses that we act on by name, such as `healthy`.
     #[serde(default)]
     pub words: Names,
     /// The fields that the API takes, and leaves out of its replies.
@@ -90,12 +90,12 @@ impl Endpoint {
         self.name_of(field).is_some() && !self.not_returned.iter().any(|listed| listed == field)
     }
 
-    /// Whether its objects are addressed by a key that the caller chooses.
+    /// Whether objects are addressed by a key that the caller chooses, rather than an ID that the API assigns.
     pub fn is_keyed(&self) -> bool {
         self.fields.contains_key("key")
     }
 
-    /// The hint that names the `entries` of this endpoint that would mend an error.
+    /// A hint that tells the user to correct these `entries` in this endpoint's table of the map.
     pub fn mended_by(&self, entries: impl std::fmt::Display) -> Hint {
         Hint::Map(format!("{entries} in [{}]", self.table))
     }

@@ -1,10 +1,10 @@
-//! Gives each collection and action the general entries that it does not have its own of.
+//! Fills in the entries that a collection or action leaves out from the map's general ones.
 
 use serde_json::{Value, json};
 
 use super::layout::ends_at_parent;
 
-/// Lays the `given` entries over the others.
+/// Merges `given` into `entries`, table by table. Values in `given` win.
 pub fn overlay(entries: &mut Value, given: &Value) {
     match given {
         Value::Null => {}
@@ -24,8 +24,8 @@ pub fn complete(entries: &mut Value) {
         for table in ["replies", "fields", "paging"] {
             fill(&mut collection[table], &general[table]);
         }
-        // Nothing says how an API would name a filter on a nested field, and lists work without one.
-        // A read of the parent, which holds the list, takes none either.
+        // A filter defaults to its field's name. A nested field gets none, as its filter's name cannot be guessed and
+        // lists work without one. Nor does a list that is embedded in its parent take filters.
         let is_inside_parent = collection["list"]["route"].as_str().is_some_and(ends_at_parent);
         let as_filter = |name: &Value| {
             if is_inside_parent || name.as_str().is_some_and(|name| name.starts_with('/')) {

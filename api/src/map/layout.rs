@@ -15,7 +15,7 @@ pub const STACK: &str = "{stack}";
 /// A collection that a route may lead through.
 pub struct Parent {
     pub placeholder: &'static str,
-    /// The field by which an object refers to it.
+    /// The field in which a child object holds this parent's ID.
     pub field: &'static str,
     pub collection: &'static str,
 }
@@ -28,7 +28,7 @@ pub static PARENTS: [Parent; 5] = [
     Parent { placeholder: "{agentId}", field: "agent_id", collection: "agents" },
 ];
 
-/// Whether a list's route is that of the parent itself, which then holds the list.
+/// Whether a list's route is that of the parent itself, which means that the list is embedded in the parent object.
 pub fn ends_at_parent(route: &str) -> bool {
     PARENTS.iter().any(|parent| route.ends_with(parent.placeholder))
 }
@@ -43,7 +43,7 @@ pub enum Verb {
 }
 
 impl Verb {
-    /// Its key in the map.
+    /// The verb's key in the map.
     pub fn name(self) -> &'static str {
         match self {
             Self::List => "list",
@@ -76,7 +76,7 @@ impl Address<'_> {
 }
 
 impl Endpoint {
-    /// The parent that its objects refer to, whether or not a route leads through it.
+    /// The parent collection that this endpoint's objects refer to, whether or not a route leads through it.
     pub fn parent(&self) -> Option<&'static Parent> {
         PARENTS.iter().find(|parent| self.fields.contains_key(parent.field))
     }
@@ -85,7 +85,7 @@ impl Endpoint {
         ends_at_parent(&self.list.route)
     }
 
-    /// The ID of that parent among these `fields`, or nothing.
+    /// The parent's ID among these `fields`, or `""`.
     pub fn parent_in<'a>(&self, fields: &'a Object) -> &'a str {
         self.parent().map_or("", |parent| text_of(fields, parent.field))
     }

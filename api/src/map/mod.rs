@@ -1,5 +1,5 @@
-//! All that we assume about the wire: `schema/api-map.toml`, with the entries of a packaged map over it, and
-//! those of `AC_API_MAP` over both.
+//! The API map: all that we assume about the API's routes and names. It is `schema/api-map.toml`, overridden by the map
+//! packaged with a release, and then by the file that `AC_API_MAP` names.
 
 mod endpoint;
 mod inheritance;
@@ -32,13 +32,13 @@ static PACKAGED: OnceLock<&str> = OnceLock::new();
 #[derive(Deserialize)]
 pub struct ApiMap {
     pub headers: BTreeMap<String, String>,
-    /// What a collection has, unless it has its own.
+    /// The default paging, for collections that do not set their own.
     pub paging: Paging,
     pub errors: Errors,
     pub statuses: Statuses,
     pub collections: BTreeMap<String, Endpoint>,
     pub actions: Actions,
-    /// The entries of the packaged map and of `AC_API_MAP`.
+    /// The overrides alone: the entries of the packaged map and of `AC_API_MAP`.
     #[serde(skip)]
     pub given: Value,
 }
@@ -53,7 +53,7 @@ pub struct Errors {
 #[derive(Deserialize)]
 pub struct Actions {
     pub deploy: Endpoint,
-    /// Its route is empty where a write of an image starts the build.
+    /// Its route is empty if the API has no build call, because writing an image starts the build.
     pub build: Endpoint,
     pub exchange: Endpoint,
     pub backend: Endpoint,
@@ -78,7 +78,7 @@ impl ApiMap {
         }
     }
 
-    /// A map's text, however an editor has saved it.
+    /// Reads a map file as UTF-8, or as UTF-16 if a byte-order mark says so.
     pub fn read_file(path: &Path) -> std::io::Result<String> {
         Ok(encoding_rs::UTF_8.decode(&std::fs::read(path)?).0.into_owned())
     }
@@ -113,7 +113,7 @@ impl ApiMap {
         Ok(map)
     }
 
-    /// Tells each endpoint where it stands in the map, and how its errors read.
+    /// Gives each endpoint the name of its table and the shape of its errors.
     fn name_endpoints(&mut self) {
         let Actions { deploy, build, exchange, backend } = &mut self.actions;
         let actions = [("deploy", deploy), ("build", build), ("exchange", exchange), ("backend", backend)];
@@ -136,7 +136,7 @@ impl ApiMap {
         self.collections.get(name).ok_or_else(missing)
     }
 
-    /// Those that every request carries.
+    /// The headers that the map adds to every request.
     pub fn header_map(&self) -> Result<HeaderMap> {
         let header = |(name, value): (&String, &String)| overrides::header(name, value).map_err(Error::invalid);
         self.headers.iter().map(header).collect()

@@ -5,7 +5,7 @@ use serde_json::Value;
 
 pub type Object = serde_json::Map<String, Value>;
 
-/// The field's text, or nothing.
+/// The field's text, or `""` if it is missing or not a string.
 pub fn text_of<'a>(object: &'a Object, field: &str) -> &'a str {
     object.get(field).and_then(Value::as_str).unwrap_or_default()
 }
@@ -23,7 +23,7 @@ pub fn time_of(object: &Object, field: &str) -> Option<Timestamp> {
     text_of(object, field).parse().ok()
 }
 
-/// An object with no time yet is the newest of all. A log line goes by its `timestamp`.
+/// The time to sort by: `created_at`, or a log line's `timestamp`. An object with no time yet counts as the newest.
 pub fn created_at(object: &Object) -> Timestamp {
     time_of(object, "timestamp").or_else(|| time_of(object, "created_at")).unwrap_or(Timestamp::MAX)
 }
@@ -33,7 +33,8 @@ pub fn with_field(name: &str, text: &str) -> Object {
     Object::from_iter([(name.into(), text.into())])
 }
 
-/// Null means not set. The API may ignore a filter, and has none for "not set".
+/// Whether the object has all these values, where null means not set. This is checked on our side, since the API may
+/// ignore a filter and has none for "not set".
 pub fn has_fields(object: &Object, fields: &Object) -> bool {
     fields.iter().all(|(name, wanted)| object.get(name).unwrap_or(&Value::Null) == wanted)
 }

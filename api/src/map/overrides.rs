@@ -1,4 +1,4 @@
-//! Reads a user's entries, and names the line of one that is wrong.
+//! Parses and validates a file of overrides for the map. An error names the offending line.
 
 use std::ops::Range;
 
@@ -26,7 +26,7 @@ pub fn read(text: &str, allowed: &Value) -> Result<Value> {
             DeTable::parse(text).map_err(|error| (error.span().unwrap_or_default(), error.message().to_owned()))?;
         let mut routes = Vec::new();
         let given = read_table(table.get_ref(), &[], allowed, &mut routes)?;
-        // A route is held against its parent's, which the same file may have moved.
+        // Routes are checked last, since each is checked against its parent's route, which this file may also change.
         let mut entries = allowed.clone();
         overlay(&mut entries, &given);
         for (span, path, route) in routes {
@@ -41,7 +41,7 @@ pub fn read(text: &str, allowed: &Value) -> Result<Value> {
     })
 }
 
-/// `routes` collects each route with its place and its key.
+/// `routes` collects each route's span, dotted key and value, for `check_route`.
 fn read_table(
     table: &DeTable,
     parents: &[&str],
@@ -129,7 +129,7 @@ pub fn header(name: &str, value: &str) -> Checked<(HeaderName, HeaderValue)> {
     Ok((name, HeaderValue::try_from(value).map_err(|_| "cannot be sent in a header")?))
 }
 
-/// Says what keeps a route from being filled, or from staying with its project and its parent.
+/// Rejects a route whose placeholders cannot be filled, or that is not scoped to the object's project and parent.
 fn check_route(path: &[&str], route: &str, built_in: &Value, entries: &Value) -> Checked<()> {
     let endpoint = &built_in[path[0]][path[1]];
     let parent = PARENTS.iter().find(|parent| !endpoint["fields"][parent.field].is_null());

@@ -6,11 +6,11 @@ use serde::Deserialize;
 pub enum Phase {
     Working,
     Failed,
-    /// It counts as gone, but is still being taken down.
+    /// The object counts as gone, but is still being taken down.
     Going,
     Gone,
     Settled,
-    /// The map has the word in no class.
+    /// The map lists this status under no phase.
     Unknown,
     /// The object has no status.
     Missing,
@@ -21,7 +21,7 @@ impl Phase {
         matches!(self, Self::Going | Self::Gone)
     }
 
-    /// Whether work on the object has ended without success. An object that is taken away will never be ready.
+    /// Whether work on the object has ended without success. That includes deletion, as the object will never be ready.
     pub fn has_failed(self) -> bool {
         self == Self::Failed || self.is_absent()
     }

@@ -1,4 +1,4 @@
-//! Between our names for an object's fields and the API's.
+//! Translates an object's fields between our names and the API's.
 
 use serde_json::Value;
 
@@ -9,12 +9,12 @@ use crate::{Error, Result};
 
 const TIMES: [&str; 3] = ["created_at", "updated_at", "timestamp"];
 
-/// A name with a leading slash is a JSON pointer already.
+/// The JSON pointer for a field's name in the map. A name with a leading slash is a pointer already.
 pub fn pointer_of(name: &str) -> String {
     if name.starts_with('/') { name.to_owned() } else { format!("/{}", name.replace('~', "~0").replace('/', "~1")) }
 }
 
-/// The member that a field's name in the map leads to.
+/// Looks up a member of an API object by its name in the map, which may be a JSON pointer.
 pub fn member<'a>(theirs: &'a Object, name: &str) -> Option<&'a Value> {
     let Some(path) = name.strip_prefix('/') else { return theirs.get(name) };
     let (first, rest) = path.split_at(path.find('/').unwrap_or(path.len()));
@@ -47,14 +47,14 @@ impl Endpoint {
         filters.iter().filter_map(parameter).collect()
     }
 
-    /// Fields that the map does not name are left out.
+    /// Translates an API object to our names. Fields that the map does not name are left out.
     pub fn object(&self, theirs: &Object) -> Object {
         let field = |ours: &String| Some((ours.clone(), self.in_our_terms(ours, member(theirs, self.name_of(ours)?)?)));
         let mut object: Object = self.fields.keys().filter(|ours| self.returns(ours)).filter_map(field).collect();
         if let Some(key) = object.get("key").filter(|key| key.is_string()).cloned() {
             object.insert("id".into(), key);
         }
-        // Work that has no status is done as soon as it exists.
+        // If the API has no status for a build or a deployment, it counts as successful as soon as it exists.
         let success = ["healthy", "ready"].into_iter().find(|word| self.words.contains_key(*word));
         if let Some(success) = success.filter(|_| self.name_of("status").is_none()) {
             object.insert("status".into(), success.into());
@@ -79,7 +79,7 @@ impl Endpoint {
         }
     }
 
-    /// The object that a reply holds, as the API spells it. An empty reply holds an empty one.
+    /// The object in a reply, under the API's names. `None` if the reply is empty.
     pub fn raw_object_in<'a>(&self, reply: &'a Reply) -> Result<Option<&'a Object>> {
         let object = reply.body.pointer(&self.replies.object).and_then(Value::as_object);
         let has_id = || object.is_some_and(|object| self.object(object).contains_key("id"));
@@ -94,13 +94,13 @@ impl Endpoint {
         }
     }
 
-    /// The same, under our names.
+    /// The object in a reply, under our names. An empty reply gives an empty object.
     pub fn object_in(&self, reply: &Reply) -> Result<Object> {
         Ok(self.raw_object_in(reply)?.map(|object| self.object(object)).unwrap_or_default())
     }
 }
 
-/// Some APIs spell 80 as 80.0, and some take only 80.
+/// Turns whole floats into integers: some APIs return 80 as 80.0, and some accept only 80.
 fn whole_if_it_can_be(value: &Value) -> Value {
     match (value, value.as_f64()) {
         (_, Some(number)) if value.is_f64() && number == number as i64 as f64 => (number as i64).into(),

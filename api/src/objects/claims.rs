@@ -7,7 +7,7 @@ use tokio::sync::{Mutex as AsyncMutex, OwnedMutexGuard};
 
 use crate::map::Object;
 
-/// Held for the length of a create. It says whether one has been tried before.
+/// A lock that is held throughout a create. Its value says whether this process has tried the same create before.
 pub type Claim = OwnedMutexGuard<bool>;
 
 /// A project, a collection, and the fields that identify an object in it.

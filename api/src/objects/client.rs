@@ -23,7 +23,7 @@ impl Client {
         Self::since(Instant::now(), configured_url, environment, user_agent)
     }
 
-    /// For a process that `started` some time before its first request. What others wrote is older than that.
+    /// Like `new`, for a process that `started` earlier. Writes by others are assumed to be older than that.
     pub fn since(
         started: Instant,
         configured_url: Option<Url>,

@@ -10,7 +10,7 @@ use crate::freshness::{Freshness, Reader, Source};
 use crate::http::Call;
 use crate::map::{Endpoint, Object};
 
-/// Its reads are those of `Reader`.
+/// One collection in one project. It derefs to `Reader` for its reads.
 #[derive(Clone)]
 pub struct Collection<'a> {
     pub(super) client: &'a Client,
@@ -33,8 +33,8 @@ impl<'a> Collection<'a> {
         Ok(Self { client, reader: Reader { source, freshness: Freshness::Current, assumed: Object::new() } })
     }
 
-    /// For requests about an object that is known to have these `fields`. They may say which parent it is below, and
-    /// they stand in for those that the API does not return.
+    /// This collection, for requests about an object that is known to have these `fields`. They supply its parent's ID,
+    /// and the values that the API does not return.
     pub fn about(&self, fields: &Object) -> Self {
         let is_assumed = |(field, _): &(&String, &serde_json::Value)| self.source.endpoint.not_returned.contains(field);
         let assumed = fields.iter().filter(is_assumed).map(|(field, value)| (field.clone(), value.clone())).collect();
@@ -45,7 +45,7 @@ impl<'a> Collection<'a> {
         Self { reader: Reader { freshness, ..self.reader.clone() }, ..*self }
     }
 
-    /// What the map says of it.
+    /// The map's entries for this collection.
     pub fn endpoint(&self) -> &'a Endpoint {
         self.source.endpoint
     }

@@ -1,4 +1,6 @@
-//! Creating an object exactly once, though replies get lost and reads lag.
+//! Creates an object exactly once, despite lost replies and eventual consistency.
+//!
+//! An existence check comes before the request, and again before each retry. The names here call such a check a "look".
 
 use std::time::Duration;
 
@@ -13,12 +15,12 @@ use crate::map::{Endpoint, Object, Verb, id_of, text_of, with_field};
 use crate::{Error, Result};
 
 const ACCEPTED: u16 = 202;
-/// For the last look after a cancellation or a time-out.
+/// The time allowed for one last existence check after a cancellation or a time-out.
 const LAST_LOOK: Duration = Duration::from_millis(1500);
 
 pub enum Creation {
     Made(Object),
-    /// It was there before, and nothing was written.
+    /// The object existed already, and nothing was written.
     Existed(Object),
 }
 
@@ -31,7 +33,7 @@ impl Creation {
 
 /// One request that adds an object to the collection.
 struct Attempt<'a> {
-    /// The collection's, or that of an action on the parent.
+    /// The collection's endpoint, or that of an action on the parent, such as a deploy.
     endpoint: &'a Endpoint,
     request: Request,
     search: Search<'a>,
@@ -41,7 +43,7 @@ struct Attempt<'a> {
 }
 
 impl Collection<'_> {
-    /// Creates an object unless one that `counts` has the same `identity`.
+    /// Creates an object, unless one with the same `identity` exists and passes the `counts` predicate.
     pub async fn create(&self, body: Object, identity: &Object, counts: Test<'_>) -> Result<Creation> {
         let (this, endpoint, key) = (self.about(&body), self.endpoint(), text_of(identity, "key"));
         let mut was_tried = self.client.claims.take(self.source.project, &endpoint.table, identity).await;
@@ -52,7 +54,7 @@ impl Collection<'_> {
             search: Search::new(self, identity, counts),
             may_share_look: !std::mem::replace(&mut *was_tried, true) && !endpoint.is_keyed(),
         };
-        // A write to a key overwrites where any other create is refused, so its look must not miss a new object.
+        // Creating under a taken key overwrites instead of failing, so the existence check must not miss a new object.
         if endpoint.is_keyed() {
             self.fresh(Freshness::CaughtUp).be_fresh(key).await?;
         }
@@ -62,8 +64,8 @@ impl Collection<'_> {
         }
     }
 
-    /// Deploys to the service that `fields` name, which adds an object with them to this collection.
-    /// `is_new` tells it from those that had these fields before.
+    /// Deploys to the service that `fields` name, which adds a deployment to this collection. `is_new` tells that
+    /// deployment from earlier ones with the same fields.
     pub async fn deploy(&self, fields: &Object, is_new: Test<'_>) -> Result<Object> {
         self.act(&self.client.map.actions.deploy, fields, is_new).await
     }
@@ -90,7 +92,7 @@ impl Collection<'_> {
         this.send_exactly_once(&attempt).await.map(Creation::object)
     }
 
-    /// The look before a request, where none of ours can have made the object.
+    /// The existence check while none of our requests can have created the object. It tries the shared cache first.
     async fn look_before(&self, attempt: &Attempt<'_>) -> Result<Option<Object>> {
         match attempt.may_share_look && self.is_known_to_lack(attempt.search.fields).await {
             true => Ok(None),
@@ -98,7 +100,7 @@ impl Collection<'_> {
         }
     }
 
-    /// The caller has seen that the search finds nothing.
+    /// Sends the create, and retries only after checking that it made nothing. The caller does the first check.
     async fn send_exactly_once(&self, attempt: &Attempt<'_>) -> Result<Creation> {
         let (source, search) = (&self.source, &attempt.search);
         let (call, writes) = (source.call, &source.memory.writes);
@@ -117,7 +119,7 @@ impl Collection<'_> {
             reply_was_lost |= is_lost;
             let unsure = |error: Error| if reply_was_lost { error.unconfirmed() } else { error };
             let found = |object| if reply_was_lost { self.made(object) } else { Creation::Existed(object) };
-            // The object may be there now: ours, or the one that the conflict is about.
+            // The object may exist now: ours after a lost reply, or the one that caused the conflict.
             let freed_at = writes.last_deletion_in(&source.endpoint.table).filter(|_| is_conflict);
             let may_be_freeing = freed_at.is_some_and(|at| writes.may_lag(at));
             if (is_lost || (is_conflict && !may_be_freeing))
@@ -132,10 +134,10 @@ impl Collection<'_> {
                     .is_worth_another_try(call, freed_at.max(attempt.depends_on), sent_at)
                     .await
                     .map_err(unsure)?;
-            // Under a rate limit, a look of its own would take the place of a create.
+            // After a 429 the cached check will do: a request of its own would use up the rate limit that creates need.
             let was_only_too_early = error.is_status(429) && !reply_was_lost;
             if !may_be_lag {
-                // A request that timed out may still be at work, and a conflict may be with what we have made.
+                // A request that timed out may still be running, and a conflict may be with our own earlier attempt.
                 let may_be_made = error.cause == Cause::TimedOut || is_conflict;
                 let waited = retries.wait_after(self.explain_refusal(attempt, error), call).await;
                 waited.map_err(|error| if may_be_made { unsure(error) } else { error })?;
@@ -159,13 +161,13 @@ impl Collection<'_> {
         }
     }
 
-    /// The API has accepted the request, so it is never sent again. Its reply may be empty, wrapped in a way that the
-    /// map does not know, or a ticket for the work, and then the object is looked up.
+    /// Finds the object that an accepted request created, which is never sent again. The object is looked up if the
+    /// reply is empty, is wrapped in a way that the map does not know, or only describes an asynchronous operation.
     async fn made_by(&self, attempt: &Attempt<'_>, reply: &Reply) -> Result<Creation> {
         let (endpoint, search) = (attempt.endpoint, &attempt.search);
         let mut answer = endpoint.object_in(reply).unwrap_or_default();
         let is_ticket = reply.status == ACCEPTED && std::ptr::eq(endpoint, self.endpoint());
-        // What only the route has said is no evidence that the reply is the object.
+        // The reply need not repeat the parent's ID from the route, unless that is the only field to recognise it by.
         let mut said = answer.clone();
         let in_route = endpoint.parent_on(Verb::Create).filter(|_| search.fields.len() > 1);
         said.extend(
@@ -203,18 +205,18 @@ impl Collection<'_> {
         Creation::Made(object)
     }
 
-    /// Looks for as long as reads may lag.
+    /// The existence check after a lost reply or a conflict. It is repeated until reads have caught up.
     async fn look_after(&self, search: &Search<'_>, reply_was_lost: bool) -> Result<Option<Object>> {
         let look = || async {
             let found = search.look(self, reply_was_lost).await?;
-            // A namesake on its way out is reason enough for a conflict.
+            // An object of the same name that is being deleted explains the conflict, so the search can stop.
             let is_explained = !reply_was_lost && search.has_met_dying_namesake();
             Ok((found.is_some() || is_explained).then_some(found))
         };
         self.or_last_look(self.until_seen(look).await.map(Option::flatten), search).await
     }
 
-    /// Looks once more even if the operation was stopped: what it made must not be an orphan.
+    /// If the operation was cancelled or timed out, checks once more, so that an object it created is not orphaned.
     async fn or_last_look(&self, looked: Result<Option<Object>>, search: &Search<'_>) -> Result<Option<Object>> {
         let Err(stop) = looked else { return looked };
         if stop.cause != Cause::Stopped {

@@ -1,4 +1,6 @@
-//! How to know the object that a create makes, where its reply does not say.
+//! The existence check of a create: finds the object in a list, before the request or after an unclear reply.
+//!
+//! A "namesake" is an object whose identifying fields equal those of the create, ignoring letter case.
 
 use std::collections::HashSet;
 use std::sync::atomic::{AtomicBool, Ordering};
@@ -18,11 +20,11 @@ const CLOCK_LEEWAY: SignedDuration = SignedDuration::from_secs(1);
 pub struct Search<'s> {
     pub fields: &'s Object,
     wanted: Test<'s>,
-    /// On the API's clock.
+    /// When the search began, on the API's clock.
     began: Timestamp,
-    /// The objects that were there before the create, and differ from it only in letter case.
+    /// The IDs of objects that existed before the create, and whose identity differs from ours only in letter case.
     older_namesakes: Mutex<HashSet<String>>,
-    /// A look has met a namesake that is being deleted, and may still hold the name.
+    /// Whether a check has found a namesake that is being deleted, and may still hold the name.
     met_dying_namesake: AtomicBool,
 }
 
@@ -44,7 +46,7 @@ impl<'s> Search<'s> {
         }
     }
 
-    /// Whether a reply that has an ID is the object, and not a ticket for the work.
+    /// Whether a reply that has an ID is the object itself, rather than a record of an asynchronous operation.
     pub fn describes(&self, reply: &Object) -> bool {
         self.fields.iter().all(|(name, ours)| ours.is_null() || is_same_but_for_case(ours, reply.get(name)))
     }
@@ -61,7 +63,7 @@ impl<'s> Search<'s> {
         self.fields.iter().all(|(name, ours)| is_same_but_for_case(ours, object.get(name)))
     }
 
-    /// Whether it was not there before the create, and is not what another create of this process has made.
+    /// Whether the object did not exist before this create, and was not made by another create of this process.
     fn is_new(&self, collection: &Collection<'_>, object: &Object) -> bool {
         let was_there = self.older_namesakes.lock().unwrap_or_else(PoisonError::into_inner).contains(id_of(object));
         !was_there
@@ -69,7 +71,7 @@ impl<'s> Search<'s> {
             && created_at(object).duration_since(self.began) >= -CLOCK_LEEWAY
     }
 
-    /// A filter with capitals would miss an object that the API has stored in lower case. A key is kept as it is.
+    /// The list filters, less any name with capitals, which the API may have stored in lower case. Keys are exempt.
     fn filters(&self, collection: &Collection<'_>) -> Object {
         let mut filters = self.fields.clone();
         let may_be_lowered = |name: &str| ["name", "subject_id"].contains(&name) && !collection.endpoint().is_keyed();
@@ -81,7 +83,7 @@ impl<'s> Search<'s> {
         filters
     }
 
-    /// `may_be_made` says whether a request that could have made the object has been sent.
+    /// Runs the check once. `may_be_made` says whether a request that could have created the object has been sent.
     pub async fn look(&self, collection: &Collection<'_>, may_be_made: bool) -> Result<Option<Object>> {
         let writes = &collection.source.memory.writes;
         let is_it = |object: &Object| {
@@ -102,7 +104,7 @@ impl<'s> Search<'s> {
         };
         let parent = collection.endpoint().parent_in(self.fields);
         match collection.find_by(&self.filters(collection), &is_it).await {
-            // If the parent is really missing, the write says so.
+            // The parent may be too new to show. If it is really missing, the create will report that.
             Err(error) if error.is_not_found() && !parent.is_empty() && writes.may_lag(writes.written_at(parent)) => {
                 Ok(None)
             }
@@ -110,7 +112,7 @@ impl<'s> Search<'s> {
         }
     }
 
-    /// The last resort after a create that the API has accepted: a new object that has the fields, as far as it has any.
+    /// The last resort after an accepted create: finds a new object whose fields match, ignoring any that it lacks.
     pub async fn look_loosely(&self, collection: &Collection<'_>) -> Result<Option<Object>> {
         let agrees =
             |object: &Object, name: &String, ours: &Value| match object.get(name).filter(|value| !value.is_null()) {

@@ -1,4 +1,4 @@
-//! The one wait for work that the platform has only begun. A caller says what it waits for, and no more.
+//! The polling loop for all asynchronous work on the platform. A caller supplies only the read and the end condition.
 
 use std::time::Duration;
 
@@ -11,27 +11,27 @@ use crate::{Error, Kind, Result};
 const FIRST_PAUSE: Duration = Duration::from_millis(250);
 const LONGEST_PAUSE: Duration = Duration::from_secs(3);
 const PAUSE_BETWEEN_TRIES: Duration = Duration::from_secs(1);
-/// So many polls in a row may be refused, or not show the object. They take longer than reads can lag.
+/// How many polls in a row may be refused or miss the object. Together they outlast the grace period of reads.
 const MOST_REFUSED_POLLS: usize = 8;
 
 /// How long to wait, unless the operation has a deadline of its own.
 #[derive(Clone, Copy)]
 pub enum Limit {
-    /// Polls come ever more slowly.
+    /// Poll for this long, with growing pauses.
     Time(Duration),
-    /// So many more tries, a second apart.
+    /// Poll this many more times, a second apart.
     Tries(usize),
 }
 
-/// What the last look means. Each text says how things stand, such as "deployment dep_1 is pending".
+/// What the latest poll means. Each text is a status line, such as "deployment dep_1 is pending".
 pub enum Verdict {
     Pending(String),
     Done(String),
     Failed(Error),
 }
 
-/// Looks until `judge` says that the wait is over. `seen` is judged first, so work that is done costs no request.
-/// It always holds the last good look, so that a failure can record it. A look gives `None` if it shows nothing.
+/// Polls with `look`, which gives `None` for a missing object, until `judge` ends the wait. `seen` is judged first, so
+/// finished work costs no request. It always holds the last good result, so that a failure can record it.
 pub async fn until<T, F>(
     call: &Call,
     scale: TimeScale,
@@ -54,7 +54,7 @@ where
             Verdict::Pending(standing) => standing,
             Verdict::Failed(error) => return Err(error),
             Verdict::Done(outcome) => {
-                // The last progress line stays on display.
+                // The last progress line stays on display, so a pending one is replaced by the outcome.
                 shown.inspect(|_| call.progress(outcome));
                 return Ok(());
             }
@@ -79,7 +79,7 @@ where
     }
 }
 
-/// Those since the last good one.
+/// The polls that have failed since the last good one.
 #[derive(Default)]
 struct BadPolls {
     refused: usize,
@@ -87,7 +87,7 @@ struct BadPolls {
 }
 
 impl BadPolls {
-    /// The work goes on while the API is down, so an outage is waited out for as long as the work is.
+    /// Fails once too many polls were refused. Transient errors do not count, as the work goes on during an outage.
     fn tolerate(&mut self, error: Error) -> Result<()> {
         if error.cause == Cause::Stopped {
             return Err(self.last.iter().fold(error, Error::after));

@@ -12,15 +12,15 @@ use crate::{Error, Kind, Result};
 /// What counts as the end of the work, other than a failure.
 #[derive(Clone, Copy)]
 pub enum Goal {
-    /// Any status that is not one of work, as for a database.
+    /// Any status that is neither in progress nor failed, as for a database.
     Settled,
-    /// Only one of our `words` for the collection. The first is the one for success.
+    /// Only these statuses, by our names in the map's `words`. The first is the one that means success.
     Words(&'static [&'static str]),
 }
 
 impl Collection<'_> {
-    /// Waits until the work on an object has ended. `noun` names it, and `next_step` is the hint for its failure.
-    /// `look` gives the object as it is now, and `seen` always holds the last good look.
+    /// Waits until the work on an object has ended. `noun` names the object, and `next_step` is the hint on failure.
+    /// `look` reads the object, and `seen` always holds the last good result.
     pub async fn wait_for_work<F>(
         &self,
         (noun, goal, next_step): (&str, Goal, &str),
@@ -36,7 +36,7 @@ impl Collection<'_> {
         let judge = |object: &Object| {
             let (what, status) = (format!("{noun} {}", id_of(object)), status_of(object));
             let standing = self.standing_of(&what, object);
-            // Only a look that began after the grace period can show that there will be no status.
+            // Only a poll that began after the grace period can show that the status will never appear.
             let is_late = std::mem::replace(&mut has_caught_up, !writes.may_lag(began));
             let mut warn = |meaning: &str, entries: &str| {
                 if warned_of.insert(status.to_owned()) {
@@ -68,7 +68,7 @@ impl Collection<'_> {
             }
         };
         self.wait(limit, seen, look, judge).await?;
-        // Others may be refused a reference to it for a moment after it is ready.
+        // The API may briefly refuse references to an object that has just become ready, so it counts as newly created.
         if matches!(goal, Goal::Words(_)) {
             writes.record_creation(id_of(seen));
         }
@@ -89,7 +89,7 @@ impl Collection<'_> {
         wait::until(self.source.call, self.source.sender.scale, limit, seen, look, judge).await
     }
 
-    /// A look at work that goes on while the API is down, so an outage is waited out as in any wait for it.
+    /// Runs a read, and if the API is down, retries it within `limit`. The platform's work goes on during an outage.
     pub async fn despite_outage<T, F>(&self, limit: Limit, look: impl Fn() -> F) -> Result<T>
     where
         F: Future<Output = Result<T>>,
@@ -114,7 +114,7 @@ impl Collection<'_> {
         Error::new(Kind::FailedPrecondition, reason).context(self.standing_of(what, object))
     }
 
-    /// Such as "deployment dep_1 is pending".
+    /// A status line for the object, such as "deployment dep_1 is pending".
     pub fn standing_of(&self, what: &str, object: &Object) -> String {
         match (status_of(object), self.phase(object)) {
             ("", _) => format!("{what} has no status yet"),

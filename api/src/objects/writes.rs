@@ -17,7 +17,7 @@ const ACCEPTED: u16 = 202;
 const DELETE_WAIT: Limit = Limit::Time(Duration::from_secs(20 * 60));
 
 impl Collection<'_> {
-    /// Returns the object as it is afterwards. `others` are the values that its other fields are known to have.
+    /// Applies `changes`, and returns the updated object. `others` are the known values of its other fields.
     pub async fn update(&self, id: &str, changes: Object, others: &Object) -> Result<Object> {
         let (this, writes) = (self.with_parent_of(id, Verb::Update).await?, &self.source.memory.writes);
         let gone = |what: &str| Error::new(Kind::NotFound, what.to_owned()).hint(crate::Hint::NotFound);
@@ -40,7 +40,7 @@ impl Collection<'_> {
             answer => this.with_assumed(this.source.completed(answer?, Verb::Update, id)),
         };
         if id_of(&answer) != id {
-            // Another value is the API's own spelling only if it is still there once reads have caught up.
+            // The reply is not the object, so read it. A read with other values is stale until reads have caught up.
             writes.record_change(id, changes.clone());
             answer = this
                 .fresh(Freshness::Current)
@@ -54,11 +54,12 @@ impl Collection<'_> {
         Ok(answer)
     }
 
-    /// The object as the API spells it now, unknown members too, with the changes and with what no read gives.
+    /// The body for an API whose updates replace the whole object: the object as read now, unknown members included,
+    /// plus the changes and the fields that reads do not return.
     async fn whole_with(&self, id: &str, mut changes: Object, others: &Object) -> Result<Option<Value>> {
         let (endpoint, writes) = (self.endpoint(), &self.source.memory.writes);
         let mut read = self.raw(id).await?;
-        // A read that lags would undo the update before this one.
+        // Writing back a stale read would undo the previous update.
         let differs = |object: &Object| {
             others
                 .iter()
@@ -76,12 +77,12 @@ impl Collection<'_> {
         endpoint.write_into(theirs.into(), changes).map(Some)
     }
 
-    /// Returns when the object is gone.
+    /// Deletes the object, and waits until it is gone.
     pub async fn delete(&self, id: &str) -> Result<()> {
         self.delete_if_there(id).await.map(drop)
     }
 
-    /// Says whether the API had the object. A 404 counts only with the proof that a read needs.
+    /// Like `delete`, but returns whether the object existed. A 404 is believed only once a read confirms it.
     pub async fn delete_if_there(&self, id: &str) -> Result<bool> {
         let Some(this) = self.with_parent_of(id, Verb::Delete).await? else { return Ok(false) };
         let was_there = this.delete_and_wait(id).await?;
@@ -91,7 +92,7 @@ impl Collection<'_> {
 
     async fn delete_and_wait(&self, id: &str) -> Result<bool> {
         let request = self.source.request(Verb::Delete, id, None)?;
-        // What used the object may have gone only just now.
+        // An object that referred to this one may have been changed or deleted too recently for the API to see that.
         let send = || self.write(Verb::Delete, &request, self.source.memory.writes.last_release());
         let mut reply = send().await;
         if reply.as_ref().is_err_and(Error::is_not_found) {
@@ -99,7 +100,7 @@ impl Collection<'_> {
                 Some(object) if self.phase(&object).is_absent() => {
                     return self.wait_until_gone(id, object).await.map(|()| false);
                 }
-                // It was too new to be found, or it is gone and reads do not show that yet.
+                // Either the object was too new for the delete to find, or it is gone and the read is stale.
                 Some(_) => reply = send().await,
                 None => return Ok(false),
             }
@@ -126,7 +127,7 @@ impl Collection<'_> {
         }
     }
 
-    /// A delete that got no clear answer may have been carried out.
+    /// After a delete with no clear answer: succeeds if reads show that the object is gone, or else gives `error`.
     async fn gone_despite(&self, error: Error, id: &str) -> Result<()> {
         let if_absent = || async {
             Ok(Some(self.locate(id).await?).filter(|found| found.iter().all(|object| self.phase(object).is_absent())))
@@ -143,7 +144,7 @@ impl Collection<'_> {
     }
 
     async fn wait_until_gone(&self, id: &str, object: Object) -> Result<()> {
-        // An object that had failed before may keep that word until it is gone.
+        // An object that had already failed may keep that status, so it counts only once the deletion has begun.
         let mut has_begun = false;
         let judge = |seen: &Option<Object>| match seen.as_ref().map(|object| (self.phase(object), object)) {
             None | Some((Phase::Gone, _)) => Verdict::Done(format!("{id} is deleted")),
@@ -156,7 +157,7 @@ impl Collection<'_> {
         self.wait(DELETE_WAIT, &mut Some(object), || async { self.locate(id).await.map(Some) }, judge).await
     }
 
-    /// This collection below the object's parent, where the route needs that. `None` if the object is gone.
+    /// This collection, narrowed to the object's parent if the route needs that. `None` if the object is gone.
     async fn with_parent_of(&self, id: &str, verb: Verb) -> Result<Option<Self>> {
         if self.source.missing_parent(verb).is_none() {
             return Ok(Some(self.clone()));
@@ -173,7 +174,7 @@ impl Collection<'_> {
         references.filter_map(|id| self.source.memory.writes.made_at(id)).max()
     }
 
-    /// A refusal may only mean that what this process wrote at `depends_on` has not taken hold yet.
+    /// Sends a write. A refusal is retried while the API may not yet see our earlier write at `depends_on`.
     async fn write(&self, verb: Verb, request: &Request, depends_on: Option<Instant>) -> Result<Reply> {
         let (source, _writing) = (&self.source, self.source.memory.listings.suspend());
         loop {
