@@ -35,7 +35,7 @@ impl Function {
         format!("agentcloud:index:{}", self.name)
     }
 
-    /// `arguments` are checked, and under their keys.
+    /// Runs the function. `arguments` have been validated, and are keyed by `Field::key`.
     pub async fn run(&self, context: &Context, mut arguments: Object) -> Result<Properties> {
         let limit = match arguments.remove(LIMIT).and_then(|limit| limit.as_i64()).unwrap_or(DEFAULT_LIMIT) {
             _ if self.arguments.iter().all(|field| field.name != LIMIT) => usize::MAX,
@@ -45,7 +45,7 @@ impl Function {
         let since = arguments.contains_key(SINCE).then(|| time_of(&arguments, SINCE));
         let since =
             since.map(|time| time.ok_or_else(|| Error::invalid("since must be a time in RFC 3339"))).transpose()?;
-        // The API may ignore a filter. An item need not repeat an argument without which it could not be listed.
+        // Filter here too, as the API may ignore a filter. An item need not repeat a required argument.
         let passes = |object: &Object, field: &Field| match (arguments.get(field.key), object.get(field.key)) {
             (None, _) => true,
             _ if field.key == SINCE => time_of(object, "timestamp").is_none_or(|time| Some(time) >= since),
@@ -71,7 +71,7 @@ impl Function {
         Ok(Properties::from([("items".into(), Value::List(items)), ("truncated".into(), Value::Bool(truncated))]))
     }
 
-    /// If no item has a field that is filtered by, the API has another name for it, and nothing would ever match.
+    /// Fails if no item has a field that is filtered by: the API has another name for it, so nothing would ever match.
     fn ensure_filters_apply(&self, arguments: &Object, fields_seen: &BTreeSet<String>) -> Result<()> {
         let mut optional = self.arguments.iter().filter(|field| !field.is_always_set() && field.key != SINCE);
         let is_missing =
@@ -87,7 +87,7 @@ impl Function {
         Error::odd_reply(format!("{problem} `{}`", field.key)).hint(Hint::Map(entry))
     }
 
-    /// A field that the platform has yet to fill is empty, unless it says which item this is, or whose.
+    /// Decodes one item. A missing field becomes `""`, unless it identifies the item or is a required argument.
     fn decode(&self, mut object: Object) -> Result<Value> {
         let is_needed = |field: &Field| {
             (field.role != Role::Plain && !field.is_elusive)

@@ -1,18 +1,18 @@
-//! The platform may answer a write with another value than it was sent.
+//! Compares the program's values with the platform's, which may normalise a value or substitute its own.
 //!
-//! State keeps ours as the input and the platform's as the output, and while neither moves, that is no change.
+//! State keeps our value as the input and the platform's as the output. While neither changes, there is no diff.
 
 use crate::model::{Field, Operation, Properties, Value};
 
 const LONGEST_SHOWN: usize = 60;
-/// Half of a quarter, the coarsest fraction that a platform is taken to round to.
+/// The tolerance for fractions: a platform is assumed to round to the nearest quarter at worst.
 const ROUNDING: f64 = 0.125;
 
 pub fn value_of(field: &Field, properties: &Properties) -> Value {
     field.bare_value(properties).unwrap_or(Value::Null)
 }
 
-/// A terse API leaves these out.
+/// Whether this is an empty or zero value, which some APIs omit from replies.
 pub fn is_blank(value: &Value) -> bool {
     match value {
         Value::Text(text) => text.trim().is_empty(),
@@ -22,7 +22,7 @@ pub fn is_blank(value: &Value) -> bool {
     }
 }
 
-/// Whether the platform's value of this field is at most a spelling of the program's, as far as reads can show.
+/// Whether the platform's value of this field equals the program's, up to normalisation and as far as reads can show.
 pub fn agree(field: &Field, program: &Properties, platform: &Properties) -> bool {
     let (sent, answered) = (value_of(field, program), value_of(field, platform));
     match (sent.text(), answered.text()) {
@@ -33,7 +33,8 @@ pub fn agree(field: &Field, program: &Properties, platform: &Properties) -> bool
     }
 }
 
-/// A registry makes `shop:1` into `registry.test/library/shop:1`, and may add the default tag and a digest.
+/// Whether `answered` is the full form of the image reference `sent`. A registry turns `shop:1` into
+/// `registry.test/library/shop:1`, and may add the default tag and a digest.
 fn is_qualified_form(answered: &str, sent: &str) -> bool {
     let answered = if sent.contains('@') { answered } else { answered.split('@').next().unwrap_or_default() };
     let names = [Some(answered), answered.strip_suffix(":latest")];
@@ -53,7 +54,7 @@ fn is_spelling(sent: &Value, answered: &Value) -> bool {
     }
 }
 
-/// Such as `it was sent 512, and holds 64`.
+/// Describes a mismatch for a message, such as `it was sent 512, and holds 64`.
 pub fn contrast(field: &Field, program: &Properties, platform: &Properties) -> String {
     let is_secret = [program, platform].iter().any(|side| side.get(&field.name).is_some_and(Value::has_secret));
     let shown = |value: Value| match value.to_json().filter(|_| !is_secret).map(|json| json.to_string()) {
@@ -64,7 +65,7 @@ pub fn contrast(field: &Field, program: &Properties, platform: &Properties) -> S
     format!("it was sent {}, and holds {}", shown(value_of(field, program)), shown(value_of(field, platform)))
 }
 
-/// What the platform fills in for an input that is left out is no cause for a warning.
+/// Warns if the platform's value is more than a normalised form of ours. A default for an omitted input is fine.
 pub fn warn_unless_respelled(field: &Field, operation: &Operation, program: &Properties, platform: &Properties) {
     if !is_blank(&value_of(field, program)) && !agree(field, program, platform) {
         let contrast = contrast(field, program, platform);

@@ -23,7 +23,7 @@ pub async fn check(
     validation::drop_nulls(&mut inputs);
     inputs.retain(|name, _| ![AUTO_NAMED, REPLACED].contains(&name.as_str()));
     let mut problems = Vec::from_iter(validation::settle_project(operation, &mut inputs));
-    // Before placeholders become unknown, while their type and project still show.
+    // Validate before placeholders become unknown values, while their type and project can still be checked.
     problems.extend(validation::given_problems(&spec.inputs, &inputs));
 
     for field in &spec.inputs {
@@ -33,7 +33,7 @@ pub async fn check(
                 inputs.insert(AUTO_NAMED.into(), Value::Bool(true));
                 let kept = old_inputs.get(&field.name).cloned();
                 let kept = kept.or_else(|| operation.remember(|memory| memory.predecessor.name.clone()));
-                // A name stays as it is once there is one, whatever the setting: a new one would replace the object.
+                // An existing name is kept whatever the `autonaming` setting, since a new one would replace the object.
                 kept.or_else(|| naming::generate(&operation.name, spec.noun(), naming))
             }
             (None, LeftOut::NeededToCreate) if old_inputs.is_empty() => {

@@ -1,4 +1,4 @@
-//! A resource's state beside its new inputs, for Diff and for Update.
+//! Compares a resource's state with its new inputs, for Diff and Update.
 
 use agentcloud_api::Result;
 
@@ -6,7 +6,7 @@ use super::unfinished::{self, Entry, Record};
 use super::{holders, ignored};
 use crate::model::{ApiAccess, Field, Managed, Operation, Properties, Spec, Triggers, Value};
 
-/// What the engine sends.
+/// The old and new values that the engine sends to Diff and Update.
 pub struct Sides {
     /// The outputs in state.
     pub state: Properties,
@@ -17,7 +17,7 @@ pub struct Sides {
 }
 
 pub struct Comparison {
-    /// The outputs in state, without the record.
+    /// The outputs in state, without the record of unfinished work.
     pub state: Properties,
     pub record: Record,
     pub old_inputs: Properties,
@@ -36,7 +36,7 @@ impl Comparison {
     pub fn new(resource: &dyn Managed, operation: &Operation, sides: Sides) -> Result<Self> {
         let Sides { mut state, old_inputs, mut inputs, ignored } = sides;
         ignored::restore(&mut inputs, &old_inputs, &ignored);
-        // What is imported is taken to be as its triggers say.
+        // An imported object is assumed to be up to date with the program's triggers.
         if operation.remember(|memory| memory.was_imported) {
             let triggers = resource.spec().local_inputs().filter_map(|field| inputs.get_key_value(&field.name));
             state.extend(triggers.map(|(name, value)| (name.clone(), value.clone())));
@@ -53,12 +53,12 @@ impl Comparison {
         ignored::names_part_of(&field.name, &self.ignored)
     }
 
-    /// Whether the program says what the platform is to have in this field.
+    /// Whether the program controls this field: it is neither ignored nor left to the platform.
     pub fn manages(&self, field: &Field) -> bool {
         !self.ignores(field) && (self.inputs.contains_key(&field.name) || !field.stands_when_left_out())
     }
 
-    /// How the platform has to change in this field.
+    /// The change that this field needs on the platform, if any.
     pub fn change_of(&self, field: &Field) -> Option<ChangeKind> {
         let (old, new) = (field.bare_value(&self.state), field.bare_value(&self.inputs));
         let is_as_before = || !self.old_inputs.is_empty() && new == field.bare_value(&self.old_inputs);
@@ -66,9 +66,9 @@ impl Comparison {
             (Some(Entry::Unknown), _) => false,
             _ if old == new => true,
             (Some(entry), _) => entry.has_accepted(field, &self.inputs),
-            // State has the platform's answer to this very input. A refresh that finds drift moves the old input.
+            // The output is the platform's form of this same input. Drift would have changed the old input.
             (None, ApiAccess::Readable) => is_as_before(),
-            // An import left it out of the outputs.
+            // An import leaves triggers out of the outputs.
             (None, ApiAccess::Local) => is_as_before() && old.is_none(),
             (None, ApiAccess::WriteOnly) => false,
         };
@@ -94,7 +94,7 @@ impl Comparison {
         spec.local_inputs().map(of).max().unwrap_or_default()
     }
 
-    /// Only an update gets the plain copy out of the outputs in state.
+    /// Whether the input has become secret. That needs an update, as nothing else replaces the plain copy in state.
     pub fn became_secret(&self, field: &Field) -> bool {
         self.state
             .get(&field.name)

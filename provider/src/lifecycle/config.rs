@@ -20,7 +20,7 @@ pub fn variables() -> Vec<Field> {
     }
 }
 
-/// Empty counts as not set.
+/// A config value. Null and the empty string count as not set.
 fn setting<'a>(config: &'a Properties, name: &str) -> Option<&'a Value> {
     config.get(name).filter(|value| *value.revealed() != Value::Null && value.text() != Some(""))
 }
@@ -33,7 +33,7 @@ fn problems(config: &Properties) -> impl Iterator<Item = Problem> {
     url.into_iter().chain(setting(config, PROJECT_ID).and_then(validation::project_problem))
 }
 
-/// Nothing is added to the config, since it is saved in state.
+/// Validates the config. It adds no defaults, since the checked config is saved in state.
 pub fn check(operation: &Operation, config: &Properties) -> Vec<Problem> {
     let variables = variables();
     let is_known = |name: &str| {
@@ -48,7 +48,8 @@ pub fn check(operation: &Operation, config: &Properties) -> Vec<Problem> {
     problems(config).collect()
 }
 
-/// Never a replacement, which would replace every resource. A new project shows in each resource's own diff.
+/// A config change never replaces the provider, as that would replace every resource. A new project shows in each
+/// resource's own diff.
 pub fn diff(old: &Properties, new: &Properties) -> Diff {
     let names: BTreeSet<&String> = old.keys().chain(new.keys()).filter(|name| !is_internal(name)).collect();
     let changed = names.into_iter().filter(|name| old.get(*name) != new.get(*name));

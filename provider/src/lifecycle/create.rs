@@ -43,7 +43,7 @@ pub async fn create(resource: &dyn Managed, operation: &Operation, inputs: &Prop
         memory.awaits_create = false;
         (memory.predecessor.triggers, memory.predecessor.is_unfinished)
     });
-    // With nothing to compare them with, triggers count as changed.
+    // With no previous triggers to compare with, any triggers count as changed.
     let has_triggers = spec.local_inputs().any(|field| inputs.contains_key(&field.name));
     let triggers = triggers.unwrap_or(if has_triggers { Triggers::Changed } else { Triggers::Unchanged });
     let creation =
@@ -57,7 +57,7 @@ pub async fn create(resource: &dyn Managed, operation: &Operation, inputs: &Prop
     step.await.map_err(|failed| FailedStep { error: failed.error.context(doing), ..failed })
 }
 
-/// The program does not show it, and it may be what the API objects to.
+/// The generated name, for an error message: the program does not show it, and it may be what the API objects to.
 fn generated_name(spec: &Spec, inputs: &Properties) -> String {
     let name = spec.identity().next().and_then(|field| inputs.get(&field.name)?.text());
     name.filter(|_| inputs.contains_key(AUTO_NAMED)).map(|name| format!(", named \"{name}\"")).unwrap_or_default()
@@ -70,7 +70,7 @@ struct Creation<'a> {
 }
 
 impl Creation<'_> {
-    /// `attempted` is an earlier try in this run, whose outcome is unknown.
+    /// Creates the object. `attempted` is an earlier try in this run, whose outcome is unknown.
     async fn make(&self, attempted: Option<Former>) -> Step {
         let Self { resource, context, inputs } = *self;
         let spec = resource.spec();
@@ -88,7 +88,7 @@ impl Creation<'_> {
             if spec.inputs.iter().filter(is_fixed).all(|field| answers::agree(field, inputs, &live)) {
                 return self.take_back(id_of(object), live, &former).await;
             }
-            // It was due to be deleted, and no update can make it what the program now asks for.
+            // This replaced object was awaiting deletion anyway, and differs in an input that no update can change.
             resource.delete(context, id_of(object), object.clone()).await?;
             written = post().await;
         }
@@ -121,7 +121,7 @@ impl Creation<'_> {
             Ok(outputs) => (outputs, error, is_seen),
             Err(unusable) => (state::outputs(spec, context, inputs, inputs), error.or(Some(unusable)), false),
         };
-        // A delete that is still due may name the same key, or find the object by the name of an unconfirmed create.
+        // A pending delete may name the same key, or find this object by an unconfirmed create's name.
         let held = match chosen_id.is_some() || inputs.contains_key(REPLACED) {
             true => holders::hold(spec, context, bare_id, &outputs).await,
             false => Ok(()),
@@ -134,7 +134,8 @@ impl Creation<'_> {
         record.accept(spec.local_inputs().filter(|_| context.intent.triggers != Triggers::Unchanged), inputs);
         record.mark_unknown(write.with(&[Finding::NotTaken], &outputs).into_iter().filter(|field| !field.replaces()));
         if !is_seen {
-            // If an unconfirmed create has made anything, a read will show what. A type with no update has only its ID.
+            // After an unconfirmed create, only inputs that a read can confirm are marked: the read will show what was
+            // made. A grant's ID is marked too, since a binding has no updatable input to mark.
             let may_be_written = |field: &&Field| !unconfirmed::is_unconfirmed(&id) || field.is_confirmed_by_reads();
             record.mark_unknown(
                 spec.updatable().filter(may_be_written).chain(spec.id_output().filter(|_| spec.is_grant())),
@@ -143,7 +144,7 @@ impl Creation<'_> {
         Err(FailedStep { error, partial: Some(State { id, outputs: record.partial_state(spec, outputs) }.into()) })
     }
 
-    /// Goes on from what an earlier try in this run has left.
+    /// Continues from the partial state that an earlier try in this run has left.
     async fn finish(&self, earlier: State) -> Step {
         let (old_inputs, inputs) = (self.inputs.clone(), self.inputs.clone());
         let sides = Sides { state: earlier.outputs, old_inputs, inputs, ignored: vec![] };
@@ -153,7 +154,7 @@ impl Creation<'_> {
         Ok(State { id: self.resource.spec().canonical_id(&self.context.project, &bare_id(&done)), ..done })
     }
 
-    /// Updates an object that the resource had before, and keeps the engine from deleting it.
+    /// Reuses an object that this resource had replaced: updates it, and protects it from the engine's pending delete.
     async fn take_back(&self, bare_id: &str, mut live: Properties, former: &Former) -> Step {
         let Self { resource, context, inputs } = *self;
         let spec = resource.spec();

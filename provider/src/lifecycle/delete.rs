@@ -29,7 +29,7 @@ async fn delete_unless_declared(
     let mut prior = state::prior(spec, id, outputs);
     if is_unconfirmed {
         let Some(bare_id) = unconfirmed::resolve(resource, context, id, outputs).await? else { return Ok(()) };
-        // The attempt made nothing, and this run has made the object since.
+        // The unconfirmed create made nothing: this object comes from a create in this run.
         if context.collection_named(spec.collection)?.has_made(&bare_id) {
             return Ok(());
         }

@@ -28,7 +28,7 @@ impl Change {
 #[derive(Default)]
 pub struct Diff {
     pub changes: Vec<Change>,
-    /// It is set even if nothing replaces, since `replaceOnChanges` can turn an update into a replacement.
+    /// Set even if no change replaces, since `replaceOnChanges` can turn an update into a replacement.
     pub deletes_first: bool,
 }
 
@@ -40,7 +40,7 @@ pub async fn diff(resource: &dyn Managed, operation: &Operation, id: &str, sides
         return Ok(ahead_of_its_source(spec, comparison));
     }
 
-    // What an old engine's import could not read waits for the next update.
+    // Older engines fail an import on any diff, so inputs that cannot be read wait for the next update.
     let must_be_same = was_imported && !operation.run.updates_after_import.load(Ordering::Relaxed);
     let is_new =
         |field: &Field| comparison.inputs.contains_key(&field.name) && !comparison.old_inputs.contains_key(&field.name);
@@ -65,7 +65,7 @@ pub async fn diff(resource: &dyn Managed, operation: &Operation, id: &str, sides
     let mut deletes_first = spec.always_deletes_first || keeps_its_name;
     let unfinished = comparison.unfinished(resource, operation).await?;
     if unconfirmed::is_unconfirmed(id) {
-        // Only a create can give it its real ID. That create takes the object, if there is one, so nothing is lost.
+        // Only a create can replace the provisional ID. It adopts the object if one exists, so nothing is lost.
         changes.extend(spec.id_output().map(|field| Change { replaces: true, ..Change::update(&field.name) }));
         deletes_first = false;
         operation.remember(|memory| memory.was_warned_of_replacement = true);
@@ -81,7 +81,7 @@ pub async fn diff(resource: &dyn Managed, operation: &Operation, id: &str, sides
     }
 
     if follows_check {
-        // A grant that changes gives up its old value.
+        // A grant that changes no longer holds its old value, which may then be deleted.
         if !spec.is_grant() || changes.is_empty() {
             holders::hold(spec, operation, state::live_id(spec, id, &comparison.state), &comparison.state).await?;
         }
@@ -93,9 +93,8 @@ pub async fn diff(resource: &dyn Managed, operation: &Operation, id: &str, sides
     Ok(Diff { changes, deletes_first })
 }
 
-/// Before a replacement that deletes first, the engine asks whether a dependent would be replaced if it knew nothing
-/// of the values that it takes from there, and deletes it at once if so. Only an object that refers to the other on
-/// the platform has to go first. Any other can wait for its own Diff, when its inputs are known.
+/// The Diff that the engine sends, with unknown inputs, to each dependent of a delete-first replacement. A dependent
+/// that reports a replacement is deleted at once, so only one that refers to the other on the platform does.
 fn ahead_of_its_source(spec: &Spec, comparison: &Comparison) -> Diff {
     let refers = |field: &Field| {
         matches!(field.target(), Some(Target::ImageVersion)) || field.target_type(&comparison.state).is_some()

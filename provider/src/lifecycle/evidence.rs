@@ -1,5 +1,5 @@
-//! Holds what the platform has after a write against the program. An API may ignore what it does not know, so a write
-//! that was accepted has not succeeded until this agrees.
+//! Verifies a write by comparing what the platform then has with the program. An API may ignore fields that it does not
+//! know, so a write that was accepted has not succeeded until the two agree.
 
 use agentcloud_api::{Error, Freshness, Hint, Kind, Object, Result};
 
@@ -9,28 +9,28 @@ use crate::model::{Context, Field, Managed, Properties, Value};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Finding {
-    /// The value, or a spelling of it.
+    /// The platform has the program's value, or a normalised form of it.
     Holds,
-    /// A new value of the platform's own, such as a clamped size.
+    /// The platform substituted a value of its own, such as a clamped size.
     OwnValue,
     /// The platform's default, for an input that the program leaves out.
     Default,
-    /// The old value after a clearing, where the platform is known to fill that input in.
+    /// A cleared input still has its old value, and the platform is known to fill in a default for it.
     OldDefault,
     NotTaken,
-    /// The write did not name it, and yet it is not as it was.
+    /// The write did not include this input, yet the platform's value differs from the program's.
     Moved,
 }
 
 pub struct Write<'a> {
     pub resource: &'a dyn Managed,
     pub context: &'a Context,
-    /// The outputs that it is to give.
+    /// The outputs that the write should produce.
     pub wanted: &'a Properties,
-    /// The outputs and the inputs from before it. A create has none.
+    /// The outputs and the inputs from before the write. Both are empty for a create.
     pub old_outputs: &'a Properties,
     pub old_inputs: &'a Properties,
-    /// The inputs that it sent.
+    /// The inputs that the write sent.
     pub sent: Vec<&'a Field>,
     /// The other inputs that the program manages.
     pub unsent: Vec<&'a Field>,
@@ -45,7 +45,7 @@ impl<'a> Write<'a> {
     fn judge(&self, field: &Field, live: &Properties) -> Finding {
         let [wanted, has, had] = [self.wanted, live, self.old_outputs].map(|side| value_of(field, side));
         let is_sent = self.sent.iter().any(|sent| sent.name == field.name);
-        // An input that is only sent again gets the answer that it got before.
+        // For an unchanged input that is sent again, the same answer as before does not mean that it was ignored.
         let is_old = has == had && value_of(field, self.old_inputs) != wanted;
         match () {
             () if answers::agree(field, self.wanted, live) => Finding::Holds,
@@ -62,14 +62,14 @@ impl<'a> Write<'a> {
         matches!(self.old_outputs.get(DEFAULTED), Some(Value::List(names)) if names.contains(&field.name.as_str().into()))
     }
 
-    /// The fields for which the outputs `live` show one of these findings. A grant is checked as it is made.
+    /// The fields that have one of these `findings` in the outputs `live`. Grants are verified in `model::grant`.
     pub fn with(&self, findings: &[Finding], live: &Properties) -> Vec<&'a Field> {
         let fields = self.sent.iter().chain(&self.unsent).filter(|_| !self.resource.spec().is_grant());
         fields.filter(|field| findings.contains(&self.judge(field, live))).copied().collect()
     }
 
-    /// A reply that is sparse or different proves nothing, so the object is read. Only a read that has caught up can
-    /// speak against the write.
+    /// Reads the object again if the write's reply is incomplete or differs from the program. A mismatch counts against
+    /// the write only once reads have caught up.
     pub async fn settle(&self, mut object: Object) -> Result<Object> {
         use Finding::{Moved, NotTaken, OldDefault, OwnValue};
         let (spec, live) = (self.resource.spec(), self.outputs_of(&object)?);
@@ -112,7 +112,7 @@ impl<'a> Write<'a> {
         Some(error.hint(Hint::Map(format!("{entries} in [collections.{table}]"))))
     }
 
-    /// Warns of what the platform has put in place of the program's values, and notes the inputs that it fills in.
+    /// Warns of values that the platform substituted, and records the inputs that it gave a default in `DEFAULTED`.
     pub fn conclude(&self, mut outputs: Properties) -> Properties {
         for field in self.with(&[Finding::OwnValue, Finding::OldDefault], &outputs) {
             let contrast = answers::contrast(field, self.wanted, &outputs);

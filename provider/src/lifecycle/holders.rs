@@ -1,4 +1,4 @@
-//! Which objects the program still declares, so that no delete takes one. `model::usage` keeps the notes.
+//! Tracks which objects the program still declares, so that no delete removes one. `model::usage` stores the records.
 
 use agentcloud_api::Result;
 use agentcloud_protocol::split_urn;
@@ -7,13 +7,13 @@ use super::state;
 use crate::model::usage::{self, Key};
 use crate::model::{Declarer, Operation, PROJECT_ID, Problem, Properties, Spec};
 
-/// `None` while a part is unknown.
+/// The usage key from the identifying inputs. `None` while any of them is unknown.
 fn by_identity(spec: &Spec, properties: &Properties) -> Option<Key> {
     let project = properties.get(PROJECT_ID)?.text()?;
     Some(Key::by_identity(spec, project, &state::to_wire(spec.identity(), properties).ok()?))
 }
 
-/// A grant is known by its value. `None` for a deployment, whose delete does nothing.
+/// The object's usage key: by value for a grant, and otherwise by ID. `None` for a deployment, whose delete is a no-op.
 fn key(spec: &Spec, bare_id: &str, outputs: &Properties) -> Option<Key> {
     if spec.is_grant() {
         return by_identity(spec, outputs);
@@ -21,7 +21,8 @@ fn key(spec: &Spec, bare_id: &str, outputs: &Properties) -> Option<Key> {
     Some(Key::by_id(spec, outputs.get(PROJECT_ID)?.text()?, bare_id)).filter(|_| spec.has_identity())
 }
 
-/// For Check. The API itself refuses a second object of one name, so only grants and chosen IDs can clash unseen.
+/// Registers the object that Check's inputs declare, and reports two resources that declare the same one. The API
+/// itself refuses a duplicate name, so only grants and chosen IDs can clash unnoticed.
 pub async fn declare(
     spec: &Spec,
     operation: &Operation,
@@ -53,7 +54,7 @@ pub async fn declare(
     Ok(None)
 }
 
-/// Notes that the resource has this object.
+/// Records that the resource holds this object, which protects it from deletes in this run.
 pub async fn hold(spec: &Spec, operation: &Operation, bare_id: &str, outputs: &Properties) -> Result<()> {
     match key(spec, bare_id, outputs) {
         Some(key) => key.keep(operation).await,
@@ -61,20 +62,21 @@ pub async fn hold(spec: &Spec, operation: &Operation, bare_id: &str, outputs: &P
     }
 }
 
-/// Notes that the program has asked for this object, with `get` or to import it.
+/// Records that the program has read this object, with `get` or to import it.
 pub async fn look_up(spec: &Spec, operation: &Operation, bare_id: &str, outputs: &Properties) -> Result<()> {
     let Some(key) = key(spec, bare_id, outputs) else { return Ok(()) };
     key.change(operation, |usage| usage.was_looked_up = true).await
 }
 
-/// A lookup does not stand in the way of a replacement that deletes first, which will put another object there.
+/// Whether the program still uses the object. A `get` or an import does not block a delete-first replacement, which
+/// will put another object in its place.
 pub async fn is_declared(spec: &Spec, operation: &Operation, bare_id: &str, outputs: &Properties) -> Result<bool> {
     let Some(key) = key(spec, bare_id, outputs) else { return Ok(false) };
     let usage = key.note(operation).await?.content;
     Ok(usage.is_held() || (usage.was_looked_up && !operation.remember(|memory| memory.awaits_create)))
 }
 
-/// The output with a grant's ID, if this run deleted it before it could know that this resource holds it too.
+/// The name of a grant's ID output, if this run deleted the grant before learning that this resource holds it too.
 pub async fn revoked(spec: &'static Spec, operation: &Operation, state: &Properties) -> Result<Option<&'static str>> {
     let key = spec.is_grant().then(|| by_identity(spec, state)).flatten();
     let (Some(key), Some(field)) = (key, spec.id_output()) else { return Ok(None) };

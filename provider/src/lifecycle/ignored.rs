@@ -1,4 +1,4 @@
-//! Paths inside a property that `ignoreChanges` names. On a refresh the engine leaves those to us.
+//! Applies `ignoreChanges` to paths inside a property. On a refresh the engine leaves those to the provider.
 
 use crate::model::{Properties, Value};
 

@@ -10,8 +10,8 @@ pub struct Listed {
     pub name: String,
 }
 
-/// The query may give the fields that identify an object. One that is null must not be set.
-/// `None` means that the query is not known yet.
+/// Lists the objects that match the query, which may give identifying fields. Null matches a field that is not set.
+/// Returns `None` if the query has unknown values.
 pub async fn list(resource: &dyn Managed, operation: Operation, query: &Properties) -> Result<Option<Vec<Listed>>> {
     let spec = resource.spec();
     let identity: Vec<Field> = spec.identity().cloned().collect();

@@ -10,7 +10,7 @@ const SUFFIX_LENGTH: usize = 7;
 
 /// The engine's `autonaming` setting.
 pub enum Naming {
-    /// From the logical name and this seed, which a saved plan repeats.
+    /// A suffix for the logical name comes from this seed, which a saved plan repeats.
     Random(Vec<u8>),
     Proposed(String),
     Disabled,

@@ -14,7 +14,7 @@ pub struct Found {
     pub inputs: Properties,
 }
 
-/// An explicit `projectId`, else the one in the ID, else the configured one.
+/// The context for the project: an explicit `projectId`, else the one in the ID, else the configured one.
 pub fn enter_project(operation: Operation, sources: &[&Properties], in_id: Option<&str>) -> Result<Context> {
     let explicit =
         sources.iter().find_map(|properties| properties.get(PROJECT_ID).filter(|value| **value != Value::Null));
@@ -71,7 +71,7 @@ pub async fn read(
         return reading.found(object, record).await.map(Some).map_err(failed);
     }
 
-    // The objects that it replaced may still be in state, and only this entry knows of them.
+    // Keep an unconfirmed resource in state: the objects that it replaced may still be there, and only it lists them.
     let earlier = replaced::before(&old.id, &old_inputs);
     if unconfirmed::is_unconfirmed(&old.id) && !earlier.is_empty() {
         return Ok(Some(Found { state: old, inputs: old_inputs }));
@@ -86,13 +86,13 @@ pub async fn read(
 struct Reading<'a> {
     resource: &'a dyn Managed,
     context: Context,
-    /// As state has them, without the record.
+    /// The outputs in state, without the record of unfinished work.
     outputs: Properties,
     inputs: &'a Properties,
 }
 
 impl Reading<'_> {
-    /// An import has no outputs, and a `get` only those that the program gave it.
+    /// Whether state has every required input. An import has no outputs, and a `get` only those that the program gave.
     fn is_refresh(&self) -> bool {
         let mut required =
             self.resource.spec().inputs.iter().chain([Field::project_id()]).filter(|field| field.is_always_set());
@@ -103,7 +103,7 @@ impl Reading<'_> {
         !field.is_readable() || field.bare_value(&self.outputs).as_ref() == live.get(&field.name)
     }
 
-    /// A read may still show what the last update has changed, so drift counts only once reads have caught up.
+    /// Reads the object. A stale read may predate the last update, so drift counts only once reads have caught up.
     async fn fetch(&self, id: &str, bare_id: &str, record: &Record) -> Result<Option<Object>> {
         let (resource, spec) = (self.resource, self.resource.spec());
         let prior = state::prior(spec, bare_id, &self.outputs);
@@ -147,7 +147,7 @@ impl Reading<'_> {
         for field in &spec.inputs {
             let is_still_open = match record.get(field) {
                 Some(Entry::Unknown) => !field.is_confirmed_by_reads() || !endpoint.returns(field.key),
-                // If the platform has its own spelling of the value, only this entry says what was sent.
+                // If the platform has normalised the value, only this entry says what was sent.
                 Some(entry) => {
                     (is_unfinished || !entry.has_accepted(field, &outputs)) && self.is_as_last_seen(field, &live)
                 }
@@ -157,7 +157,7 @@ impl Reading<'_> {
             let is_outdated = !is_still_open && record.remove(field).is_some();
             let has_drifted = field.is_readable() && (self.inputs.is_empty() || !self.is_as_last_seen(field, &live));
             let input = match self.inputs.get(&field.name) {
-                // The platform's own answer to an input is no drift.
+                // An output that is unchanged since the last write is not drift, even if it differs from the input.
                 old if !is_outdated && !has_drifted => old.cloned(),
                 None if field.left_out == LeftOut::PlatformDefault && !self.inputs.is_empty() => None,
                 _ if field.is_readable() => state::spelled_like(field, context, &live, self.inputs)
@@ -172,7 +172,7 @@ impl Reading<'_> {
         Ok(Found { state: State { id, outputs }, inputs })
     }
 
-    /// Whether the time of the last write has moved on. One that has gone back comes from an older read.
+    /// Whether the object's write time is later than the one in state. An earlier one is stale, and is discarded.
     fn was_written_outside(&self, object: &mut Object) -> bool {
         let Some(field) = self.resource.spec().write_time() else { return false };
         let known = state::to_wire([field], &self.outputs).unwrap_or_default();

@@ -11,20 +11,20 @@ use super::{Comparison, unconfirmed};
 use crate::model::{Field, Operation, Properties, Spec, Value, digest_of};
 
 pub const REPLACED: &str = "__replaced";
-/// No call says when the engine has deleted one, so the oldest make room.
+/// The engine never tells us when an entry can go, so the list is capped and the oldest entries are dropped.
 const MOST_KEPT: usize = 8;
 
 #[derive(Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub struct Former {
-    /// Canonical.
+    /// The object's canonical ID.
     pub id: String,
     /// A digest of its project and its name.
     identity: String,
     /// A digest of all of its inputs, if it had no unfinished work.
     #[serde(skip_serializing_if = "Option::is_none")]
     inputs: Option<String>,
-    /// An ID that the program chooses may since have gone to an object that was made later than this.
+    /// When the object was last written. An object with the same chosen ID that was created later is a different one.
     #[serde(skip_serializing_if = "Option::is_none")]
     written_at: Option<String>,
 }
@@ -38,12 +38,12 @@ impl Former {
         serde_json::from_value(entry.to_json()?).ok()
     }
 
-    /// An object that was asked for with these inputs, and of which nothing else is known.
+    /// An entry for a create that was attempted with these inputs, and whose outcome is unknown.
     pub fn attempted(spec: &Spec, id: &str, inputs: &Properties) -> Self {
         Self { id: id.to_owned(), identity: identity_of(spec, inputs), inputs: None, written_at: None }
     }
 
-    /// The entry for the object in state. A grant is adopted anyway, and a deployment has no name to be in the way.
+    /// The entry for the object in state. A grant needs none, as it is adopted anyway, nor does a nameless deployment.
     pub fn entry(spec: &Spec, id: &str, comparison: &Comparison, is_at_rest: bool) -> Option<Value> {
         let Comparison { state, old_inputs, .. } = comparison;
         if spec.is_grant() || !spec.has_identity() {
@@ -59,7 +59,7 @@ impl Former {
         Some(if has_secret { entry.into_secret() } else { entry })
     }
 
-    /// Whether this is the `object` that has the name which the `inputs` ask for.
+    /// Whether this entry describes `object`, which holds the name that `inputs` ask for.
     pub fn is(&self, spec: &Spec, project: &str, object: &Object, inputs: &Properties) -> bool {
         if unconfirmed::is_unconfirmed(&self.id) {
             return self.identity == identity_of(spec, inputs) && unconfirmed::may_have_made(&self.id, object);
@@ -86,13 +86,14 @@ pub fn formers(inputs: &Properties) -> impl Iterator<Item = Former> {
     entries(inputs).iter().filter_map(Former::parse)
 }
 
-/// What the resource had replaced before it had the object `id`, which it may have taken back.
+/// The entries in `inputs`, less any for the current object `id`, which the resource may have taken back.
 pub fn before(id: &str, inputs: &Properties) -> Vec<Value> {
     let is_other = |entry: &&Value| Former::parse(entry).is_some_and(|former| former.id != id);
     entries(inputs).iter().filter(is_other).cloned().collect()
 }
 
-/// The list for checked `inputs`. A replacement that keeps its name must not take the very object that it replaces.
+/// The list to store in checked `inputs`. It omits the object now being replaced if the replacement has the same name,
+/// or Create would take back the very object that it is meant to replace.
 pub fn carried_over(spec: &Spec, operation: &Operation, old_inputs: &Properties, inputs: &Properties) -> Option<Value> {
     if !old_inputs.is_empty() {
         return old_inputs.get(REPLACED).cloned();

@@ -2,7 +2,7 @@
 
 use crate::model::{FailedStep, Operation, State, Step};
 
-/// Gives the `step` what the attempt before it left, and sees to it that a later failure does not lose that.
+/// Passes `step` the partial state of the previous attempt, and keeps that state if `step` fails without any.
 pub async fn attempt(operation: &Operation, step: impl AsyncFnOnce(Option<State>) -> Step) -> Step {
     let earlier = operation.remember(|memory| memory.partial.take());
     step(earlier.clone()).await.map_err(|FailedStep { error, partial }| {

@@ -1,4 +1,4 @@
-//! Between Pulumi's properties and the API's objects: names, references and secrets.
+//! Converts between Pulumi's properties and the API's objects: names, references and secrets.
 
 use crate::model::{ApiAccess, Context, Field, Id, PROJECT_ID, Properties, Role, Spec, Value};
 use agentcloud_api::{Error, Object, Result, Secrets};
@@ -16,13 +16,13 @@ pub fn to_wire<'a>(fields: impl IntoIterator<Item = &'a Field>, properties: &Pro
     fields.into_iter().filter_map(convert).collect()
 }
 
-/// The platform's ID for what state holds. An update can move the one in the outputs ahead of the Pulumi `id`.
+/// The object's current bare ID. The outputs win over the Pulumi `id`, which an update cannot change.
 pub fn live_id<'a>(spec: &Spec, id: &'a str, state: &'a Properties) -> &'a str {
     let in_outputs = spec.id_output().or(spec.chosen_id()).and_then(|field| state.get(&field.name)?.text());
     in_outputs.or(Id::split(id).filter(|id| id.id_type == spec.id_type).map(|id| id.bare)).unwrap_or(id)
 }
 
-/// State as the API would give it.
+/// Converts the outputs in state to an API object.
 pub fn prior(spec: &Spec, id: &str, state: &Properties) -> Object {
     let mut object = to_wire(spec.inputs.iter().chain(&spec.outputs), state).unwrap_or_default();
     object.insert("id".into(), live_id(spec, id, state).into());
@@ -41,8 +41,8 @@ pub fn from_wire(spec: &Spec, mut object: Object) -> Result<Properties> {
     }
 }
 
-/// A live value in the spelling and with the secrets of `given`. A reference that is new comes
-/// as a canonical ID, which is what `pulumi import` links resources by.
+/// A live value, in the form and with the secret marks that `given` has for it. A reference that has changed comes as a
+/// canonical ID, which is what `pulumi import` links resources by.
 pub fn spelled_like(field: &Field, context: &Context, live: &Properties, given: &Properties) -> Option<Value> {
     let value = live.get(&field.name)?;
     if field.bare_value(given).as_ref() == Some(value) {

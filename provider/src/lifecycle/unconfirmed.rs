@@ -12,24 +12,25 @@ use super::state;
 use crate::model::{Context, Managed, Properties};
 
 const PREFIX: &str = "unconfirmed-";
-/// For a request that was still on its way, and for clocks that differ. A later namesake is someone else's.
+/// How long after the attempt its object may have been created, allowing for a slow request and clock skew. A later
+/// object of the same name is someone else's.
 const LEEWAY: Duration = Duration::from_secs(600);
 
 pub fn new_id() -> String {
     format!("{PREFIX}{}", (SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default()).as_secs())
 }
 
-/// In seconds since 1970. A secret has its key for an ID, whatever that looks like.
+/// The Unix time in a provisional ID. A secret's ID is its key, and so is never provisional, whatever it looks like.
 fn attempted_at(id: &str) -> Option<i64> {
     Id::split(id).filter(|id| id.id_type != "secret")?.bare.strip_prefix(PREFIX)?.parse().ok()
 }
 
-/// `id` is canonical, here and below.
+/// Whether this ID is provisional. Every `id` in this module is canonical.
 pub fn is_unconfirmed(id: &str) -> bool {
     attempted_at(id).is_some()
 }
 
-/// Whether the attempt can have made this namesake. The look before it has ruled out an older one.
+/// Whether the attempt can have created this object of the same name. Its existence check ruled out an older one.
 pub fn may_have_made(id: &str, object: &Object) -> bool {
     let made_at = time_of(object, "created_at").map(|time| time.as_second());
     attempted_at(id).is_some_and(|attempt| made_at <= Some(attempt.saturating_add_unsigned(LEEWAY.as_secs())))

@@ -14,7 +14,7 @@ use crate::model::{ApiAccess, Field, Managed, ObjectKind, Operation, Properties,
 
 const RECORD: &str = "__unfinished";
 const UNKNOWN: &str = "unknown";
-/// Partial state travels in a header. Past the engine's limit for those, the connection fails with all calls on it.
+/// Partial state travels in a gRPC header. One over the engine's limit breaks the connection, and every call on it.
 const LARGEST_PARTIAL_STATE: usize = 11 * 1024 * 1024;
 
 #[derive(Clone)]
@@ -25,11 +25,11 @@ pub enum Entry {
     Accepted(Value),
 }
 
-/// By the input's name.
+/// The record of unfinished work: an entry for each affected input, by name.
 #[derive(Clone, Default)]
 pub struct Record(BTreeMap<String, Entry>);
 
-/// The output that shows work left to do. A refresh clears the engine's own record of that.
+/// The name of an output that shows unfinished work, if any. A refresh clears the engine's own record of a failure.
 pub fn shown_by(resource: &dyn Managed, operation: &Operation, state: &Properties) -> Result<Option<&'static str>> {
     let (spec, text) = (resource.spec(), |name: &str| state.get(name).and_then(Value::text));
     let map = operation.session.map()?;
@@ -67,7 +67,7 @@ impl Record {
         })
     }
 
-    /// State that was left unfinished with no record shows what was sent only in its outputs, and triggers not at all.
+    /// Rebuilds the record for unfinished state that has none. The outputs show what was sent, except for triggers.
     fn migrated(spec: &Spec, state: &Properties, old_inputs: &Properties) -> Self {
         let entry = |field: &Field| match field.api_access {
             ApiAccess::Local if state.contains_key(&field.name) => Some(Entry::Unknown),
@@ -91,7 +91,7 @@ impl Record {
         self.0.extend(fields.into_iter().map(|field| (field.name.clone(), Entry::Unknown)));
     }
 
-    /// No read can confirm a write-only value, so that is always in doubt.
+    /// Records that the platform took these values. No read can confirm a write-only one, so it is marked unknown.
     pub fn accept<'a>(&mut self, fields: impl IntoIterator<Item = &'a Field>, sent: &Properties) {
         for field in fields {
             let entry = if field.is_write_only() { Entry::Unknown } else { Entry::Accepted(fingerprint(field, sent)) };
@@ -103,8 +103,8 @@ impl Record {
         self.0.remove(&field.name)
     }
 
-    /// The outputs with this record. While a resource `is_unfinished`, even an empty record is kept, since having
-    /// none marks the state of a release that wrote none.
+    /// Adds this record to the outputs. While a resource `is_unfinished`, even an empty record is written, since `take`
+    /// treats a missing one as state from an older release.
     pub fn written_into(self, spec: &Spec, mut outputs: Properties, is_unfinished: bool) -> Properties {
         if !self.is_empty() || (is_unfinished && spec.updatable().next().is_some()) {
             let value = |entry| if let Entry::Accepted(digest) = entry { digest } else { UNKNOWN.into() };
@@ -114,7 +114,7 @@ impl Record {
         outputs
     }
 
-    /// The outputs of a step that has failed. A value that is too large for them is left out, and so is in doubt.
+    /// The outputs of a failed step. If they are too large, the largest inputs are left out and marked unknown.
     pub fn partial_state(mut self, spec: &Spec, mut outputs: Properties) -> Properties {
         let mut largest_last: Vec<&Field> = spec.updatable().collect();
         largest_last.sort_by_cached_key(|field| outputs.get(&field.name).map(Value::size));
@@ -134,7 +134,7 @@ impl Entry {
     }
 }
 
-/// A digest of a secret can be guessed from, so it is secret too.
+/// A digest of the field's value. A secret could be guessed from its digest, so that digest is secret too.
 fn fingerprint(field: &Field, properties: &Properties) -> Value {
     Value::Text(digest_of([field], properties)).with_secrets_of(properties.get(&field.name))
 }

@@ -19,7 +19,7 @@ pub async fn preview_update(resource: &dyn Managed, operation: &Operation, sides
     Ok(outputs)
 }
 
-/// An update may also be about no more than a value that became secret.
+/// Whether the update needs any request. One that only marks a value as secret does not.
 async fn reaches_the_platform(resource: &dyn Managed, operation: &Operation, comparison: &Comparison) -> Result<bool> {
     Ok(comparison.changed(resource.spec()).next().is_some()
         || comparison.unfinished(resource, operation).await?.is_some())
@@ -32,7 +32,7 @@ fn expected_outputs(spec: &Spec, comparison: &Comparison) -> Properties {
         let (old, new) = (outputs.remove(&field.name), comparison.inputs.get(&field.name));
         let value = match comparison.change_of(field) {
             Some(_) => new.cloned(),
-            // The program has let go of a value that nobody can know.
+            // The program no longer sets this write-only input, and a failed step has left its value unknown.
             None if field.is_write_only() && comparison.record.get(field).is_some() && new.is_none() => None,
             None if field.bare_value(&comparison.state) == field.bare_value(&comparison.inputs) => new.cloned(),
             None => old.map(|old| old.with_secrets_of(new)),
@@ -66,7 +66,7 @@ pub(super) enum Call {
     Always,
 }
 
-/// Brings the object that state has to what the program says. An update cannot change the Pulumi ID; a refresh does.
+/// Updates the object in state to match the program. An update cannot change the Pulumi ID; a refresh does.
 pub(super) async fn apply(
     resource: &dyn Managed,
     context: &Context,
@@ -137,13 +137,13 @@ async fn send(write: &Write<'_>, fields: &[&Field], prior: Object) -> std::resul
     write.settle(object.clone()).await.map_err(|error| Failure { error, aftermath: Aftermath::Assumed(object) })
 }
 
-/// The outputs, if the platform is then as the program says.
+/// Sends the update and verifies it. Returns the outputs if the platform then matches the program.
 async fn send_and_confirm(write: &Write<'_>, prior: Object) -> std::result::Result<Properties, Failure<Object>> {
     let mut object = send(write, &write.sent, prior).await?;
     let mut outputs = write.outputs_of(&object)?;
     let moved = write.with(&[Finding::Moved], &outputs);
     if let (Some(field), None) = (moved.first(), write.refusal(&outputs)) {
-        // Either someone has changed it, or the API resets what an update leaves out. Sending it alone shows which.
+        // An unsent input differs: it drifted, or the API resets what an update omits. Sending it alone shows which.
         let contrast = answers::contrast(field, write.wanted, &outputs);
         object = send(write, &moved, object).await?;
         let before = std::mem::replace(&mut outputs, write.outputs_of(&object)?);
@@ -169,7 +169,7 @@ async fn send_and_confirm(write: &Write<'_>, prior: Object) -> std::result::Resu
     }
 }
 
-/// What is left of the record after a success: an ignored input is still in doubt when the program manages it again.
+/// The record to keep after a success. An ignored input was not sent, so it stays unknown until it is managed again.
 fn still_open(spec: &Spec, comparison: &Comparison) -> Record {
     let mut record = Record::default();
     let is_open = |field: &&Field| match comparison.record.get(field) {
@@ -181,7 +181,7 @@ fn still_open(spec: &Spec, comparison: &Comparison) -> Record {
     record
 }
 
-/// A property is written whole, so the parts of it that `ignoreChanges` names go back as the platform has them now.
+/// A property is written whole, so the parts that `ignoreChanges` names are sent with the platform's current values.
 async fn keep_ignored_parts(
     resource: &dyn Managed,
     context: &Context,

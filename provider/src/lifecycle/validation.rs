@@ -1,11 +1,11 @@
-//! Holds values against their fields. Resources, functions and listings all use it.
+//! Validates values against their fields' declarations, for resources, functions and List.
 
 use crate::model::{
     BY_NAME, Field, Id, LeftOut, Operation, PLACEHOLDER, PROJECT_ID, Problem, Properties, Role, Shape, Target, Value,
     Values, contains_placeholder, is_internal, is_slashed_key,
 };
 
-/// For all of a resource's inputs. Were a step with more to fail, its partial state could not reach the engine.
+/// The limit on a resource's inputs in total. With more, a failed step's partial state could not reach the engine.
 const LARGEST_INPUTS_MIB: usize = 10;
 
 /// Null means left out.
@@ -57,7 +57,7 @@ pub fn missing_problems(fields: &[Field], properties: &Properties) -> impl Itera
     missing.map(|field| Problem::new(&field.name, format!("is required: {}", allowed(field))))
 }
 
-/// A resource that is larger already can stay as it is.
+/// Refuses inputs over the size limit, unless the largest is unchanged, so that an existing resource can stay as it is.
 pub fn size_problem(fields: &[Field], old_inputs: &Properties, inputs: &Properties) -> Option<Problem> {
     let size = |field: &&Field| inputs.get(&field.name).map_or(0, Value::size);
     let largest = fields.iter().max_by_key(size)?;
@@ -119,7 +119,7 @@ fn complaint(field: &Field, value: &Value) -> Option<String> {
 fn reference_complaint(field: &Field, value: &Value, siblings: &Properties) -> Option<String> {
     let (text, project) = (value.text()?, siblings.get(PROJECT_ID).and_then(Value::text));
     let id = Id::split(text);
-    // An SDK gives a `get` the `id` that it was asked with, whatever the provider has found.
+    // The SDK gives a `get` result the `id` that it was called with, such as `name=…`, not the one that was found.
     let is_by_name = text.starts_with(BY_NAME) || id.is_some_and(|id| id.bare.starts_with(BY_NAME));
     if is_by_name && field.target_type(siblings).is_some_and(|wanted| wanted != "secret") {
         return Some(

@@ -8,7 +8,7 @@ use tokio::time::Instant;
 
 use super::{Declared, Memory, Run, Session};
 
-/// A call, before it is known which project it is about.
+/// One call from the engine, before its project is known.
 #[derive(Clone)]
 pub struct Operation {
     pub session: Arc<Session>,
@@ -40,12 +40,12 @@ impl Operation {
     }
 }
 
-/// How the program's `triggers` stand to the work that was last done.
+/// Whether the program's `triggers` have changed since the last build or deployment.
 #[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Triggers {
     #[default]
     Unchanged,
-    /// The work in state was started for them, and has not been seen to succeed.
+    /// The build or deployment in state was started for these triggers, but has not been seen to succeed.
     Pending,
     Changed,
 }
@@ -60,7 +60,7 @@ pub struct Intent {
     pub ignored: Vec<&'static str>,
 }
 
-/// An operation in one project. Only this can send requests.
+/// An operation whose project is known, which is needed to send requests.
 #[derive(Clone)]
 pub struct Context {
     operation: Operation,
@@ -100,7 +100,7 @@ impl Context {
         Ok(Collection::new(self.session.client()?, &self.call, &self.project, name)?.fresh(self.freshness))
     }
 
-    /// This context with a little more time, for a last word after its deadline.
+    /// This context with a new deadline, `time` from now, for a last request after the original one has passed.
     pub fn with_extra_time(&self, time: Duration) -> Self {
         let mut context = self.clone();
         context.operation.call.deadline = Some(Instant::now() + time);

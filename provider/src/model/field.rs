@@ -45,13 +45,13 @@ impl<T: FieldType> FieldType for Option<T> {
     const LEFT_OUT: LeftOut = LeftOut::Cleared;
 }
 
-/// What the ID in a field names.
+/// What kind of object a reference field's ID points to.
 #[derive(Clone, Copy, Debug)]
 pub enum Target {
     Resource(&'static str),
-    /// A resource of the type that this other property names, if that is among these.
+    /// A resource whose type is the value of the named property, if that value is one of the listed types.
     TypedBy(&'static str, &'static [&'static str]),
-    /// It is no resource, and so has no canonical ID.
+    /// An image version. It is not a resource, and so has no canonical ID.
     ImageVersion,
 }
 
@@ -74,16 +74,16 @@ pub enum LeftOut {
     Refused,
     /// There is no value, and one that was there is cleared.
     Cleared,
-    /// The platform's value stands.
+    /// The platform keeps its current value, or chooses a default.
     PlatformDefault,
-    /// Refused on a create. After that, the platform's value stands.
+    /// The value is required for a create. After that, the platform keeps its current value.
     NeededToCreate,
     Default(&'static str),
-    /// It is made from the resource's logical name.
+    /// A name is generated from the resource's logical name.
     Generated,
 }
 
-/// How a field and an update bear on each other.
+/// What changing an input does to the object, or what an update does to an output.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Effect {
     InPlace,
@@ -99,11 +99,11 @@ pub enum Role {
     Plain,
     /// One of the inputs that, together, no two objects share.
     Identifies,
-    /// It identifies, and becomes part of the Pulumi ID, which is never secret.
+    /// An identifying input that also becomes part of the Pulumi ID, and so cannot be secret.
     PartOfId,
     /// The output that holds the API's own ID.
     OwnId,
-    /// The output that says when the object was last written, which is all that shows of a write-only value.
+    /// The output with the time of the object's last write, which is the only sign that a write-only value has changed.
     WriteTime,
 }
 
@@ -114,7 +114,7 @@ pub enum ApiAccess {
     Readable,
     /// A secret that the API takes and never returns.
     WriteOnly,
-    /// It is only in state. The API never sees it.
+    /// The value is kept only in Pulumi's state. The API never sees it.
     Local,
 }
 
@@ -139,11 +139,11 @@ pub struct Field {
     pub effect: Effect,
     pub role: Role,
     pub api_access: ApiAccess,
-    /// The API may leave it out of replies, or give it in another form.
+    /// The API may leave the field out of replies, or return it in another form.
     pub is_elusive: bool,
     /// An output that is taken from another object, and so may show one of that object's secrets.
     pub is_borrowed: bool,
-    /// The platform's specification does not name it.
+    /// The field is our assumption: the platform's specification does not name it.
     pub assumed: bool,
 }
 
@@ -210,7 +210,7 @@ impl Field {
         Self { api_access: ApiAccess::Local, ..self }
     }
 
-    /// An output that is a note to ourselves. It is not in the schema, and Pulumi does not show it.
+    /// Marks an output as the provider's own bookkeeping. It is not in the schema, and Pulumi does not show it.
     pub fn internal(self) -> Self {
         Self { name: format!("{INTERNAL}{}", self.name), ..self }
     }
@@ -271,7 +271,7 @@ impl Field {
         self.api_access == ApiAccess::WriteOnly
     }
 
-    /// Whether checked inputs, and state, always have it.
+    /// Whether the field is always present in checked inputs and in state.
     pub fn is_always_set(&self) -> bool {
         matches!(self.left_out, LeftOut::Refused | LeftOut::Default(_) | LeftOut::Generated)
     }

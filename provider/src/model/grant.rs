@@ -1,7 +1,8 @@
-//! Rules and bindings are values: two resources that declare the same one share one object, and one that was made
-//! again under a new ID is still the same grant.
+//! Create, read, update and delete for grants, which are role rules and role bindings.
 //!
-//! The engine works on many resources at once, so each step here holds the run's note on its grant while it works.
+//! A grant is identified by its value: two resources that declare the same one share one object, and one that was
+//! recreated under a new ID is still the same grant. The engine works on many resources at once, so each write locks
+//! the grant's usage record (see `usage`) while it works.
 
 use agentcloud_api::{Collection, Creation, Error, Freshness, Hint, Kind, Object, Result, id_of, text_of};
 
@@ -9,11 +10,11 @@ use super::run_notes::digest;
 use super::usage::{self, Key};
 use super::{Aftermath, Context, Declared, Failure, Live, Resource, Written, standard};
 
-/// The ID in state after an update has found the old grant deleted, and has not made the new one.
+/// The ID in state when an update has deleted the old grant, but has failed to create the new one.
 pub const NOT_GRANTED: &str = "";
 
 pub trait Grant: Declared {
-    /// Whether the platform's value of a field that differs from ours means the same. An empty one is not set.
+    /// Whether the platform's value `theirs` is equivalent to ours, although it differs. `""` means not set.
     fn is_spelled(&self, field: &str, theirs: &str) -> bool;
 }
 
@@ -54,7 +55,8 @@ pub async fn give<R: Grant>(inputs: &R, context: &Context) -> Written<R> {
     super::outcome(standard::written(inputs, object, context).await?, note.save())
 }
 
-/// An API that ignores a field that it does not know makes another grant than was asked for, and perhaps a wider one.
+/// The error if the grant that was made differs from the inputs. An API that ignores an unknown field may grant more
+/// than was asked for.
 fn difference<R: Grant>(inputs: &R, made: &Object) -> Option<Error> {
     let (spec, wanted) = (R::spec(), standard::identity(inputs));
     let differs = |name: &str| {
@@ -71,7 +73,7 @@ fn difference<R: Grant>(inputs: &R, made: &Object) -> Option<Error> {
     Some(Error::new(Kind::FailedPrecondition, problem).hint(Hint::Map(entry)))
 }
 
-/// If the revoking fails too, state holds the grant as it is, so that the next update or a destroy removes it.
+/// Deletes a wrongly made grant. If that fails too, state keeps it, so that the next update or a destroy removes it.
 async fn revoked_at_once<R: Grant>(
     inputs: &R,
     grants: &Collection<'_>,
@@ -92,7 +94,7 @@ async fn revoked_at_once<R: Grant>(
     }
 }
 
-/// Deletes the grant, unless this run has a use for it.
+/// Deletes the grant, unless a resource in this run still holds it.
 async fn revoke<R: Grant>(held: &Live<R>, context: &Context) -> Result<()> {
     let mut note = key(&held.inputs, context).note(context).await?;
     let (usage, grants) = (&mut note.content, collection(&held.inputs, context)?);
@@ -111,7 +113,8 @@ async fn revoke<R: Grant>(held: &Live<R>, context: &Context) -> Result<()> {
     note.save()
 }
 
-/// The objects that equal these inputs. A grant that seemed to fail may have gone through just before this run.
+/// The grants that equal these inputs. It waits for reads to catch up, as a create that seemed to fail may have gone
+/// through just before this run.
 async fn all_equal<R: Grant>(inputs: &R, context: &Context) -> Result<Vec<Object>> {
     collection(inputs, context)?.fresh(Freshness::CaughtUp).matching(&standard::identity(inputs)).await
 }
@@ -125,9 +128,9 @@ pub async fn read<R: Grant>(context: &Context, id: &str, prior: Option<&Live<R>>
     found.map(Live::decode).transpose()
 }
 
-/// The API cannot change a grant, so the old one goes and a new one is made.
+/// The API cannot update a grant, so the old one is deleted and a new one is created.
 pub async fn update<R: Grant>(inputs: &R, context: &Context, prior: &Live<R>) -> Written<R> {
-    // After a failure, what state holds may be half deleted, or may not be the grant that was asked for.
+    // After a failure, the grant in state may be half deleted, or may not be the one that was asked for.
     let may_be_revoked = context.intent.is_retry && prior.id != NOT_GRANTED;
     if may_be_revoked || standard::identity(inputs) != standard::identity(&prior.inputs) {
         usage::release(context).await?;
@@ -146,7 +149,7 @@ pub async fn update<R: Grant>(inputs: &R, context: &Context, prior: &Live<R>) ->
     })
 }
 
-/// Where state is missing, only the platform can say which grant the ID stands for.
+/// Deletes a grant. With no usable state, it is read first, to learn which grant the ID stands for.
 pub async fn delete<R: Grant + Resource>(context: &Context, id: &str, prior: Option<&Live<R>>) -> Result<()> {
     let held = match prior {
         Some(prior) => Some(prior.clone()),

@@ -1,4 +1,4 @@
-//! An error with its next step, in the words of someone who runs Pulumi.
+//! Formats an error with its hint, worded for someone who runs Pulumi.
 
 use agentcloud_api::{Error, Hint};
 

@@ -1,17 +1,20 @@
 //! The IDs that programs give, and the placeholders that previews give.
+//!
+//! A canonical ID is `<projectId>/<type>/<id>`. A bare ID is its last part, which is what the API uses.
 
 use agentcloud_api::{Error, Result};
 use agentcloud_protocol::Id;
 pub use agentcloud_protocol::PLACEHOLDER;
 
-/// Starts what stands for an ID that is to be found by name.
+/// The prefix of an ID that is really a name to look up, as in `name=orders`.
 pub const BY_NAME: &str = "name=";
 
 /// The types of resource that a `resourceType` can select.
 pub const SELECTOR_TYPES: &[&str] =
     &["secret", "database", "image", "machine", "agent_configuration", "job", "service", "slack_connection"];
 
-/// A secret's key, such as `prod/db/password`, may look like the ID of another type. It is one only in our project.
+/// Whether the text is a secret's key. A key such as `prod/db/password` may look like the canonical ID of another type,
+/// and counts as such an ID only if it starts with our project.
 pub fn is_slashed_key(text: &str, id_type: &str, project: Option<&str>) -> bool {
     id_type == "secret" && Id::split(text).is_none_or(|id| id.id_type != id_type && Some(id.project) != project)
 }

@@ -27,15 +27,15 @@ pub struct Live<R: Declared> {
 }
 
 impl<R: Declared> Live<R> {
-    /// An output that the platform has yet to fill is empty. An input that is missing is an error,
-    /// not drift: drift in a name would replace the object.
+    /// Decodes an API object. An output that the platform has yet to fill becomes empty. A missing input is an error
+    /// rather than drift, since drift in a name would replace the object.
     pub fn decode(mut object: Object) -> Result<Self> {
         let spec = R::spec();
         let unusable = |field: &str, problem: String| {
             let entries = format!("fields.{field} in [collections.{}]", spec.collection);
             Error::odd_reply(format!("is not a {}: {problem}", spec.name)).hint(Hint::Map(entries))
         };
-        // A time that cannot be read only means that writes from outside go unseen.
+        // An unreadable write time is dropped, not an error: the only loss is that outside writes go undetected.
         let write_time = spec.write_time().map(|field| field.key);
         object.retain(|name, value| !value.is_null() && (value.is_string() || Some(name.as_str()) != write_time));
         for field in spec.outputs.iter().filter(|field| field.is_always_set() && field.role != Role::OwnId) {
@@ -73,9 +73,9 @@ pub enum Aftermath<T> {
     Unknown,
     /// The platform took the write, and this is how the object was last seen.
     Seen(T),
-    /// State has to hold this ID, but the values are only those that were sent.
+    /// The object exists, so state must hold its ID, but its values are only assumed from what was sent.
     Assumed(T),
-    /// Nothing was made, since this object has the name.
+    /// Nothing was created, since this existing object has the name.
     NameTaken(Object),
 }
 
@@ -102,7 +102,7 @@ impl<T> From<Error> for Failure<T> {
     }
 }
 
-/// The object is there, however the wait for it has ended.
+/// The result of a write whose object exists. If a later step failed, the error carries the object as partial state.
 pub fn outcome<R: Declared>(live: Live<R>, waited: Result<()>) -> Written<R> {
     match waited {
         Ok(()) => Ok(live),

@@ -10,7 +10,7 @@ use agentcloud_api::{ApiMap, Error, Object, Result, id_of};
 
 type Write<'a> = BoxFuture<'a, std::result::Result<Object, Failure<Object>>>;
 
-/// A `Resource` that takes and gives objects under their keys.
+/// A type-erased `Resource`, which takes and returns JSON objects keyed by `Field::key`.
 pub trait Managed: Sync {
     fn spec(&self) -> &'static Spec;
     fn check(&self, inputs: &Properties) -> Option<Problem>;
@@ -19,7 +19,7 @@ pub trait Managed: Sync {
     fn announce_update(&self, operation: &Operation, state: &Properties);
     fn create<'a>(&self, context: &'a Context, inputs: Object) -> Write<'a>;
     fn read<'a>(&self, context: &'a Context, id: &'a str, prior: Object) -> BoxFuture<'a, Result<Option<Object>>>;
-    /// The object that was `written` for these inputs, with the values that a read now gives.
+    /// Reads the object again after a write. Outputs that `written` already has are kept.
     fn read_again<'a>(&self, context: &'a Context, inputs: Object, written: Object) -> BoxFuture<'a, Result<Object>>;
     fn update<'a>(&self, context: &'a Context, inputs: Object, prior: Object, changes: Object) -> Write<'a>;
     fn delete<'a>(&self, context: &'a Context, id: &'a str, prior: Object) -> BoxFuture<'a, Result<()>>;

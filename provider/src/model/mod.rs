@@ -1,4 +1,4 @@
-//! The words that everything above shares: fields, IDs, resources, and the context of a call.
+//! The types that the rest of the provider shares: fields, IDs, resources, and the context of a call.
 
 mod context;
 mod field;

@@ -10,12 +10,12 @@ pub trait Resource: Declared {
         None
     }
 
-    /// What is allowed, but is likely a mistake.
+    /// A warning for inputs that are valid, but likely a mistake.
     fn likely_mistake(_inputs: &Properties) -> Option<&'static str> {
         None
     }
 
-    /// The output that shows work left to do, which makes Diff ask for an update.
+    /// The name of an output that shows unfinished work, if any. Diff then asks for an update.
     fn unfinished(_state: &Properties, _map: &ApiMap) -> Option<&'static str> {
         None
     }
@@ -23,7 +23,7 @@ pub trait Resource: Declared {
     /// Tells the user what an update will do that its changed properties do not show.
     fn announce_update(_operation: &Operation, _state: &Properties) {}
 
-    /// Puts our spelling back where the API's means the same.
+    /// Restores the program's value in `live` wherever the API returns an equivalent in another form.
     fn reconcile(&self, _live: &mut Live<Self>) {}
 
     fn create(&self, context: &Context) -> impl Future<Output = Written<Self>> + Send {

@@ -12,10 +12,10 @@ use super::{State, Triggers, Value};
 
 pub struct Run {
     pub(super) notes: RunNotes,
-    /// Newer engines go on to update after an import. Older ones fail on any diff.
+    /// Whether the engine can update a resource right after importing it. Older engines fail the import on any diff.
     pub updates_after_import: AtomicBool,
     progress: Mutex<Progress>,
-    /// By URN.
+    /// What is known about each resource, by URN.
     memories: Mutex<HashMap<String, Memory>>,
     declarers: Mutex<HashMap<Key, Declarer>>,
 }
@@ -23,7 +23,7 @@ pub struct Run {
 /// How much of a program this provider has been shown.
 #[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Progress {
-    /// As in a refresh or a destroy.
+    /// No program is running, as in a refresh or a destroy.
     #[default]
     NoProgram,
     /// The program uses this provider, but the engine has checked none of its resources.
@@ -35,30 +35,30 @@ pub enum Progress {
 #[derive(Default)]
 pub struct Memory {
     pub was_imported: bool,
-    /// It was checked against its state.
+    /// The resource's last Check came with old inputs, so it is in state.
     pub is_in_state: bool,
     pub was_warned_of_replacement: bool,
-    /// A Diff that follows a Check is about the program. Any other belongs to a refresh, or to another's replacement.
+    /// Check has run, so the next Diff is about the program. Any other Diff is for a refresh or another's replacement.
     pub awaits_diff: bool,
-    /// It was checked with no state, so the engine is about to create it.
+    /// The resource was checked with no state, so the engine is about to create it.
     pub awaits_create: bool,
-    /// What it has been noted to keep, which its replacement gives up.
+    /// The objects that the resource is recorded as holding. They are released if it is replaced.
     pub kept: Vec<Key>,
     pub predecessor: Predecessor,
-    /// What its last write left, if that failed. An `onError` hook makes the engine try again without it.
+    /// The partial state of its last write, if that failed. The engine does not pass it to an `onError` hook's retry.
     pub partial: Option<State>,
 }
 
-/// What Diff knew of the object that a replacement takes the place of. Check and Create are told nothing of it.
+/// What Diff knew about the object that is being replaced. The engine passes none of it to Check or Create.
 #[derive(Clone, Default)]
 pub struct Predecessor {
-    /// The object itself, as `lifecycle::replaced` writes it down.
+    /// The replaced object, as an entry of the list in `lifecycle::replaced`.
     pub own: Option<Value>,
-    /// The objects that it had replaced in turn.
+    /// The entries for the objects that it had itself replaced.
     pub earlier: Vec<Value>,
     /// A generated name that the replacement has to keep.
     pub name: Option<Value>,
-    /// A step of it has failed, or its create was never confirmed.
+    /// The replaced object has unfinished work, or its create was never confirmed.
     pub is_unfinished: bool,
     /// `None` if there is nothing to compare the program's triggers with.
     pub triggers: Option<Triggers>,

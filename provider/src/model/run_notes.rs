@@ -1,7 +1,7 @@
-//! Notes that all provider processes of one Pulumi run share.
+//! Notes: small locked JSON files, through which all provider processes of one Pulumi run share state.
 //!
-//! A delete goes to the provider that made the resource, which after a move or an upgrade is another process.
-//! So the notes are files, in a private folder that counts only while one of the run's processes lives.
+//! Memory would not do: a delete goes to the provider that made the resource, which after a move or an upgrade is
+//! another process. The files are in a private folder that is valid only while one of the run's processes lives.
 
 use std::fs::{self, File, TryLockError};
 use std::io::{self, Seek, Write};
@@ -24,13 +24,13 @@ pub struct RunNotes {
     joined: OnceLock<Result<(PathBuf, File)>>,
 }
 
-/// Nobody else can open the same note while this lives.
+/// An open note. It holds the file's exclusive lock until it is dropped.
 pub struct Note<T> {
     pub content: T,
     file: File,
 }
 
-/// Names a file without telling what it is about, which may be secret.
+/// A short hash, which can name a file or stand for a value without revealing text that may be secret.
 pub fn digest(text: impl AsRef<[u8]>) -> String {
     hex::encode(&Sha256::digest(text)[..16])
 }

@@ -35,7 +35,7 @@ impl Session {
         self.client.get_or_init(make).as_ref().map_err(Clone::clone)
     }
 
-    /// For the calls that send no request, and so have no client.
+    /// The API map, for calls that send no request and so have no client.
     pub fn map(&self) -> Result<&ApiMap> {
         self.map.get_or_init(|| ApiMap::from_environment(&self.environment)).as_ref().map_err(Clone::clone)
     }

@@ -11,9 +11,9 @@ pub const PROJECT_ID: &str = "projectId";
 pub enum ObjectKind {
     #[default]
     Plain,
-    /// It takes time to provision, and a write waits until its status has settled.
+    /// The object takes time to provision, and a write waits until its status has settled.
     Provisioned,
-    /// It is only a value, so an equal one that exists is as good. The API has no route to read one.
+    /// The object is identified by its value, so an equal one that exists is adopted. The API cannot read one by ID.
     Grant,
 }
 
@@ -52,7 +52,7 @@ impl Spec {
         Self { delete_first_warning: Some(warning), ..self }
     }
 
-    /// What a message calls one, such as "binding".
+    /// The word for the resource in messages, such as "binding".
     pub fn noun(&self) -> &'static str {
         self.id_type.rsplit('_').next().unwrap_or(self.id_type)
     }

@@ -51,7 +51,7 @@ pub async fn patch<R: Declared>(prior: &Live<R>, changes: Object, context: &Cont
     let collection = context.collection::<R>()?;
     if !changes.is_empty() {
         let object = collection.update(&prior.id, changes, &context.subject).await?;
-        // A value that is sent again may be the one that the platform had, so an older read would look the same.
+        // A retry may send values that the platform already has, so a stale read with an old status would look current.
         let may_be_old = context.intent.is_retry && R::spec().object_kind == ObjectKind::Provisioned;
         if !may_be_old || collection.phase(&object) == Phase::Working {
             return Ok(object);
@@ -64,7 +64,8 @@ pub fn gone() -> Error {
     Error::new(Kind::NotFound, "the API no longer has it").hint("run `pulumi up --refresh`")
 }
 
-/// A sparse reply is made whole by a read. The object exists now, so state has to hold it even if that fails too.
+/// Decodes a write's reply, and reads the object if the reply is incomplete. The object exists now, so a failure still
+/// carries partial state.
 pub async fn written<R: Declared>(inputs: &R, object: Object, context: &Context) -> Written<R> {
     let id = id_of(&object).to_owned();
     let decoded = match Live::decode(object) {
@@ -92,7 +93,8 @@ async fn wait_until_settled<R: Declared>(object: &mut Object, context: &Context)
     collection.wait_for_work((R::spec().noun(), Goal::Settled, NEXT_STEP), PROVISIONING, object, look).await
 }
 
-/// Aliases come first, and an object that another stack holds must not be imported: either stack could then delete it.
+/// The error for a name that is taken. Its hint suggests an import last, since importing an object that another stack
+/// holds would let either stack delete it.
 fn already_exists<R: Declared>(object: &Object, context: &Context) -> Error {
     let id = R::spec().canonical_id(&context.project, id_of(object));
     let import = format!("pulumi import {} {} {}", R::spec().token(), quoted(&context.name), quoted(&id));

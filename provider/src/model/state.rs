@@ -11,7 +11,7 @@ pub struct State {
     pub outputs: Properties,
 }
 
-/// With no `partial` state, the engine keeps what it had.
+/// A failed step. With no `partial` state, the engine keeps the state that it had.
 pub struct FailedStep {
     pub error: Error,
     pub partial: Option<Box<State>>,

@@ -1,7 +1,7 @@
 //! What a run has done with one object, and which of its resources still need it.
 //!
-//! The engine thinks of each resource alone, so it may delete through one what another holds. Whatever touches an
-//! object therefore goes by the run's note on it, which all of the run's provider processes share.
+//! The engine treats each resource alone, so deleting one may delete an object that another still holds. Each object
+//! therefore has a usage record, kept in a note (see `run_notes`) that all of the run's provider processes share.
 
 use std::collections::BTreeSet;
 
@@ -12,13 +12,13 @@ use serde_json::json;
 use super::run_notes::{Note, digest};
 use super::{Operation, Spec};
 
-/// Processes of different versions read it, so fields are only added.
+/// One object's usage record. Different provider versions share it, so fields may be added but never changed.
 #[derive(Default, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Usage {
     /// Digests of the URNs of the resources that have the object, and still declare it.
     pub keepers: BTreeSet<String>,
-    /// The program has imported it, or looks it up with `get`.
+    /// The program has imported the object, or looks it up with `get`.
     pub was_looked_up: bool,
     pub adopted: bool,
     pub made: bool,
@@ -31,12 +31,12 @@ impl Usage {
     }
 }
 
-/// Tells one object from all others.
+/// Identifies one object, and names the file of its usage record.
 #[derive(Clone, PartialEq, Eq, Hash)]
 pub struct Key(String);
 
 impl Key {
-    /// By the inputs that no two objects share. `identity` has bare IDs.
+    /// A key from the inputs that no two objects share. References in `identity` must be bare IDs.
     pub fn by_identity(spec: &Spec, project: &str, identity: &Object) -> Self {
         let values: Vec<_> = spec.identity().map(|field| identity.get(field.key)).collect();
         Self(digest(json!([spec.id_type, project, values]).to_string()))
@@ -46,7 +46,7 @@ impl Key {
         Self(digest(spec.canonical_id(project, bare_id)))
     }
 
-    /// The same, on one platform only.
+    /// This key, scoped to one API, since a program may use several.
     pub fn at(&self, api_url: &str) -> Self {
         Self(digest(json!([self.0, api_url]).to_string()))
     }
@@ -61,7 +61,7 @@ impl Key {
         note.save()
     }
 
-    /// Notes that this resource goes on holding the object.
+    /// Records that this resource still holds the object.
     pub async fn keep(self, operation: &Operation) -> Result<()> {
         self.change(operation, |usage| _ = usage.keepers.insert(digest(&operation.urn))).await?;
         operation.remember(|memory| memory.kept.push(self));
@@ -69,7 +69,7 @@ impl Key {
     }
 }
 
-/// Notes that this resource no longer holds what it kept.
+/// Records that this resource no longer holds any of the objects that it kept.
 pub async fn release(operation: &Operation) -> Result<()> {
     for key in operation.remember(|memory| std::mem::take(&mut memory.kept)) {
         key.change(operation, |usage| _ = usage.keepers.remove(&digest(&operation.urn))).await?;

@@ -20,7 +20,7 @@ use agentcloud_protocol::split_urn;
 
 pub struct Host {
     pub release: Release,
-    /// Ends the work of this session and of any later one.
+    /// Cancels the work of this session and of any later one.
     pub shutdown: CancellationToken,
     /// An attached provider is cancelled at the end of each run, and then configured again.
     session: RwLock<(Arc<Session>, CancellationToken)>,
@@ -29,7 +29,7 @@ pub struct Host {
     secrets: Secrets,
 }
 
-/// Each run has an engine with an address of its own. It may configure the provider more than once.
+/// The engine of the current run, identified by its address. It may configure the provider more than once.
 #[derive(Clone)]
 struct Engine {
     address: Option<String>,
@@ -42,13 +42,13 @@ pub struct Envelope<'a> {
     pub method: &'static str,
     pub metadata: &'a MetadataMap,
     pub urn: &'a str,
-    /// In seconds; 0 for none.
+    /// The call's timeout in seconds, or 0 for none.
     pub timeout: f64,
     pub secrets: Secrets,
 }
 
 impl<'a> Envelope<'a> {
-    /// Whatever is secret in `properties` is kept out of all that the call says.
+    /// Collects the secrets in `properties`, so that they are masked in the call's logs and errors.
     pub fn new(method: &'static str, metadata: &'a MetadataMap, urn: &'a str, properties: &[&Properties]) -> Self {
         let mut secrets = Secrets::default();
         for value in properties.iter().flat_map(|properties| properties.values()) {

@@ -16,9 +16,9 @@ use super::release::Release;
 use super::replies;
 use agentcloud_protocol::proto::resource_provider_server::ResourceProviderServer;
 
-/// The engine's own limit.
+/// The largest gRPC message, which matches the engine's own limit.
 const MESSAGE_LIMIT: usize = 400 * 1024 * 1024;
-/// For writes in flight. The engine kills the process 5 seconds after its signal.
+/// How long writes in flight get to finish at shutdown. The engine kills the process 5 seconds after its signal.
 const GRACE: Duration = Duration::from_secs(4);
 
 const HELP: &str = "\
@@ -90,7 +90,7 @@ async fn serve(release: Release, engine: Option<&str>) -> io::Result<()> {
     }
 }
 
-/// The engine holds our stdin open and never writes to it.
+/// Resolves when stdin closes, which means that the engine has died: it holds our stdin open and never writes to it.
 async fn engine_died() {
     let is_pipe = |kind: std::fs::FileType| kind.is_fifo() || kind.is_socket();
     if !std::fs::metadata("/dev/stdin").is_ok_and(|stdin| is_pipe(stdin.file_type())) {

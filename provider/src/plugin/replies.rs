@@ -50,7 +50,7 @@ pub fn status(FailedStep { error, partial }: FailedStep, secrets: &Secrets) -> S
     )
 }
 
-/// The protobuf decoder gives up on a deeply nested value before our own check of the depth can name the limit.
+/// Replaces the protobuf decoder's recursion error, which comes before our own depth check, with one naming our limit.
 pub fn explain_nesting<T>(mut response: http::Response<T>) -> http::Response<T> {
     if Status::from_header_map(response.headers())
         .is_some_and(|status| status.code() == Code::Internal && status.message().ends_with("recursion limit reached"))

@@ -23,7 +23,7 @@ pub fn of_release(release: Release) -> serde_json::Result<Json> {
     Ok(schema)
 }
 
-/// It holds nothing of a release.
+/// The schema without the version and the other fields that a release adds.
 pub fn schema() -> Json {
     let examples: Json = serde_json::from_str(EXAMPLES).expect("examples.json is JSON");
     let resources = RESOURCES.iter().map(|managed| managed.spec());
@@ -52,7 +52,7 @@ pub fn schema() -> Json {
     })
 }
 
-/// In the markers by which each SDK keeps only its own language.
+/// Wraps the example programs in Pulumi's markers, by which each SDK keeps only its own language.
 fn example_usage(programs: &Json) -> String {
     let block =
         |(language, program): (&String, &Json)| format!("```{language}\n{}```\n", program.as_str().unwrap_or_default());
@@ -75,7 +75,7 @@ fn resource(spec: &Spec, examples: &Json) -> Json {
         "required": names(inputs().chain(&spec.outputs).filter(|field| field.is_always_set())),
         "listInputs": {"type": "object", "properties": properties(spec.identity().chain(project), filter)},
     });
-    // Tools that know the provider only as a plugin read what is under this name. Pulumi passes it by.
+    // `language.agentcloud` is for tools that know the provider only as a plugin. Pulumi ignores it.
     if let Some(field) = spec.id_output() {
         resource["language"] = json!({"agentcloud": {"idOutput": field.name}});
     }

@@ -44,7 +44,7 @@ impl ResourceProvider for Host {
     async fn handshake(&self, request: Request<ProviderHandshakeRequest>) -> Reply<ProviderHandshakeResponse> {
         let request = request.into_inner();
         self.set_engine(&request.engine_address);
-        // No flag says so, but this is the first that was set after Pulumi 3.174, which does.
+        // Pulumi 3.174 updates after an import, but no flag says so. This is the first flag that was set after that.
         self.run().updates_after_import.store(request.supports_views, Ordering::Relaxed);
         Ok(Response::new(ProviderHandshakeResponse { accept_secrets: true, supports_autonaming_configuration: true }))
     }

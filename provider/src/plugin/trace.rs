@@ -15,7 +15,7 @@ use super::engine::{SIDE_CALL_TIMEOUT, channel_to};
 
 pub struct Tracer {
     collector: Channel,
-    /// The parent of calls that name none.
+    /// The `traceparent` for calls that carry none.
     process_parent: Option<String>,
 }
 
@@ -71,7 +71,7 @@ impl CallTrace {
         });
     }
 
-    /// Sends before the call is answered, since the engine may kill the process right after.
+    /// Exports the spans before the call is answered, since the engine may kill the process right after.
     pub async fn finish(self, failed: bool) {
         let Self { collector, call, requests: mut spans } = self;
         spans.push(Span { end_time_unix_nano: nanoseconds(SystemTime::now()), status: error_status(failed), ..call });

@@ -3,7 +3,7 @@ use agentcloud_api::{ApiMap, Freshness, Kind, Limit, Object, Result, Timestamp, 
 use super::image_builds::Builds;
 use crate::model::{Context, Declared, Live, Properties, Resource, Written, outcome, resource, standard};
 
-/// What used the image may still be shutting down.
+/// How long to retry deleting an image that is in use, since what used it may still be shutting down.
 const IN_USE_WAIT: Limit = Limit::Tries(10);
 const IN_USE_HINT: &str = "delete or change what uses the image first; a service that runs it needs `dependsOn` on it. \
     To replace an image that is in use, change its name as well, so that the new one is made first";
@@ -31,15 +31,15 @@ resource! {
     outputs {
         /// The newest version that is ready. It is empty while none has been built since the image was last changed.
         latest_version_id: String => [changes_on_update],
-        /// While there is no such version: the newest builds from before the change, as `Builds::newest` names them.
+        /// While `latest_version_id` is empty: the newest builds from before the change (see `Builds::newest`).
         outdated_version_id: Option<String> => [internal],
-        /// While there is no such version: the status of the build that is under way or has failed.
+        /// While `latest_version_id` is empty: the status of the build that is under way or has failed.
         build_status: Option<String> => [internal],
     }
 }
 
 impl Outputs {
-    /// `build` came after the builds that are `outdated`.
+    /// The outputs for `build`, which came after the builds that `outdated` lists.
     fn of(build: Option<&Object>, outdated: &str, builds: &Builds) -> Self {
         match build {
             Some(build) if builds.is_ready(build) => Self { latest_version_id: id_of(build).into(), ..Self::default() },
@@ -74,7 +74,7 @@ impl Image {
                 Ok(Live { outputs: Outputs::of(None, outdated, &builds), ..live })
             }
             Err(error) => {
-                // As far as we know, there is a build with no status yet.
+                // A build may have started, so record one with no status. The next update then checks on it.
                 live.outputs = Outputs::of(Some(&Object::new()), outdated, &builds);
                 outcome(live, Err(error))
             }
@@ -90,8 +90,8 @@ impl Image {
     }
 }
 
-/// The image itself may name no latest version, or one that is still being built. It only decides between ready builds
-/// of the same time.
+/// The ID of the newest ready build. The image's own `latest_version_id` may be empty or still building, so it only
+/// breaks a tie between ready builds of the same time.
 fn latest_ready(recent: &[Object], live: &Live<Image>, builds: &Builds) -> String {
     let ready = recent.iter().filter(|build| builds.is_ready(build)).map(id_of);
     ready.min_by_key(|id| *id != live.outputs.latest_version_id).unwrap_or_default().to_owned()
@@ -105,7 +105,7 @@ async fn wait_for(mut build: Object, live: Live<Image>, outdated: &str, builds: 
 impl Resource for Image {
     fn unfinished(state: &Properties, map: &ApiMap) -> Option<&'static str> {
         let has = |key| Self::spec().outputs.iter().any(|field| field.key == key && state.contains_key(&field.name));
-        // The map may have got its build call since the write that started no build.
+        // The API map may have gained a build route since the write that started no build.
         let can_be_built = has("outdated_version_id") && !map.actions.build.route.is_empty();
         (has("build_status") || can_be_built).then_some("latestVersionId")
     }
@@ -134,7 +134,7 @@ impl Resource for Image {
         };
         prior.inputs.reconcile(&mut live);
         let source_changed = live.inputs.source() != prior.inputs.source();
-        // State has another ID after a create that was never confirmed, and so never waited for.
+        // The ID in state differs after an unconfirmed create, which never waited for its build.
         let waits_for_build = prior.outputs.outdated_version_id.as_deref().or((prior.id != id).then_some(""));
         if !source_changed && waits_for_build.is_none() {
             let known = &prior.outputs.latest_version_id;
@@ -145,7 +145,7 @@ impl Resource for Image {
                 return Ok(Some(live));
             }
         }
-        // An older read must not lead back to an older version.
+        // A stale read must not move the output back to an older version.
         let recent = builds.recent(Freshness::CaughtUp).await?;
         let ready = latest_ready(&recent, &live, &builds);
         live.outputs = match (waits_for_build, recent.first()) {
@@ -200,7 +200,7 @@ impl Resource for Image {
     }
 }
 
-/// Pinning adds a digest, and may drop the tag.
+/// Whether `reported` is `wanted` pinned to a digest. Pinning may also drop the tag.
 fn is_pinned_form(reported: &str, wanted: &str) -> bool {
     let Some((name, digest)) = reported.split_once('@') else { return false };
     let (wanted_name, wanted_digest) = wanted.split_once('@').unwrap_or((wanted, digest));

@@ -39,18 +39,19 @@ impl<'a> Builds<'a> {
         self.versions.fresh(freshness).newest_down_to(&self.of_image, &|build| self.is_ready(build)).await
     }
 
-    /// Names the newest of the `recent` builds, so that later ones can be told from them. Several may share a time.
+    /// The IDs of the newest `recent` builds, joined by spaces, as several may share a time. Other functions take this
+    /// as `outdated`, to tell later builds from these.
     pub fn newest(recent: &[Object]) -> String {
         let newest = recent.iter().filter(|build| recent.first().map(created_at) == Some(created_at(build)));
         newest.map(id_of).collect::<Vec<_>>().join(" ")
     }
 
-    /// The build that matters among the `recent` ones after the `outdated`: one that is ready, else the newest.
+    /// Among the `recent` builds that came after the `outdated` ones: one that is ready, or else the newest.
     pub fn best_after<'b>(&self, outdated: &str, recent: &'b [Object]) -> Option<&'b Object> {
         after(outdated, recent).find(|build| self.is_ready(build)).or_else(|| after(outdated, recent).next())
     }
 
-    /// Of two that are new, only the newest is sure to be built from what was written.
+    /// The newest build after the `outdated` ones. Of several, only that one is sure to include our write.
     async fn newest_after(&self, outdated: &str) -> Result<Option<Object>> {
         let newest = self.versions.newest_down_to(&self.of_image, &|_| true).await?;
         Ok(after(outdated, &newest).next().cloned())
@@ -61,7 +62,8 @@ impl<'a> Builds<'a> {
         self.versions.now()
     }
 
-    /// The build for a write that was sent at the time `since`. `None` if the platform builds nothing by itself.
+    /// Starts or finds the build for a write that was sent at `since`. `None` if the map has no build call and the
+    /// platform starts no build by itself.
     pub async fn start(&self, outdated: &str, since: Option<Timestamp>) -> Result<Option<Object>> {
         // Someone else's build from just before the write may show only now. Times may be rounded down.
         let is_ours = |build: &Object| {
@@ -77,7 +79,7 @@ impl<'a> Builds<'a> {
         let ours = || async { Ok(self.newest_after(outdated).await?.filter(is_ours)) };
         let found = || async {
             match self.versions.until_seen(ours).await? {
-                // Clocks may differ after all, and by now every build shows.
+                // The time filter may be wrong if clocks differ. Reads have caught up by now, so any new build will do.
                 None => self.newest_after(outdated).await,
                 build => Ok(build),
             }

@@ -42,7 +42,7 @@ impl Resource for ProjectRoleBinding {
         grant::read(context, id, prior).await
     }
 
-    /// No input updates, so this comes only when a run has deleted the binding through another resource.
+    /// Every input replaces, so an update only restores a binding, such as one deleted through another resource.
     async fn update(&self, context: &Context, prior: &Live<Self>, _changes: Object) -> Written<Self> {
         grant::update(self, context, prior).await
     }

@@ -20,7 +20,7 @@ resource! {
 
 impl Resource for Secret {
     async fn create(&self, context: &Context) -> Written<Self> {
-        // A put overwrites, and the look before it may not show what another provider of this run has just made.
+        // A PUT overwrites, and the existence check may miss a secret that another provider of this run has just made.
         let key = Key::by_id(Self::spec(), &context.project, &self.key).at(context.session.client()?.url.as_str());
         let mut note = key.note(context).await?;
         if note.content.made {
@@ -35,7 +35,7 @@ impl Resource for Secret {
     async fn update(&self, context: &Context, prior: &Live<Self>, changes: Object) -> Written<Self> {
         let has_changes = !changes.is_empty();
         let live = standard::written(self, standard::patch(prior, changes, context).await?, context).await?;
-        // State has to get the time of this write, or a refresh would take it for a stranger's.
+        // State must get the time of this write, or a refresh would mistake it for a write from outside Pulumi.
         let lacks_our_time = |live: &Live<Self>| {
             let (time, before) = (&live.outputs.updated_at, &prior.outputs.updated_at);
             before.is_some() && (time.is_none() || time == before)

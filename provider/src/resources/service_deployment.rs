@@ -12,7 +12,7 @@ use crate::model::{
     Context, Declared, Live, Operation, Properties, Resource, Triggers, Value, Written, outcome, resource, standard,
 };
 
-/// The status in state of a deployment that became healthy, when what has to be read after that could not be.
+/// The status in state when a deployment became healthy, but the reads that follow it failed.
 const UNCONFIRMED: &str = "unconfirmed";
 const DEPLOYS_AGAIN: &str = "the next `pulumi up` deploys again";
 const DEPLOY_WAIT: Limit = Limit::Time(Duration::from_secs(600));
@@ -49,7 +49,7 @@ fn rival_version(state: &Properties) -> Option<&Value> {
 }
 
 impl ServiceDeploymentResource {
-    /// The deployment that runs, if it does all that a new one would. `own` is the one in state.
+    /// The running deployment, if it makes a new one unnecessary. `own` is the deployment in state.
     fn as_good<'a>(&self, history: &'a History, context: &Context, own: Option<&Live<Self>>) -> Option<&'a Object> {
         let running = history.running(&self.image_version_id)?;
         let has_the_triggers = match context.intent.triggers {
@@ -63,7 +63,7 @@ impl ServiceDeploymentResource {
 
     async fn deploy(&self, context: &Context, own: Option<&Live<Self>>) -> Written<Self> {
         let deployments = context.collection::<Self>()?;
-        // An abandoned deployment that does not show yet would go live later, or pass for the one that is sent now.
+        // A stale read could miss a failed step's deployment, which would go live later or be mistaken for the new one.
         let freshness = if context.intent.is_retry { Freshness::CaughtUp } else { Freshness::Current };
         let mut before = History::of(&deployments, &self.service_id, freshness).await?;
         let lacks_own = own.is_some_and(|own| own.outputs.status == HEALTHY && before.get(&own.id).is_none());
@@ -113,7 +113,8 @@ impl ServiceDeploymentResource {
         outcome(standard::written(self, deployment, context).await?, waited)
     }
 
-    /// An API that ignores the version that it is sent deploys one of its own choice. State then has ours, as unfinished.
+    /// The error if the API ignored the requested version and deployed another. State then keeps our version, and
+    /// records the other as a rival, so that the next update deploys again.
     fn other_version(&self, deployment: &mut Object) -> Option<Error> {
         let theirs = Some(version_of(deployment).to_owned())
             .filter(|theirs| !theirs.is_empty() && *theirs != self.image_version_id)?;
@@ -124,7 +125,7 @@ impl ServiceDeploymentResource {
         Some(Error::new(Kind::FailedPrecondition, problem).hint(Hint::Map(entry.into())))
     }
 
-    /// Someone else's deployment may have begun later and ended first.
+    /// Checks that our version is the one that runs: someone else's deployment may have begun later and ended first.
     async fn confirm(&self, deployments: &Collection<'_>, own: &mut Object, earlier: &[String]) -> Result<()> {
         let what = format!("deployment {}", id_of(own));
         let look = || async {
@@ -149,7 +150,7 @@ impl ServiceDeploymentResource {
     }
 }
 
-/// The platform may give a service its URL only with the deployment that `is_first`. Some services never get one.
+/// The service's URL, or `""`, as some never get one. A first deployment may assign it, so `is_first` waits for it.
 async fn url_of(context: &Context, service_id: &str, is_first: bool) -> Result<String> {
     let services = context.collection_named(Service::spec().collection)?;
     let url = || async {
@@ -164,8 +165,8 @@ fn displacing(running: &str, wanted: &str) -> String {
     format!("a deployment from outside Pulumi has given the service {running}, and this update deploys {wanted} again")
 }
 
-/// Corrects `own` by the `later` deployments, since on some platforms an old one stays `healthy`. A later one of the
-/// same version is as good, and stands in for it. Returns the one that runs another version in its place.
+/// Updates `own` from the `later` deployments, since on some platforms an old one stays `healthy`. A later one of the
+/// same version takes the place of `own`. If one of another version runs, it is returned.
 fn follow<'a>(own: &mut Object, later: &'a History) -> Option<&'a Object> {
     let running = later.running(version_of(own))?;
     if version_of(running) != version_of(own) {
@@ -181,7 +182,7 @@ fn follow<'a>(own: &mut Object, later: &'a History) -> Option<&'a Object> {
     None
 }
 
-/// Whether `superseded` is a failure depends on what runs instead.
+/// Waits for `healthy` or `superseded`. Whether the latter is a failure depends on what runs instead: see `confirm`.
 async fn wait_until_healthy(deployments: &Collection<'_>, deployment: &mut Object) -> Result<()> {
     let (id, work) = (id_of(deployment).to_owned(), ("deployment", Goal::Words(&[HEALTHY, SUPERSEDED]), DEPLOYS_AGAIN));
     deployments
@@ -237,7 +238,7 @@ impl Resource for ServiceDeploymentResource {
         {
             own.insert("rival_version_id".into(), version_of(rival).into());
         }
-        // An import or a `get` is about the very deployment that it names.
+        // An import or a `get` must return the exact deployment that it names, not a later equivalent.
         if prior.is_none() && id_of(&own) != id {
             own = asked_for;
             if is_healthy(&own) {
@@ -257,7 +258,7 @@ impl Resource for ServiceDeploymentResource {
         Ok(())
     }
 
-    /// Only each service's current deployment.
+    /// Lists only each service's current deployment.
     async fn list(context: &Context, mut fields: Object) -> Result<Vec<Object>> {
         fields.insert("status".into(), HEALTHY.into());
         let (mut healthy, mut services) = (context.collection::<Self>()?.matching(&fields).await?, HashSet::new());

@@ -22,14 +22,14 @@ pub struct History<'a> {
 }
 
 impl<'a> History<'a> {
-    /// Down to the one that runs.
+    /// Reads the service's deployments, back to the one that runs.
     pub async fn of(deployments: &'a Collection<'a>, service_id: &str, freshness: Freshness) -> Result<Self> {
         let recent =
             deployments.fresh(freshness).newest_down_to(&with_field("service_id", service_id), &is_healthy).await?;
         Ok(Self { deployments, recent })
     }
 
-    /// As far as it tells whether the deployment `id` runs.
+    /// Reads enough of the service's deployments to tell whether the deployment `id` runs.
     pub async fn since(deployments: &'a Collection<'a>, service_id: &str, id: &str) -> Result<Self> {
         let recent = deployments.newest_since(id, &with_field("service_id", service_id), &is_healthy).await?;
         Ok(Self { deployments, recent })
@@ -39,20 +39,21 @@ impl<'a> History<'a> {
         self.recent.iter().find(|found| id_of(found) == id)
     }
 
-    /// Without those that came before `own`: the older ones, and the `earlier` ones that have its time.
+    /// Keeps only the deployments after `own`. `earlier` names those that share its time but are known to precede it.
     pub fn after(mut self, own: &Object, earlier: &[String]) -> Self {
         let is_known = |id: &str| id == id_of(own) || earlier.iter().any(|earlier| earlier == id);
         self.recent.retain(|other| created_at(other) >= created_at(own) && !is_known(id_of(other)));
         self
     }
 
-    /// Those that have the time of a deployment that was started after all of these.
+    /// The IDs of the deployments, not failed or superseded, that share their time with the later one `started`.
     pub fn as_old_as(&self, started: &Object) -> Vec<String> {
         let same_time = self.recent.iter().filter(|known| created_at(known) == created_at(started));
         same_time.filter(|known| !self.has_ended(known)).map(|known| id_of(known).to_owned()).collect()
     }
 
-    /// Whether it was started after this history was read. That read may have missed the newest, so being absent is not enough.
+    /// Whether `found` was started after this history was read. A stale read may have missed the newest deployment, so
+    /// absence from the history is not enough.
     pub fn is_followed_by(&self, found: &Object) -> bool {
         let (time, newest) = (Some(created_at(found)), self.recent.first().map(created_at));
         let is_working = self.deployments.phase(found) == Phase::Working;
@@ -63,14 +64,14 @@ impl<'a> History<'a> {
         status_of(deployment) == SUPERSEDED || self.deployments.phase(deployment).has_failed()
     }
 
-    /// The one that runs. Where that may be any of several, it is one with another `version`, if there is one.
+    /// The running deployment. If several tie, one that is not of `version` is preferred, as the cautious answer.
     pub fn running(&self, version: &str) -> Option<&Object> {
         let since = created_at(self.recent.iter().find(|found| is_healthy(found))?);
         let candidates = self.recent.iter().filter(|found| is_healthy(found) && created_at(found) == since);
         candidates.min_by_key(|found| version_of(found) == version)
     }
 
-    /// Those that will take the place of the one that runs, if they succeed.
+    /// The deployments in progress, which will replace the running one if they succeed.
     pub fn under_way(&self) -> impl Iterator<Item = &Object> {
         let since = self.recent.iter().find(|found| is_healthy(found)).map(created_at);
         let is_under_way = |found: &&Object| !is_healthy(found) && !self.has_ended(found);

@@ -11,7 +11,7 @@ const LINES: usize = 20;
 const LONGEST_LINE: usize = 160;
 const TIME_TO_FETCH: Duration = Duration::from_secs(5);
 
-/// The error, ending with the service's last lines from the time `since` on, if they can be had.
+/// Appends the service's last log lines from the time `since` on to the error, if they can be read.
 pub async fn with_logs(mut error: Error, context: &Context, service_id: &str, since: &str) -> Error {
     let lines = match error.kind {
         Kind::Cancelled => None,
