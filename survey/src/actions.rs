@@ -1,4 +1,4 @@
-//! The routes that are no collection: the backend, the deploy and the build.
+//! Checks the routes that are not collections: the backend, the deploy and the build.
 
 use agentcloud_api::map::{Endpoint, Verb, pointer_of};
 use agentcloud_api::{Object, Result, with_field};
@@ -14,7 +14,7 @@ use crate::routes::under_each_prefix;
 const STACK: &str = "{stack}";
 const OTHER_STACK: &str = "staging";
 
-/// Finds the object by its `main` field, and corrects `endpoint`. Says whether it was there.
+/// Locates the object in a reply by its `main` field, and corrects `endpoint` to match. Returns whether it was found.
 pub fn find_object(reply: &Value, main: &str, endpoint: &mut Endpoint, subject: &mut Subject) -> bool {
     let mut found = Vec::new();
     for ours in [main.to_owned()].into_iter().chain(endpoint.fields.clone().into_keys().filter(|ours| ours != main)) {
@@ -74,7 +74,7 @@ pub async fn backend(probe: &Probe<'_>, stack: &str) -> Result<Subject> {
             (answer, parameter) = (ask(&template, &name, stack).await?, name);
         }
     }
-    // An API that ignores the parameter gives every stack one backend. A reply that repeats the stack's name shows that.
+    // An API that ignores the parameter gives every stack one backend. If replies name the stack, test for that.
     let repeats = |answer: &Answer, stack: &str| places(&answer.body).iter().any(|(_, value)| *value == stack);
     if has_parameter && places(&answer.body).iter().any(|(pointer, _)| names_a_stack(pointer)) {
         for name in parameters("stack", &parameter) {

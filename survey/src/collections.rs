@@ -1,4 +1,4 @@
-//! Takes every collection through every check.
+//! Runs every check on every collection.
 
 use agentcloud_api::map::Verb;
 use agentcloud_api::{Error, Hint, Kind, Object, Result};
@@ -14,9 +14,9 @@ use crate::routes::Parents;
 use crate::{actions, errors, fields, filters, paging, statuses, wrappers};
 
 const LISTS_AT_ONCE: usize = 6;
-/// It can be listed only with the ID of another object.
+/// Logs can be listed only with the ID of another object.
 const LOGS: &str = "logs";
-/// The provider lists it only to search a route that leads through it.
+/// The provider lists agents only when another collection's route leads through them.
 const AGENTS: &str = "agents";
 
 pub async fn check(probe: &Probe<'_>) -> Result<Vec<Subject>> {
@@ -52,10 +52,10 @@ pub async fn check(probe: &Probe<'_>) -> Result<Vec<Subject>> {
     Ok([paging, errors, words].into_iter().chain(lists).chain(unseen).chain(writes).collect())
 }
 
-/// Also returns each collection that could not be listed, with what it needs an object of.
+/// Lists every collection. Also returns those that could not be tried, each with what it needs an object of.
 async fn open_all(probe: &Probe<'_>) -> Result<(Vec<List>, Vec<(&'static str, &'static str)>)> {
     let (mut lists, mut unseen, mut ids) = (Vec::<List>::new(), Vec::new(), Ids::new());
-    // Each comes after those that it refers to, so their routes and IDs are known by then.
+    // Each collection comes after those that it refers to, so their routes and IDs are known by then.
     for expected in COLLECTIONS.iter() {
         let (opened, needs) = match probe.map.collection(expected.name)?.parent() {
             _ if expected.name == LOGS => (open_logs(probe, &ids).await?, "services, jobs and machines"),
@@ -80,7 +80,7 @@ async fn open_all(probe: &Probe<'_>) -> Result<(Vec<List>, Vec<(&'static str, &'
     Ok((lists, unseen))
 }
 
-/// No entry that reading can find would help against a login page, an outage, or a credential that may read nothing.
+/// Fails early on a login page, an outage, or a credential that may read nothing: no suggested entry would fix those.
 fn ensure_it_is_an_api(lists: &[List]) -> Result<()> {
     if lists.iter().any(|list| list.first.status == 404 || list.first.is_success() && !list.first.body.is_null()) {
         return Ok(());

@@ -1,4 +1,4 @@
-//! Looks at the error for an object that does not exist.
+//! Checks the API's error for an object that does not exist.
 
 use heck::ToSnakeCase;
 use serde_json::Value;

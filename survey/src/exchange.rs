@@ -1,4 +1,4 @@
-//! Exchanges the bootstrap token, and holds the request and its reply against the map.
+//! Exchanges the bootstrap token, and checks the request and its reply against the map.
 
 use std::sync::Arc;
 
@@ -12,7 +12,7 @@ use crate::findings::{Standing, Subject};
 use crate::guesses::parameters;
 use crate::probe::Probe;
 
-/// Returns the exchanged token, so that the survey can go on with it. What differs is in the `subject`, also after an error.
+/// Returns the access token, for the rest of the survey. Findings go into `subject`, even if this fails.
 pub async fn check(probe: Probe<'_>, subject: &mut Subject) -> Result<Arc<Identity>> {
     let (mut endpoint, assumed) = (probe.map.actions.exchange.clone(), probe.map.exchange()?);
     let mut answer = probe.exchange_token(&assumed).await?;

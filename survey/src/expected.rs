@@ -1,4 +1,4 @@
-//! What the provider needs of each collection, beyond the names that the map gives. `openapi.yaml` says it all.
+//! What the provider needs of each collection, beyond the names that the map gives. It is read from `openapi.yaml`.
 
 use std::sync::LazyLock;
 
@@ -10,7 +10,7 @@ const GENERAL_FIELDS: [&str; 4] = ["id", "created_at", "status", "failure_reason
 
 static DESCRIPTION: LazyLock<Value> = LazyLock::new(|| serde_norway::from_str(OPENAPI).expect("openapi.yaml is YAML"));
 
-/// In the order of the text, where each comes after those that it refers to.
+/// The collections in the order of `openapi.yaml`, where each comes after those that it refers to.
 pub static COLLECTIONS: LazyLock<Vec<Expected>> = LazyLock::new(|| {
     let mut paths: Vec<_> = members(&DESCRIPTION["paths"]).map(|(path, _)| path).collect();
     paths.sort_by_key(|path| OPENAPI.find(&format!("{path}:")));
@@ -21,7 +21,7 @@ pub struct Expected {
     pub name: &'static str,
     /// The schema of its objects.
     object: &'static Value,
-    /// Those that it can be listed without.
+    /// The names of the list's optional filters.
     pub filters: Vec<&'static str>,
     /// Whether one object is read by its ID.
     pub is_read_singly: bool,
@@ -35,12 +35,12 @@ fn referred_to(reference: &Value) -> Option<&'static Value> {
     DESCRIPTION.pointer(reference["$ref"].as_str()?.strip_prefix('#')?)
 }
 
-/// Whether it is this word, or a list that has it.
+/// Whether `value` is this word, or a list that contains it.
 fn says(value: &Value, word: &str) -> bool {
     value == word || value.as_array().is_some_and(|words| words.iter().any(|own| own == word))
 }
 
-/// Every description of a field of this name.
+/// Every schema's definition of a field of this name.
 fn described(field: &str) -> impl Iterator<Item = &'static Value> {
     members(&DESCRIPTION["components"]["schemas"]).filter_map(move |(_, schema)| schema["properties"].get(field))
 }
@@ -49,7 +49,7 @@ pub fn is_write_only(field: &str) -> bool {
     described(field).any(|property| property["writeOnly"] == true)
 }
 
-/// Whether an API may leave it out where it is not set.
+/// Whether an API may omit the field when it is not set.
 pub fn is_optional(field: &str) -> bool {
     COLLECTIONS.iter().any(|Expected { object, .. }| {
         let property = object["properties"].get(field);

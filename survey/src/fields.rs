@@ -1,4 +1,4 @@
-//! Holds the names and types of a list's fields against the map.
+//! Checks the names and types of a list's fields against the map.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -14,14 +14,14 @@ use agentcloud_api::map::{Verb, member, pointer_of};
 
 const MOST_OTHERS: usize = 20;
 
-/// By collection.
+/// The IDs of the objects seen so far, by collection.
 pub type Ids = BTreeMap<&'static str, Vec<String>>;
 
 fn values<'a>(items: &'a [Object], name: &'a str) -> impl Iterator<Item = &'a Value> {
     items.iter().filter_map(move |item| member(item, name)).filter(|value| !value.is_null())
 }
 
-/// Whether the member holds an object, where our field is none.
+/// Whether the API's member `name` holds an object although our field is not one, and so may wrap the value.
 fn is_wrapper(items: &[Object], ours: &str, name: &str) -> bool {
     Type::of_field(ours) != Type::Object && values(items, name).any(Value::is_object)
 }
@@ -39,11 +39,11 @@ impl Missing<'_> {
         plain.filter_map(|name| Some((distance(self.ours, name)?, name))).min().map(|(_, name)| name.clone())
     }
 
-    /// Such as `/state/phase` for `status`, or `/service/id` for `service_id`.
+    /// Finds the field inside a nested object, such as `/state/phase` for `status`, or `/service/id` for `service_id`.
     fn by_nesting(&self, others: &BTreeSet<String>) -> Option<String> {
         let rank = |pointer: &str| {
             let (outer, name) = pointer.rsplit_once('/')?;
-            // What the object refers to has an ID, a name and a time too.
+            // A nested ID, name or time may belong to a referenced object, so it counts only under a known wrapper.
             let is_own = !["id", "name", "created_at"].contains(&self.ours)
                 || ["/metadata", "/meta", "/attributes"].contains(&outer);
             distance(self.ours, pointer).or(distance(self.ours, name).filter(|_| is_own))
@@ -60,13 +60,13 @@ impl Missing<'_> {
             .map(|(.., pointer)| pointer)
     }
 
-    /// `service_id` is the field that holds services' IDs, whatever its name.
+    /// Finds a reference by its values: `service_id` is the member that holds services' IDs, whatever its name.
     fn by_the_ids_it_holds(&self, others: &BTreeSet<String>) -> Option<String> {
         let ids = self.ids.get(format!("{}s", self.ours.strip_suffix("_id")?.replace('_', "-")).as_str())?;
         others.iter().find(|name| values(self.items, name).any(|value| ids.iter().any(|id| value == id))).cloned()
     }
 
-    /// Too weak a sign for a field that may simply not be set.
+    /// Finds the only member of a similar type and name. Too weak for an optional field, which may just be unset.
     fn by_likeness(&self, others: &BTreeSet<String>) -> Option<String> {
         let wanted = Type::of_field(self.ours);
         let is_alike = |name: &&String| {
@@ -85,7 +85,7 @@ pub fn check(list: &mut List, ids: &Ids) {
     if items.is_empty() {
         return subject.add(Standing::Unseen, "its fields and filters, as it has no object");
     }
-    // The provider takes these from the route, and from the parent that it leads through.
+    // The provider gets these fields from the route or from the parent, so items need not have them.
     let from_parent = |ours: &str| {
         let parent = endpoint.parent_on(Verb::List).map(|parent| parent.field);
         parent == Some(ours) || (parent == Some("agent_id") && ours == "agent_configuration_id")
@@ -103,7 +103,7 @@ pub fn check(list: &mut List, ids: &Ids) {
         .collect();
     others.retain(|other| !found.values().any(|name| name == other));
 
-    // The surer signs get the first pick.
+    // The more reliable heuristics get the first pick.
     for sign in [Missing::by_synonym, Missing::by_the_ids_it_holds, Missing::by_nesting, Missing::by_likeness] {
         for ours in &wanted {
             if !found.contains_key(ours)
@@ -142,7 +142,7 @@ pub fn check(list: &mut List, ids: &Ids) {
     if !write_only.is_empty() {
         subject.add(Standing::Unseen, format!("{}, which only a write has", write_only.join(" and ")));
     }
-    // They help to place a field that was not found.
+    // Listing the unmatched members helps the user to identify a field that was not found.
     if found.len() < wanted.len() && !others.is_empty() {
         let typed = |name: &String| {
             format!("{name:?} ({})", values(items, name).next().and_then(Type::of).map_or("null", Type::name))

@@ -1,4 +1,4 @@
-//! Asks a list for an object that it is known to have, by each filter in turn.
+//! Tests each filter of a list, by asking for an object that the list is known to have.
 
 use serde_json::Value;
 
@@ -13,7 +13,7 @@ use agentcloud_api::{Object, Result};
 enum Effect {
     Filters,
     Ignored,
-    /// It is refused, or hides the object that it should find.
+    /// The filter is refused, or hides the object that it should find.
     Fails,
 }
 
@@ -35,7 +35,7 @@ pub async fn check(list: &mut List, probe: &Probe<'_>) -> Result<()> {
             continue;
         };
         let matches = |item: &Object| *ours == "since" || member(item, field) == Some(value);
-        // Then nothing shows whether the filter is honoured.
+        // If every item matches anyway, the reply cannot show whether the filter is honoured.
         let all_match = list.items().iter().all(matches);
         let effect_of = async |name: &str| -> Result<Effect> {
             let Some(page) = list.page(probe, &[(name, value.clone())]).await? else { return Ok(Effect::Fails) };

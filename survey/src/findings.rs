@@ -12,7 +12,7 @@ use agentcloud_api::Secrets;
 pub enum Standing {
     Fits,
     Differs,
-    /// There was no object to show it, or only a write would.
+    /// Not checked: there was no object to check it on, or only a write would show it.
     Unseen,
     /// Worth knowing, but nothing to mend.
     Note,
@@ -33,7 +33,7 @@ impl Entry {
         Self { table: table.into(), key: key.into(), value: value.into() }
     }
 
-    /// TOML spells text, numbers and lists as JSON does, but for one character.
+    /// The entry as a line of TOML, which writes text, numbers and lists as JSON does, except that DEL must be escaped.
     pub(crate) fn line(&self) -> String {
         format!("{} = {}", self.key, self.value.to_string().replace('\x7f', "\\u007f"))
     }
@@ -56,7 +56,7 @@ impl Serialize for Entry {
 pub struct Finding {
     pub standing: Standing,
     pub text: String,
-    /// What would likely mend it.
+    /// The map entry that would likely fix the difference.
     pub entry: Option<Entry>,
     /// The entry is the one to correct, but nothing showed what it should say.
     pub entry_is_unknown: bool,
@@ -67,7 +67,7 @@ impl Finding {
         Self { standing, text: text.into(), entry, entry_is_unknown: false }
     }
 
-    /// Names come from the API, which could put a credential or a terminal's controls into one.
+    /// Sanitises the finding: names come from the API, which could put a credential or terminal control codes into one.
     pub(crate) fn make_safe(&mut self, secrets: &Secrets) {
         let safe = |text: &str| secrets.quote(text).replace(|it: char| !it.is_ascii() && !it.is_alphanumeric(), " ");
         self.text = safe(&self.text);
@@ -82,7 +82,7 @@ impl Finding {
 pub struct Subject {
     pub name: String,
     pub findings: Vec<Finding>,
-    /// Where its entries go in a map.
+    /// The map table that this subject's entries go in.
     #[serde(skip)]
     pub(crate) table: String,
 }
@@ -108,13 +108,13 @@ impl Subject {
         self.findings.push(Finding::new(standing, text, Some(Entry::new(&self.table, key, value))));
     }
 
-    /// A difference that only the user can mend, in the entry that now says `assumed`.
+    /// Adds a difference whose right value is unknown. The user must fix the entry `key`, which now says `assumed`.
     pub(crate) fn add_unknown(&mut self, text: impl Into<String>, key: &str, assumed: &str) {
         let entry = Some(Entry::new(&self.table, key, assumed));
         self.findings.push(Finding { entry_is_unknown: true, ..Finding::new(Standing::Differs, text, entry) });
     }
 
-    /// Holds the map's entry against what the API showed, and corrects it for the checks that follow.
+    /// Records whether the map's `assumed` value equals the one `found`, and corrects it for the checks that follow.
     pub(crate) fn settle(&mut self, what: &str, key: &str, assumed: &mut String, found: &str) {
         if assumed == found {
             self.add_with(Standing::Fits, what, key, found);

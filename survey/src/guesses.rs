@@ -6,7 +6,7 @@ use serde_json::Value;
 const DEEPEST_ENVELOPE: usize = 3;
 const LONGEST_WORD: usize = 32;
 
-/// The likeliest comes first.
+/// Other names that APIs use for one of ours, the likeliest first.
 fn synonyms(ours: &str) -> &'static [&'static str] {
     match ours {
         "id" => &["uid", "uuid", "identifier"],
@@ -59,7 +59,7 @@ pub fn names_of_collection(ours: &str) -> Vec<String> {
     names
 }
 
-/// Anything else may be a sentence that quotes a user's value.
+/// Whether the text is one word, and so safe to report. Anything else may be a sentence that quotes a user's value.
 pub fn is_word(text: &str) -> bool {
     (1..=LONGEST_WORD).contains(&text.len()) && text.chars().all(|it| it.is_ascii_alphabetic() || "_-".contains(it))
 }
@@ -68,7 +68,7 @@ pub fn means_not_found(code: &str) -> bool {
     ["not_found", "no_such", "not_exist"].iter().any(|words| code.to_snake_case().contains(words))
 }
 
-/// How far the API's word is from ours, if it means the same in any case and spelling.
+/// The rank of the API's word among the synonyms of ours, in any case style: 0 for our own word, `None` for no match.
 pub fn distance(ours: &str, theirs: &str) -> Option<usize> {
     let theirs = theirs.to_snake_case();
     [ours].iter().chain(synonyms(ours)).position(|word| *word == theirs)
@@ -103,7 +103,7 @@ pub fn places(reply: &Value) -> Vec<(String, &Value)> {
     places
 }
 
-/// The map's place if it holds what is `wanted`, or else the one whose name is nearest to ours.
+/// The JSON pointer to a `wanted` value: the map's `assumed` one if it fits, or else the one named most like ours.
 pub fn place_of(reply: &Value, ours: &str, assumed: &str, wanted: impl Fn(&Value) -> bool) -> Option<String> {
     if reply.pointer(assumed).is_some_and(&wanted) {
         return Some(assumed.to_owned());

@@ -1,4 +1,4 @@
-//! Holds an API against the map by reading alone, and says which entries would mend what differs.
+//! Compares an API with the API map using only reads, and suggests the map entries that would fix each difference.
 //!
 //! A finding holds names, types and status words, and never a value.
 
@@ -38,12 +38,12 @@ const REQUEST_TIMEOUT_SECONDS: f64 = 10.0;
 pub struct Survey {
     pub differences: usize,
     pub subjects: Vec<Subject>,
-    /// The entries of `AC_API_MAP`, with those that would likely mend the differences.
+    /// A suggested map in TOML: the overrides now in force, plus the entries that would likely fix the differences.
     pub map: String,
 }
 
 impl Survey {
-    /// The backend is asked for that of `stack`.
+    /// Runs the survey. `stack` is the stack whose backend is requested.
     pub async fn take(
         call: &Call,
         environment: &Environment,
@@ -74,7 +74,7 @@ impl Survey {
                     exchange.add(Standing::Differs, error.message);
                 }
                 exchange.add(Standing::Note, format!("the rest was checked with {}", other.origin));
-                // It is no bootstrap token, so nothing is exchanged.
+                // The other credential is not a bootstrap token, so this is never called.
                 let no_exchange = |_| async { Err(Error::new(Kind::Unexpected, "there is nothing to exchange")) };
                 probe_as(other.identity(no_exchange).await?, &other.origin)
             }

@@ -1,4 +1,4 @@
-//! Holds a collection's routes against the map, and where its replies keep the items and the single object.
+//! Checks a collection's routes against the map, and where its replies keep the items and the single object.
 
 use agentcloud_api::http::Route;
 use agentcloud_api::map::{Endpoint, Verb, member};
@@ -15,16 +15,16 @@ use crate::routes::{Found, Parents, Search, place_inside};
 pub struct List {
     pub expected: &'static Expected,
     pub subject: Subject,
-    /// The map's, corrected by each finding so far.
+    /// The map's endpoint, corrected by each finding so far.
     pub endpoint: Endpoint,
     pub route: Route,
-    /// The ID of the parent that the route leads through, or nothing.
+    /// The ID of the parent that the route leads through, or `""`.
     parent: String,
-    /// The parameters that it cannot be listed without.
+    /// The query parameters that the list requires.
     pub required: Object,
-    /// The answer to the plainest request.
+    /// The answer to the first list request, which has only the required parameters.
     pub first: Answer,
-    /// Those of that answer, under the API's names. None if it is not a page.
+    /// The items of `first`, under the API's names. `None` if that answer is not a page.
     pub items: Option<Vec<Object>>,
 }
 
@@ -34,7 +34,7 @@ pub struct Page {
 }
 
 impl List {
-    /// `None` if its route needs a parent, and there is none.
+    /// Finds the collection's list and reads its first page. `None` if its route needs a parent, and there is none.
     pub async fn open(
         probe: &Probe<'_>,
         expected: &'static Expected,
@@ -110,14 +110,14 @@ impl List {
         ["id", "key", "name"].iter().find_map(|field| member(item, self.endpoint.name_of(field)?))
     }
 
-    /// Those of the objects that are not gone.
+    /// The IDs of the listed objects that are not gone.
     pub fn ids(&self, probe: &Probe<'_>) -> Vec<String> {
         let objects = self.items().iter().map(|item| self.endpoint.object(item));
         let present = objects.filter(|object| !probe.map.statuses.phase(status_of(object)).is_absent());
         present.map(|object| id_of(&object).to_owned()).filter(|id| self.route.id(id).is_ok()).collect()
     }
 
-    /// None if the API refuses these parameters.
+    /// Fetches a page with these extra parameters. `None` if the API refuses them.
     pub async fn page(&self, probe: &Probe<'_>, parameters: &[(&str, Value)]) -> Result<Option<Page>> {
         let mut query = self.required.clone();
         query.extend(
@@ -128,7 +128,7 @@ impl List {
         Ok(items.filter(|_| answer.is_success()).map(|items| Page { items, answer }))
     }
 
-    /// `None` if the provider does not read its objects singly, or the route needs a parent that is not known.
+    /// Reads one object. `None` if the provider never reads these singly, or the route needs an unknown parent.
     pub async fn get(&self, probe: &Probe<'_>, id: &str) -> Result<Option<Answer>> {
         let object = self.items().iter().map(|item| self.endpoint.object(item)).find(|object| id_of(object) == id);
         let named = object.as_ref().map(|object| self.endpoint.parent_in(object)).filter(|parent| !parent.is_empty());

@@ -1,4 +1,4 @@
-//! Asks each list for one item, and then for the page after it.
+//! Discovers how each list is paged, by asking for one item and then for the page after it.
 
 use agentcloud_api::Result;
 use agentcloud_api::map::{Paging, Verb};
@@ -27,7 +27,7 @@ pub async fn observe(list: &mut List, probe: &Probe<'_>) -> Result<Seen> {
     if list.items.is_none() || list.endpoint.is_inside_parent() {
         return Ok(if list.items.is_some() { Seen::Whole } else { Seen::Nothing });
     }
-    // The plainest request may have had a page of one.
+    // A single item may be only a first page, if the reply has a cursor or a link.
     if list.items().len() < 2 && cursor_of(list, &list.first.body).is_none() && list.first.next_link().is_none() {
         return Ok(Seen::Nothing);
     }
@@ -79,7 +79,7 @@ fn way_of(paging: &Paging) -> Way {
     if paging.link { Way::Link } else { named }
 }
 
-/// `assumed`, changed to page in this way. Each way counts only if those before it are not set.
+/// `assumed`, changed to page in this `way`. The settings that would take precedence over it are cleared.
 fn paged_by(way: Way, name: &str, assumed: &Paging) -> Paging {
     let (none, assumed) = (String::new, assumed.clone());
     match way {
@@ -99,7 +99,7 @@ fn parameter_of(paging: &Paging) -> &str {
     }
 }
 
-/// Tries the map's way first, and then those that cannot skip a row.
+/// Finds the paging that reaches a second page. It tries the map's way first, and next those that cannot skip a row.
 async fn way_on(list: &mut List, probe: &Probe<'_>, first: &Page, paging: Paging) -> Result<Option<Paging>> {
     let cursor = cursor_of(list, &first.answer.body);
     for way in [way_of(&paging), Way::Cursor, Way::Link, Way::Offset, Way::Page] {
@@ -128,7 +128,7 @@ async fn way_on(list: &mut List, probe: &Probe<'_>, first: &Page, paging: Paging
     Ok(None)
 }
 
-/// With its place.
+/// The next-page cursor in a reply, with its JSON pointer.
 fn cursor_of(list: &List, reply: &Value) -> Option<(String, Value)> {
     let is_cursor = |value: &Value| value.as_str().is_some_and(|text| !text.is_empty()) || value.as_u64() > Some(0);
     let pointer = place_of(reply, "next_cursor", &list.endpoint.replies.next_cursor, is_cursor)?;
@@ -171,7 +171,7 @@ pub async fn conclude(lists: &mut [List], seen: Vec<Seen>, probe: &Probe<'_>) ->
     Ok(subject)
 }
 
-/// The `general` entries, but for those that a collection is `given` of its own.
+/// A collection's effective paging: its `own` value for each entry that the user has `given`, else the `general` one.
 fn inherited(general: &Paging, own: &Paging, given: &Value) -> Paging {
     let from = |key: &str| if given[key].is_null() { general } else { own };
     Paging {
@@ -195,7 +195,7 @@ async fn check(list: &mut List, seen: Seen, assumed: &Paging, probe: &Probe<'_>)
             report(&mut list.subject, "paging.", assumed, &found);
         }
         Seen::Stuck => list.subject.add(Standing::Differs, "its next page cannot be reached"),
-        // Asked for a second page, it would give the first again.
+        // With paging by number or offset, a request for the second page would get the whole list again.
         Seen::Whole if is_refused || matches!(way, Way::Page | Way::Offset) || list.endpoint.is_inside_parent() => {
             report(&mut list.subject, "paging.", assumed, &paged_by(Way::None, "", assumed));
         }
@@ -213,7 +213,7 @@ async fn check(list: &mut List, seen: Seen, assumed: &Paging, probe: &Probe<'_>)
     Ok(())
 }
 
-/// `prefix` leads from the subject's table to the entries of paging.
+/// Reports each paging entry that differs. `prefix` is the path from the subject's table to those entries.
 fn report(subject: &mut Subject, prefix: &str, assumed: &Paging, found: &Paging) {
     let entries = |Paging { link, page, offset, cursor, limit, page_size }: &Paging| json!({"link": link, "page": page, "offset": offset, "cursor": cursor, "limit": limit, "page_size": page_size});
     let way = match way_of(found) {

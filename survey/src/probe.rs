@@ -18,7 +18,7 @@ pub struct Answer {
     pub status: u16,
     pub headers: HeaderMap,
     url: Url,
-    /// Null if it is not JSON.
+    /// Null if the body is not JSON.
     pub body: Value,
 }
 
@@ -35,7 +35,7 @@ impl Answer {
         next_link(&self.headers, &self.url)
     }
 
-    /// Its longest list of objects, with the place.
+    /// The longest list of objects in the body, with its JSON pointer.
     pub fn longest_list(&self) -> Option<(String, Vec<Object>)> {
         let lists = places(&self.body).into_iter().filter_map(|(pointer, list)| Some((pointer, objects(list)?)));
         lists.min_by_key(|(_, items)| std::cmp::Reverse(items.len()))
@@ -82,7 +82,7 @@ impl Probe<'_> {
         Address { project: self.project, parent, id }.fill(template)
     }
 
-    /// It is a GET, unless the map says that this read is a POST to this very route.
+    /// Sends a read: a GET, unless the map says that this exact route is read by POST. A guessed POST could write.
     pub async fn read(&self, endpoint: &Endpoint, verb: Verb, route: &Route, query: &Object) -> Result<Answer> {
         let mut request = endpoint.read_at(route.clone(), query);
         let given = self.map.collections.values().find(|given| given.table == endpoint.table);

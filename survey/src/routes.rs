@@ -22,7 +22,7 @@ pub struct Parents {
 
 pub struct Found {
     pub template: String,
-    /// The ID of the parent that the route leads through, or nothing.
+    /// The ID of the parent that the route leads through, or `""`.
     pub parent: String,
     pub answer: Answer,
     /// A route under the parent that exists, but cannot be read. It is likely where objects are created.
@@ -37,7 +37,7 @@ pub fn under_each_prefix(probe: &Probe<'_>, route: &str) -> Vec<String> {
     [own].into_iter().chain(others).map(|prefix| [prefix, PROJECT, rest].concat()).collect()
 }
 
-/// Where a parent's reply holds the objects of this collection.
+/// The JSON pointer to this collection's list, if it is embedded in a parent's reply.
 pub fn place_inside(answer: &Answer, collection: &str) -> Option<String> {
     let names = names_of_collection(collection);
     let is_named = |pointer: &str| names.iter().any(|name| pointer.ends_with(&format!("/{name}")));
@@ -50,12 +50,12 @@ pub struct Search<'a> {
     pub collection: &'a str,
     pub endpoint: &'a Endpoint,
     pub parents: &'a Parents,
-    /// The parameters that it cannot be listed without.
+    /// The query parameters that the list requires.
     pub required: &'a Object,
 }
 
 impl Search<'_> {
-    /// If nothing is found, it gives the answer at the map's route. `None` if that needs a parent, and there is none.
+    /// Finds the list, or else gives the answer at the map's route. `None` if that needs a parent, and there is none.
     pub async fn run(&self) -> Result<Option<Found>> {
         let assumed = self.endpoint.route_for(Verb::List);
         let Some(at_assumed) = self.ask(assumed).await? else { return Ok(None) };
@@ -81,7 +81,7 @@ impl Search<'_> {
         let folders: Vec<String> = guesses.iter().filter_map(|route| Some(route.rsplit_once('/')?.0.into())).collect();
         let of_parent = Some(self.parents.route.clone()).filter(|_| !self.parents.ids.is_empty());
         for folder in of_parent.iter().chain(&folders) {
-            // Beside the other collections, "runs" could be anything's.
+            // Outside a parent's route, "runs" is ambiguous: it could be agents' runs or jobs'.
             let is_specific = |name: &&String| Some(folder) == of_parent.as_ref() || *name != "runs";
             guesses.extend(names.iter().filter(is_specific).map(|name| format!("{folder}/{name}")));
         }
@@ -90,7 +90,7 @@ impl Search<'_> {
         guesses
     }
 
-    /// Below a parent, it prefers one that has children.
+    /// Requests the list at this route. If the route needs a parent, it tries a few, and prefers one that has children.
     async fn ask(&self, template: &str) -> Result<Option<Found>> {
         let is_below = self.endpoint.parent().is_some_and(|parent| template.contains(parent.placeholder));
         let parents = if is_below { &self.parents.ids[..] } else { &[String::new()] };

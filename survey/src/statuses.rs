@@ -1,4 +1,4 @@
-//! Holds the status words of what the provider waits for against the map.
+//! Checks the status words against the map, for the collections whose objects the provider waits for.
 
 use std::collections::BTreeSet;
 

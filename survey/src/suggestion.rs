@@ -1,4 +1,4 @@
-//! Puts the user's entries and the mending ones together into one map.
+//! Merges the user's map entries and the suggested fixes into one map.
 
 use std::collections::BTreeMap;
 
@@ -6,7 +6,7 @@ use serde_json::Value;
 
 use crate::findings::{Entry, Finding, Standing, Subject};
 
-/// Those that a collection inherits, unless it has its own.
+/// The entries that a collection inherits from the general tables, unless it sets its own.
 const GENERAL: [&str; 7] = [
     "replies.items",
     "replies.next_cursor",
@@ -19,7 +19,7 @@ const GENERAL: [&str; 7] = [
 
 #[derive(Default)]
 pub struct Suggestion {
-    /// By table and key, each with the comment that follows it.
+    /// Values by table and key, each with its trailing TOML comment.
     entries: BTreeMap<(String, String), (Value, &'static str)>,
 }
 
@@ -81,7 +81,7 @@ impl Suggestion {
         shared
     }
 
-    /// What fits needs no entry, and loses it.
+    /// Adds the finding's entry to the map. A finding that fits needs no entry, so its entry is removed instead.
     pub fn mend(&mut self, finding: &mut Finding) {
         finding.entry.take_if(|_| finding.standing == Standing::Fits);
         if let Some(entry) = &finding.entry {
@@ -89,7 +89,7 @@ impl Suggestion {
         }
     }
 
-    /// The general tables come first.
+    /// The map as TOML, with the general tables first.
     pub fn text(&self) -> String {
         let mut tables: BTreeMap<(bool, &str), String> = BTreeMap::new();
         for ((table, key), (value, comment)) in &self.entries {

@@ -10,7 +10,7 @@ fn singular(list: &List) -> Option<String> {
     list.items.is_some().then(|| format!("/{name}"))
 }
 
-/// Only where the objects that were read are each under such a name.
+/// Suggests the singular name as the wrapper, but only if every object that was read is wrapped that way.
 pub fn suggest(lists: &mut [List], probe: &Probe<'_>) {
     let was_read = |list: &List| list.subject.has_entry("replies.object");
     let is_singular = |list: &List| singular(list).is_some_and(|name| name == list.endpoint.replies.object);
