@@ -10,6 +10,7 @@ use crate::settings::OldDeployments;
 /// Where an object is in its store. A newer object has a higher one, and none is used twice.
 pub type Position = u64;
 
+#[derive(Clone, serde::Deserialize, serde::Serialize)]
 pub enum Step {
     /// Reads begin to show the object.
     Show,
@@ -53,6 +54,11 @@ impl Agenda {
 
     pub fn has_work(&self, position: Position) -> bool {
         self.work.get(&position).is_some_and(|turns| turns.iter().any(|turn| self.steps.contains_key(turn)))
+    }
+
+    /// The steps of an object's work that are still to come, in order.
+    pub fn work_on(&self, position: Position) -> impl Iterator<Item = &Step> {
+        self.work.get(&position).into_iter().flatten().filter_map(|turn| Some(&self.steps.get(turn)?.1))
     }
 
     pub fn end_work(&mut self, position: Position) {

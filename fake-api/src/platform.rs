@@ -29,7 +29,7 @@ pub struct Options {
     pub dialect: Dialect,
 }
 
-pub struct Projects(BTreeMap<String, Store>);
+pub struct Projects(pub BTreeMap<String, Store>);
 
 impl Projects {
     pub fn get(&mut self, id: &str) -> Result<&mut Store> {
