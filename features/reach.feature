@@ -65,7 +65,7 @@ Feature: The whole team can install it, whatever they use
   Rule: The package has the fake API, so a rehearsal needs no Rust
 
     @release-gate
-    Scenario: The README's rehearsal
+    Scenario: A rehearsal with plain Pulumi
       Given the first release is packed
       And a program with the sample "db"
       And I install it with npm

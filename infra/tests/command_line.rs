@@ -155,3 +155,28 @@ fn a_token_file_with_an_assignment_is_not_called_a_cookie() {
         "{refusal}"
     );
 }
+
+#[test]
+fn an_init_that_fails_leaves_the_folder_as_it_was() {
+    let project = Project(tempfile::tempdir().unwrap());
+    project.write("notes.txt", "mine");
+    let before = agentcloud_toolbox::read_tree(project.0.path()).unwrap();
+    for flags in ["", " --language typescript", " --language python", " --language yaml --cwd new/shop"] {
+        let refusal = project.error_of(&format!("init --project-id prj_demo{flags}"));
+        assert!(refusal.contains("AC_API_URL"), "{refusal}");
+        assert_eq!(agentcloud_toolbox::read_tree(project.0.path()).unwrap(), before);
+        assert!(!project.0.path().join("new").exists());
+    }
+}
+
+#[test]
+fn a_starter_never_writes_over_a_file() {
+    for name in ["index.ts", "Pulumi.json"] {
+        let project = Project(tempfile::tempdir().unwrap());
+        project.write(name, "mine");
+        let refusal = project.error_of("init --project-id prj_demo --language typescript");
+        assert!(refusal.contains(&format!("{name} exists")), "{refusal}");
+        let left = agentcloud_toolbox::read_tree(project.0.path()).unwrap();
+        assert_eq!(Vec::from_iter(left), [(name.into(), b"mine".to_vec())]);
+    }
+}

@@ -22,6 +22,7 @@ mod inputs;
 mod installs;
 mod languages;
 mod network;
+mod new_user;
 mod package;
 mod phrases;
 mod processes;

@@ -1,5 +1,6 @@
 //! A plan file: Pulumi's own plan, and beside it what was shown and what it was made from.
 
+use std::collections::BTreeSet;
 use std::path::Path;
 
 use anyhow::{Context, Result, bail, ensure};
@@ -31,9 +32,19 @@ pub struct Origin {
     pub project_id: String,
     pub state: Digests,
     pub refresh: bool,
+    #[serde(default)]
+    pub targets: Targets,
     pub loses_data: bool,
     pub steps: Vec<Step>,
     pub outputs: Vec<Change>,
+}
+
+/// The URNs that `--target` and `--replace` stand for.
+#[derive(Clone, Default, Deserialize, Serialize)]
+pub struct Targets {
+    /// With none, every resource may change.
+    pub only: BTreeSet<String>,
+    pub replace: BTreeSet<String>,
 }
 
 impl SavedPlan {

@@ -10,7 +10,7 @@ use anyhow::{Context, Result, bail};
 use super::arguments::ApplyOptions;
 use super::inspection::output_line;
 use super::review::{self, Basis, Review};
-use crate::checks::saved_plan::SavedPlan;
+use crate::checks::saved_plan::{SavedPlan, Targets};
 use crate::checks::{approval, data_loss};
 use crate::printing::console::counted;
 use crate::printing::prompt::Consent;
@@ -95,7 +95,9 @@ impl Apply<'_> {
 
             let approved = approval::remaining(&review.steps, &done);
             let losses: HashSet<String> = review.data_loss.into_iter().map(|loss| loss.id).collect();
+            let targets = basis.targets.after(&done);
             basis = Basis::new(&self.stack, self.stack.state().await?, false, report).await?;
+            basis.targets = targets;
             review = Review::make(&self.stack, &basis, report).await?;
             is_approved = approval::covers(&approved, &review.steps)
                 && review.data_loss.iter().all(|loss| losses.contains(&loss.id));
@@ -127,6 +129,10 @@ impl Apply<'_> {
         origin.map(|origin| approval::ensure_same_state(&origin.state, &state, SAVED)).transpose()?;
         let refresh = self.options.refresh || origin.is_some_and(|origin| origin.refresh);
         let mut basis = Basis::new(stack, state, refresh, report).await?;
+        basis.targets = match origin {
+            Some(origin) => origin.targets.clone(),
+            None => Targets::resolve(&self.options.targets, stack, &basis.state, report).await?,
+        };
         // A refresh outdates a saved plan, which has to survive a refusal of consent.
         if origin.is_none_or(|origin| self.consent.given && !origin.loses_data) {
             basis.save_refresh(stack, report).await?;
@@ -146,8 +152,8 @@ impl Apply<'_> {
         std::fs::write(&file, plan).context("cannot write the plan to the temporary folder")?;
         // Where time has passed, or the platform is read again, Pulumi's own preview checks all before any change.
         let skip_preview = format!("--skip-preview={}", binding == Binding::Steps && !basis.refresh);
-        let arguments = ["up", "--yes", basis.refresh_flag(), &skip_preview, &format!("--plan={}", file.display())];
-        Ok(self.stack.pulumi.operate(Operation::Update, "applying", &arguments).await?.with_facts_of(&basis.state))
+        let arguments = ["up", "--yes", &skip_preview, &format!("--plan={}", file.display())];
+        basis.operate(&self.stack, Operation::Update, "applying", &arguments).await
     }
 
     /// Adds what the update did to the result, and returns it.

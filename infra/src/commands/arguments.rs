@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use clap::builder::FalseyValueParser;
-use clap::{Args, Parser, Subcommand};
+use clap::{Args, Parser, Subcommand, ValueEnum};
 
 use crate::printing::console::shell_word;
 use crate::printing::report::Format;
@@ -38,14 +38,7 @@ pub struct Arguments {
 #[derive(Subcommand)]
 pub enum Command {
     /// Make the stack, and tie it to a project
-    Init {
-        /// The agentcloud project
-        #[arg(long, value_name = "ID")]
-        project_id: String,
-        /// How secrets in state are encrypted, as `pulumi stack init` takes it
-        #[arg(long, value_name = "PROVIDER", default_value = "passphrase")]
-        secrets_provider: String,
-    },
+    Init(InitOptions),
     /// Show what apply would change
     Plan {
         /// Save the plan here
@@ -57,6 +50,8 @@ pub enum Command {
         /// Print the plan as Markdown, for a pull request
         #[arg(long, conflicts_with = "json")]
         markdown: bool,
+        #[command(flatten)]
+        targets: TargetOptions,
     },
     /// Make the changes
     Apply(ApplyOptions),
@@ -77,6 +72,8 @@ pub enum Command {
         #[arg(long)]
         show_secrets: bool,
     },
+    /// List deployments, builds, runs, log lines or someone's access, and change nothing
+    Show(ShowOptions),
     /// Check the config, the credentials, the backend and the plugin, and change nothing
     Validate,
     /// Show the plugin's version, digest and mode
@@ -97,9 +94,80 @@ pub enum Command {
 }
 
 #[derive(Args)]
+pub struct InitOptions {
+    /// The agentcloud project
+    #[arg(long, value_name = "ID")]
+    pub project_id: String,
+    /// Start a new Pulumi project, with a small program that ships a service
+    #[arg(long, value_enum)]
+    pub language: Option<Language>,
+    /// How secrets in state are encrypted, as `pulumi stack init` takes it
+    #[arg(long, value_name = "PROVIDER", default_value = "passphrase")]
+    pub secrets_provider: String,
+}
+
+#[derive(Clone, Copy, PartialEq, ValueEnum)]
+pub enum Language {
+    Typescript,
+    Python,
+    Yaml,
+}
+
+#[derive(Args)]
+pub struct ShowOptions {
+    #[command(subcommand)]
+    pub topic: Topic,
+    /// The most items to show
+    #[arg(long, global = true, default_value_t = 100, value_parser = clap::value_parser!(u16).range(1..=10_000))]
+    pub limit: u16,
+}
+
+#[derive(Subcommand)]
+pub enum Topic {
+    /// A service's deployments, newest first
+    Deployments {
+        /// Its name on the platform, or its ID
+        service: String,
+    },
+    /// An image's versions, newest first
+    Builds {
+        /// Its name on the platform, or its ID
+        image: String,
+    },
+    /// A job's runs, newest first
+    Runs {
+        /// Its name on the platform, or its ID
+        job: String,
+    },
+    /// The log of a service, a job, a machine or an agent configuration, newest first
+    Logs {
+        /// Its name on the platform, or its ID
+        name: String,
+        /// Go on printing new lines, oldest first
+        #[arg(long, short)]
+        follow: bool,
+    },
+    /// The roles and rules that reach a subject
+    Access {
+        /// A user's ID, or the name or ID of a service, a job or an agent configuration
+        subject: String,
+    },
+}
+
+#[derive(Args)]
+pub struct TargetOptions {
+    /// Change only this resource or component: its name in the program, or its URN; may be repeated
+    #[arg(long, value_name = "RESOURCE")]
+    pub target: Vec<String>,
+    /// Replace this resource, even if nothing has changed; may be repeated
+    #[arg(long, value_name = "RESOURCE")]
+    pub replace: Vec<String>,
+}
+
+#[derive(Args)]
 pub struct ApplyOptions {
     /// Make only the changes of this saved plan
-    #[arg(long, value_name = "FILE")]
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["target", "replace"])]
     pub plan_file: Option<PathBuf>,
     /// Read the platform first, and repair drift
     #[arg(long)]
@@ -107,6 +175,8 @@ pub struct ApplyOptions {
     /// Let this database lose its data: its name on the platform or in the program, its URN or its ID; may be repeated
     #[arg(long, value_name = "DATABASE")]
     pub allow_data_loss: Vec<String>,
+    #[command(flatten)]
+    pub targets: TargetOptions,
 }
 
 #[derive(Args)]
@@ -125,7 +195,8 @@ fn program() -> String {
     let path = std::env::var_os("PATH").unwrap_or_default();
     match std::env::split_paths(&path).find(|folder| folder.join(NAME).is_file()) {
         // A package manager puts this folder on PATH only while it runs a command.
-        Some(folder) if folder.ends_with("node_modules/.bin") => format!("npx {NAME}"),
+        // Outside the project, a bare npx would fetch whichever package has this name.
+        Some(folder) if folder.ends_with("node_modules/.bin") => format!("npx --no-install {NAME}"),
         Some(_) => NAME.into(),
         None => std::env::current_exe().map_or(NAME.into(), |file| shell_word(&file.to_string_lossy())),
     }
@@ -153,7 +224,8 @@ impl Arguments {
 impl Command {
     pub fn name(&self) -> &'static str {
         match self {
-            Self::Init { .. } => "init",
+            Self::Init(_) => "init",
+            Self::Show(_) => "show",
             Self::Plan { .. } => "plan",
             Self::Apply(_) => "apply",
             Self::Drift { .. } => "drift",

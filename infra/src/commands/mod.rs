@@ -11,6 +11,8 @@ mod inspection;
 mod pass_through;
 mod plan;
 mod review;
+mod show;
+mod targets;
 
 use anyhow::Result;
 
@@ -44,11 +46,10 @@ pub async fn run(arguments: &Arguments, release: Release, report: &mut Report) -
     match command {
         Command::CheckApi { .. } => unreachable!("it has run, as it needs no plugin"),
         Command::Status => inspection::status(&checked.facts, report),
-        Command::Init { project_id, secrets_provider } => {
-            init::run(setting, project_id, secrets_provider, report).await?
-        }
-        Command::Plan { plan_file, refresh, .. } => {
-            plan::run(Stack::open(setting, report).await?, plan_file.as_deref(), *refresh, report).await?
+        Command::Init(options) => init::run(setting, options, report).await?,
+        Command::Show(options) => show::run(setting, options, report).await?,
+        Command::Plan { plan_file, refresh, targets, .. } => {
+            plan::run(Stack::open(setting, report).await?, plan_file.as_deref(), *refresh, targets, report).await?
         }
         Command::Apply(options) => apply::run(Stack::open(setting, report).await?, options, consent, report).await?,
         Command::Destroy => destroy::run(Stack::open(setting, report).await?, consent, report).await?,

@@ -23,7 +23,10 @@ const WAIT_FOR_LINE_END: Duration = Duration::from_millis(200);
 
 /// Returns Pulumi's exit status.
 pub async fn run(pulumi: &Pulumi<'_>, arguments: &[String], stdout_is_taken: bool) -> Result<i32> {
-    let arguments: Vec<&str> = arguments.iter().map(String::as_str).collect();
+    let mut arguments: Vec<&str> = arguments.iter().map(String::as_str).collect();
+    if let Some(flag) = missing_end_of_move(&arguments) {
+        arguments.splice(2..2, [flag, pulumi.stack.as_str()]);
+    }
     let mut command = pulumi.command("/bin/sh");
     command.args(["-c", WITHOUT_HANGUP, "pulumi"]);
     if needs_stack_flag(pulumi, &arguments).await? {
@@ -44,6 +47,17 @@ pub async fn run(pulumi: &Pulumi<'_>, arguments: &[String], stdout_is_taken: boo
     let stdout = if stdout_is_taken { Stream::Err } else { Stream::Out };
     tokio::try_join!(relay(child.stdout.take(), stdout), relay(child.stderr.take(), Stream::Err))?;
     Ok(child.wait().await?.code().unwrap_or(1))
+}
+
+/// `state move` has no `--stack`. The stack is whichever end of the move is not named.
+fn missing_end_of_move(arguments: &[&str]) -> Option<&'static str> {
+    let flags = arguments.strip_prefix(&["state", "move"])?;
+    let has = |flag: &str| flags.iter().any(|word| word.split('=').next() == Some(flag));
+    match (has("--source"), has("--dest")) {
+        (false, true) => Some("--source"),
+        (true, false) => Some("--dest"),
+        _ => None,
+    }
 }
 
 async fn needs_stack_flag(pulumi: &Pulumi<'_>, arguments: &[&str]) -> Result<bool> {

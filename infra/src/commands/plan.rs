@@ -4,18 +4,26 @@ use std::path::Path;
 
 use anyhow::Result;
 
+use super::arguments::TargetOptions;
 use super::review::{self, Basis, Review};
-use crate::checks::saved_plan::{FORMAT, Origin, SavedPlan};
+use crate::checks::saved_plan::{FORMAT, Origin, SavedPlan, Targets};
 use crate::printing::report::Report;
 use crate::reading::engine_plan::Binding;
 use crate::running::stack::Stack;
 
-pub async fn run(mut stack: Stack<'_>, plan_file: Option<&Path>, refresh: bool, report: &mut Report) -> Result<()> {
+pub async fn run(
+    mut stack: Stack<'_>,
+    plan_file: Option<&Path>,
+    refresh: bool,
+    targets: &TargetOptions,
+    report: &mut Report,
+) -> Result<()> {
     if plan_file.is_some() {
         stack.pulumi.leave_new_ids_unknown();
     }
     review::warn_of_unfinished_adoption(&stack, report);
-    let basis = Basis::new(&stack, stack.state().await?, refresh, report).await?;
+    let mut basis = Basis::new(&stack, stack.state().await?, refresh, report).await?;
+    basis.targets = Targets::resolve(targets, &stack, &basis.state, report).await?;
     let review = Review::make(&stack, &basis, report).await?;
     review.show(report)?;
     let Some(file) = plan_file else { return Ok(()) };
@@ -26,6 +34,7 @@ pub async fn run(mut stack: Stack<'_>, plan_file: Option<&Path>, refresh: bool, 
         project_id: stack.project_id,
         state: basis.state.digests,
         refresh: basis.refresh,
+        targets: basis.targets,
         loses_data: !review.data_loss.is_empty(),
         steps: review.steps,
         outputs: review.outputs,

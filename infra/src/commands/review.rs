@@ -4,6 +4,7 @@ use std::rc::Rc;
 
 use anyhow::{Context, Result};
 
+use crate::checks::saved_plan::Targets;
 use crate::checks::{approval, conflicts, data_loss, grants};
 use crate::printing::console;
 use crate::printing::findings::{Conflict, DataLoss};
@@ -22,6 +23,7 @@ pub struct Basis {
     pub state: State,
     /// Whether each run of Pulumi has to read the platform first.
     pub refresh: bool,
+    pub targets: Targets,
     before_refresh: Option<State>,
     left_behind: Vec<Conflict>,
 }
@@ -66,7 +68,7 @@ impl Basis {
         }
         // An interrupted update may have changed objects without a word in the state.
         let refresh = refresh || stack.project.settings.always_refreshes() || !state.pending_operations.is_empty();
-        Ok(Self { state, refresh, before_refresh: None, left_behind })
+        Ok(Self { state, refresh, targets: Targets::default(), before_refresh: None, left_behind })
     }
 
     /// Refreshes once and saves the result, so that the plan and the update start from the same state.
@@ -91,8 +93,18 @@ impl Basis {
         Ok(())
     }
 
-    pub fn refresh_flag(&self) -> &'static str {
-        if self.refresh { "--refresh=true" } else { "--refresh=false" }
+    /// Runs a preview or an update from this basis.
+    pub async fn operate(
+        &self,
+        stack: &Stack<'_>,
+        operation: Operation,
+        doing: &'static str,
+        arguments: &[&str],
+    ) -> Result<Events> {
+        let (refresh, targets) = (format!("--refresh={}", self.refresh), self.targets.flags());
+        let flags = targets.iter().chain([&refresh]).map(String::as_str);
+        let arguments: Vec<&str> = arguments.iter().copied().chain(flags).collect();
+        Ok(stack.pulumi.operate(operation, doing, &arguments).await?.with_facts_of(&self.state))
     }
 }
 
@@ -105,9 +117,8 @@ pub fn warn_of_unfinished_adoption(stack: &Stack, report: &Report) {
 impl Review {
     pub async fn make(stack: &Stack<'_>, basis: &Basis, report: &mut Report) -> Result<Self> {
         let file = stack.pulumi.scratch.path().join("previewed-plan.json");
-        let arguments = ["preview", basis.refresh_flag(), &format!("--save-plan={}", file.display())];
-        let preview =
-            stack.pulumi.operate(Operation::Preview, "planning", &arguments).await?.with_facts_of(&basis.state);
+        let arguments = ["preview", &format!("--save-plan={}", file.display())];
+        let preview = basis.operate(stack, Operation::Preview, "planning", &arguments).await?;
         report.record(&preview)?;
         let read = || anyhow::Ok(serde_json::from_slice::<EnginePlan>(&std::fs::read(&file)?)?);
         let engine_plan = read().context("cannot read the plan that Pulumi saved in the temporary folder")?;
@@ -118,6 +129,7 @@ impl Review {
         let before = basis.before_refresh.as_ref().unwrap_or(&basis.state);
         let data_loss = data_loss::find(&unmasked, before, &report.invocation);
         let mut steps = steps::planned(&preview, &stack.project_id);
+        basis.targets.ensure_followed(&steps, report)?;
         steps.extend(grants::lost_with_roles(stack, &preview, &basis.state, report).await?);
         steps::sort(&mut steps);
         Ok(Self {

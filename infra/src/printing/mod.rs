@@ -9,6 +9,7 @@ pub mod progress;
 pub mod prompt;
 pub mod report;
 pub mod size_limit;
+pub mod table;
 pub mod terminal;
 #[cfg(test)]
 mod tests;

@@ -59,6 +59,9 @@ pub struct Report {
     /// What `check-api` found.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub api: Option<agentcloud_survey::Survey>,
+    /// What `show` found.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub items: Option<Vec<Value>>,
     #[serde(skip)]
     pub output_changes: Vec<Change>,
     /// What to tell a person at the end.
@@ -267,6 +270,7 @@ impl Report {
         self.diagnostics
             .sort_by_key(|found| ["error", "warning"].iter().position(|severe| found.severity == *severe).unwrap_or(2));
         let mut excess = excess(self);
+        excess = self.items.as_mut().map_or(excess, |items| shorten(items, excess));
         excess = shorten(&mut self.diagnostics, excess);
         excess = drop_longest_values(self.steps.iter_mut().chain(&mut self.failed_steps), excess);
         excess = shorten(&mut self.unmanaged, excess);

@@ -65,8 +65,8 @@ pub async fn watch() -> Result<()> {
             _ = terminate.recv() => Signal::TERM,
             Some(()) = async { hangup.as_mut()?.recv().await } => Signal::HUP,
         };
-        // Whoever closes the terminal after Ctrl-C is not asking for a harder stop.
-        if last.replace(Instant::now()).is_some_and(|last| received == Signal::HUP || last.elapsed() < SAME_KEYPRESS) {
+        // Only a second Ctrl-C asks for a harder stop. A CI runner follows its SIGINT with a SIGTERM by itself.
+        if last.replace(Instant::now()).is_some_and(|last| received != Signal::INT || last.elapsed() < SAME_KEYPRESS) {
             continue;
         }
         INTERRUPTED.store(true, Ordering::Relaxed);

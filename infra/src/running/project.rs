@@ -5,7 +5,6 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
-use serde_json::Value;
 
 use crate::running::project_files::{Config, ConfigValue, ProjectFile, StackFile, read};
 
@@ -35,6 +34,15 @@ fn nearest(stem: &str, folder: &Path) -> Option<(PathBuf, &'static str)> {
     let in_folder =
         |folder: &Path| EXTENSIONS.map(|extension| (folder.join(stem).with_extension(extension), extension));
     folder.ancestors().flat_map(in_folder).find(|(file, _)| file.is_file())
+}
+
+pub fn is_in_a_project(folder: &Path) -> bool {
+    nearest("Pulumi", folder).is_some()
+}
+
+/// The project's file, if it is in this very folder.
+pub fn own_project_file(folder: &Path) -> Option<PathBuf> {
+    EXTENSIONS.iter().map(|extension| folder.join("Pulumi").with_extension(extension)).find(|file| file.exists())
 }
 
 /// Pulumi would prefer such a plugin to the one that was verified.
@@ -70,17 +78,6 @@ impl Project {
         let project = Self { settings: read(&file)?, folder: file.with_file_name(""), file, extension };
         project.ensure_only_verified_plugin(version)?;
         Ok(project)
-    }
-
-    /// Starts an empty YAML program in a folder that is new, or that is in no project.
-    pub fn open_or_create(folder: &Path, version: &str) -> Result<Self> {
-        if nearest("Pulumi", folder).is_none() {
-            fs::create_dir_all(folder)?;
-            let name = folder.canonicalize()?.file_name().unwrap_or("project".as_ref()).to_string_lossy().into_owned();
-            let name = name.replace(|c: char| !c.is_ascii_alphanumeric() && !"-_.".contains(c), "-");
-            fs::write(folder.join("Pulumi.yaml"), format!("name: {}\nruntime: yaml\n", Value::from(name)))?;
-        }
-        Self::open(folder, version)
     }
 
     /// Pulumi also takes plugins from the files of the project's local packages, of theirs, and so on.
@@ -127,9 +124,12 @@ impl Project {
         }
     }
 
+    pub fn place_of_stack_file(&self, stack: &str) -> PathBuf {
+        self.stack_folder().join(format!("Pulumi.{}.{}", short_name(stack), self.extension))
+    }
+
     pub fn stack_file(&self, stack: &str) -> Option<PathBuf> {
-        Some(self.stack_folder().join(format!("Pulumi.{}.{}", short_name(stack), self.extension)))
-            .filter(|file| file.exists())
+        Some(self.place_of_stack_file(stack)).filter(|file| file.exists())
     }
 
     /// While this file exists, `adopt` may have imported objects that the program lacks.

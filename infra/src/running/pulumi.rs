@@ -8,11 +8,13 @@ use std::time::Duration;
 
 use anyhow::{Context, Result, anyhow, bail};
 use semver::Version;
+use serde::Deserialize;
 use tempfile::NamedTempFile;
 use tokio::process::{Child, Command};
 
 use super::backend::Backend;
 use super::interrupts::{self, Forwarding};
+use super::project::short_name;
 use super::scratch::Scratch;
 use super::{environment, logins, postgres};
 use crate::printing::progress::Progress;
@@ -125,7 +127,49 @@ impl<'a> Pulumi<'a> {
         };
         interrupts::ensure_none()?;
         self.ensure_new_enough(self.version().await?.as_ref())?;
+        if !arguments.starts_with(&["stack", "ls"]) {
+            self.ensure_stack_was_found(&said).await?;
+        }
         bail!("`pulumi {}` failed: {said}", arguments[..arguments.len().min(2)].join(" "))
+    }
+
+    /// The stacks on the backend, of this Pulumi project or of `all`.
+    pub async fn stacks(&self, all: bool) -> Result<Vec<String>> {
+        #[derive(Deserialize)]
+        struct Listed {
+            name: String,
+        }
+        // Boxed, since a command that fails may list the stacks.
+        let listed = Box::pin(self.capture(&["stack", "ls", "--json", &format!("--all={all}")])).await?;
+        Ok(serde_json::from_str::<Vec<Listed>>(&listed)?.into_iter().map(|stack| stack.name).collect())
+    }
+
+    /// Says which other Pulumi projects have a stack of this name, if any does.
+    pub async fn where_else_the_stack_is(&self) -> Option<String> {
+        let (stacks, name) = (self.stacks(true).await.ok()?, short_name(&self.stack));
+        let namesakes = stacks.iter().filter(|stack| short_name(stack) == name);
+        // A full name is organisation/project/stack.
+        let projects: Vec<&str> = namesakes.filter_map(|stack| stack.split('/').rev().nth(1)).collect();
+        (!projects.is_empty()).then(|| {
+            format!(
+                "the backend keeps a stack {name} under the Pulumi project {}\n\
+                 hint: if you renamed the project, put that name back in its file",
+                projects.join(", and one under ")
+            )
+        })
+    }
+
+    /// Pulumi's own words leave out that a stack belongs to the name of its project.
+    async fn ensure_stack_was_found(&self, said: &str) -> Result<()> {
+        if !said.contains(&format!("no stack named '{}' found", self.stack)) {
+            return Ok(());
+        }
+        match self.where_else_the_stack_is().await {
+            Some(elsewhere) => bail!("this Pulumi project has no stack named '{}', but {elsewhere}", self.stack),
+            None => {
+                bail!("no stack named '{}' found on the backend\nhint: `agentcloud-infra init` makes it", self.stack)
+            }
+        }
     }
 
     pub async fn capture_for_stack(&self, arguments: &[&str]) -> Result<String> {
@@ -158,6 +202,7 @@ impl<'a> Pulumi<'a> {
         if !status.success() && events.begun.is_empty() {
             interrupts::ensure_none()?;
             self.ensure_new_enough(self.version().await?.as_ref())?;
+            self.ensure_stack_was_found(&said).await?;
         }
         Ok(events)
     }

@@ -2,8 +2,7 @@
 
 use std::path::Path;
 
-use anyhow::{Context, Result};
-use serde::Deserialize;
+use anyhow::{Context, Result, anyhow};
 use serde_json::{Map, Value};
 
 use crate::printing::prompt;
@@ -38,11 +37,25 @@ pub struct Setting<'a> {
     pub scratch: &'a Scratch,
 }
 
+impl Setting<'_> {
+    /// The stack's project, name and config, as far as the files tell.
+    pub fn find_stack(&self) -> Result<(Project, String, StackConfig)> {
+        let project = Project::open(self.cwd, self.checked.facts.version)?;
+        let name = self.stack.map(str::to_owned).map_or_else(|| project.only_stack(), Ok)?;
+        let config = project.config(&name)?;
+        Ok((project, name, config))
+    }
+}
+
+pub fn no_project_id(stack: &str) -> anyhow::Error {
+    anyhow!(
+        "the stack {stack} has no agentcloud:projectId\nhint: run `agentcloud-infra init --stack {stack} --project-id ID`"
+    )
+}
+
 impl<'a> Stack<'a> {
     pub async fn open(setting: Setting<'a>, report: &mut Report) -> Result<Self> {
-        let project = Project::open(setting.cwd, setting.checked.facts.version)?;
-        let name = setting.stack.map(str::to_owned).map_or_else(|| project.only_stack(), Ok)?;
-        let config = project.config(&name)?;
+        let (project, name, config) = setting.find_stack()?;
         Self::connect(setting, project, name, config, report).await
     }
 
@@ -55,9 +68,7 @@ impl<'a> Stack<'a> {
     ) -> Result<Self> {
         let Setting { cwd, checked, plugin, scratch, .. } = setting;
         let StackConfig { project_id, api_url, has_passphrase } = config;
-        let project_id = project_id.with_context(|| {
-            format!("the stack {name} has no agentcloud:projectId\nhint: run `agentcloud-infra init --stack {name} --project-id ID`")
-        })?;
+        let project_id = project_id.ok_or_else(|| no_project_id(&name))?;
         (report.stack, report.project_id) = (Some(name.clone()), Some(project_id.clone()));
         plugin.configure(&project_id, api_url.as_deref()).await?;
         let backend = Backend::ask_platform(api_url.as_deref(), &project_id, &name, checked.facts.version).await?;
@@ -87,12 +98,7 @@ impl<'a> Stack<'a> {
 
     /// The stacks on the backend, of this Pulumi project or of `all`.
     pub async fn names_on_backend(&self, all: bool) -> Result<Vec<String>> {
-        #[derive(Deserialize)]
-        struct Listed {
-            name: String,
-        }
-        let listed = self.pulumi.capture(&["stack", "ls", "--json", &format!("--all={all}")]).await?;
-        Ok(serde_json::from_str::<Vec<Listed>>(&listed)?.into_iter().map(|stack| stack.name).collect())
+        self.pulumi.stacks(all).await
     }
 
     pub async fn outputs(&self, show_secrets: bool) -> Result<Map<String, Value>> {

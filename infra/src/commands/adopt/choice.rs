@@ -21,6 +21,15 @@ fn matches(word: &str, object: &Object) -> bool {
         || id.is_some_and(|id| [id.id_type, id.bare].contains(&word))
 }
 
+/// The types that have to be listed. A name may be of any type, and an unnamed object is described by others.
+pub fn types_to_list<'a>(choice: &Choice, schema: &'a Schema) -> Vec<&'a str> {
+    let tokens = || schema.resources.keys().map(String::as_str);
+    let type_of = |word: &String| tokens().find(|token| word == token || word == short_type(token));
+    let only: Option<Vec<&str>> = choice.only.iter().map(type_of).collect();
+    let only = only.filter(|only| !only.is_empty() && only.iter().all(|token| schema.resources[*token].is_named()));
+    only.filter(|_| choice.except.is_empty()).unwrap_or_else(|| tokens().collect())
+}
+
 /// The chosen ones among those that the stack lacks.
 pub fn apply(choice: &Choice, mut objects: Vec<Object>, schema: &Schema) -> Result<Vec<Object>> {
     // A slip in --except would take the very object that was to be left alone.

@@ -38,9 +38,9 @@ fn described_by(token: &str) -> Option<(&'static str, &'static [&'static str])> 
     }
 }
 
-pub async fn take(plugin: &Plugin, schema: &Schema, state: &State) -> Result<Vec<Object>> {
+pub async fn take(plugin: &Plugin, schema: &Schema, types: &[&str], state: &State) -> Result<Vec<Object>> {
     let (held, mut objects) = (state.held_ids(schema), Vec::new());
-    for (token, of_type) in &schema.resources {
+    for (token, of_type) in schema.resources.iter().filter(|(token, _)| types.contains(&token.as_str())) {
         let listed = plugin.list(token, Map::new()).await?;
         let needs_reading = !of_type.is_named() || of_type.has_free_form_input();
         let to_read = listed.iter().map(|found| &found.id).filter(|id| needs_reading && !held.contains(*id));

@@ -51,7 +51,8 @@ pub async fn run(
     let (journal_file, before) = (stack.project.adoption_journal(&stack.name), stack.state().await?);
     adoption.write_code(Journal::load(&journal_file)?, &before, report)?;
 
-    let mut chosen = choice::apply(choice, inventory::take(stack.plugin, schema, &before).await?, schema)?;
+    let objects = inventory::take(stack.plugin, schema, &choice::types_to_list(choice, schema), &before).await?;
+    let mut chosen = choice::apply(choice, objects, schema)?;
     chosen.retain(|object| adoption.can_express(object, report));
     if chosen.is_empty() {
         let is_all = choice.only.is_empty() && choice.except.is_empty() && report.left_out.is_empty();

@@ -1,0 +1,58 @@
+//! Puts files and folders back as they were, unless the work that changed them succeeds.
+
+use std::fs;
+use std::io::ErrorKind;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result};
+
+/// It acts when it is dropped, which covers an interrupt as well as an error.
+#[derive(Default)]
+pub struct Undo {
+    /// Each with its earlier content, if it existed.
+    files: Vec<(PathBuf, Option<Vec<u8>>)>,
+    /// Those that did not exist, innermost first.
+    folders: Vec<PathBuf>,
+}
+
+impl Undo {
+    pub fn create_folder(&mut self, folder: &Path) -> Result<()> {
+        let missing = folder.ancestors().take_while(|folder| !folder.exists());
+        self.folders.extend(missing.map(Path::to_owned));
+        fs::create_dir_all(folder).with_context(|| format!("cannot make the folder {}", folder.display()))
+    }
+
+    /// For a file that is about to be written.
+    pub fn watch(&mut self, file: &Path) -> Result<()> {
+        let content = match fs::read(file) {
+            Err(error) if error.kind() == ErrorKind::NotFound => None,
+            content => Some(content.with_context(|| format!("cannot read {}", file.display()))?),
+        };
+        self.files.push((file.to_owned(), content));
+        Ok(())
+    }
+
+    pub fn write(&mut self, file: &Path, content: &str) -> Result<()> {
+        self.watch(file)?;
+        fs::write(file, content).with_context(|| format!("cannot write {}", file.display()))
+    }
+
+    pub fn keep_changes(mut self) {
+        self.files.clear();
+        self.folders.clear();
+    }
+}
+
+impl Drop for Undo {
+    /// The error that led here is the one to report, so a further one is passed over.
+    fn drop(&mut self) {
+        for (file, before) in &self.files {
+            _ = match before {
+                Some(content) if fs::read(file).is_ok_and(|now| now == *content) => Ok(()),
+                Some(content) => fs::write(file, content),
+                None => fs::remove_file(file),
+            };
+        }
+        self.folders.iter().for_each(|folder| _ = fs::remove_dir(folder));
+    }
+}
