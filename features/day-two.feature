@@ -25,7 +25,9 @@ Feature: The recipes of the guide for day two
       And I run agentcloud-infra --stack prod pulumi -- config set --secret paymentKey hush-one
       And I run agentcloud-infra apply --stack prod --yes
       And I note "{{shop-image.latestVersionId}}" as "good"
-      When I run agentcloud-infra --stack staging pulumi -- config cp imageRef --dest prod
+      When I run agentcloud-infra --stack staging pulumi -- stack output runningRef
+      Then the output is "registry.test/shop:2"
+      When I run agentcloud-infra --stack prod pulumi -- config set imageRef registry.test/shop:2
       And I run agentcloud-infra plan --stack prod --plan-file plan.json --markdown
       And I run agentcloud-infra apply --stack prod --plan-file plan.json --yes
       Then "shop" runs what was built from {registry_ref: "registry.test/shop:2"}
@@ -34,6 +36,9 @@ Feature: The recipes of the guide for day two
       And I run agentcloud-infra apply --stack prod --yes
       Then "shop" runs what was built from {registry_ref: "registry.test/shop:1"}
       And no request has {method: PATCH}
+      And the output says "rollBackTo keeps {{good}}, so registry.test/shop:2 does not run"
+      When I run agentcloud-infra --stack prod pulumi -- stack output runningRef, which fails
+      Then the output says "does not have output property 'runningRef'"
 
       When I run agentcloud-infra --stack prod pulumi -- config set --secret paymentKey hush-two
       And I run agentcloud-infra --stack prod pulumi -- config set toolsCommit 9be41d7
@@ -48,6 +53,28 @@ Feature: The recipes of the guide for day two
       And I run agentcloud-infra apply --stack prod --refresh --yes
       Then the platform's "shop" has {memory_mb: 1024}
       When I run agentcloud-infra --stack prod pulumi -- preview --refresh --expect-no-changes
+
+    @waive-empty-preview:the-update-itself-changes-nothing
+    Scenario: Move a resource into a component
+      Given the file "index.ts" holds:
+        """
+        import * as pulumi from "@pulumi/pulumi";
+        import * as agentcloud from "@sl-testing/ac-pulumi";
+        new agentcloud.Database("orders", { name: "orders" });
+        """
+      And I run agentcloud-infra init --stack prod --project-id prj_demo
+      And I run agentcloud-infra apply --stack prod --yes
+      When the file "index.ts" holds:
+        """
+        import * as pulumi from "@pulumi/pulumi";
+        import * as agentcloud from "@sl-testing/ac-pulumi";
+        const data = new pulumi.ComponentResource("team:index:Data", "data");
+        const moved = { parent: data, aliases: [{ parent: pulumi.rootStackResource }] };
+        new agentcloud.Database("orders", { name: "orders" }, moved);
+        """
+      And I run agentcloud-infra apply --stack prod --yes
+      Then no write is sent
+      And the file "../backend/.pulumi/stacks/team/prod.json" says "team:index:Data$agentcloud:index:Database::orders"
 
     Scenario: The example's unit test
       When I run `npm test`

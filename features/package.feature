@@ -171,7 +171,7 @@ Feature: The npm package is all that a user needs
       Given `pulumi` <behaves>
       And the environment has {AC_INSTALL_TIMEOUT_SECONDS: <seconds>}
       When I install it with npm
-      Then the output says "<reason>*To install it later, run: npx ac-pulumi-install"
+      Then the output says "<reason>*To install it later, run: npx --no-install ac-pulumi-install"
 
       Examples:
         | situation        | behaves                | seconds | reason                 |
@@ -182,7 +182,7 @@ Feature: The npm package is all that a user needs
     Scenario: A home that cannot be written
       Given the environment has {PULUMI_HOME: /dev/null/pulumi}
       When I install it with npm
-      Then the output says "failed: *To install it later, run: npx ac-pulumi-install"
+      Then the output says "failed: *To install it later, run: npx --no-install ac-pulumi-install"
 
     Scenario: An unsupported platform
       Given I install it with npm --ignore-scripts

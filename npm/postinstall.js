@@ -5,5 +5,5 @@ try {
   console.warn(
     `@sl-testing/ac-pulumi: the Pulumi plugin is not installed yet: ${/** @type {Error} */ (error).message}`,
   );
-  console.warn("To install it later, run: npx ac-pulumi-install");
+  console.warn("To install it later, run: npx --no-install ac-pulumi-install");
 }

@@ -16,6 +16,8 @@ export interface WebServiceArgs {
 export class WebService extends pulumi.ComponentResource {
   readonly url: pulumi.Output<string>;
   readonly version: pulumi.Output<string>;
+  /** The reference of the image that runs. It is not set while `rollBackTo` holds that image back. */
+  readonly runningRef: pulumi.Output<string | undefined>;
 
   constructor(name: string, args: WebServiceArgs, options?: pulumi.ComponentResourceOptions) {
     super("team:index:WebService", name, {}, options);
@@ -56,8 +58,15 @@ export class WebService extends pulumi.ComponentResource {
       { ...inside, dependsOn: [binding, ...rules] },
     );
 
-    this.url = service.serviceUrl;
+    this.url = release.serviceUrl;
     this.version = release.imageVersionId;
+    this.runningRef = pulumi.all([this.version, image.latestVersionId, args.imageRef]).apply(([runs, newest, ref]) => {
+      return runs === newest ? ref : undefined;
+    });
+    // A preview cannot tell a new version's ID, so this may show only in the update.
+    pulumi.all([args.rollBackTo, image.latestVersionId, args.imageRef]).apply(([pinned, newest, ref]) => {
+      if (pinned && pinned !== newest) pulumi.log.warn(`rollBackTo keeps ${pinned}, so ${ref} does not run`, this);
+    });
     this.registerOutputs({ url: this.url, version: this.version });
   }
 }

@@ -1,4 +1,4 @@
-// To run it: npm install @sl-testing/ac-pulumi @pulumi/pulumi typescript@5 @types/node
+// To run it: npm install path/to/sl-testing-ac-pulumi-1.2.3.tgz @pulumi/pulumi typescript@5 @types/node
 import * as pulumi from "@pulumi/pulumi";
 import * as agentcloud from "@sl-testing/ac-pulumi";
 import { image, orders, release, web } from "./service";

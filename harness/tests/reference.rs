@@ -38,12 +38,16 @@ fn the_readme_quotes_an_example_that_the_suite_runs() {
 
 #[test]
 fn the_suite_runs_each_command_of_the_guide_for_day_two() {
-    let (guide, feature) = (read("docs/day-two.md"), read("features/day-two.feature"));
-    let commands: Vec<_> = guide.lines().filter_map(|line| line.strip_prefix("npx ")).collect();
+    let (guide, feature) =
+        (read("docs/day-two.md"), read("features/day-two.feature") + &read("features/infra-team.feature"));
+    let commands: Vec<_> = guide.lines().filter_map(|line| line.strip_prefix("npx --no-install ")).collect();
     assert!(commands.len() > 10);
     for command in commands {
         assert!(
-            feature.contains(&format!("I run {}", command.trim_end_matches("prj_…").trim_end_matches("imgv_…"))),
+            feature.contains(&format!(
+                "I run {}",
+                ["prj_…", "imgv_…", "urn:…"].iter().fold(command, |rest, id| rest.trim_end_matches(id))
+            )),
             "{command}"
         );
     }
