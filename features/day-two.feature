@@ -75,6 +75,8 @@ Feature: The recipes of the guide for day two
       And I run agentcloud-infra apply --stack prod --yes
       Then no write is sent
       And the file "../backend/.pulumi/stacks/team/prod.json" says "team:index:Data$agentcloud:index:Database::orders"
+      When I run agentcloud-infra plan --stack prod --replace data, which fails with 1
+      Then the output says "data is a component"
 
     Scenario: The example's unit test
       When I run `npm test`

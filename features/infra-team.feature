@@ -7,7 +7,6 @@ Feature: A team's week with agentcloud-infra
   @infra-target
   Rule: plan and apply take --target and --replace, by name or by URN
 
-    @both-engines
     Scenario: Only the targets change, and a saved plan remembers what it replaces
       Given a program:
         """

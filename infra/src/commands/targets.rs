@@ -45,6 +45,13 @@ impl Targets {
         let to_replace = options.replace.iter().map(|word| only_urn("--replace", word, &known, "the stack"));
         let replace: BTreeSet<String> = to_replace.collect::<Result<_>>()?;
 
+        if let Some(component) = known.iter().find(|held| !held.custom && replace.contains(&held.urn)) {
+            bail!(
+                "{} is a component, whose members Pulumi would not replace\nhint: name each of them",
+                component.name()
+            );
+        }
+
         // Only the program can tell of a resource that is new, or of a component's new members.
         if options.target.iter().any(|word| named(word, &known).all(|found| !found.custom)) {
             let arguments = ["preview", "--refresh=false"];
@@ -76,7 +83,7 @@ impl Targets {
         self
     }
 
-    /// Pulumi says nothing if it cannot replace a resource, such as a component or one that is only read.
+    /// Pulumi says nothing if it cannot replace a resource, such as one that is only read.
     pub fn ensure_followed(&self, steps: &[Step], report: &mut Report) -> Result<()> {
         for urn in &self.replace {
             let makes_anew = |step: &Step| matches!(step.action, Action::Replace | Action::Create);
