@@ -21,6 +21,7 @@ mod inputs;
 mod installs;
 mod languages;
 mod network;
+mod new_user;
 mod package;
 mod phrases;
 mod platform_settings;
