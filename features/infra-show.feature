@@ -28,10 +28,15 @@ Feature: agentcloud-infra shows what the platform has, with no program to write
       When I run agentcloud-infra show deployments prj_demo/service/{{web}} --limit 1 --json
       Then the result has {truncated: true, items: [{deploymentId: "{{bad}}"}]}
 
-      Given the platform has "broken" among the image-versions: {image_id: "{{image}}", status: failed, failure_reason: no such tag}
-      When I run agentcloud-infra show builds shop --limit 2 --json
-      Then the result has {items: [{failureReason: no such tag, source: "registry.test/shop:2", runsIn: []}, {imageVersionId: "{{version}}", source: null, runsIn: [web]}]}
+      Given someone changes "image" to have {registry_ref: "registry.test/shop:3"}
+      And the platform has "broken" among the image-versions: {image_id: "{{image}}", status: failed, failure_reason: no such tag}
+      When I run agentcloud-infra show builds shop --json
+      Then the result has {items: [{failureReason: no such tag, source: "registry.test/shop:3", runsIn: []}, {imageVersionId: "{{version}}", source: "registry.test/shop:2", runsIn: [web]}, {}]}
       And no write is sent
+
+      Given the API has the quirks [{drops_field: [image-versions, source]}]
+      When I run agentcloud-infra show builds shop --limit 2 --json
+      Then the result has {items: [{source: "registry.test/shop:3"}, {source: null}]}
 
     Scenario: Runs, and names that fit nothing or too much
       Given the platform has "job" among the jobs: {name: web, image_version_id: imgv_ba5eba5eba5eba5e, command: [report]}

@@ -28,7 +28,8 @@ Feature: A team's week with agentcloud-infra
       And the platform holds 2 of its roles
       And the platform's "reader" has {description: Reads}
       When I run agentcloud-infra plan --target db --replace urn:pulumi:prod::shop::agentcloud:index:ProjectRole::reader --plan-file plan.json
-      And I run agentcloud-infra apply --yes --plan-file plan.json --json
+      Then the output does not say "id: (not set)"
+      When I run agentcloud-infra apply --yes --plan-file plan.json --json
       Then the result has {steps: [{action: replace, name: reader}]}
       And "{{reader}}" differs from "{{first}}"
       And the platform holds 2 of its roles

@@ -1051,6 +1051,7 @@ components:
       properties:
         id: {type: string}
         image_id: {type: string}
+        source: {type: [string, 'null'], description: 'What it was built from, in words. Only `agentcloud-infra show` reads it.'}
         status: {type: string}
         failure_reason: {type: [string, 'null']}
         created_at: {type: string}

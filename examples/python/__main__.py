@@ -5,23 +5,6 @@ import pulumi_agentcloud as agentcloud
 
 config = pulumi.Config()
 
-image = agentcloud.Image(
-    "image",
-    context_path=".",
-    dockerfile_path="Dockerfile",
-    name="shop",
-    source_type="dockerfile",
-    triggers={"commit": config.get("commit", "first")},
-)
-
-agentcloud.Job(
-    "nightlyReport",
-    command=["bin/report", "--since", "yesterday"],
-    image_version_id=image.latest_version_id,
-    name="nightly-report",
-    timeout_seconds=900,
-)
-
 orders = agentcloud.Database(
     "orders",
     name="orders",
@@ -34,10 +17,65 @@ agentcloud.Secret(
     value=config.require_secret("paymentKey"),
 )
 
+image = agentcloud.Image(
+    "image",
+    context_path=".",
+    dockerfile_path="Dockerfile",
+    name="shop",
+    source_type="dockerfile",
+    triggers={"commit": config.get("commit", "first")},
+)
+
+web = agentcloud.Service(
+    "web",
+    healthcheck_path="/health",
+    name="web",
+    port=3000,
+    type="web",
+    opts=pulumi.ResourceOptions(depends_on=[image]),
+)
+
 agentcloud.ServiceDeploymentResource(
     "release",
     image_version_id=image.latest_version_id,
     service_id=web.id,
+)
+
+web_role = agentcloud.ProjectRole(
+    "webRole",
+    description="What the web service may do",
+    name="web",
+)
+
+agentcloud.ProjectRoleRule(
+    "writeOrders",
+    permission="database.write",
+    resource_id=orders.id,
+    resource_type="database",
+    role_id=web_role.id,
+    scope="resource",
+)
+
+agentcloud.ProjectRoleBinding(
+    "webBinding",
+    role_id=web_role.id,
+    subject_id=web.id,
+    subject_type="service",
+)
+
+agentcloud.Job(
+    "nightlyReport",
+    command=["bin/report", "--since", "yesterday"],
+    image_version_id=image.latest_version_id,
+    name="nightly-report",
+    timeout_seconds=900,
+)
+
+agentcloud.Machine(
+    "workbench",
+    image_version_id=image.latest_version_id,
+    name="workbench",
+    size="medium",
 )
 
 support = agentcloud.AgentConfiguration(
@@ -54,44 +92,6 @@ agentcloud.SlackConnection(
     bot_token=config.require_secret("slackBotToken"),
     name="support",
     signing_secret=config.require_secret("slackSigningSecret"),
-)
-
-web = agentcloud.Service(
-    "web",
-    healthcheck_path="/health",
-    name="web",
-    port=3000,
-    type="web",
-    opts=pulumi.ResourceOptions(depends_on=[image]),
-)
-
-agentcloud.ProjectRoleBinding(
-    "webBinding",
-    role_id=web_role.id,
-    subject_id=web.id,
-    subject_type="service",
-)
-
-web_role = agentcloud.ProjectRole(
-    "webRole",
-    description="What the web service may do",
-    name="web",
-)
-
-agentcloud.Machine(
-    "workbench",
-    image_version_id=image.latest_version_id,
-    name="workbench",
-    size="medium",
-)
-
-agentcloud.ProjectRoleRule(
-    "writeOrders",
-    permission="database.write",
-    resource_id=orders.id,
-    resource_type="database",
-    role_id=web_role.id,
-    scope="resource",
 )
 
 pulumi.export("url", web.service_url)

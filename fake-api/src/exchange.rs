@@ -67,7 +67,8 @@ fn respond(platform: &mut Platform, exchange: &mut Exchange, headers: &HeaderMap
         Err(headers) => (Err(Refusal::rate_limited()), None, headers),
     };
 
-    let as_sent = (!platform.settings.quirks.is_empty()).then(|| quirks::in_assumed_terms(exchange));
+    let in_force = &platform.settings.quirks;
+    let as_sent = (!in_force.is_empty()).then(|| quirks::in_assumed_terms(exchange, in_force));
     each_quirk(platform, exchange, Quirk::bend_request);
     let (mut status, mut reply) = if fault.as_ref().is_none_or(Fault::lets_through) {
         let performed = perform(platform, exchange, headers, admitted);

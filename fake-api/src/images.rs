@@ -35,6 +35,13 @@ pub fn source(image: &Entry) -> Value {
     fields.map(|field| (field, image.object.get(field).cloned().unwrap_or_default())).collect()
 }
 
+/// The `source` that the API shows of a version.
+pub fn source_in_words(built_from: &Value) -> Option<String> {
+    let text = |field| built_from[field].as_str().map(str::to_owned);
+    let in_context = text("context_path").map(|context| format!(" in {context}")).unwrap_or_default();
+    text("dockerfile_path").map(|file| file + &in_context).or_else(|| text("registry_ref"))
+}
+
 /// Gives an image its `latest_version_id`, unless it is a stale copy that has the one of its time.
 pub fn add_latest_version(store: &Store, image_id: &str, image: &mut Object) {
     image.entry("latest_version_id").or_insert_with(|| {

@@ -61,12 +61,19 @@ pub fn project_of(exchange: &Exchange) -> Option<String> {
     subject_of(&exchange.path).map(|subject| subject.project.to_owned())
 }
 
-/// The query and the body as they were sent, but with the assumed name for a field that is renamed.
-pub fn in_assumed_terms(exchange: &Exchange) -> (String, Option<Value>) {
-    let assumed = |(name, value): (&String, &Value)| (name.trim_end_matches(RENAMED).to_owned(), value.clone());
-    let body =
-        exchange.body.as_ref().map(|body| body.as_object().map_or(body.clone(), |it| it.iter().map(assumed).collect()));
-    (exchange.query.replace(&format!("{RENAMED}="), "="), body)
+/// The query and the body as they were sent, but as the assumed API would be asked: a renamed field has its assumed
+/// name, and an update of the whole object lacks the fields that it only sends back.
+pub fn in_assumed_terms(exchange: &Exchange, quirks: &[Quirk]) -> (String, Option<Value>) {
+    let takes_whole = exchange.method == "PATCH" && quirks.iter().any(|quirk| matches!(quirk, Quirk::ResetsOnUpdate));
+    let kind = subject_of(&exchange.path).map(|subject| subject.kind).filter(|_| takes_whole);
+    let is_sent_back =
+        |name: &str| kind.is_some_and(|kind| !kind.fields.iter().any(|it| it.mutable && it.name == name));
+    let assumed = |(name, value): (&String, &Value)| {
+        let name = name.trim_end_matches(RENAMED);
+        (!is_sent_back(name)).then(|| (name.to_owned(), value.clone()))
+    };
+    let translated = |body: &Value| body.as_object().map_or(body.clone(), |it| it.iter().filter_map(assumed).collect());
+    (exchange.query.replace(&format!("{RENAMED}="), "="), exchange.body.as_ref().map(translated))
 }
 
 fn rename(object: &mut Object, from: &str, to: &str) {

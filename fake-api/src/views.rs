@@ -10,7 +10,9 @@ use crate::{deployments, images, respelling};
 
 pub fn present(store: &Store, settings: &Settings, kind: &Kind, object: &Object) -> Value {
     let mut shown = object.clone();
-    shown.remove("built_from");
+    if let Some(built_from) = shown.remove("built_from") {
+        shown.insert("source".into(), images::source_in_words(&built_from).into());
+    }
     shown.remove("started_with");
     if let (Some(step), Ok(time)) = (settings.time_step_seconds, text(object, "created_at").parse::<Timestamp>()) {
         let rounded = Timestamp::from_second(time.as_second() - time.as_second() % i64::from(step.get()));

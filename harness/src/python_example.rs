@@ -22,7 +22,10 @@ pub fn source() -> Result<String> {
     let (program, mut source) = (serde_norway::from_str::<Json>(&yaml)?, HEAD.to_owned());
     let argument =
         |(name, value): (&String, &Json)| Ok(format!("{}={}", name.to_snake_case(), expression(value, &program)?));
-    for (name, resource) in members(&program["resources"]) {
+    // JSON would sort the names, and in Python a resource has to come after those that it uses.
+    let in_order: serde_norway::Value = serde_norway::from_str(&yaml)?;
+    for name in in_order["resources"].as_mapping().context("no resources")?.keys().filter_map(|name| name.as_str()) {
+        let resource = &program["resources"][name];
         let kind = text(&resource["type"]).strip_prefix("agentcloud:").context("a type of another package")?;
         let mut arguments = vec![format!("\"{name}\"")];
         arguments.extend(members(&resource["properties"]).map(argument).collect::<Result<Vec<_>>>()?);

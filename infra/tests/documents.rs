@@ -5,7 +5,8 @@ use std::fs;
 use agentcloud_toolbox::{read_tree, repository};
 use serde_json::Value;
 
-/// A bare npx fetches a command that the project lacks, from whoever has published that name.
+/// A bare npx fetches a command that the project lacks, from whoever has published that name. Until the package is
+/// published, the same goes for installing it by name.
 #[test]
 fn no_documented_command_can_fetch_a_package() {
     let single = ["README.md", "CHANGELOG.md", "npm/README.md", "npm/postinstall.js"];
@@ -13,7 +14,16 @@ fn no_documented_command_can_fetch_a_package() {
     files.extend(["docs", "examples"].iter().flat_map(|folder| read_tree(&repository().join(folder)).unwrap()));
     for (name, content) in files {
         let content = String::from_utf8_lossy(&content);
-        for fetching in ["npx agentcloud", "npx ac-pulumi", "npx -y", "npx --yes", "bunx ", " dlx "] {
+        for fetching in [
+            "npx agentcloud",
+            "npx ac-pulumi",
+            "npx -y",
+            "npx --yes",
+            "bunx ",
+            " dlx ",
+            "install @sl-testing",
+            "add @sl-testing",
+        ] {
             assert!(!content.contains(fetching), "{} has `{fetching}`", name.display());
         }
     }

@@ -41,7 +41,7 @@ export declare class Secret extends pulumi.CustomResource {
      */
     readonly projectId: pulumi.Output<string>;
     /**
-     * The value to store.
+     * The value to store. A write from outside Pulumi shows as drift, if the API gives the time of the last write.
      */
     readonly value: pulumi.Output<string | undefined>;
     /**
@@ -66,7 +66,7 @@ export interface SecretArgs {
      */
     projectId?: pulumi.Input<string | undefined>;
     /**
-     * The value to store. It is write-only, so a change made outside Pulumi does not show. It is needed to create, and may be left out after an import.
+     * The value to store. A write from outside Pulumi shows as drift, if the API gives the time of the last write. It is write-only, so no refresh or import can read it. It is needed to create, and may be left out after an import.
      */
     value?: pulumi.Input<string | undefined>;
 }

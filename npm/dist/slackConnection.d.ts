@@ -82,7 +82,7 @@ export interface SlackConnectionArgs {
      */
     agentConfigurationId?: pulumi.Input<string | undefined>;
     /**
-     * The Slack app's bot token. It is write-only, so a change made outside Pulumi does not show. It is needed to create, and may be left out after an import. Assumed: the platform's specification does not name it.
+     * The Slack app's bot token. It is write-only, so no refresh or import can read it. It is needed to create, and may be left out after an import. Assumed: the platform's specification does not name it.
      */
     botToken?: pulumi.Input<string | undefined>;
     /**
@@ -94,7 +94,7 @@ export interface SlackConnectionArgs {
      */
     projectId?: pulumi.Input<string | undefined>;
     /**
-     * The Slack app's signing secret. It is write-only, so a change made outside Pulumi does not show. Assumed: the platform's specification does not name it.
+     * The Slack app's signing secret. It is write-only, so no refresh or import can read it. Assumed: the platform's specification does not name it.
      */
     signingSecret?: pulumi.Input<string | undefined>;
 }

@@ -47,7 +47,7 @@ pub async fn observe(list: &mut List, probe: &Probe<'_>) -> Result<Seen> {
             first
         }
     };
-    let Some(mut paging) = way_on(list, probe, &first, paging).await? else {
+    let Some(mut paging) = discover_paging(list, probe, &first, paging).await? else {
         return Ok(match is_limited {
             // Some APIs give a cursor with their last item too.
             _ if list.items().len() < 2 => Seen::Nothing,
@@ -100,7 +100,7 @@ fn parameter_of(paging: &Paging) -> &str {
 }
 
 /// Finds the paging that reaches a second page. It tries the map's way first, and next those that cannot skip a row.
-async fn way_on(list: &mut List, probe: &Probe<'_>, first: &Page, paging: Paging) -> Result<Option<Paging>> {
+async fn discover_paging(list: &mut List, probe: &Probe<'_>, first: &Page, paging: Paging) -> Result<Option<Paging>> {
     let cursor = cursor_of(list, &first.answer.body);
     for way in [way_of(&paging), Way::Cursor, Way::Link, Way::Offset, Way::Page] {
         let each = |ours, assumed, values: &[Value]| -> Vec<(String, Value)> {

@@ -34,10 +34,10 @@ pub enum Purpose {
 
 /// How many pages a lookup may fetch.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Effort {
+pub enum PageBudget {
     /// A budget that grows with the number of lookups, for those that a single request could also answer.
-    InProportion,
-    WhateverItTakes,
+    Limited,
+    Unlimited,
 }
 
 pub struct Listing {
@@ -66,10 +66,10 @@ impl Listing {
     }
 
     /// Finds an object with these `fields`, fetching more pages as far as the page budget allows.
-    pub async fn find(&mut self, source: &Source<'_>, fields: &Object, effort: Effort) -> Option<&Object> {
+    pub async fn find(&mut self, source: &Source<'_>, fields: &Object, page_budget: PageBudget) -> Option<&Object> {
         self.questions += 1;
         let page_budget = match self.questions {
-            _ if effort == Effort::WhateverItTakes => usize::MAX,
+            _ if page_budget == PageBudget::Unlimited => usize::MAX,
             // One page costs no more than one create's own existence check, and is often the whole collection.
             2..=SINGLE_QUESTIONS if self.purpose == Purpose::Creates => 1,
             ..=SINGLE_QUESTIONS => 0,

@@ -5,8 +5,8 @@ use std::cmp::Reverse;
 use jiff::Timestamp;
 use serde_json::Value;
 
-use super::Test;
-use super::listings::Effort;
+use super::Predicate;
+use super::listings::PageBudget;
 use super::pages::Pages;
 use super::reader::Reader;
 use crate::map::{Object, created_at, has_fields, id_of, time_of, with_field};
@@ -25,7 +25,7 @@ impl Reader<'_> {
 
     /// The newest objects that are `wanted`, newest first. `filters` go to the API, which may ignore them.
     /// With `since` among them, the list is read no further back than that.
-    pub async fn list(&self, filters: &Object, at_most: usize, wanted: Test<'_>) -> Result<Vec<Object>> {
+    pub async fn list(&self, filters: &Object, at_most: usize, wanted: Predicate<'_>) -> Result<Vec<Object>> {
         let (below, since) = (self.below(filters), time_of(filters, "since"));
         let are_enough = |objects: &[Object], reached| objects.len() >= at_most || since > Some(reached);
         // A page of one does not show the list's order.
@@ -39,7 +39,7 @@ impl Reader<'_> {
 
     /// The objects with these `fields`, newest first, down to the first that `is_last`. Any with the same time as that
     /// one are included, since their order is unknown. Empty if their parent is gone.
-    pub async fn newest_down_to(&self, fields: &Object, is_last: Test<'_>) -> Result<Vec<Object>> {
+    pub async fn newest_down_to(&self, fields: &Object, is_last: Predicate<'_>) -> Result<Vec<Object>> {
         let (below, wanted) = (self.below(fields), |object: &Object| has_fields(object, fields));
         let end = |objects: &[Object]| objects.iter().filter(|object| is_last(object)).map(created_at).max();
         let is_past_the_end = |objects: &[Object], reached| end(objects) > Some(reached);
@@ -52,8 +52,8 @@ impl Reader<'_> {
     }
 
     /// Like `newest_down_to`, but stops at the object `id`. Many such calls can share one cached listing.
-    pub async fn newest_since(&self, id: &str, fields: &Object, is_last: Test<'_>) -> Result<Vec<Object>> {
-        self.be_fresh("").await?;
+    pub async fn newest_since(&self, id: &str, fields: &Object, is_last: Predicate<'_>) -> Result<Vec<Object>> {
+        self.wait_for_consistency("").await?;
         match self.below(fields).listed_since(id, fields).await {
             Some(objects) => self.ensure_order(&objects).map(|()| objects),
             None => self.newest_down_to(fields, &|object| is_last(object) || id_of(object) == id).await,
@@ -62,7 +62,7 @@ impl Reader<'_> {
 
     async fn listed_since(&self, id: &str, fields: &Object) -> Option<Vec<Object>> {
         let mut listing = self.listing().await?;
-        let own = listing.find(&self.source, &with_field("id", id), Effort::InProportion).await?;
+        let own = listing.find(&self.source, &with_field("id", id), PageBudget::Limited).await?;
         let since = Some(own).filter(|own| has_fields(own, fields)).map(created_at)?;
         // The listing is sure to hold every object this new only if it is complete or has reached older ones.
         if created_at(listing.objects().last()?) >= since && !listing.is_complete() {
@@ -82,10 +82,10 @@ impl Reader<'_> {
         &self,
         filters: &Object,
         first_page: usize,
-        wanted: Test<'_>,
+        wanted: Predicate<'_>,
         are_enough: Enough<'_>,
     ) -> Result<Vec<Object>> {
-        self.be_fresh("").await?;
+        self.wait_for_consistency("").await?;
         let (mut pages, mut objects, mut first, mut last) = (Pages::default(), Vec::new(), None, None);
         while !pages.done {
             let size = if pages.fetched == 0 { first_page } else { usize::MAX };
@@ -119,6 +119,6 @@ impl Reader<'_> {
             _ => return Ok(()),
         };
         let error = Error::odd_reply(format!("lists objects whose `{field}` {problem}, so their order is not known"));
-        Err(error.hint(endpoint.mended_by(format!("fields.{field}"))))
+        Err(error.hint(endpoint.map_hint(format!("fields.{field}"))))
     }
 }

@@ -16,4 +16,4 @@ pub use reader::{Freshness, Lookup, Reader};
 pub use source::{Memory, Source};
 
 /// A predicate on an object.
-pub type Test<'t> = &'t (dyn Fn(&crate::Object) -> bool + Sync);
+pub type Predicate<'t> = &'t (dyn Fn(&crate::Object) -> bool + Sync);

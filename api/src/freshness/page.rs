@@ -45,12 +45,14 @@ pub fn take_items(reply: &mut Reply, endpoint: &Endpoint, keeps_raw: bool) -> Re
     let items = reply.body.pointer_mut(&endpoint.replies.items).map(Value::take).unwrap_or_default();
     let objects = match items {
         Value::Array(items) => items.into_iter().map(translate).collect(),
-        Value::Null if reply.complaint.is_none() && is_empty_without_saying_so(&reply.body, endpoint) => Some(vec![]),
+        Value::Null if reply.embedded_error.is_none() && is_empty_without_saying_so(&reply.body, endpoint) => {
+            Some(vec![])
+        }
         _ => None,
     };
     objects.ok_or_else(|| {
-        let error = || reply.odd("is not a page of objects").hint(endpoint.mended_by("replies.items"));
-        reply.complaint.clone().unwrap_or_else(error)
+        let error = || reply.odd("is not a page of objects").hint(endpoint.map_hint("replies.items"));
+        reply.embedded_error.clone().unwrap_or_else(error)
     })
 }
 
@@ -78,7 +80,7 @@ fn is_empty_without_saying_so(body: &Value, endpoint: &Endpoint) -> bool {
 }
 
 /// Evidence that a list has a further page, and the map entry that would let us follow it.
-pub struct WayOn {
+pub struct NextPageEvidence {
     pub sign: String,
     pub entry: String,
 }
@@ -92,7 +94,7 @@ pub struct Progress<'a> {
 }
 
 /// Finds signs of a further page in a reply that the map says is the last. Its items must have been taken out.
-pub fn way_on(reply: &Reply, progress: &Progress) -> Option<WayOn> {
+pub fn way_on(reply: &Reply, progress: &Progress) -> Option<NextPageEvidence> {
     let members = envelope(&reply.body);
     let named =
         |names: &'static [&str]| members.iter().find(move |(pointer, _)| names.contains(&name_in(pointer).as_str()));
@@ -108,16 +110,19 @@ pub fn way_on(reply: &Reply, progress: &Progress) -> Option<WayOn> {
     let any_paging = || "replies.next_cursor or paging".to_owned();
 
     if reply.next_link.is_some() {
-        Some(WayOn { sign: "a Link header to a next page".into(), entry: "paging.link = true".into() })
+        Some(NextPageEvidence { sign: "a Link header to a next page".into(), entry: "paging.link = true".into() })
     } else if says_more == Some(false) || (is_short == Some(false) && says_more.is_none()) {
         None
     } else if let Some((pointer, _)) = members.iter().find(is_cursor) {
-        Some(WayOn { sign: format!("a cursor at {pointer}"), entry: format!("replies.next_cursor = {pointer:?}") })
+        Some(NextPageEvidence {
+            sign: format!("a cursor at {pointer}"),
+            entry: format!("replies.next_cursor = {pointer:?}"),
+        })
     } else if says_more == Some(true) {
-        Some(WayOn { sign: "a member that says that there is more".into(), entry: any_paging() })
+        Some(NextPageEvidence { sign: "a member that says that there is more".into(), entry: any_paging() })
     } else {
         (is_short == Some(true))
-            .then(|| WayOn { sign: "a total above the rows that it gave".into(), entry: any_paging() })
+            .then(|| NextPageEvidence { sign: "a total above the rows that it gave".into(), entry: any_paging() })
     }
 }
 

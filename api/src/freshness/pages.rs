@@ -9,7 +9,7 @@ use futures::{StreamExt, TryStreamExt, stream};
 use serde_json::Value;
 use url::Url;
 
-use super::page::{self, Progress, WayOn};
+use super::page::{self, NextPageEvidence, Progress};
 use super::source::Source;
 use crate::error::Cause;
 use crate::http::{Reply, query_string};
@@ -26,7 +26,7 @@ const ESSENTIAL: [&str; 7] = ["name", "key", "permission", "subject_type", "role
 /// A key for `Source::prove`: a reply has had its cursor where the map says.
 const CURSOR: &str = "replies.next_cursor";
 /// A key for `Source::prove`: a page without items can be trusted to mean an empty list.
-const TERSE: &str = "replies.items";
+const OMITS_EMPTY_LIST: &str = "replies.items";
 
 #[derive(Default)]
 enum Position {
@@ -109,7 +109,7 @@ impl Pages {
         self.fetched += 1;
         self.rows += objects.len();
         match counts_rows(paging) {
-            true => self.count_on(source, &reply, &objects, size)?,
+            true => self.advance_by_position(source, &reply, &objects, size)?,
             false => self.follow(source, &reply, filters, objects.len(), size).await?,
         }
         if !self.done && self.fetched >= MOST_PAGES {
@@ -128,7 +128,13 @@ impl Pages {
     }
 
     /// Advances a list paged by offset or number. The API may cap a page's size, so only an empty page ends a pass.
-    fn count_on(&mut self, source: &Source<'_>, reply: &Reply, objects: &[Object], size: usize) -> Result<()> {
+    fn advance_by_position(
+        &mut self,
+        source: &Source<'_>,
+        reply: &Reply,
+        objects: &[Object],
+        size: usize,
+    ) -> Result<()> {
         let (paging, first_number) = (&source.endpoint.paging, &source.memory.first_page_number);
         let is_repeat = !objects.is_empty() && !self.marks.insert(objects.iter().map(key_of).collect());
         self.this_pass.extend(objects.iter().map(key_of));
@@ -137,7 +143,7 @@ impl Pages {
             matches!(self.position, Position::Number(1)) && *first_number.get_or_init(|| is_repeat.into()) == 1;
         if is_repeat && !is_first_again {
             let entry = if paging.page.is_empty() { "paging.offset" } else { "paging.page" };
-            return Err(reply.odd("repeats a page").hint(source.endpoint.mended_by(entry)));
+            return Err(reply.odd("repeats a page").hint(source.endpoint.map_hint(entry)));
         }
         if !objects.is_empty() {
             self.position = match self.position {
@@ -181,7 +187,7 @@ impl Pages {
                 Some((cursor.to_string(), Position::Cursor(cursor.clone())))
             }
             (Some(_), _) => {
-                return Err(reply.odd("has a cursor that is no text or number").hint(endpoint.mended_by(CURSOR)));
+                return Err(reply.odd("has a cursor that is no text or number").hint(endpoint.map_hint(CURSOR)));
             }
         };
         if let Some((mark, position)) = next {
@@ -189,7 +195,7 @@ impl Pages {
             self.position = position;
             return match self.marks.insert(mark) {
                 true => Ok(()),
-                false => Err(reply.odd("repeats a cursor").hint(endpoint.mended_by("paging.cursor"))),
+                false => Err(reply.odd("repeats a cursor").hint(endpoint.map_hint("paging.cursor"))),
             };
         }
 
@@ -201,14 +207,14 @@ impl Pages {
         let mut way_on = if is_trusted { None } else { page::way_on(reply, &progress) };
         let is_full = rows == size && rows > 1 && sends_limit(paging);
         if way_on.is_none() && is_full && cursor.is_none() && !is_trusted {
-            way_on = pages_in_silence(source, filters, rows).await?;
+            way_on = detect_unmapped_paging(source, filters, rows).await?;
         }
-        if let Some(WayOn { sign, entry }) = way_on {
+        if let Some(NextPageEvidence { sign, entry }) = way_on {
             let problem = source
                 .call
                 .secrets
                 .quote(&format!("is not the whole list: by the map it is the last page, but it has {sign}"));
-            return Err(reply.odd(problem).hint(endpoint.mended_by(source.call.secrets.quote(&entry))));
+            return Err(reply.odd(problem).hint(endpoint.map_hint(source.call.secrets.quote(&entry))));
         }
         self.done = true;
         Ok(())
@@ -243,7 +249,11 @@ async fn fetch(source: &Source<'_>, filters: &Object, position: &Position, size:
 
 /// Detects paging that the map misses. A full last page may have been cut off, so this asks for a page of one row, to
 /// see whether the API announces the next page.
-async fn pages_in_silence(source: &Source<'_>, filters: &Object, rows: usize) -> Result<Option<WayOn>> {
+async fn detect_unmapped_paging(
+    source: &Source<'_>,
+    filters: &Object,
+    rows: usize,
+) -> Result<Option<NextPageEvidence>> {
     let mut reply = fetch(source, filters, &Position::Start, 1).await?;
     let is_cut_off = page::take_items(&mut reply, source.endpoint, false)?.len() < rows;
     let says_so = match source.endpoint.paging.link {
@@ -253,7 +263,7 @@ async fn pages_in_silence(source: &Source<'_>, filters: &Object, rows: usize) ->
     if says_so {
         source.prove(CURSOR);
     }
-    let silent = WayOn {
+    let silent = NextPageEvidence {
         sign: "as many rows as were asked for, and a shorter page shows no cursor either".into(),
         entry: "replies.next_cursor or paging".into(),
     };
@@ -263,13 +273,13 @@ async fn pages_in_silence(source: &Source<'_>, filters: &Object, rows: usize) ->
 /// Before a page without items is trusted, checks that the server refuses a request for an object that cannot exist.
 /// One that answers everything with `{}` would make every list seem empty.
 async fn ensure_it_can_refuse(source: &Source<'_>, page: &Reply) -> Result<()> {
-    if !source.has_proven(TERSE) {
+    if !source.has_proven(OMITS_EMPTY_LIST) {
         let roles = source.map.collection("roles")?;
         let route = source.address("").fill(&roles.route)?.id("no-such-object")?;
         match source.sender.send(source.call, &roles.read_at(route, &Object::new())).await {
-            Ok(_) => return Err(page.odd("is not a page of objects").hint(source.endpoint.mended_by(TERSE))),
+            Ok(_) => return Err(page.odd("is not a page of objects").hint(source.endpoint.map_hint(OMITS_EMPTY_LIST))),
             Err(error) if error.is_transient_for_reads() || !error.came_after_sending() => return Err(error),
-            Err(_) => source.prove(TERSE),
+            Err(_) => source.prove(OMITS_EMPTY_LIST),
         }
     }
     Ok(())
@@ -288,7 +298,7 @@ fn ensure_recognisable(source: &Source<'_>, reply: &Reply, objects: &[Object], f
     match searched_by.chain(has_ids.then_some("id")).find(is_missing) {
         Some(field) => Err(reply
             .odd(format!("has an item with no text in `{field}`"))
-            .hint(endpoint.mended_by(format!("fields.{field}")))),
+            .hint(endpoint.map_hint(format!("fields.{field}")))),
         None => Ok(()),
     }
 }
@@ -317,7 +327,7 @@ async fn below_every_parent(source: &Source<'_>, parent: &Parent, filters: &Obje
                 .iter()
                 .any(|it| id_of(it) == id_of(&owner) && !parents.phase(it).is_absent())
             {
-                true => return Err(error.hint(source.endpoint.mended_by("route"))),
+                true => return Err(error.hint(source.endpoint.map_hint("route"))),
                 false => vec![],
             },
             listed => listed?,

@@ -4,8 +4,8 @@ use futures::future::BoxFuture;
 use tokio::sync::OwnedMutexGuard;
 use tokio::time::Instant;
 
-use super::Test;
-use super::listings::{Effort, LIFETIME, Listing, Purpose};
+use super::Predicate;
+use super::listings::{LIFETIME, Listing, PageBudget, Purpose};
 use super::page::RAW;
 use super::pages::{Pages, no_collection};
 use super::source::Source;
@@ -71,7 +71,7 @@ impl Reader<'_> {
     }
 
     /// Waits for reads to catch up, if the freshness requires it. With an empty `id`, our own writes are ignored.
-    pub(crate) async fn be_fresh(&self, id: &str) -> Result<()> {
+    pub(crate) async fn wait_for_consistency(&self, id: &str) -> Result<()> {
         let writes = &self.source.memory.writes;
         match self.freshness {
             Freshness::CaughtUp => writes.catch_up(self.source.call, writes.written_at(id)).await,
@@ -96,7 +96,7 @@ impl Reader<'_> {
 
     /// `None` is proof that the object is gone. A 404 that may mean anything else is an error.
     pub async fn get(&self, id: &str) -> Result<Option<Object>> {
-        self.be_fresh(id).await?;
+        self.wait_for_consistency(id).await?;
         let object = match self.in_listing(id).await {
             Some(object) => Some(object),
             // If one object can be read only by listing all, cache misses share a second listing that confirms absence.
@@ -113,7 +113,7 @@ impl Reader<'_> {
         }
         let caught_up = Self { freshness: Freshness::CaughtUp, ..self.clone() };
         if let Some(mut listing) = caught_up.listing().await.filter(|listing| listing.is_complete()) {
-            let equal = listing.find(&self.source, fields, Effort::InProportion).await;
+            let equal = listing.find(&self.source, fields, PageBudget::Limited).await;
             return Ok(equal.filter(|object| self.is_present(object)).cloned());
         }
         Ok(self.matching(fields).await?.pop())
@@ -121,12 +121,12 @@ impl Reader<'_> {
 
     /// Finds the object in the cache. `None` is only a cache miss, and no proof of absence.
     async fn in_listing(&self, id: &str) -> Option<Object> {
-        let (writes, effort) =
-            (&self.source.memory.writes, if self.must_list() { Effort::WhateverItTakes } else { Effort::InProportion });
+        let (writes, page_budget) =
+            (&self.source.memory.writes, if self.must_list() { PageBudget::Unlimited } else { PageBudget::Limited });
         // A listing may have been fetched before our own write became visible.
         let mut listing =
             self.listing().await.filter(|_| self.freshness == Freshness::Recent || !writes.has_written(id))?;
-        let found = listing.find(&self.source, &with_id(id), effort).await;
+        let found = listing.find(&self.source, &with_id(id), page_budget).await;
         found.filter(|object| !writes.is_outdated(object)).map(|object| self.with_assumed(object.clone()))
     }
 
@@ -135,18 +135,20 @@ impl Reader<'_> {
             return Ok(false);
         }
         let caught_up = Self { freshness: Freshness::CaughtUp, ..self.clone() };
-        caught_up.be_fresh(id).await?;
+        caught_up.wait_for_consistency(id).await?;
         let Some(mut listing) = caught_up.listing().await else { return Ok(false) };
-        Ok(listing.find(&self.source, &with_id(id), Effort::WhateverItTakes).await.is_none() && listing.is_complete())
+        Ok(listing.find(&self.source, &with_id(id), PageBudget::Unlimited).await.is_none() && listing.is_complete())
     }
 
     /// Asks the API for the object, whatever its status. `None` is proof that the API no longer has it.
     pub(crate) async fn locate(&self, id: &str) -> Result<Option<Object>> {
         let (writes, looked_at) = (&self.source.memory.writes, Instant::now());
-        let mut found = self.look(id).await?.found();
-        if found.is_none() && !self.must_list() {
-            found = self.despite_404(id).await?;
-        }
+        let found = match self.look(id).await? {
+            Lookup::Found(object) => Some(object),
+            Lookup::Absent => return Ok(None),
+            Lookup::NotSeenYet if self.must_list() => None,
+            Lookup::NotSeenYet => self.verify_404(id).await?,
+        };
         if found.is_some() {
             return Ok(found);
         }
@@ -156,7 +158,7 @@ impl Reader<'_> {
 
     /// Checks a 404 against the list. With a wrong URL or project, the list answers 404 too, which is an error. If the
     /// API only lacks the route for one object, the list has the object.
-    async fn despite_404(&self, id: &str) -> Result<Option<Object>> {
+    async fn verify_404(&self, id: &str) -> Result<Option<Object>> {
         let (writes, everything) = (&self.source.memory.writes, &Object::new());
         if self.source.has_proven(GET) || self.source.missing_parent(Verb::List).is_some() {
             let listed = match self.source.missing_parent(Verb::List) {
@@ -212,7 +214,7 @@ impl Reader<'_> {
             let object = self.source.completed(endpoint.object(&theirs), Verb::Get, id);
             match id_of(&object) {
                 "" => {
-                    Err(reply.odd("has no object with an `id`").hint(endpoint.mended_by("replies.object or fields.id")))
+                    Err(reply.odd("has no object with an `id`").hint(endpoint.map_hint("replies.object or fields.id")))
                 }
                 _ => Ok((theirs, self.with_assumed(object))),
             }
@@ -228,12 +230,12 @@ impl Reader<'_> {
     }
 
     /// The first object in the list that has these fields and is `wanted`.
-    pub(crate) async fn find(&self, fields: &Object, wanted: Test<'_>) -> Result<Option<Object>> {
+    pub(crate) async fn find(&self, fields: &Object, wanted: Predicate<'_>) -> Result<Option<Object>> {
         self.find_by(fields, &|object| has_fields(object, fields) && wanted(object)).await
     }
 
     /// The first object that is `wanted`. `filters` go to the API, which may ignore them.
-    pub(crate) async fn find_by(&self, filters: &Object, wanted: Test<'_>) -> Result<Option<Object>> {
+    pub(crate) async fn find_by(&self, filters: &Object, wanted: Predicate<'_>) -> Result<Option<Object>> {
         let (mut pages, source) = (Pages::default(), self.source.below(filters));
         while !pages.done {
             if let Some(found) = pages.next(&source, filters, usize::MAX).await?.into_iter().find(wanted) {
@@ -254,7 +256,7 @@ impl Reader<'_> {
             return true;
         }
         let Some(mut listing) = source.memory.listings.open(source, Purpose::Creates).await else { return false };
-        let is_absent = listing.find(source, identity, Effort::InProportion).await.is_none();
+        let is_absent = listing.find(source, identity, PageBudget::Limited).await.is_none();
         // If the objects lack the identity fields, a miss proves nothing. The create's own check then reports that.
         let has_a_field = |object: &Object| identity.keys().any(|field| object.contains_key(field));
         is_absent && listing.is_complete() && !listing.has_ended() && listing.objects().first().is_none_or(has_a_field)

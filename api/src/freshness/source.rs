@@ -98,11 +98,11 @@ impl<'a> Source<'a> {
     pub fn explain(&self, verb: Verb, error: Error) -> Error {
         let name = verb.name();
         match verb {
-            Verb::Get if error.is_status(405) => error.hint(self.endpoint.mended_by("get = false, or get.route,")),
-            _ if error.is_status(405) => error.hint(self.endpoint.mended_by(format!("{name}.method or {name}.route"))),
+            Verb::Get if error.is_status(405) => error.hint(self.endpoint.map_hint("get = false, or get.route,")),
+            _ if error.is_status(405) => error.hint(self.endpoint.map_hint(format!("{name}.method or {name}.route"))),
             // The list is read from the parent, so no read has confirmed that the create route exists.
             Verb::Create if error.is_status(404) && self.endpoint.is_inside_parent() => {
-                error.hint(self.endpoint.mended_by("route, unless the parent was deleted,"))
+                error.hint(self.endpoint.map_hint("route, unless the parent was deleted,"))
             }
             Verb::Get | Verb::Delete if sounds_like_not_found(&error) => {
                 error.hint(Hint::Map("errors.not_found, if that code means that the object does not exist,".into()))

@@ -28,7 +28,7 @@ pub struct Reply {
     /// The next page of a list, from the `Link` header.
     pub next_link: Option<Url>,
     /// The error that the body's error code reports despite the 2xx. It counts only if the expected data is missing.
-    pub complaint: Option<Error>,
+    pub embedded_error: Option<Error>,
     request_id: Option<String>,
     secrets: Secrets,
 }
@@ -50,11 +50,11 @@ impl Reply {
         let request_id = text_at(&body, &shape.request_id);
         let request_id = request_id.or_else(|| header(headers, &shape.request_id_header).map(str::to_owned));
         let next_link = next_link(headers, response.url());
-        let mut reply = Self { status, body, next_link, complaint: None, request_id, secrets: secrets.clone() };
+        let mut reply = Self { status, body, next_link, embedded_error: None, request_id, secrets: secrets.clone() };
         if !response.status().is_success() {
             return Err(reply.refusal(headers, shape));
         }
-        reply.complaint =
+        reply.embedded_error =
             text_at(&reply.body, &shape.code).filter(|code| code != "0").map(|_| reply.refusal(headers, shape));
         match fault {
             Some(fault) => Err(reply.odd(format!("({status}) {fault}"))),

@@ -122,7 +122,7 @@ impl Sender {
                 Err(error) => retries.wait_after(error, call).await?,
                 Ok(reply) => {
                     let identity = self.exchange.identity_in(&reply.body, self.clock.now());
-                    return identity.map_err(|error| reply.complaint.unwrap_or(error));
+                    return identity.map_err(|error| reply.embedded_error.unwrap_or(error));
                 }
             }
         }

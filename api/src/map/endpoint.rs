@@ -96,7 +96,7 @@ impl Endpoint {
     }
 
     /// A hint that tells the user to correct these `entries` in this endpoint's table of the map.
-    pub fn mended_by(&self, entries: impl std::fmt::Display) -> Hint {
+    pub fn map_hint(&self, entries: impl std::fmt::Display) -> Hint {
         Hint::Map(format!("{entries} in [{}]", self.table))
     }
 }

@@ -29,12 +29,12 @@ impl Endpoint {
                 "" if value.is_null() => {}
                 "" => {
                     let error = Error::invalid(format!("the map says that the API has no field for {ours}"));
-                    return Err(error.hint(self.mended_by(format!("fields.{ours}"))));
+                    return Err(error.hint(self.map_hint(format!("fields.{ours}"))));
                 }
                 name => put_at(&mut body, &pointer_of(name), value),
             }
         }
-        Ok(whole_if_it_can_be(&body))
+        Ok(integral_floats_to_ints(&body))
     }
 
     pub fn query(&self, filters: &Object) -> Object {
@@ -75,7 +75,7 @@ impl Endpoint {
                 read_time(value).map_or_else(|| value.clone(), |time| time.to_string().into())
             }
             Value::Number(number) if field == "id" || field.ends_with("_id") => number.to_string().into(),
-            _ => whole_if_it_can_be(value),
+            _ => integral_floats_to_ints(value),
         }
     }
 
@@ -83,13 +83,13 @@ impl Endpoint {
     pub fn raw_object_in<'a>(&self, reply: &'a Reply) -> Result<Option<&'a Object>> {
         let object = reply.body.pointer(&self.replies.object).and_then(Value::as_object);
         let has_id = || object.is_some_and(|object| self.object(object).contains_key("id"));
-        match (object, &reply.complaint) {
-            (_, Some(complaint)) if !has_id() => Err(complaint.clone()),
+        match (object, &reply.embedded_error) {
+            (_, Some(embedded_error)) if !has_id() => Err(embedded_error.clone()),
             (Some(object), _) => Ok(Some(object)),
             _ if reply.body.is_null() => Ok(None),
             _ if reply.body.is_object() => Err(reply
                 .odd(format!("has no object at {}", self.replies.object))
-                .hint(self.mended_by("replies.object"))),
+                .hint(self.map_hint("replies.object"))),
             _ => Err(reply.odd(format!("({}) is not a JSON object", reply.status))),
         }
     }
@@ -101,12 +101,12 @@ impl Endpoint {
 }
 
 /// Turns whole floats into integers: some APIs return 80 as 80.0, and some accept only 80.
-fn whole_if_it_can_be(value: &Value) -> Value {
+fn integral_floats_to_ints(value: &Value) -> Value {
     match (value, value.as_f64()) {
         (_, Some(number)) if value.is_f64() && number == number as i64 as f64 => (number as i64).into(),
-        (Value::Array(items), _) => items.iter().map(whole_if_it_can_be).collect(),
+        (Value::Array(items), _) => items.iter().map(integral_floats_to_ints).collect(),
         (Value::Object(members), _) => {
-            members.iter().map(|(name, it)| (name.clone(), whole_if_it_can_be(it))).collect()
+            members.iter().map(|(name, it)| (name.clone(), integral_floats_to_ints(it))).collect()
         }
         _ => value.clone(),
     }

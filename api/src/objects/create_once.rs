@@ -9,7 +9,7 @@ use tokio::time::Instant;
 use super::collection::Collection;
 use super::search::Search;
 use crate::error::Cause;
-use crate::freshness::{Freshness, Test};
+use crate::freshness::{Freshness, Predicate};
 use crate::http::{Call, Reply, Request};
 use crate::map::{Endpoint, Object, Verb, id_of, text_of, with_field};
 use crate::{Error, Result};
@@ -39,12 +39,12 @@ struct Attempt<'a> {
     search: Search<'a>,
     /// When this process last wrote something that the request depends on.
     depends_on: Option<Instant>,
-    may_share_look: bool,
+    may_use_cached_check: bool,
 }
 
 impl Collection<'_> {
     /// Creates an object, unless one with the same `identity` exists and passes the `counts` predicate.
-    pub async fn create(&self, body: Object, identity: &Object, counts: Test<'_>) -> Result<Creation> {
+    pub async fn create(&self, body: Object, identity: &Object, counts: Predicate<'_>) -> Result<Creation> {
         let (this, endpoint, key) = (self.about(&body), self.endpoint(), text_of(identity, "key"));
         let mut was_tried = self.client.claims.take(self.source.project, &endpoint.table, identity).await;
         let attempt = Attempt {
@@ -52,13 +52,13 @@ impl Collection<'_> {
             depends_on: self.newest_reference(&body),
             request: this.source.request(Verb::Create, key, Some(body))?,
             search: Search::new(self, identity, counts),
-            may_share_look: !std::mem::replace(&mut *was_tried, true) && !endpoint.is_keyed(),
+            may_use_cached_check: !std::mem::replace(&mut *was_tried, true) && !endpoint.is_keyed(),
         };
         // Creating under a taken key overwrites instead of failing, so the existence check must not miss a new object.
         if endpoint.is_keyed() {
-            self.fresh(Freshness::CaughtUp).be_fresh(key).await?;
+            self.fresh(Freshness::CaughtUp).wait_for_consistency(key).await?;
         }
-        match this.look_before(&attempt).await? {
+        match this.check_exists_before(&attempt).await? {
             Some(object) => Ok(Creation::Existed(object)),
             None => this.send_exactly_once(&attempt).await,
         }
@@ -66,13 +66,13 @@ impl Collection<'_> {
 
     /// Deploys to the service that `fields` name, which adds a deployment to this collection. `is_new` tells that
     /// deployment from earlier ones with the same fields.
-    pub async fn deploy(&self, fields: &Object, is_new: Test<'_>) -> Result<Object> {
+    pub async fn deploy(&self, fields: &Object, is_new: Predicate<'_>) -> Result<Object> {
         self.act(&self.client.map.actions.deploy, fields, is_new).await
     }
 
     /// Starts a build of the image, which adds a version to this collection. `None` if the API has no call for that,
     /// since a write of the image starts it.
-    pub async fn build(&self, image_id: &str, is_new: Test<'_>) -> Result<Option<Object>> {
+    pub async fn build(&self, image_id: &str, is_new: Predicate<'_>) -> Result<Option<Object>> {
         let action = &self.client.map.actions.build;
         match action.route.is_empty() {
             true => Ok(None),
@@ -80,21 +80,21 @@ impl Collection<'_> {
         }
     }
 
-    async fn act(&self, endpoint: &Endpoint, fields: &Object, is_new: Test<'_>) -> Result<Object> {
+    async fn act(&self, endpoint: &Endpoint, fields: &Object, is_new: Predicate<'_>) -> Result<Object> {
         let this = self.about(fields);
         let attempt = Attempt {
             endpoint,
             depends_on: self.newest_reference(fields),
             request: endpoint.request(Verb::Create, &this.source.address(""), Some(fields.clone()))?,
             search: Search::new(self, fields, is_new),
-            may_share_look: false,
+            may_use_cached_check: false,
         };
         this.send_exactly_once(&attempt).await.map(Creation::object)
     }
 
     /// The existence check while none of our requests can have created the object. It tries the shared cache first.
-    async fn look_before(&self, attempt: &Attempt<'_>) -> Result<Option<Object>> {
-        match attempt.may_share_look && self.is_known_to_lack(attempt.search.fields).await {
+    async fn check_exists_before(&self, attempt: &Attempt<'_>) -> Result<Option<Object>> {
+        match attempt.may_use_cached_check && self.is_known_to_lack(attempt.search.fields).await {
             true => Ok(None),
             false => attempt.search.look(self, false).await,
         }
@@ -123,7 +123,7 @@ impl Collection<'_> {
             let freed_at = writes.last_deletion_in(&source.endpoint.table).filter(|_| is_conflict);
             let may_be_freeing = freed_at.is_some_and(|at| writes.may_lag(at));
             if (is_lost || (is_conflict && !may_be_freeing))
-                && let Some(object) = self.look_after(search, reply_was_lost).await.map_err(unsure)?
+                && let Some(object) = self.check_exists_after(search, reply_was_lost).await.map_err(unsure)?
             {
                 return Ok(found(object));
             }
@@ -143,7 +143,7 @@ impl Collection<'_> {
                 waited.map_err(|error| if may_be_made { unsure(error) } else { error })?;
             }
             let looked = if was_only_too_early {
-                self.look_before(attempt).await
+                self.check_exists_before(attempt).await
             } else {
                 search.look(self, reply_was_lost).await
             };
@@ -156,7 +156,7 @@ impl Collection<'_> {
     fn explain_refusal(&self, attempt: &Attempt<'_>, error: Error) -> Error {
         match std::ptr::eq(attempt.endpoint, self.endpoint()) {
             true => self.source.explain(Verb::Create, error),
-            false if error.is_status(405) => error.hint(attempt.endpoint.mended_by("route")),
+            false if error.is_status(405) => error.hint(attempt.endpoint.map_hint("route")),
             false => error,
         }
     }
@@ -166,7 +166,7 @@ impl Collection<'_> {
     async fn made_by(&self, attempt: &Attempt<'_>, reply: &Reply) -> Result<Creation> {
         let (endpoint, search) = (attempt.endpoint, &attempt.search);
         let mut answer = endpoint.object_in(reply).unwrap_or_default();
-        let is_ticket = reply.status == ACCEPTED && std::ptr::eq(endpoint, self.endpoint());
+        let is_async_operation = reply.status == ACCEPTED && std::ptr::eq(endpoint, self.endpoint());
         // The reply need not repeat the parent's ID from the route, unless that is the only field to recognise it by.
         let mut said = answer.clone();
         let in_route = endpoint.parent_on(Verb::Create).filter(|_| search.fields.len() > 1);
@@ -175,7 +175,7 @@ impl Collection<'_> {
                 .filter(|parent| !answer.contains_key(parent.field))
                 .map(|parent| (parent.field.into(), self.source.parent.as_str().into())),
         );
-        if !id_of(&answer).is_empty() && !is_ticket && search.describes(&said) {
+        if !id_of(&answer).is_empty() && !is_async_operation && search.describes(&said) {
             answer = self.with_assumed(said);
             return Ok(self.made(answer));
         }
@@ -196,7 +196,7 @@ impl Collection<'_> {
             let names: Vec<_> = search.fields.keys().map(|field| format!("fields.{field}")).collect();
             let error =
                 reply.odd(format!("({}) is not the object that was to be made, and no list shows it", reply.status));
-            error.hint(endpoint.mended_by(format!("replies.object, fields.id or {}", names.join(", "))))
+            error.hint(endpoint.map_hint(format!("replies.object, fields.id or {}", names.join(", "))))
         })
     }
 
@@ -206,7 +206,7 @@ impl Collection<'_> {
     }
 
     /// The existence check after a lost reply or a conflict. It is repeated until reads have caught up.
-    async fn look_after(&self, search: &Search<'_>, reply_was_lost: bool) -> Result<Option<Object>> {
+    async fn check_exists_after(&self, search: &Search<'_>, reply_was_lost: bool) -> Result<Option<Object>> {
         let look = || async {
             let found = search.look(self, reply_was_lost).await?;
             // An object of the same name that is being deleted explains the conflict, so the search can stop.

@@ -11,7 +11,7 @@ use serde_json::Value;
 
 use super::collection::Collection;
 use crate::Result;
-use crate::freshness::Test;
+use crate::freshness::Predicate;
 use crate::map::{Object, created_at, has_fields, id_of};
 
 /// The API's own machines may differ a little in their clocks, and round their times down.
@@ -19,7 +19,7 @@ const CLOCK_LEEWAY: SignedDuration = SignedDuration::from_secs(1);
 
 pub struct Search<'s> {
     pub fields: &'s Object,
-    wanted: Test<'s>,
+    wanted: Predicate<'s>,
     /// When the search began, on the API's clock.
     began: Timestamp,
     /// The IDs of objects that existed before the create, and whose identity differs from ours only in letter case.
@@ -36,7 +36,7 @@ fn is_same_but_for_case(ours: &Value, theirs: Option<&Value>) -> bool {
 }
 
 impl<'s> Search<'s> {
-    pub fn new(collection: &Collection<'_>, fields: &'s Object, wanted: Test<'s>) -> Self {
+    pub fn new(collection: &Collection<'_>, fields: &'s Object, wanted: Predicate<'s>) -> Self {
         Self {
             fields,
             wanted,

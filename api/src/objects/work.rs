@@ -35,7 +35,7 @@ impl Collection<'_> {
         let (began, mut has_caught_up, mut warned_of) = (Instant::now(), false, HashSet::new());
         let judge = |object: &Object| {
             let (what, status) = (format!("{noun} {}", id_of(object)), status_of(object));
-            let standing = self.standing_of(&what, object);
+            let standing = self.status_line(&what, object);
             // Only a poll that began after the grace period can show that the status will never appear.
             let is_late = std::mem::replace(&mut has_caught_up, !writes.may_lag(began));
             let mut warn = |meaning: &str, entries: &str| {
@@ -53,7 +53,7 @@ impl Collection<'_> {
                 (_, Phase::Missing) if !is_late => Verdict::Pending(standing),
                 (_, Phase::Missing) => Verdict::Failed(
                     Error::odd_reply(format!("has no status for {what}, so nothing shows whether it works"))
-                        .hint(endpoint.mended_by("fields.status, or \"\" there if it has none,")),
+                        .hint(endpoint.map_hint("fields.status, or \"\" there if it has none,")),
                 ),
                 (Goal::Settled, Phase::Unknown) => {
                     warn("the map does not know, so it counts as ready", "[statuses]");
@@ -111,11 +111,11 @@ impl Collection<'_> {
     pub fn failure_of(&self, what: &str, object: &Object) -> Error {
         let reason = Some(text_of(object, "failure_reason")).filter(|reason| !reason.is_empty());
         let reason = self.source.call.secrets.quote(reason.unwrap_or("the API gave no reason"));
-        Error::new(Kind::FailedPrecondition, reason).context(self.standing_of(what, object))
+        Error::new(Kind::FailedPrecondition, reason).context(self.status_line(what, object))
     }
 
     /// A status line for the object, such as "deployment dep_1 is pending".
-    pub fn standing_of(&self, what: &str, object: &Object) -> String {
+    pub fn status_line(&self, what: &str, object: &Object) -> String {
         match (status_of(object), self.phase(object)) {
             ("", _) => format!("{what} has no status yet"),
             (status, Phase::Unknown) => format!("{what} is {}", self.source.call.secrets.quote(status)),

@@ -31,7 +31,7 @@ impl Collection<'_> {
         let reply = match this.write(Verb::Update, &request, depends_on).await {
             // If the object is there, it is the route that the API lacks.
             Err(error) if error.is_not_found() && this.look(id).await.is_ok_and(|lookup| lookup.found().is_some()) => {
-                return Err(error.hint(self.endpoint().mended_by("update.route or update.method")));
+                return Err(error.hint(self.endpoint().map_hint("update.route or update.method")));
             }
             reply => reply?,
         };
@@ -111,7 +111,7 @@ impl Collection<'_> {
         });
         match object {
             Err(error) if error.is_not_found() => {
-                let error = error.hint(self.endpoint().mended_by("delete.route, since a read still finds the object,"));
+                let error = error.hint(self.endpoint().map_hint("delete.route, since a read still finds the object,"));
                 self.gone_despite(error, id).await.map(|()| false)
             }
             Err(error) if self.source.call.writes.may_have_taken_effect() => {

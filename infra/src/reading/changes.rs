@@ -63,7 +63,8 @@ fn differing<'a>(step: &'a EngineStep, old: &'a Resource, new: &'a Resource) -> 
     for (path, replaces) in detailed.chain(plain).chain(compared.map(|name| (name, false))) {
         *properties.entry(first_property(path)).or_default() |= replaces;
     }
-    properties.retain(|name, _| !is_internal(name));
+    // With --replace, the engine names `id` as the cause, which is no property.
+    properties.retain(|name, _| !is_internal(name) && *name != "id");
     properties
 }
 

@@ -90,7 +90,7 @@ impl Function {
     /// Decodes one item. A missing field becomes `""`, unless it identifies the item or is a required argument.
     fn decode(&self, mut object: Object) -> Result<Value> {
         let is_needed = |field: &Field| {
-            (field.role != Role::Plain && !field.is_elusive)
+            (field.role != Role::Plain && !field.is_unreliable_in_replies)
                 || self.arguments.iter().any(|argument| argument.is_always_set() && argument.name == field.name)
         };
         let text = |field: &Field| match object.remove(field.key) {

@@ -28,7 +28,7 @@ pub fn agree(field: &Field, program: &Properties, platform: &Properties) -> bool
     match (sent.text(), answered.text()) {
         _ if !field.is_readable() || (sent == Value::Null && field.stands_when_left_out()) => true,
         (Some(sent), Some(answered)) if field.target().is_some() => sent == answered,
-        (Some(sent), Some(answered)) if field.is_elusive && is_qualified_form(answered, sent) => true,
+        (Some(sent), Some(answered)) if field.is_unreliable_in_replies && is_qualified_form(answered, sent) => true,
         _ => is_spelling(&sent, &answered),
     }
 }

@@ -110,7 +110,7 @@ impl Comparison {
             .iter()
             .chain(spec.id_output())
             .find(|field| self.record.get(field).is_some() && !self.ignores(field));
-        let shown = unfinished::shown_by(resource, operation, &self.state)?;
+        let shown = unfinished::unfinished_output(resource, operation, &self.state)?;
         let revoked = holders::revoked(spec, operation, &self.state).await?;
         Ok(shown.or(revoked).or(recorded.map(|field| field.name.as_str())))
     }

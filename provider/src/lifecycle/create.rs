@@ -4,7 +4,7 @@ use agentcloud_api::{Error, Object, Result, id_of};
 
 use super::evidence::{Finding, Write};
 use super::naming::AUTO_NAMED;
-use super::replaced::{self, Former, REPLACED};
+use super::replaced::{self, REPLACED, ReplacedObject};
 use super::unfinished::Record;
 use super::update::{self, Call};
 use super::{Comparison, Sides, answers, holders, read, retries, state, unconfirmed};
@@ -51,7 +51,7 @@ pub async fn create(resource: &dyn Managed, operation: &Operation, inputs: &Prop
 
     let step = retries::attempt(operation, async |earlier| match earlier {
         Some(earlier) if !unconfirmed::is_unconfirmed(&earlier.id) => creation.finish(earlier).await,
-        earlier => creation.make(earlier.map(|earlier| Former::attempted(spec, &earlier.id, inputs))).await,
+        earlier => creation.make(earlier.map(|earlier| ReplacedObject::attempted(spec, &earlier.id, inputs))).await,
     });
     let doing = format!("cannot create {}{}", state::describe(spec, &context, ""), generated_name(spec, inputs));
     step.await.map_err(|failed| FailedStep { error: failed.error.context(doing), ..failed })
@@ -71,7 +71,7 @@ struct Creation<'a> {
 
 impl Creation<'_> {
     /// Creates the object. `attempted` is an earlier try in this run, whose outcome is unknown.
-    async fn make(&self, attempted: Option<Former>) -> Step {
+    async fn make(&self, attempted: Option<ReplacedObject>) -> Step {
         let Self { resource, context, inputs } = *self;
         let spec = resource.spec();
         spec.inputs.iter().for_each(|field| answers::warn_of_rounding(field, context, inputs));
@@ -79,14 +79,14 @@ impl Creation<'_> {
         let mut written = post().await;
 
         if let Err(Failure { aftermath: Aftermath::NameTaken(object), .. }) = &written
-            && let Some(former) = replaced::formers(inputs)
+            && let Some(replaced_object) = replaced::replaced_objects(inputs)
                 .chain(attempted)
-                .find(|former| former.is(spec, &context.project, object, inputs))
+                .find(|replaced_object| replaced_object.is(spec, &context.project, object, inputs))
         {
             let live = state::from_wire(spec, object.clone())?;
             let is_fixed = |field: &&Field| field.replaces() && !field.identifies();
             if spec.inputs.iter().filter(is_fixed).all(|field| answers::agree(field, inputs, &live)) {
-                return self.take_back(id_of(object), live, &former).await;
+                return self.take_back(id_of(object), live, &replaced_object).await;
             }
             // This replaced object was awaiting deletion anyway, and differs in an input that no update can change.
             resource.delete(context, id_of(object), object.clone()).await?;
@@ -155,10 +155,10 @@ impl Creation<'_> {
     }
 
     /// Reuses an object that this resource had replaced: updates it, and protects it from the engine's pending delete.
-    async fn take_back(&self, bare_id: &str, mut live: Properties, former: &Former) -> Step {
+    async fn take_back(&self, bare_id: &str, mut live: Properties, replaced_object: &ReplacedObject) -> Step {
         let Self { resource, context, inputs } = *self;
         let spec = resource.spec();
-        let is_as_before = former.was_at_rest_with(spec, inputs);
+        let is_as_before = replaced_object.was_at_rest_with(spec, inputs);
         let mut record = Record::default();
         for field in spec.updatable() {
             if !field.is_confirmed_by_reads() {

@@ -5,7 +5,7 @@ use std::sync::atomic::Ordering;
 use agentcloud_api::Result;
 
 use super::naming::AUTO_NAMED;
-use super::replaced::{self, Former};
+use super::replaced::{self, ReplacedObject};
 use super::{ChangeKind, Comparison, Sides, answers, holders, state, unconfirmed};
 use crate::model::{ApiAccess, Field, LeftOut, Managed, Operation, Predecessor, Spec, Target, Value};
 
@@ -37,7 +37,7 @@ pub async fn diff(resource: &dyn Managed, operation: &Operation, id: &str, sides
     let (follows_check, was_imported) =
         operation.remember(|memory| (std::mem::take(&mut memory.awaits_diff), memory.was_imported));
     if !follows_check && comparison.inputs.values().any(Value::has_unknown) {
-        return Ok(ahead_of_its_source(spec, comparison));
+        return Ok(diff_for_dependent(spec, comparison));
     }
 
     // Older engines fail an import on any diff, so inputs that cannot be read wait for the next update.
@@ -95,7 +95,7 @@ pub async fn diff(resource: &dyn Managed, operation: &Operation, id: &str, sides
 
 /// The Diff that the engine sends, with unknown inputs, to each dependent of a delete-first replacement. A dependent
 /// that reports a replacement is deleted at once, so only one that refers to the other on the platform does.
-fn ahead_of_its_source(spec: &Spec, comparison: &Comparison) -> Diff {
+fn diff_for_dependent(spec: &Spec, comparison: &Comparison) -> Diff {
     let refers = |field: &Field| {
         matches!(field.target(), Some(Target::ImageVersion)) || field.target_type(&comparison.state).is_some()
     };
@@ -112,7 +112,7 @@ fn predecessor(spec: &Spec, id: &str, comparison: &Comparison, is_at_rest: bool)
     // The triggers of one service's deployment say nothing of what another service has.
     let moves = comparison.changed(spec).any(|field| matches!(field.target(), Some(Target::Resource(_))));
     Predecessor {
-        own: Former::entry(spec, id, comparison, is_at_rest && !unconfirmed::is_unconfirmed(id)),
+        own: ReplacedObject::entry(spec, id, comparison, is_at_rest && !unconfirmed::is_unconfirmed(id)),
         name: name.cloned(),
         is_unfinished: !is_at_rest || unconfirmed::is_unconfirmed(id),
         triggers: (!moves).then(|| comparison.triggers(spec)),

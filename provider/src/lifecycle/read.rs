@@ -141,7 +141,7 @@ impl Reading<'_> {
         }
 
         let endpoint = context.session.map()?.collection(spec.collection)?;
-        let is_unfinished = unfinished::shown_by(self.resource, context, &outputs)?.is_some();
+        let is_unfinished = unfinished::unfinished_output(self.resource, context, &outputs)?.is_some();
         spec.id_output().inspect(|field| _ = record.remove(field));
         let mut inputs = Properties::from([(PROJECT_ID.into(), context.project.as_str().into())]);
         for field in &spec.inputs {

@@ -16,7 +16,7 @@ const MOST_KEPT: usize = 8;
 
 #[derive(Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
-pub struct Former {
+pub struct ReplacedObject {
     /// The object's canonical ID.
     pub id: String,
     /// A digest of its project and its name.
@@ -33,7 +33,7 @@ fn identity_of(spec: &Spec, properties: &Properties) -> String {
     digest_of(spec.identity().chain([Field::project_id()]), properties)
 }
 
-impl Former {
+impl ReplacedObject {
     fn parse(entry: &Value) -> Option<Self> {
         serde_json::from_value(entry.to_json()?).ok()
     }
@@ -49,12 +49,12 @@ impl Former {
         if spec.is_grant() || !spec.has_identity() {
             return None;
         }
-        let former = Self {
+        let replaced_object = Self {
             inputs: is_at_rest.then(|| digest_of(&spec.inputs, old_inputs)),
             written_at: spec.write_time().and_then(|field| state.get(&field.name)?.text()).map(str::to_owned),
             ..Self::attempted(spec, id, old_inputs)
         };
-        let entry = Value::from(serde_json::to_value(former).ok()?);
+        let entry = Value::from(serde_json::to_value(replaced_object).ok()?);
         let has_secret = spec.inputs.iter().any(|field| old_inputs.get(&field.name).is_some_and(Value::has_secret));
         Some(if has_secret { entry.into_secret() } else { entry })
     }
@@ -82,13 +82,14 @@ fn entries(inputs: &Properties) -> &[Value] {
     }
 }
 
-pub fn formers(inputs: &Properties) -> impl Iterator<Item = Former> {
-    entries(inputs).iter().filter_map(Former::parse)
+pub fn replaced_objects(inputs: &Properties) -> impl Iterator<Item = ReplacedObject> {
+    entries(inputs).iter().filter_map(ReplacedObject::parse)
 }
 
 /// The entries in `inputs`, less any for the current object `id`, which the resource may have taken back.
 pub fn before(id: &str, inputs: &Properties) -> Vec<Value> {
-    let is_other = |entry: &&Value| Former::parse(entry).is_some_and(|former| former.id != id);
+    let is_other =
+        |entry: &&Value| ReplacedObject::parse(entry).is_some_and(|replaced_object| replaced_object.id != id);
     entries(inputs).iter().filter(is_other).cloned().collect()
 }
 
@@ -99,9 +100,10 @@ pub fn carried_over(spec: &Spec, operation: &Operation, old_inputs: &Properties,
         return old_inputs.get(REPLACED).cloned();
     }
     let predecessor = operation.remember(|memory| memory.predecessor.clone());
-    let may_be_taken_back =
-        |former: Former| unconfirmed::is_unconfirmed(&former.id) || former.identity != identity_of(spec, inputs);
-    let own = predecessor.own.filter(|entry| Former::parse(entry).is_some_and(may_be_taken_back));
+    let may_be_taken_back = |replaced_object: ReplacedObject| {
+        unconfirmed::is_unconfirmed(&replaced_object.id) || replaced_object.identity != identity_of(spec, inputs)
+    };
+    let own = predecessor.own.filter(|entry| ReplacedObject::parse(entry).is_some_and(may_be_taken_back));
     let entries: Vec<Value> = own.into_iter().chain(predecessor.earlier).take(MOST_KEPT).collect();
     (!entries.is_empty()).then_some(Value::List(entries))
 }

@@ -73,7 +73,7 @@ pub fn outputs(spec: &Spec, context: &Context, live: &Properties, given: &Proper
     for field in &spec.outputs {
         let Some(value) = live.get(&field.name).cloned() else { continue };
         let text = value.text().unwrap_or_default();
-        let echoes = match field.is_borrowed {
+        let echoes = match field.is_from_other_object {
             true => given.get(&field.name).is_some_and(Value::has_secret) || context.call.secrets.quote(text) != text,
             false => field.role != Role::OwnId && secrets.scrub(text) != text,
         };

@@ -30,7 +30,11 @@ pub enum Entry {
 pub struct Record(BTreeMap<String, Entry>);
 
 /// The name of an output that shows unfinished work, if any. A refresh clears the engine's own record of a failure.
-pub fn shown_by(resource: &dyn Managed, operation: &Operation, state: &Properties) -> Result<Option<&'static str>> {
+pub fn unfinished_output(
+    resource: &dyn Managed,
+    operation: &Operation,
+    state: &Properties,
+) -> Result<Option<&'static str>> {
     let (spec, text) = (resource.spec(), |name: &str| state.get(name).and_then(Value::text));
     let map = operation.session.map()?;
     let by_kind = match spec.object_kind {
@@ -62,7 +66,7 @@ impl Record {
         };
         Ok(match state.remove(RECORD).as_ref().map(Value::revealed) {
             Some(Value::Object(entries)) => Self(entries.iter().map(entry).collect()),
-            _ if old_inputs.is_empty() || shown_by(resource, operation, state)?.is_none() => Self::default(),
+            _ if old_inputs.is_empty() || unfinished_output(resource, operation, state)?.is_none() => Self::default(),
             _ => Self::migrated(resource.spec(), state, old_inputs),
         })
     }

@@ -57,12 +57,14 @@ pub fn missing_problems(fields: &[Field], properties: &Properties) -> impl Itera
     missing.map(|field| Problem::new(&field.name, format!("is required: {}", allowed(field))))
 }
 
-/// Refuses inputs over the size limit, unless the largest is unchanged, so that an existing resource can stay as it is.
+/// Refuses inputs over the size limit, unless the resource was over it already and its largest input is unchanged.
 pub fn size_problem(fields: &[Field], old_inputs: &Properties, inputs: &Properties) -> Option<Problem> {
-    let size = |field: &&Field| inputs.get(&field.name).map_or(0, Value::size);
-    let largest = fields.iter().max_by_key(size)?;
-    let is_too_large = fields.iter().map(|field| size(&field)).sum::<usize>() > LARGEST_INPUTS_MIB * 1024 * 1024;
-    (is_too_large && largest.bare_value(inputs) != largest.bare_value(old_inputs)).then(|| Problem {
+    let size_in = |properties: &Properties, field: &Field| properties.get(&field.name).map_or(0, Value::size);
+    let total = |properties| fields.iter().map(|field| size_in(properties, field)).sum::<usize>();
+    let largest = fields.iter().max_by_key(|field| size_in(inputs, field))?;
+    let (limit, was) = (LARGEST_INPUTS_MIB * 1024 * 1024, total(old_inputs));
+    let may_stay = was > limit && largest.bare_value(inputs) == largest.bare_value(old_inputs);
+    (total(inputs) > limit && !may_stay).then(|| Problem {
         // The engine would print the value of a property that is named here.
         property: String::new(),
         reason: format!("{} is too large: a resource's inputs may take {LARGEST_INPUTS_MIB} MiB in all", largest.name),

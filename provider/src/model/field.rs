@@ -140,9 +140,9 @@ pub struct Field {
     pub role: Role,
     pub api_access: ApiAccess,
     /// The API may leave the field out of replies, or return it in another form.
-    pub is_elusive: bool,
+    pub is_unreliable_in_replies: bool,
     /// An output that is taken from another object, and so may show one of that object's secrets.
-    pub is_borrowed: bool,
+    pub is_from_other_object: bool,
     /// The field is our assumption: the platform's specification does not name it.
     pub assumed: bool,
 }
@@ -160,8 +160,8 @@ impl Field {
             effect: Effect::InPlace,
             role: Role::Plain,
             api_access: ApiAccess::Readable,
-            is_elusive: false,
-            is_borrowed: false,
+            is_unreliable_in_replies: false,
+            is_from_other_object: false,
             assumed: false,
         }
     }
@@ -220,11 +220,11 @@ impl Field {
     }
 
     pub fn borrowed(self) -> Self {
-        Self { is_borrowed: true, ..self }
+        Self { is_from_other_object: true, ..self }
     }
 
     pub fn elusive(self) -> Self {
-        Self { is_elusive: true, ..self }
+        Self { is_unreliable_in_replies: true, ..self }
     }
 
     pub fn one_of(self, choices: &'static [&'static str]) -> Self {
@@ -264,7 +264,7 @@ impl Field {
     }
 
     pub fn is_confirmed_by_reads(&self) -> bool {
-        self.is_readable() && !self.is_elusive
+        self.is_readable() && !self.is_unreliable_in_replies
     }
 
     pub fn is_write_only(&self) -> bool {

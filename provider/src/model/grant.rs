@@ -15,7 +15,7 @@ pub const NOT_GRANTED: &str = "";
 
 pub trait Grant: Declared {
     /// Whether the platform's value `theirs` is equivalent to ours, although it differs. `""` means not set.
-    fn is_spelled(&self, field: &str, theirs: &str) -> bool;
+    fn is_equivalent(&self, field: &str, theirs: &str) -> bool;
 }
 
 fn collection<'a, R: Grant>(inputs: &R, context: &'a Context) -> Result<Collection<'a>> {
@@ -61,7 +61,7 @@ fn difference<R: Grant>(inputs: &R, made: &Object) -> Option<Error> {
     let (spec, wanted) = (R::spec(), standard::identity(inputs));
     let differs = |name: &str| {
         !text_of(made, name).eq_ignore_ascii_case(text_of(&wanted, name))
-            && !inputs.is_spelled(name, text_of(made, name))
+            && !inputs.is_equivalent(name, text_of(made, name))
     };
     let field = spec.identity().find(|field| differs(field.key))?;
     let fault = match text_of(made, field.key) {

@@ -168,7 +168,7 @@ fn input(field: &Field) -> Json {
         notes += &format!(" One of `{}`.", choices.join("`, `"));
     }
     if field.is_write_only() {
-        notes += " It is write-only, so a change made outside Pulumi does not show.";
+        notes += " It is write-only, so no refresh or import can read it.";
     }
     notes += &match field.left_out {
         LeftOut::Default(default) => format!(" The default is `{default}`."),

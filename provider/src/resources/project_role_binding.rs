@@ -21,7 +21,7 @@ resource! {
 
 impl Grant for ProjectRoleBinding {
     /// The platform may resolve an e-mail address to a user's ID, and `public` needs no subject.
-    fn is_spelled(&self, field: &str, theirs: &str) -> bool {
+    fn is_equivalent(&self, field: &str, theirs: &str) -> bool {
         let is_resolved = !theirs.is_empty() && self.subject_id.as_ref().is_some_and(|ours| ours.contains('@'));
         field == "subject_id" && (is_resolved || self.subject_type == "public")
     }

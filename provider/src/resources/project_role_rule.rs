@@ -25,7 +25,7 @@ resource! {
 
 impl Grant for ProjectRoleRule {
     /// The platform may derive the type from the permission.
-    fn is_spelled(&self, field: &str, _theirs: &str) -> bool {
+    fn is_equivalent(&self, field: &str, _theirs: &str) -> bool {
         field == "resource_type" && self.resource_type.is_none()
     }
 }

@@ -9,7 +9,7 @@ resource! {
     inputs {
         /// Unique within the project. It is also the secret's ID, so it cannot be marked secret.
         key: String => [replace, part_of_id],
-        /// The value to store.
+        /// The value to store. A write from outside Pulumi shows as drift, if the API gives the time of the last write.
         value: Option<String> => [write_only, needed_to_create],
     }
     outputs {

@@ -50,7 +50,12 @@ fn rival_version(state: &Properties) -> Option<&Value> {
 
 impl ServiceDeploymentResource {
     /// The running deployment, if it makes a new one unnecessary. `own` is the deployment in state.
-    fn as_good<'a>(&self, history: &'a History, context: &Context, own: Option<&Live<Self>>) -> Option<&'a Object> {
+    fn reusable_deployment<'a>(
+        &self,
+        history: &'a History,
+        context: &Context,
+        own: Option<&Live<Self>>,
+    ) -> Option<&'a Object> {
         let running = history.running(&self.image_version_id)?;
         let has_the_triggers = match context.intent.triggers {
             Triggers::Unchanged => true,
@@ -67,10 +72,10 @@ impl ServiceDeploymentResource {
         let freshness = if context.intent.is_retry { Freshness::CaughtUp } else { Freshness::Current };
         let mut before = History::of(&deployments, &self.service_id, freshness).await?;
         let lacks_own = own.is_some_and(|own| own.outputs.status == HEALTHY && before.get(&own.id).is_none());
-        if freshness == Freshness::Current && (lacks_own || self.as_good(&before, context, own).is_some()) {
+        if freshness == Freshness::Current && (lacks_own || self.reusable_deployment(&before, context, own).is_some()) {
             before = History::of(&deployments, &self.service_id, Freshness::CaughtUp).await?;
         }
-        if let Some(running) = self.as_good(&before, context, own) {
+        if let Some(running) = self.reusable_deployment(&before, context, own) {
             if own.is_none() {
                 context.warn("the service runs this version already, so nothing was deployed; to deploy it again, change `triggers`");
             }
@@ -93,7 +98,7 @@ impl ServiceDeploymentResource {
         if let Some(error) = is_healthy(&deployment).then(|| self.other_version(&mut deployment)).flatten() {
             waited = Err(error);
         }
-        let earlier = before.as_old_as(&deployment);
+        let earlier = before.ids_with_same_time(&deployment);
         if waited.is_ok() {
             waited = self.confirm(&deployments, &mut deployment, &earlier).await;
         } else if let Err(error) = waited {
@@ -145,7 +150,7 @@ impl ServiceDeploymentResource {
             }
             Ok(None) | Err(_) => "a later deployment took its place".to_owned(),
         };
-        let error = Error::new(Kind::FailedPrecondition, problem).context(deployments.standing_of(&what, own));
+        let error = Error::new(Kind::FailedPrecondition, problem).context(deployments.status_line(&what, own));
         Err(error.hint(DEPLOYS_AGAIN))
     }
 }

@@ -47,7 +47,7 @@ impl<'a> History<'a> {
     }
 
     /// The IDs of the deployments, not failed or superseded, that share their time with the later one `started`.
-    pub fn as_old_as(&self, started: &Object) -> Vec<String> {
+    pub fn ids_with_same_time(&self, started: &Object) -> Vec<String> {
         let same_time = self.recent.iter().filter(|known| created_at(known) == created_at(started));
         same_time.filter(|known| !self.has_ended(known)).map(|known| id_of(known).to_owned()).collect()
     }

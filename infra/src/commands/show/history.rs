@@ -20,10 +20,13 @@ pub const DEPLOYMENTS: &[Column] =
 pub const BUILDS: &[Column] = &[CREATED, VERSION, STATUS, ("RUNS IN", "runsIn"), SOURCE, REASON];
 pub const RUNS: &[Column] = &[CREATED, ("RUN", "runId"), STATUS, REASON];
 
-/// An image's present source is that of its newest build. The API does not say what an earlier one was made from.
-fn source(image: &Object, newest_build: Option<&Object>, version: &str) -> Option<String> {
+/// What the build was made from. Where the API does not say, only the newest is known: it has the image's source.
+fn source(image: &Object, newest_build: Option<&Object>, build: &Object) -> Option<String> {
+    if !text_of(build, "source").is_empty() {
+        return Some(text_of(build, "source").to_owned());
+    }
     let text = |field| Some(text_of(image, field)).filter(|text| !text.is_empty());
-    newest_build.filter(|newest| id_of(newest) == version)?;
+    newest_build.filter(|newest| id_of(newest) == id_of(build))?;
     match (text_of(image, "source_type"), text("context_path")) {
         ("registry", _) => text("registry_ref").map(str::to_owned),
         (_, Some(context)) => text("dockerfile_path").map(|file| format!("{file} in {context}")),
@@ -57,7 +60,7 @@ async fn origins(platform: &Platform) -> Result<HashMap<String, (Value, Value)>>
     let (mut origins, mut newest) = (HashMap::new(), HashMap::new());
     for build in &builds {
         if let Some(image) = images.get(text_of(build, "image_id")) {
-            let source = source(image, Some(*newest.entry(id_of(image)).or_insert(build)), id_of(build));
+            let source = source(image, Some(*newest.entry(id_of(image)).or_insert(build)), build);
             origins.insert(id_of(build).to_owned(), (text_of(image, "name").into(), source.into()));
         }
     }
@@ -79,7 +82,7 @@ pub async fn builds(platform: &Platform, image: &str, at_most: usize) -> Result<
         let mut item = item(build, "imageVersionId", &["image_id", "status", "failure_reason"]);
         let users = running.iter().filter(|deployment| text_of(deployment, "image_version_id") == id_of(build));
         item["runsIn"] = users.filter_map(|deployment| names.get(text_of(deployment, "service_id")).copied()).collect();
-        item["source"] = source(&image, builds.first(), id_of(build)).into();
+        item["source"] = source(&image, builds.first(), build).into();
         item
     };
     Ok(builds.iter().map(described).collect())
