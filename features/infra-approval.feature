@@ -74,7 +74,7 @@ Feature: agentcloud-infra does what was approved, and loses no data unasked
       And I run agentcloud-infra apply --yes --plan-file old.json --stack prod, which fails with 1
       Then the output says "it is not known what it was made from"
 
-    @oldest-engine
+    @oldest-engine @passphrase
     Scenario: A secret of the config changes after the plan was saved, and is not printed
       Given I run agentcloud-infra pulumi -- config set --secret payment hush-planned
       And I set "key.value" to "${payment}"

@@ -9,7 +9,7 @@ Feature: agentcloud-infra plans and applies a project
       box: {Machine: {name: box, size: small}}
       """
 
-  @infra-init @specified
+  @infra-init @specified @passphrase
   Rule: init ties a stack to a project, for good
 
     Scenario: What it stores, and what it refuses

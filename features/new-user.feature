@@ -1,4 +1,4 @@
-@own-build
+@own-build @passphrase
 Feature: From an empty folder to a running service
 
   @rehearsal @npm

@@ -1,3 +1,4 @@
+@passphrase
 Feature: Secrets
 
   @secret-write-only @specified

@@ -1,3 +1,4 @@
+@passphrase
 Feature: Upgrades
 
   @upgrade

@@ -1,13 +1,14 @@
 //! The real Pulumi CLI: its stack, its events and its state.
 
 use std::collections::BTreeMap;
+use std::collections::btree_map::Entry;
 use std::fs;
 use std::path::{Path, PathBuf};
 
 use agentcloud_toolbox::{copy_tree, pulumi::isolation};
 use anyhow::{Result, ensure};
 use serde_json::json;
-use tokio::sync::OnceCell;
+use tokio::sync::Mutex;
 
 use crate::catalog::ResourceType;
 use crate::outcome::{Resource, Step};
@@ -17,22 +18,36 @@ use crate::{Json, Object, Variables, items, members, text};
 
 pub const STACK_FILE: &str = "Pulumi.dev.yaml";
 
-/// A new stack `dev` from each engine. Copying one saves a scenario a call of the CLI.
+/// Whether the oldest engine has made a stack, and its secrets provider.
+type KindOfStack = (bool, &'static str);
+
+/// A new stack `dev` of each kind. Copying one saves a scenario a call of the CLI.
 #[derive(Default)]
-pub struct NewStacks([OnceCell<PathBuf>; 2]);
+pub struct NewStacks(Mutex<BTreeMap<KindOfStack, PathBuf>>);
 
 impl NewStacks {
-    pub async fn copy_to(&self, folder: &Path, shell: &Shell, environment: &Variables, oldest: bool) -> Result<()> {
+    pub async fn copy_to(
+        &self,
+        folder: &Path,
+        shell: &Shell,
+        environment: &Variables,
+        kind: KindOfStack,
+    ) -> Result<()> {
         let make = async || {
             let template = tempfile::tempdir_in(&shell.folder)?.keep();
             let mut variables = environment.clone();
             variables.extend(isolation(&template)?);
             Program::default().write(&template)?;
-            let finished = shell.start(&template, &variables, "pulumi stack init dev")?.finish().await?;
+            let line = format!("pulumi stack init dev --secrets-provider {}", kind.1);
+            let finished = shell.start(&template, &variables, &line)?.finish().await?;
             ensure!(finished.status == "0", "pulumi stack init failed: {}", finished.stderr);
             Ok(template)
         };
-        let template = self.0[usize::from(oldest)].get_or_try_init(make).await?;
+        let mut templates = self.0.lock().await;
+        let template = match templates.entry(kind) {
+            Entry::Occupied(made) => made.into_mut(),
+            Entry::Vacant(place) => place.insert(make().await?),
+        };
         copy_tree(&template.join("backend"), &folder.join("backend"))?;
         fs::copy(template.join(STACK_FILE), folder.join("project").join(STACK_FILE))?;
         Ok(())

@@ -20,6 +20,7 @@ use crate::platform::{PROJECT, Platform, TOKEN};
 use crate::postgres::Postgres;
 use crate::program::{Program, parse_yaml};
 use crate::shell::Running;
+use crate::suite::key_service::{PASSPHRASE, SECRETS_PROVIDER};
 use crate::suite::{OLDEST_ENGINE, REALISTIC_PLATFORM, Suite};
 use crate::{Json, Object, Variables, cli, members};
 
@@ -106,6 +107,7 @@ impl World {
             // Allows --event-log.
             ("PULUMI_DEBUG_COMMANDS".into(), "true".into()),
         ]);
+        environment.extend(suite.key_service.clone());
         let closed_port = tokio::net::TcpSocket::new_v4()?;
         closed_port.bind((std::net::Ipv4Addr::LOCALHOST, 0).into())?;
         let variables = Variables::from([
@@ -175,6 +177,10 @@ impl World {
 
     pub fn has_tag(&self, tag: &str) -> bool {
         self.tags.iter().any(|own| own == tag)
+    }
+
+    pub fn secrets_provider(&self) -> &'static str {
+        if self.has_tag(PASSPHRASE) { PASSPHRASE } else { SECRETS_PROVIDER }
     }
 
     pub fn expand(&self, template: &str) -> Result<String> {
@@ -264,8 +270,8 @@ impl World {
     pub async fn prepare_pulumi(&mut self, arguments: &str) -> Result<String> {
         if cli::needs_stack(arguments) {
             if !self.project.join(cli::STACK_FILE).exists() {
-                let (suite, oldest) = (&self.suite, self.has_tag(OLDEST_ENGINE));
-                suite.new_stacks.copy_to(&self.folder, &suite.shell, &self.environment, oldest).await?;
+                let (suite, kind) = (&self.suite, (self.has_tag(OLDEST_ENGINE), self.secrets_provider()));
+                suite.new_stacks.copy_to(&self.folder, &suite.shell, &self.environment, kind).await?;
                 self.program.write(&self.project)?;
             }
             self.write_program_if_changed()?;

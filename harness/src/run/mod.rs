@@ -26,7 +26,7 @@ use crate::platform::Platform;
 use crate::platform::remote::Remote;
 use crate::shell::Shell;
 use crate::steps;
-use crate::suite::{Releases, Suite, Tools, build_binaries, is_strict};
+use crate::suite::{Releases, Suite, Tools, build_binaries, is_strict, key_service};
 use crate::world::World;
 
 const SCENARIOS_AT_ONCE: usize = 4;
@@ -87,6 +87,7 @@ pub fn main() -> Result<ExitCode> {
             shell: Shell { folder: folder.clone(), queue },
             releases: Releases::new(binaries.join(cargo::PACKAGING), folder.clone(), &tools),
             new_stacks: Default::default(),
+            key_service: key_service::start().await?,
             commands: 0.into(),
             folder,
             binaries,

@@ -12,6 +12,7 @@ use crate::outcome::Ending;
 use crate::postgres::Postgres;
 use crate::shell::eventually;
 use crate::suite::is_strict;
+use crate::suite::key_service::{PASSPHRASE, SECRETS_PROVIDER};
 use crate::world::World;
 use crate::{items, members};
 
@@ -52,7 +53,11 @@ async fn backend(world: &mut World, kind: String) -> Result<()> {
 pub fn prepare_infra(world: &mut World, arguments: &str) -> Result<String> {
     world.write_program_if_changed()?;
     world.note_held_objects();
-    Ok(format!("{} {}", world.variable("infra")?, quoted(world, arguments)?))
+    let mut line = format!("{} {}", world.variable("infra")?, quoted(world, arguments)?);
+    if arguments.starts_with("init ") && !world.has_tag(PASSPHRASE) {
+        line += &format!(" --secrets-provider {SECRETS_PROVIDER}");
+    }
+    Ok(line)
 }
 
 /// The stack that the arguments name, or else the project's only one.

@@ -67,7 +67,7 @@ fn rename(world: &mut World, old: String, new: String) -> Result<()> {
 #[given(regex = r#"^the example "([^"]+)"$"#)]
 async fn example(world: &mut World, name: String) -> Result<()> {
     copy_tree(&repository().join("examples").join(name), &world.project)?;
-    world.command("pulumi stack init dev").await?.succeeded()
+    init_stack(world).await
 }
 
 #[given("a Node program that makes a database")]
@@ -77,5 +77,9 @@ async fn node_program(world: &mut World) -> Result<()> {
         "name: app\nruntime: {name: nodejs, options: {typescript: false}}\n",
     )?;
     std::fs::write(world.project.join("index.js"), r#"new (require("@sl-testing/ac-pulumi").Database)("db");"#)?;
-    world.command("pulumi stack init dev").await?.succeeded()
+    init_stack(world).await
+}
+
+async fn init_stack(world: &mut World) -> Result<()> {
+    world.command(&format!("pulumi stack init dev --secrets-provider {}", world.secrets_provider())).await?.succeeded()
 }

@@ -1,5 +1,6 @@
 //! What all scenarios of one run share.
 
+pub(crate) mod key_service;
 mod releases;
 mod tools;
 
@@ -24,6 +25,8 @@ pub struct Suite {
     pub remote: Option<Arc<Remote>>,
     pub(crate) shell: Shell,
     pub(crate) new_stacks: NewStacks,
+    /// The environment variables that name the key service.
+    pub(crate) key_service: [(String, String); 2],
     pub releases: Releases,
     pub commands: AtomicUsize,
 }
