@@ -44,14 +44,24 @@ impl Samples {
 }
 
 pub async fn of_mixed_resources(setup: &Setup) -> Result<()> {
-    let (resources, mut ours) = (mixed(setup.size(RESOURCES)), Samples::default());
-    let limit = Samples::of_limit(&resources).await?;
-    for _ in 0..setup.rounds {
-        ours.take(setup, &setup.ours, &resources).await?;
-    }
+    let mut resources = mixed(setup.size(RESOURCES));
+    let (ours, limit) = ours_and_limit(setup, &resources).await?;
     ours.rows(&format!("{} mixed resources, s; against the limit", resources.len()), &limit, Some(1.15));
     row("Requests of that `up`; against the limit's", &ours.requests_of_up, &limit.requests_of_up, Some(1.1));
+
+    // A new secret waits for reads to catch up. That fixed pause would hide a change in the cost of all the rest.
+    resources.retain(|resource| resource.collection != "secrets");
+    let (ours, limit) = ours_and_limit(setup, &resources).await?;
+    row("That `up` without its secrets, s; against the limit", &ours.up_s, &limit.up_s, Some(1.15));
     Ok(())
+}
+
+async fn ours_and_limit(setup: &Setup, resources: &[Resource]) -> Result<(Samples, Samples)> {
+    let (mut ours, limit) = (Samples::default(), Samples::of_limit(resources).await?);
+    for _ in 0..setup.rounds {
+        ours.take(setup, &setup.ours, resources).await?;
+    }
+    Ok((ours, limit))
 }
 
 pub async fn of_databases(setup: &Setup) -> Result<()> {
