@@ -201,6 +201,78 @@ Feature: After a failure
       Then the platform is as the program says
 
   @after-a-failure
+  Rule: An object that was changed under another resource's name ends as the resource that stays says
+
+    @grpc
+    Scenario Outline: Every input, where the <dropped> is dropped
+      Given the environment has {AC_WAIT_SCALE: 0.004}
+      And a program:
+        """
+        image2: {Image: {name: other, sourceType: dockerfile}}
+        agent2: {AgentConfiguration: {name: other, provider: claude}}
+        """
+      Then each of 28 inputs, updated by a twin, is right after an up that drops the <dropped>
+
+      Examples:
+        | dropped  |
+        | twin     |
+        | original |
+
+    @waive-empty-preview:a-refresh-takes-the-write-for-one-from-outside
+    Scenario: An update renames, imports and changes two resources, and then fails
+      Given a deployed program:
+        """
+        bench: {Machine: {name: bench, size: small}}
+        token: {Secret: {key: TOKEN, value: hush-old}}
+        """
+      When the program also has:
+        """
+        twin-bench: {Machine: {name: bench, size: large}, options: {import: "{{bench.id}}"}}
+        twin-token: {Secret: {key: TOKEN, value: hush-new}, options: {import: "{{token.id}}"}}
+        twin-role: {ProjectRole: {name: late}, options: {dependsOn: ["${twin-bench}", "${twin-token}"]}}
+        """
+      And I remove all but the twins
+      And the API refuses the create of the roles with 403
+      And I run pulumi up, which fails
+      Then the platform's "token" has {value: hush-new}
+      And the platform's "bench" has {size: large}
+      When I go back to the program from before
+      And I run pulumi up
+      Then the platform is as the program says
+      And the output says "has put size back"
+
+    @grpc @waive-empty-preview:two-resources-disagree
+    Scenario: Putting it back fails, and the next update tries again
+      Given a deployed program:
+        """
+        token: {Secret: {key: TOKEN, value: hush-old}}
+        """
+      When every resource gets a twin that imports its object
+      And I set "twin-token.value" to hush-new
+      And I call up over gRPC
+      And I remove "twin-token"
+      And the API refuses the put with 403
+      And I call up over gRPC, which fails with PermissionDenied
+      Then the output says "cannot put back"
+      When I call up over gRPC
+      Then the platform is as the program says
+
+    @grpc @waive-empty-preview:two-resources-disagree
+    Scenario: The resource that stays has written last, so nothing is sent
+      Given a deployed program:
+        """
+        token: {Secret: {key: TOKEN, value: hush-old}}
+        bench: {Machine: {name: bench, size: small}}
+        """
+      When every resource gets a twin that imports its object
+      And I set "twin-token.value" to hush-new
+      And I set "twin-bench.size" to large
+      And I call up over gRPC
+      And I remove all but the twins
+      And I call up over gRPC
+      Then no write is sent
+
+  @after-a-failure
   Rule: A create whose outcome is unknown leaves no orphan and no duplicate
 
     Background:

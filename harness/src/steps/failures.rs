@@ -7,7 +7,6 @@ use reqwest::Method;
 use super::phrases::translate;
 use super::platform_settings::SETTINGS;
 use super::{faults, inputs};
-use crate::program::Program;
 use crate::world::World;
 use crate::{Json, agreement};
 
@@ -26,7 +25,7 @@ pub async fn is_as_the_program_says(world: &mut World) -> Result<()> {
     agreement::each_object_is_held_once(&world.state, &objects)
 }
 
-async fn succeed(world: &mut World, commands: &str) -> Result<()> {
+pub async fn succeed(world: &mut World, commands: &str) -> Result<()> {
     world.grpc(commands).await?.succeeded()?;
     is_as_the_program_says(world).await
 }
@@ -50,12 +49,9 @@ async fn update_despite(world: &mut World, trouble: &str) -> Result<Option<Strin
     regex = r"^each input of the catalog, changed while (.+), is right after ([a-z ]+) with the (\w+) program; (\d+) or more fail$"
 )]
 async fn each_input(world: &mut World, trouble: String, commands: String, next: String, least: usize) -> Result<()> {
-    let (others, samples, mut failures) = (world.program.clone(), Program::samples("s")?, 0);
+    let (others, mut failures) = (world.program.clone(), 0);
     for input in inputs::all_inputs()? {
-        let (mut earlier, value) = (samples.extract(&input.sample, "")?, input.change.to.clone());
-        for name in crate::program::dependencies(&value) {
-            earlier.0.extend(others.extract(&name, "")?.0);
-        }
+        let (earlier, value) = (input.program_among(&others)?, input.change.to.clone());
         let tried = async {
             if world.program != earlier {
                 world.program = earlier.clone();

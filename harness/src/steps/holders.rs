@@ -1,9 +1,11 @@
 //! Programs in which the engine asks for the delete of an object that they still declare.
 
-use anyhow::{Result, ensure};
+use anyhow::{Context, Result, anyhow, ensure};
 use cucumber::{then, when};
 use serde_json::json;
 
+use super::failures::succeed;
+use super::inputs;
 use crate::outcome::Resource;
 use crate::text;
 use crate::world::World;
@@ -49,6 +51,35 @@ fn keep_twins(world: &mut World) {
 fn remove_imports(world: &mut World) {
     let options = world.program.0.values_mut().filter_map(|entry| entry.get_mut("options")?.as_object_mut());
     options.for_each(|options| drop(options.remove("import")));
+}
+
+/// Two resources that hold an object, of which one has changed it, are what a rename leaves in an update that fails.
+#[then(regex = r"^each of (\d+) inputs, updated by a twin, is right after an up that drops the (twin|original)$")]
+async fn each_input_of_a_twin(world: &mut World, expected: usize, dropped: String) -> Result<()> {
+    let (others, mut tried) = (world.program.clone(), 0);
+    for input in inputs::all_inputs()?.iter().filter(|input| input.change.effect == "update") {
+        // A rule's update makes another object, and triggers are not on the platform.
+        if input.sample == "rule" || input.path().ends_with(".triggers") {
+            continue;
+        }
+        let steps = async {
+            world.program = input.program_among(&others)?;
+            succeed(world, "up").await?;
+            let held = world.state.iter().find(|held| held.name == input.sample).context("it is not in state")?;
+            let mut twin = world.program.0[&input.sample].clone();
+            twin["options"]["import"] = held.id.as_str().into();
+            world.program.0.insert("twin".into(), twin);
+            world.program.set(&input.path().replacen(&input.sample, "twin", 1), Some(input.change.to.clone()))?;
+            world.grpc("up").await?.succeeded()?;
+            world.program.0.retain(|name, _| *name != if dropped == "twin" { "twin" } else { &input.sample });
+            succeed(world, "up").await?;
+            world.grpc("destroy").await?.succeeded().map(drop)
+        };
+        steps.await.map_err(|error| anyhow!("{}: {error:#}", input.path()))?;
+        tried += 1;
+    }
+    ensure!(tried == expected, "{tried} were tried");
+    Ok(())
 }
 
 /// Deleting a deployment does nothing, so there is nothing to skip.

@@ -10,7 +10,7 @@ use super::results::output_says;
 use crate::catalog::{Change, ResourceType, TYPES};
 use crate::outcome::Ending;
 use crate::pattern::{expect, is_secret};
-use crate::program::Program;
+use crate::program::{Program, dependencies};
 use crate::world::World;
 use crate::{Json, items, members, text};
 
@@ -25,6 +25,15 @@ pub struct Input {
 impl Input {
     pub fn path(&self) -> String {
         format!("{}.{}", self.sample, self.name)
+    }
+
+    /// The input's sample with what it refers to, and those of `others` that its change refers to.
+    pub fn program_among(&self, others: &Program) -> Result<Program> {
+        let mut program = Program::samples("s")?.extract(&self.sample, "")?;
+        for name in dependencies(&self.change.to) {
+            program.0.extend(others.extract(&name, "")?.0);
+        }
+        Ok(program)
     }
 
     fn is_required(&self) -> bool {

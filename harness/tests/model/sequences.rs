@@ -38,6 +38,7 @@ const EDITS: &[(&str, &str)] = &[
     ("slack.botToken", "[hush-5, hush-6]"),
     ("slack.signingSecret", "[hush-7, null]"),
     ("m0.size", "[large, medium]"),
+    ("m3.size", "[large, medium]"),
     ("m7.size", "[large, medium]"),
 ];
 

@@ -2,11 +2,18 @@
 
 use agentcloud_api::{Error, Kind, Result, id_of};
 
-use super::{holders, read, state, unconfirmed};
+use super::{handover, holders, read, state, unconfirmed};
 use crate::model::{Context, Managed, Operation, Progress, Properties, explained};
 
 pub async fn delete(resource: &dyn Managed, operation: Operation, id: &str, outputs: &Properties) -> Result<()> {
     let (context, _) = read::locate(resource.spec(), operation, id, &[outputs])?;
+    let bare_id = state::live_id(resource.spec(), id, outputs);
+    if let Some(keeper) = holders::keeper(resource.spec(), &context, bare_id, outputs)
+        && !unconfirmed::is_unconfirmed(id)
+    {
+        let doing = format!("cannot put back the {} {bare_id} as \"{}\" has it", resource.spec().noun(), keeper.name);
+        handover::put_back(resource, &context, outputs, &keeper).await.map_err(|error| error.context(doing))?;
+    }
     let deleted = delete_unless_declared(resource, &context, id, outputs).await;
     deleted.map_err(|error| {
         let error = error.context(format!("cannot delete {}", state::describe(resource.spec(), &context, id)));

@@ -85,6 +85,9 @@ pub async fn diff(resource: &dyn Managed, operation: &Operation, id: &str, sides
         if !spec.is_grant() || changes.is_empty() {
             holders::hold(spec, operation, state::live_id(spec, id, &comparison.state), &comparison.state).await?;
         }
+        if changes.is_empty() {
+            holders::settle(spec, operation, id, &comparison.state, comparison);
+        }
         // With no change there can be no replacement, and digests of large inputs take time.
         let predecessor = (!changes.is_empty()).then(|| predecessor(spec, id, comparison, unfinished.is_none()));
         let earlier = replaced::before(id, &comparison.old_inputs);

@@ -1,11 +1,13 @@
 //! Tracks which objects the program still declares, so that no delete removes one. `model::usage` stores the records.
 
+use std::sync::Arc;
+
 use agentcloud_api::Result;
 use agentcloud_protocol::split_urn;
 
-use super::state;
+use super::{Comparison, state};
 use crate::model::usage::{self, Key};
-use crate::model::{Declarer, Operation, PROJECT_ID, Problem, Properties, Spec};
+use crate::model::{Declarer, Keeper, Operation, PROJECT_ID, Problem, Properties, Spec};
 
 /// The usage key from the identifying inputs. `None` while any of them is unknown.
 fn by_identity(spec: &Spec, properties: &Properties) -> Option<Key> {
@@ -60,6 +62,28 @@ pub async fn hold(spec: &Spec, operation: &Operation, bare_id: &str, outputs: &P
         Some(key) => key.keep(operation).await,
         None => Ok(()),
     }
+}
+
+/// Records how a resource that is up to date has its object. One that this run has imported knows the platform's values.
+pub fn settle(spec: &Spec, operation: &Operation, id: &str, outputs: &Properties, comparison: &Comparison) {
+    let can_change = !spec.is_grant() && spec.updatable().next().is_some();
+    let key = key(spec, state::live_id(spec, id, outputs), outputs);
+    let Some(key) = key.filter(|_| can_change && !operation.remember(|memory| memory.was_imported)) else { return };
+    let keeper = Keeper {
+        urn: operation.urn.clone(),
+        name: operation.name.clone(),
+        id: id.to_owned(),
+        outputs: outputs.clone(),
+        inputs: comparison.inputs.clone(),
+        ignored: comparison.ignored.clone(),
+    };
+    operation.run.keepers(|keepers| keepers.insert(key, keeper.into()));
+}
+
+/// The resource that has settled with this object, if this process serves it.
+pub fn keeper(spec: &Spec, operation: &Operation, bare_id: &str, outputs: &Properties) -> Option<Arc<Keeper>> {
+    let key = key(spec, bare_id, outputs)?;
+    operation.run.keepers(|keepers| keepers.get(&key).cloned())
 }
 
 /// Records that the program has read this object, with `get` or to import it.

@@ -9,6 +9,7 @@ mod create;
 mod delete;
 mod diff;
 mod evidence;
+mod handover;
 mod holders;
 mod ignored;
 mod invoke;

@@ -4,7 +4,7 @@ use agentcloud_api::{Error, Hint, Kind, Object, Result, id_of};
 
 use super::evidence::{Finding, Write};
 use super::unfinished::{Entry, Record};
-use super::{Comparison, Sides, answers, ignored, read, retries, state, unconfirmed};
+use super::{Comparison, Sides, answers, holders, ignored, read, retries, state, unconfirmed};
 use crate::model::{
     Aftermath, Context, FailedStep, Failure, Field, Intent, Managed, Operation, Properties, Spec, State, Step, Value,
 };
@@ -53,6 +53,9 @@ pub async fn update(resource: &dyn Managed, operation: &Operation, id: &str, sid
                 .into()),
             false => apply(resource, &context, id, &comparison, Call::IfNeeded).await,
         };
+        if let Ok(updated) = &step {
+            holders::settle(resource.spec(), operation, id, &updated.outputs, &comparison);
+        }
         let doing = format!("cannot update {}", state::describe(resource.spec(), &context, id));
         step.map_err(|failed| FailedStep { error: failed.error.context(doing), ..failed })
     })

@@ -26,7 +26,7 @@ pub use live::{Aftermath, Declared, Failure, Live, Written, outcome};
 pub(crate) use macros::{fields, resource};
 pub use managed::{Managed, managed};
 pub use resource::Resource;
-pub use run::{Declarer, Memory, Predecessor, Progress, Run};
+pub use run::{Declarer, Keeper, Memory, Predecessor, Progress, Run};
 pub use session::Session;
 pub use spec::{ObjectKind, PROJECT_ID, Spec};
 pub use state::{FailedStep, State, Step};

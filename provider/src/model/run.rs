@@ -4,11 +4,11 @@
 
 use std::collections::HashMap;
 use std::sync::atomic::AtomicBool;
-use std::sync::{Mutex, PoisonError};
+use std::sync::{Arc, Mutex, PoisonError};
 
 use super::run_notes::RunNotes;
 use super::usage::Key;
-use super::{State, Triggers, Value};
+use super::{Properties, State, Triggers, Value};
 
 pub struct Run {
     pub(super) notes: RunNotes,
@@ -18,6 +18,7 @@ pub struct Run {
     /// What is known about each resource, by URN.
     memories: Mutex<HashMap<String, Memory>>,
     declarers: Mutex<HashMap<Key, Declarer>>,
+    keepers: Mutex<HashMap<Key, Arc<Keeper>>>,
 }
 
 /// How much of a program this provider has been shown.
@@ -71,11 +72,22 @@ pub struct Declarer {
     pub is_new: bool,
 }
 
+/// A resource that stays in the stack, and that this run has found or made up to date. It has secrets, so it is in no note.
+pub struct Keeper {
+    pub urn: String,
+    pub name: String,
+    pub id: String,
+    pub outputs: Properties,
+    pub inputs: Properties,
+    /// The paths of `ignoreChanges`.
+    pub ignored: Vec<String>,
+}
+
 impl Run {
     /// `engine` is the address of the engine, which tells one run from another.
     pub fn new(engine: Option<&str>) -> Self {
-        let (updates_after_import, progress, memories, declarers) = Default::default();
-        Self { notes: RunNotes::new(engine), updates_after_import, progress, memories, declarers }
+        let (updates_after_import, progress, memories, declarers, keepers) = Default::default();
+        Self { notes: RunNotes::new(engine), updates_after_import, progress, memories, declarers, keepers }
     }
 
     /// Reads or changes what is known of a resource.
@@ -90,6 +102,11 @@ impl Run {
     pub fn reach(&self, reached: Progress) {
         let mut progress = self.progress.lock().unwrap_or_else(PoisonError::into_inner);
         *progress = reached.max(*progress);
+    }
+
+    /// Reads or changes which resource keeps each object.
+    pub fn keepers<T>(&self, visit: impl FnOnce(&mut HashMap<Key, Arc<Keeper>>) -> T) -> T {
+        visit(&mut self.keepers.lock().unwrap_or_else(PoisonError::into_inner))
     }
 
     /// The resource that first declared this object, unless it is this one.

@@ -73,6 +73,11 @@ impl Key {
 pub async fn release(operation: &Operation) -> Result<()> {
     for key in operation.remember(|memory| std::mem::take(&mut memory.kept)) {
         key.change(operation, |usage| _ = usage.keepers.remove(&digest(&operation.urn))).await?;
+        operation.run.keepers(|keepers| {
+            if keepers.get(&key).is_some_and(|keeper| keeper.urn == operation.urn) {
+                keepers.remove(&key);
+            }
+        });
     }
     Ok(())
 }
