@@ -251,10 +251,10 @@ impl<'a> Stack<'a> {
                     .iter()
                     .any(|word| error.contains(&format!("{} is {word}", resource.live_id())))
         };
-        let Some(resource) = self.state.iter().filter(|resource| !resource.doomed).find(is_meant) else {
-            return Ok(false);
-        };
-        agreement::has_its_inputs(resource, &self.draft.program(None), &self.state, &objects)?;
+        let program = self.draft.program(None);
+        let is_declared = |resource: &&Resource| !resource.doomed && program.0.contains_key(&resource.name);
+        let Some(resource) = self.state.iter().filter(is_declared).find(is_meant) else { return Ok(false) };
+        agreement::has_its_inputs(resource, &program, &self.state, &objects)?;
         let path = self.platform.find(&resource.live_id()).await?.control_path();
         self.platform.control(Method::PATCH, &path, json!({"status": "ready", "failure_reason": null})).await?;
         Ok(true)
