@@ -114,6 +114,31 @@ Feature: After a failure
         | refresh and up |
 
     @grpc
+    Scenario Outline: A refresh does not take the build of an abandoned change, where <trouble> and the way back fails too
+      Given a deployed program:
+        """
+        app: {Image: {name: app, sourceType: dockerfile, contextPath: good}}
+        """
+      When <trouble>
+      And I set "app.contextPath" to abandoned
+      And I set "app.options.timeout" to 0.4
+      And I call up over gRPC, which fails
+      And builds take 0 ms
+      And builds fail
+      And the reply to every write is lost in a 500
+      And I go back to the program from before
+      And I call up over gRPC, which fails
+      Then the platform's "app" has {context_path: good}
+      When builds succeed
+      And I call refresh and up over gRPC
+      Then the platform is as the program says
+
+      Examples:
+        | trouble                                             |
+        | builds take 450 ms                                  |
+        | the API refuses every read after the write with 403 |
+
+    @grpc
     Scenario: A refresh cannot confirm a reference that replies leave out
       Given replies leave registry references out
       And a deployed program:

@@ -5,8 +5,8 @@ use agentcloud_api::{Error, Freshness, Object, Result, id_of, time_of, with_fiel
 use super::unfinished::{self, Entry, Record};
 use super::{answers, holders, replaced, state, unconfirmed, validation};
 use crate::model::{
-    BY_NAME, Context, Field, LeftOut, Managed, Operation, PLACEHOLDER, PROJECT_ID, Properties, Spec, State, Value,
-    is_internal, parse_id,
+    BY_NAME, Context, Field, Intent, LeftOut, Managed, Operation, PLACEHOLDER, PROJECT_ID, Properties, Spec, State,
+    Value, is_internal, parse_id,
 };
 
 pub struct Found {
@@ -64,6 +64,7 @@ pub async fn read(
     }
     let mut outputs = old.outputs.clone();
     let record = Record::take(resource, &context, &mut outputs, &old_inputs)?;
+    let context = context.intending(Intent { is_retry: record.has_unknown(), ..Intent::default() });
     let reading = Reading { resource, context: context.fresh(Freshness::Recent), outputs, inputs: &old_inputs };
     let failed =
         |error: Error| error.context(format!("cannot read {}", state::describe(spec, &reading.context, &old.id)));

@@ -91,6 +91,10 @@ impl Record {
         self.0.is_empty()
     }
 
+    pub fn has_unknown(&self) -> bool {
+        self.0.values().any(|entry| matches!(entry, Entry::Unknown))
+    }
+
     pub fn mark_unknown<'a>(&mut self, fields: impl IntoIterator<Item = &'a Field>) {
         self.0.extend(fields.into_iter().map(|field| (field.name.clone(), Entry::Unknown)));
     }

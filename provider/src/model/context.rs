@@ -50,7 +50,7 @@ pub enum Triggers {
     Changed,
 }
 
-/// What a write is for, beyond the values of the inputs.
+/// What a call is for, beyond the values of the inputs.
 #[derive(Clone, Default)]
 pub struct Intent {
     pub triggers: Triggers,

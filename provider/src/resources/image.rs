@@ -133,10 +133,11 @@ impl Resource for Image {
             return Ok(Some(live));
         };
         prior.inputs.reconcile(&mut live);
-        let source_changed = live.inputs.source() != prior.inputs.source();
+        // An update of ours may have written the image, and not have been able to record it.
+        let may_be_rewritten = live.inputs.source() != prior.inputs.source() || context.intent.is_retry;
         // The ID in state differs after an unconfirmed create, which never waited for its build.
         let waits_for_build = prior.outputs.outdated_version_id.as_deref().or((prior.id != id).then_some(""));
-        if !source_changed && waits_for_build.is_none() {
+        if !may_be_rewritten && waits_for_build.is_none() {
             let known = &prior.outputs.latest_version_id;
             if live.outputs.latest_version_id == *known
                 || latest_ready(&builds.recent(Freshness::Current).await?, &live, &builds) == *known
@@ -147,12 +148,11 @@ impl Resource for Image {
         }
         // A stale read must not move the output back to an older version.
         let recent = builds.recent(Freshness::CaughtUp).await?;
-        let ready = latest_ready(&recent, &live, &builds);
-        live.outputs = match (waits_for_build, recent.first()) {
+        live.outputs = match (waits_for_build, Builds::last_after(waits_for_build.unwrap_or_default(), &recent)) {
+            // An earlier build may be of another source, however ready it is.
+            (_, Some((last, outdated))) if may_be_rewritten => Outputs::of(Some(last), &outdated, &builds),
             (Some(outdated), _) => Outputs::of(builds.best_after(outdated, &recent), outdated, &builds),
-            // The change may be ours, from an update that could not record it.
-            (None, Some(build)) if source_changed => Outputs::of(Some(build), &ready, &builds),
-            (None, _) => Outputs { latest_version_id: ready, ..Outputs::default() },
+            (None, _) => Outputs { latest_version_id: latest_ready(&recent, &live, &builds), ..Outputs::default() },
         };
         Ok(Some(live))
     }

@@ -51,6 +51,13 @@ impl<'a> Builds<'a> {
         after(outdated, recent).find(|build| self.is_ready(build)).or_else(|| after(outdated, recent).next())
     }
 
+    /// The newest of the `recent` builds after the `outdated` ones, and the builds that it has made outdated.
+    pub fn last_after<'b>(outdated: &str, recent: &'b [Object]) -> Option<(&'b Object, String)> {
+        let last = after(outdated, recent).next()?;
+        let earlier: Vec<Object> = recent.iter().filter(|build| id_of(build) != id_of(last)).cloned().collect();
+        Some((last, Self::newest(&earlier)))
+    }
+
     /// The newest build after the `outdated` ones. Of several, only that one is sure to include our write.
     async fn newest_after(&self, outdated: &str) -> Result<Option<Object>> {
         let newest = self.versions.newest_down_to(&self.of_image, &|_| true).await?;
