@@ -139,6 +139,29 @@ Feature: Services and their deployments
       And "web" runs with the secrets {TOKEN: hush-new}
 
     @grpc
+    Scenario Outline: Ours becomes <status>, so an earlier one runs that began with other triggers
+      Given old deployments stay healthy
+      And the program also has:
+        """
+        token: {Secret: {key: TOKEN, value: hush-old}}
+        """
+      And I set "release.triggers" to {token: "${token.value}"}
+      And it is deployed
+      When I set "token.value" to hush-new
+      And I set "release.imageVersionId" to "${<version>.latestVersionId}"
+      And I call up over gRPC
+      And someone changes "release" to have {status: <status>}
+      And I set "release.imageVersionId" to "${v1.latestVersionId}"
+      And I call refresh and up over gRPC
+      Then "web" runs with the secrets {TOKEN: hush-new}
+
+      Examples:
+        | version | status     |
+        | v1      | superseded |
+        | v1      | failed     |
+        | v2      | superseded |
+
+    @grpc
     Scenario Outline: Triggers that did not change make going back deploy nothing, with <command>
       Given I set "release.triggers" to {token: hush-same}
       And it is deployed

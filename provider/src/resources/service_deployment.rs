@@ -58,7 +58,10 @@ impl ServiceDeploymentResource {
     ) -> Option<&'a Object> {
         let running = history.running(&self.image_version_id)?;
         let has_the_triggers = match context.intent.triggers {
-            Triggers::Unchanged => true,
+            // An older deployment may have begun before the triggers got their values.
+            Triggers::Unchanged => {
+                self.triggers.is_none() || !history.is_fallback(running, own.map(|own| own.id.as_str()))
+            }
             Triggers::Pending => own.is_some_and(|own| own.id == id_of(running)),
             Triggers::Changed => false,
         };

@@ -71,6 +71,15 @@ impl<'a> History<'a> {
         candidates.min_by_key(|found| version_of(found) == version)
     }
 
+    /// Whether `running` is an old deployment that the service has fallen back to, from `own_id` or from any later one.
+    pub fn is_fallback(&self, running: &Object, own_id: Option<&str>) -> bool {
+        let is_left_behind = |other: &Object| match Some(id_of(other)) == own_id {
+            true => id_of(other) != id_of(running) && created_at(other) >= created_at(running),
+            false => status_of(other) == SUPERSEDED && created_at(other) > created_at(running),
+        };
+        self.recent.iter().any(is_left_behind)
+    }
+
     /// The deployments in progress, which will replace the running one if they succeed.
     pub fn under_way(&self) -> impl Iterator<Item = &Object> {
         let since = self.recent.iter().find(|found| is_healthy(found)).map(created_at);
