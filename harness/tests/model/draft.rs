@@ -65,7 +65,9 @@ impl Draft {
 
     /// Undoing a rename that the engine has finished is a rename too, and so needs an import.
     pub fn go_back_to(&mut self, before: &Self, state: &[Resource]) {
-        self.imports.clone_from(&before.imports);
+        // Going back a second time keeps an import that the first time still needs.
+        self.imports.retain(|name, _| state.iter().all(|resource| resource.name != before.name_of(name)));
+        self.imports.extend(before.imports.clone());
         for name in &self.renamed ^ &before.renamed {
             if !ADOPTED.contains(&name) && state.iter().all(|resource| resource.name != before.name_of(name)) {
                 self.import(name, Spelling::Canonical, state);
