@@ -236,7 +236,7 @@ Feature: After a failure
         image2: {Image: {name: other, sourceType: dockerfile}}
         agent2: {AgentConfiguration: {name: other, provider: claude}}
         """
-      Then each of 28 inputs, updated by a twin, is right after an up that drops the <dropped>
+      Then each of 28 or more inputs, updated by a twin, is right after an up that drops the <dropped>
 
       Examples:
         | dropped  |

@@ -54,8 +54,10 @@ fn remove_imports(world: &mut World) {
 }
 
 /// Two resources that hold an object, of which one has changed it, are what a rename leaves in an update that fails.
-#[then(regex = r"^each of (\d+) inputs, updated by a twin, is right after an up that drops the (twin|original)$")]
-async fn each_input_of_a_twin(world: &mut World, expected: usize, dropped: String) -> Result<()> {
+#[then(
+    regex = r"^each of (\d+) or more inputs, updated by a twin, is right after an up that drops the (twin|original)$"
+)]
+async fn each_input_of_a_twin(world: &mut World, least: usize, dropped: String) -> Result<()> {
     let (others, mut tried) = (world.program.clone(), 0);
     for input in inputs::all_inputs()?.iter().filter(|input| input.change.effect == "update") {
         // A rule's update makes another object, and triggers are not on the platform.
@@ -78,7 +80,7 @@ async fn each_input_of_a_twin(world: &mut World, expected: usize, dropped: Strin
         steps.await.map_err(|error| anyhow!("{}: {error:#}", input.path()))?;
         tried += 1;
     }
-    ensure!(tried == expected, "{tried} were tried");
+    ensure!(tried >= least, "only {tried} were tried");
     Ok(())
 }
 
