@@ -65,11 +65,12 @@ impl Draft {
 
     /// Undoing a rename that the engine has finished is a rename too, and so needs an import.
     pub fn go_back_to(&mut self, before: &Self, state: &[Resource]) {
+        let has_left_state = |name: &str| state.iter().all(|resource| resource.name != before.name_of(name));
         // Going back a second time keeps an import that the first time still needs.
-        self.imports.retain(|name, _| state.iter().all(|resource| resource.name != before.name_of(name)));
+        self.imports.retain(|name, _| has_left_state(name));
         self.imports.extend(before.imports.clone());
         for name in &self.renamed ^ &before.renamed {
-            if !ADOPTED.contains(&name) && state.iter().all(|resource| resource.name != before.name_of(name)) {
+            if !ADOPTED.contains(&name) && has_left_state(name) {
                 self.import(name, Spelling::Canonical, state);
             }
         }

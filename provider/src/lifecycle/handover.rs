@@ -7,7 +7,7 @@ use agentcloud_api::{Freshness, Result};
 
 use super::unfinished::Record;
 use super::update::{self, Call};
-use super::{Comparison, Sides, state};
+use super::{Comparison, state};
 use crate::model::{ApiAccess, Context, Field, Keeper, Managed, Properties};
 
 /// Makes the object as its `keeper` says, wherever the resource that leaves, with the outputs `left`, says otherwise.
@@ -40,10 +40,9 @@ pub async fn put_back(resource: &dyn Managed, context: &Context, left: &Properti
     };
     let mut record = Record::default();
     record.mark_unknown(disputed.into_iter().filter(may_be_wrong));
-    let outputs = record.written_into(spec, state::outputs(spec, context, &live, &keeper.outputs), true);
+    let state = state::outputs(spec, context, &live, &keeper.outputs);
     let (inputs, ignored) = (keeper.inputs.clone(), keeper.ignored.clone());
-    let comparison =
-        Comparison::new(resource, context, Sides { state: outputs, old_inputs: inputs.clone(), inputs, ignored })?;
+    let comparison = Comparison { state, record, old_inputs: inputs.clone(), inputs, ignored };
     update::apply(resource, context, &keeper.id, &comparison, Call::IfNeeded).await.map_err(|failed| failed.error)?;
     for field in comparison.changed(spec) {
         let (name, keeper) = (&field.name, &keeper.name);

@@ -66,9 +66,10 @@ pub async fn hold(spec: &Spec, operation: &Operation, bare_id: &str, outputs: &P
 
 /// Records how a resource that is up to date has its object. One that this run has imported knows the platform's values.
 pub fn settle(spec: &Spec, operation: &Operation, id: &str, outputs: &Properties, comparison: &Comparison) {
-    let can_change = !spec.is_grant() && spec.updatable().next().is_some();
-    let key = key(spec, state::live_id(spec, id, outputs), outputs);
-    let Some(key) = key.filter(|_| can_change && !operation.remember(|memory| memory.was_imported)) else { return };
+    if spec.is_grant() || spec.updatable().next().is_none() || operation.remember(|memory| memory.was_imported) {
+        return;
+    }
+    let Some(key) = key(spec, state::live_id(spec, id, outputs), outputs) else { return };
     let keeper = Keeper {
         urn: operation.urn.clone(),
         name: operation.name.clone(),
