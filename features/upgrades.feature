@@ -17,7 +17,7 @@ Feature: Upgrades
       Examples:
         | release |
         | 0.1.0   |
-        | 82ef572 |
+        | 0.2.0   |
 
     @both-engines
     Scenario Outline: A stack that <release> left half done, then <command> with the earlier program
@@ -28,19 +28,19 @@ Feature: Upgrades
 
       Examples:
         | release | command      |
-        | 82ef572 | up           |
-        | 82ef572 | up --refresh |
+        | 0.2.0   | up           |
+        | 0.2.0   | up --refresh |
 
     @both-engines
-    Scenario: A stack that 82ef572 left half done, then the same program
-      Given the state and the platform that release "82ef572" left half done
+    Scenario: A stack that 0.2.0 left half done, then the same program
+      Given the state and the platform that release "0.2.0" left half done
       When I run pulumi up
       Then the platform is as the program says
 
     @grpc
-    Scenario: An API map that was written for 82ef572
+    Scenario: An API map that was written for 0.2.0
       Given the API speaks the dialect offset
-      And AC_API_MAP names the map that was written for release "82ef572"
+      And AC_API_MAP names the map that was written for release "0.2.0"
       And a program with every resource
       When I call up over gRPC
       Then the platform is as the program says
@@ -78,4 +78,39 @@ Feature: Upgrades
       And I set "rule.scope" to project
       And I remove "rule.resourceId"
       And I run pulumi up --continue-on-error, which fails
-      Then the half-done stack can be kept as a release's fixture
+      Then the stack can be kept as a release's fixture, half done
+
+    @record-release @waive-empty-preview:the-times-of-deployments-tie
+    Scenario: The state of this build after failed renames, lost creates and a deployment from outside
+      Given the API has the quirks [fills_defaults]
+      And old deployments stay healthy
+      And times are rounded down to 3600 s
+      And a deployed program:
+        """
+        app: {Image: {name: app, sourceType: registry, registryRef: "registry.test/app:1"}}
+        web: {Service: {name: web, type: web}, options: {dependsOn: ["${app}"]}}
+        release: {ServiceDeploymentResource: {serviceId: "${web.id}", imageVersionId: "${app.latestVersionId}", triggers: {round: 1}}}
+        api: {Service: {name: api, type: web}, options: {dependsOn: ["${app}"]}}
+        rollout: {ServiceDeploymentResource: {serviceId: "${api.id}", imageVersionId: "${app.latestVersionId}"}}
+        db: {Database: {name: blue}}
+        role: {ProjectRole: {name: readers}}
+        """
+      And I set "release.triggers" to {round: 2}
+      And it is deployed
+      And the platform has "theirs" among the service-deployments: {service_id: "{{api}}", image_version_id: imgv_ba5eba5eba5eba5e}
+      And I run pulumi refresh
+      When provisioning fails
+      And I set "db.name" to green
+      And I run pulumi up --target '**::db', which fails
+      And I set "role.name" to writers
+      And the create never arrives
+      And the API refuses every read after the create with 403
+      And I run pulumi up --target '**::role', which fails
+      And the program also has:
+        """
+        agent: {AgentConfiguration: {name: helper, provider: codex}}
+        """
+      And the reply to the create is lost
+      And the API refuses every read after the create with 403
+      And I run pulumi up --target '**::agent', which fails
+      Then the stack can be kept as a release's fixture, in doubt

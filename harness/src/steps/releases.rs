@@ -15,13 +15,12 @@ use crate::program::Program;
 use crate::world::World;
 use crate::{Json, items, members};
 
-/// Below a release's folder: a stack whose last update has failed.
-const HALF_DONE: &str = "half-done";
-/// Beside a half-done stack: the program of its last update that succeeded.
+/// Beside a stack whose last update has failed: the program of its last update that succeeded.
 const LAST_GOOD: &str = "last-good-program.yaml";
 
-#[given(regex = r#"^the state and the platform that release "(.+)" left( half done)?$"#)]
-async fn released_state(world: &mut World, release: String, half_done: String) -> Result<()> {
+/// A stack at rest is in the release's own folder. A failed one is below it, as in `half-done`.
+#[given(regex = r#"^the state and the platform that release "(.+)" left ?(half done|in doubt)?$"#)]
+async fn released_state(world: &mut World, release: String, condition: String) -> Result<()> {
     let releases = repository().join("features/releases");
     let kept: BTreeSet<_> =
         read_tree(&releases)?.into_keys().filter_map(|path| Some(path.iter().next()?.to_owned())).collect();
@@ -31,9 +30,9 @@ async fn released_state(world: &mut World, release: String, half_done: String) -
         "upgrades.feature lacks one of {kept:?}"
     );
 
-    let folder = releases.join(release).join(if half_done.is_empty() { "" } else { HALF_DONE });
+    let folder = releases.join(release).join(condition.replace(' ', "-"));
     let read = |name: &str| std::fs::read_to_string(folder.join(name));
-    if !half_done.is_empty() {
+    if !condition.is_empty() {
         world.last_good = Program::parse(&read(LAST_GOOD)?)?;
     }
     world.program = Program::parse(&read("program.yaml")?)?;
@@ -60,24 +59,24 @@ fn released_map(world: &mut World, release: String) {
 }
 
 /// With `AC_RECORD_RELEASE=NAME`, this is how a release's fixture is made.
-#[then(regex = r"^the (half-done )?stack can be kept as a release's fixture$")]
-async fn record_release(world: &mut World, half_done: String) -> Result<()> {
+#[then(regex = r"^the stack can be kept as a release's fixture,? ?(half done|in doubt)?$")]
+async fn record_release(world: &mut World, condition: String) -> Result<()> {
     let exported = world.pulumi("stack export --stack dev").await?;
     let held = crate::cli::resources(&exported.result["deployment"]);
-    match half_done.is_empty() {
+    match condition.is_empty() {
         true => ensure!(held.len() == TYPES.len(), "the export lacks a type"),
         false => ensure!(held.iter().any(|resource| resource.unfinished), "nothing in the export has failed"),
     }
     let Ok(release) = std::env::var("AC_RECORD_RELEASE") else { return Ok(()) };
     let release = repository().join("features/releases").join(release);
-    let folder = release.join(if half_done.is_empty() { "" } else { HALF_DONE });
+    let folder = release.join(condition.replace(' ', "-"));
     ensure!(!folder.join("state.json").exists(), "a release's fixture is written once");
     std::fs::create_dir_all(&folder).context("cannot make the fixture's folder")?;
     let objects = world.platform.control(Method::GET, "objects", Json::Null).await?[world.variable("project")?].take();
     std::fs::write(folder.join("state.json"), format!("{:#}\n", exported.result))?;
     std::fs::write(folder.join("platform.json"), format!("{objects:#}\n"))?;
     std::fs::write(folder.join("program.yaml"), serde_norway::to_string(&world.program.0)?)?;
-    if half_done.is_empty() {
+    if condition.is_empty() {
         std::fs::copy(repository().join("schema/schema.json"), folder.join("schema.json"))?;
         std::fs::copy(repository().join("features/maps/offset.toml"), folder.join("api-map.toml"))?;
     } else {
