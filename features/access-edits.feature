@@ -105,20 +105,27 @@ Feature: No ordinary edit costs a grant
       And no write is sent
 
   @access-warnings
-  Rule: A preview warns of grants that are likely mistakes
+  Rule: A preview warns of a grant that is declared twice, and refuses one that may grant more than it says
 
-    Scenario: The same one under two names, and a rule whose scope is wider than its resource
+    Scenario: The same one under two names
       Given a program:
         """
         one: {ProjectRoleBinding: {roleId: role_1, subjectType: public}}
         two: {ProjectRoleBinding: {roleId: prj_demo/project_role/role_1, subjectType: public}}
-        wide: {ProjectRoleRule: {roleId: role_1, permission: job.read, resourceType: job, resourceId: job_1}}
-        same: {ProjectRoleRule: {roleId: role_1, permission: job.read, resourceType: job, resourceId: job_1, scope: project}}
+        wide: {ProjectRoleRule: {roleId: role_1, permission: job.read, resourceType: job}}
+        same: {ProjectRoleRule: {roleId: role_1, permission: job.read, resourceType: job, scope: project}}
         """
       When I run pulumi preview
       Then the output says "are the same binding, which the platform holds only once; remove one of them"
       And the output says "are the same rule"
-      And the output says "this rule names a resource, but its scope is `project`"
+
+    Scenario: A rule names a resource, and leaves its scope out
+      Given a program:
+        """
+        wide: {ProjectRoleRule: {roleId: role_1, permission: job.read, resourceType: job, resourceId: job_1}}
+        """
+      When I run pulumi preview, which fails
+      Then the output says "resourceId names one resource, but the scope is `project`*set scope to `resource`"
 
     @grpc
     Scenario: Those that differ, or are not known yet, get none
@@ -194,12 +201,23 @@ Feature: No ordinary edit costs a grant
         """
 
     @both-engines @waive-empty-preview:only-a-part-is-applied
-    Scenario: One of two is dropped with --target
+    Scenario Outline: One of two is dropped with <flags>
       When I remove "two"
-      And I run pulumi up --target urn:pulumi:dev::shop::agentcloud:index:ProjectRoleBinding::two
-      Then the output says "If one of them declares the same binding, `pulumi up --refresh` restores it"
+      And I run pulumi up <flags> urn:pulumi:dev::shop::agentcloud:index:ProjectRoleBinding::two
+      Then the output says "warning: *If one of them declares the same binding, `pulumi up --refresh` restores it"
       When I run pulumi up --refresh
       Then the platform is as the program says
+
+      Examples:
+        | flags              |
+        | --target           |
+        | --refresh --target |
+
+    @waive-empty-preview:only-a-part-is-applied
+    Scenario: One of two is dropped, and --exclude hides the other
+      When I remove "two"
+      And I run pulumi up --exclude urn:pulumi:dev::shop::agentcloud:index:ProjectRoleBinding::one
+      Then the output says "If one of them declares the same binding, `pulumi up --refresh` restores it"
 
     Scenario: A destroy needs no such warning
       When I run pulumi destroy

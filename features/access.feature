@@ -35,7 +35,7 @@ Feature: Roles, rules and bindings
     Scenario: A delete with no refresh before it removes the live rule
       Given a program with the sample "rule"
       And it is deployed
-      When I set "rule.scope" to project
+      When I remove "rule.resourceId"
       And I call up over gRPC
       And I remove "rule"
       And I call up over gRPC
@@ -72,9 +72,9 @@ Feature: Roles, rules and bindings
       Given a deployed program:
         """
         role: {ProjectRole: {}}
-        rule: {ProjectRoleRule: {roleId: "${role.id}", permission: <type>.read, resourceType: <type>, resourceId: prj_demo/<type>/x_1}}
+        rule: {ProjectRoleRule: {roleId: "${role.id}", permission: <type>.read, scope: resource, resourceType: <type>, resourceId: prj_demo/<type>/x_1}}
         """
-      Then the platform's "rule" has {scope: project, resource_type: <type>, resource_id: x_1}
+      Then the platform's "rule" has {scope: resource, resource_type: <type>, resource_id: x_1}
 
       Examples:
         | type                |

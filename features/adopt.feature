@@ -34,7 +34,7 @@ Feature: agentcloud-infra adopts a project that was built by hand
       And a program with the sample "deployment"
       And I run agentcloud-infra init --project-id prj_demo
       And I run agentcloud-infra apply --yes
-      And I set "rule.scope" to project
+      And I remove "rule.resourceId"
       And I run agentcloud-infra apply --yes
       And the platform has "theirs" among the service-deployments: {service_id: "{{service}}", image_version_id: imgv_ba5eba5eba5eba5e}
       And the platform has "key" among the secrets: {key: KEY, value: hush-theirs}

@@ -150,4 +150,4 @@ Feature: Images take time to build
       Then the requests are [GET images, POST images, GET image-versions]
       When I set "image.registryRef" to registry.test/shop:2
       And I call up over gRPC
-      Then the requests are [GET image-versions, PATCH images/*, GET image-versions]
+      Then the requests are [GET images/*, GET image-versions, PATCH images/*, GET image-versions]

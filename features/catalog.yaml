@@ -4,7 +4,8 @@
 #   id_output   the output that holds the platform's ID
 #   sample      the logical name of its sample, which scenarios use
 #   inputs      the sample's inputs. A scenario fails if the schema has an input that is missing here.
-#   changes     for each input: another value, the effect of changing to it, and that of removing an optional input
+#   changes     for each input: another value, the effect of changing to it, and that of removing an optional input.
+#               `without` names an input that the sample has to lack for that.
 #   guesses     how many wrong guesses about the type the sweep in evidence.feature has to find
 
 - name: Secret
@@ -38,7 +39,7 @@
   changes:
     roleId: {to: "${role2.id}", effect: replace}
     permission: {to: database.write, effect: replace}
-    scope: {to: project, effect: update, removed: becomes project}
+    scope: {to: project, effect: update, removed: becomes project, without: resourceId}
     resourceType: {to: job, effect: update, removed: is refused}
     resourceId: {to: "${db2.id}", effect: update, removed: clears}
   guesses: 25

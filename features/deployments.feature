@@ -231,6 +231,15 @@ Feature: Services and their deployments
       And I call refresh and up over gRPC
       Then the stack's "release" has {serviceUrl: (secret)}
 
+    @grpc
+    Scenario: One that only starts as a secret does is not secret
+      Given the program also has:
+        """
+        hook: {Secret: {key: HOOK, value: {fn::secret: "https://hooks.example.test/T000"}}}
+        """
+      When I call up over gRPC
+      Then the stack's "release" has {serviceUrl: "https://*.agentcloud.test"}
+
   @deploy-delete-noop @specified
   Rule: Deleting a deployment sends nothing and rolls nothing back
 
@@ -277,7 +286,7 @@ Feature: Services and their deployments
       And I run pulumi up
       Then "web" runs what was built from {registry_ref: "registry.test/app:1"}
 
-    @grpc
+    @grpc @waive-empty-preview:after-a-refresh-a-tie-deploys-again
     Scenario Outline: A, B and A again, where <order> and <behaviour>
       Given <order>
       And <behaviour>
@@ -331,7 +340,7 @@ Feature: Services and their deployments
       And the platform has "theirs" among the service-deployments: {service_id: "{{web}}", image_version_id: "{{v2.latestVersionId}}"}
       When I set "release.triggers" to {round: 2}
       And I run pulumi preview
-      Then the output says "this update deploys {{v1.latestVersionId}} again*with --refresh, the preview says if another version runs now"
+      Then the output says "This will redeploy {{v1.latestVersionId}}. If someone has deployed another version since, it will be replaced. Add --refresh to check."
       When I run pulumi preview --refresh
       Then the output says "warning: a deployment from outside Pulumi has given the service {{v2.latestVersionId}}, and this update deploys {{v1.latestVersionId}} again"
       When I run pulumi up

@@ -46,7 +46,7 @@ Feature: The harness's model of the engine
       And the reply to the create is lost
       And the API refuses every read after the create with 403
       And I <update>, which fails
-      Then the stack's entries for "agent" are [{marks: [failed, due to be read]}, {marks: [due to be deleted]}]
+      Then the stack's entries for "agent" are [{marks: [], inputs: {name: agent}}]
 
       Examples:
         | update            |

@@ -25,6 +25,7 @@ Feature: Success needs evidence
         | [sparse_writes]                                   | 100       |
         | [talkative]                                       | 1         |
         | [fills_defaults]                                  | 100       |
+        | [tidies_values, derives_resource_type]            | 100       |
         | [counts_milliseconds, gives_secrets_an_id]        | 100       |
         | [sparse_writes, talkative, fills_defaults, terse] | 100       |
 
@@ -111,7 +112,7 @@ Feature: Success needs evidence
       Then the platform is as the program says
 
     @grpc
-    Scenario: Clearing an input that the platform is known to fill in, where it has that value already
+    Scenario: A path is cleared, and keeps its value, which may be the platform's default
       Given the API has the quirks [fills_defaults]
       And a deployed program:
         """
@@ -121,6 +122,7 @@ Feature: Success needs evidence
       And it is deployed
       When I remove "web.healthcheckPath"
       And I call up over gRPC
+      Then the output says "warning: the platform did not take healthcheckPath as it is"
 
     @grpc
     Scenario: A whole number is sent without a fraction

@@ -104,16 +104,14 @@ Feature: An API, a network or a user that misbehaves
         | held back     |
 
     @grpc
-    Scenario: A create whose reply has an ID and little else is recorded
+    Scenario: A reply with an ID and little else may be a ticket, so it proves nothing
       Given the platform has "made" among the databases: {name: orders}
       And the listing finds nothing
       And the API has the fault {method: POST, status: 201, body: {id: "{{made}}"}}
       And the API refuses every read after the create with 403
       When I call up over gRPC, which fails
-      Then the output says "the object may have been created"
-      When I call up over gRPC
-      Then no write is sent
-      And the platform holds exactly what the stack does
+      Then the output says "the database "orders" may have been created"
+      And the stack holds 0 resources
 
     @grpc
     Scenario: It looks again before it posts again
@@ -146,7 +144,7 @@ Feature: An API, a network or a user that misbehaves
       Given the reply to the create is lost in a 504
       And the API refuses every read after the create with 403
       When I call up over gRPC, which fails
-      Then the output says "hint: the object may have been created"
+      Then the output says "hint: the database "orders" may have been created"
 
     Scenario: The provider is killed in mid-create
       Given the reply to the create is held back

@@ -298,16 +298,16 @@ Feature: The life of a resource
       When I set "role.description" to Changed
       And I set "service.port" to 81
       And I set "job.timeoutSeconds" to 5
-      And I set "rule.scope" to project
+      And I remove "rule.resourceId"
       And I run pulumi preview
-      Then the changes are {role: update description, service: update port, job: update timeoutSeconds, rule: update scope}
+      Then the changes are {role: update description, service: update port, job: update timeoutSeconds, rule: update resourceId}
       When I set "image.contextPath" to other
       And I run pulumi preview
       Then the changes are:
         """
         role: update description
         service: update port
-        rule: update scope
+        rule: update resourceId
         image: update contextPath
         machine: update imageVersionId
         agent: update imageVersionId

@@ -29,7 +29,7 @@ Feature: Nothing is overwritten or forgotten by mistake
         hint: if the resource was renamed in the program, give its old name in the `aliases` option.
           If you are using --replace, `replacementTrigger` or `replaceWith`, set the `deleteBeforeReplace` option.
           If another stack holds the object, read it with `get`, give this one another name, or use `pulumi state move`.
-          Only if no stack holds the object, run: pulumi import agentcloud:index:<type> 'my own' prj_demo/*/{{theirs}}
+          Only if no stack holds the object, give the resource the option `import: "prj_demo/*/{{theirs}}"` for one update. If it is not in the stack yet, you can instead run: pulumi import agentcloud:index:<type> 'my own' prj_demo/*/{{theirs}}
         """
 
       Examples:
@@ -42,6 +42,24 @@ Feature: Nothing is overwritten or forgotten by mistake
         | Job                | jobs                 | , image_version_id: imgv_ba5eba5eba5eba5e, command: [a] | , imageVersionId: v, command: [a] |
         | Service            | services             | , type: web                                             | , type: web                       |
         | SlackConnection    | slack-connections    | , bot_token: hush-theirs                                | , botToken: hush-ours             |
+
+    @waive-empty-preview:the-import-option-has-to-be-removed
+    Scenario: A secret's key changes, Pulumi dies after the PUT, and the import option takes the new secret
+      Given a deployed program:
+        """
+        key: {Secret: {key: OLD, value: hush-value}}
+        """
+      When I set "key.key" to NEW
+      And the reply to the put is held back
+      And I start pulumi up
+      And the API has received "PUT secrets/NEW"
+      And the provider is killed
+      Then the command ends, which fails
+      When I run pulumi up, which fails
+      Then the output says "give the resource the option `import: "prj_demo/secret/NEW"` for one update"
+      When I set "key.options.import" to prj_demo/secret/NEW
+      And I run pulumi up
+      Then the platform is as the program says
 
     @grpc
     Scenario: Two resources with one key, created at the same moment
@@ -74,6 +92,7 @@ Feature: Nothing is overwritten or forgotten by mistake
 
     Background:
       Given a program with the sample "rule"
+      And I remove "rule.resourceId"
       And it is deployed
       When I set "rule.scope" to project
 

@@ -164,3 +164,98 @@ Feature: Objects that the program still declares
       And I call up over gRPC
       Then the writes are [DELETE services/*, POST services, POST databases, DELETE databases/*]
       And the output has "all of its data will be lost" once
+
+  @still-declared
+  Rule: No other delete is skipped: an object that leaves the state is deleted, or the step fails
+
+    Scenario: A destroy runs a program that also reads its own objects
+      Given a deployed program:
+        """
+        role: {ProjectRole: {name: readers}}
+        binding: {ProjectRoleBinding: {roleId: "${role.id}", subjectType: public}}
+        """
+      And the program also has:
+        """
+        seen: {ProjectRoleBinding: {}, get: {id: "{{binding.id}}"}}
+        """
+      And it is deployed
+      When I run pulumi destroy --run-program, which fails
+      Then the output says "the program also reads it with `get`*run `pulumi destroy` without --run-program"
+      When I run pulumi destroy
+      Then the platform holds exactly what the stack does
+
+    Scenario: Two APIs have the same project and the same secret, and one of the two is dropped
+      Given another server is listening
+      And a deployed program:
+        """
+        there: {Provider: {projectId: prj_demo, apiUrl: "{{elsewhere}}"}}
+        ours: {Secret: {key: K, value: hush-here}}
+        other: {Secret: {key: K, value: hush-there}, options: {provider: "${there}"}}
+        """
+      When I remove "ours"
+      And I run pulumi up
+      Then the writes are [DELETE secrets/K]
+
+    @grpc
+    Scenario: A person has two equal bindings, which are dropped one after the other
+      Given the API has the quirks [allows_equal_grants]
+      And a program with the sample "role"
+      And it is deployed
+      And the platform has "first" among the role-bindings: {role_id: "{{role}}", subject_type: user, subject_id: usr_1}
+      And the platform has "second" among the role-bindings: {role_id: "{{role}}", subject_type: user, subject_id: usr_2}
+      And someone changes "second" to have {subject_id: usr_1}
+      And a deployed program:
+        """
+        one: {ProjectRoleBinding: {roleId: "${role.id}", subjectType: user, subjectId: usr_1}, options: {import: "{{first}}"}}
+        two: {ProjectRoleBinding: {roleId: "${role.id}", subjectType: user, subjectId: usr_1}, options: {import: "{{second}}"}}
+        """
+      When I remove "one"
+      And I call up over gRPC
+      Then the platform holds exactly what the stack does
+      When I remove "two"
+      And I call up over gRPC
+      Then the platform holds 0 of its role-bindings
+
+    Scenario: Ctrl-C comes while an accepted delete is waited for, and the program goes back
+      Given a deployed program:
+        """
+        role: {ProjectRole: {name: readers}}
+        binding: {ProjectRoleBinding: {roleId: "${role.id}", subjectType: public}}
+        """
+      And deletes are only accepted, and take 60 s
+      When I remove "binding"
+      And I start pulumi up
+      And the API has received "GET role-bindings"
+      And I press Ctrl-C
+      Then the command ends, which fails
+      And the output says "the API has accepted the delete of {{binding}}, so it counts as done"
+      When someone deletes "binding"
+      And I go back to the program from before
+      And I run pulumi up
+      Then the platform is as the program says
+
+    @grpc @waive-leftovers:state-never-had-its-id @waive-empty-preview:the-map-is-wrong
+    Scenario: A create ran under a wrong ID field, and the map is corrected before the destroy
+      Given the file "../map.toml" holds "collections.databases.fields.id = 'engine'"
+      And the environment has {AC_API_MAP: "{{folder}}/map.toml"}
+      And a program:
+        """
+        db: {Database: {name: orders}}
+        """
+      And I call up over gRPC
+      When the file "../map.toml" holds "# nothing"
+      And I call destroy over gRPC
+      Then the output says "warning: the platform has no database postgres, but the database db_* has its name"
+
+    Scenario: Many bindings are destroyed at once, with the 256 file handles that macOS gives a process
+      Given a program with the sample "role"
+      And a program with 300 copies of:
+        """
+        b{{n}}: {ProjectRoleBinding: {roleId: "${role.id}", subjectType: user, subjectId: "usr_{{n}}"}}
+        """
+      And the environment has {PULUMI_SKIP_CHECKPOINTS: "true"}
+      And it is deployed
+      And replies take 300 ms
+      And the provider may have 256 files open
+      When I run pulumi destroy --parallel 300
+      Then the platform holds 0 of its role-bindings

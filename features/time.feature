@@ -84,7 +84,9 @@ Feature: A platform where work takes time, and reads lag
       And I set "web.port" to 81
       And I set "slack.botToken" to hush-rotated
       And I call up over gRPC
-      Then exactly 2 requests are sent
+      Then exactly 2 writes are sent
+      # Each update reads its object once, before it writes.
+      And exactly 4 requests are sent
 
   @delete-wait
   Rule: A delete that is only accepted is waited for
@@ -134,12 +136,13 @@ Feature: A platform where work takes time, and reads lag
         | SlackConnection | , botToken: hush-bot |
 
     @grpc
-    Scenario: Ctrl-C ends the wait, and state keeps the object
+    Scenario: Ctrl-C ends the wait, and the delete that was accepted counts as done
       Given a program with the sample "db"
       And it is deployed
       And deletes are only accepted, and take 600 s
-      When I call destroy over gRPC and cancel once the API has received "GET databases/*", which fails with Cancelled
-      Then the stack holds 1 resource
+      When I call destroy over gRPC and cancel once the API has received "GET databases/*"
+      Then the output says "warning: the API has accepted the delete of {{db}}, so it counts as done"
+      And the stack holds 0 resources
 
   @patient-wait
   Rule: A wait outlasts bad polls, and ends at once on a failure
@@ -387,7 +390,7 @@ Feature: A platform where work takes time, and reads lag
       And the platform's "agent" has {instructions: Be brief.}
 
     @grpc
-    Scenario: An answer that is more than a spelling gets a warning, for as long as it stands
+    Scenario: An answer that is more than a spelling gets a warning, at that write alone
       Given the platform lowers memory to 1024 MB
       And it is deployed
       When I set "web.memoryMb" to 2048
@@ -395,14 +398,14 @@ Feature: A platform where work takes time, and reads lag
       Then the output says "warning: the platform did not take memoryMb as it is: it was sent 2048, and holds 1024"
       And the stack's "web" has {memoryMb: 1024}
       When I call refresh and preview over gRPC
-      Then the output has "warning" once
+      Then the output does not say "warning"
 
     @grpc
     Scenario: That warning shows no secret
       Given the platform lowers memory to 64 MB
       And I set "web.memoryMb" to {"fn::secret": 512}
       When I call up over gRPC
-      Then the output says "it was sent a value that is not shown here, and holds a value that is not shown here"
+      Then the output says "did not take memoryMb as it is: the values are secret, so they are not shown"
 
     @grpc @waive-empty-preview:someone-has-changed-the-memory
     Scenario: A change from outside that an update's reply shows is not taken for a spelling

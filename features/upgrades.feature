@@ -18,6 +18,7 @@ Feature: Upgrades
         | release |
         | 0.1.0   |
         | 0.2.0   |
+        | 0.3.0   |
 
     @both-engines
     Scenario Outline: A stack that <release> left half done, then <command> with the earlier program
@@ -30,21 +31,76 @@ Feature: Upgrades
         | release | command      |
         | 0.2.0   | up           |
         | 0.2.0   | up --refresh |
+        | 0.3.0   | up           |
+        | 0.3.0   | up --refresh |
 
     @both-engines
-    Scenario: A stack that 0.2.0 left half done, then the same program
-      Given the state and the platform that release "0.2.0" left half done
+    Scenario Outline: A stack that <release> left half done, then the same program
+      Given the state and the platform that release "<release>" left half done
       When I run pulumi up
       Then the platform is as the program says
 
+      Examples:
+        | release |
+        | 0.2.0   |
+        | 0.3.0   |
+
+    # Pulumi 3.125 cannot open this state, since the engine that wrote it used a later feature.
+    Scenario: 0.3.0 left two renames and a create in doubt, and the program goes back
+      Given the state and the platform that release "0.3.0" left in doubt
+      When I go back to the program from before
+      And I run pulumi up
+      Then the output says "could not tell whether it had created the configuration "helper". It counts as never created"
+      And no write is sent as "DELETE agent-configurations/*"
+      And no write is sent as "POST databases"
+      And no write is sent as "POST roles"
+      When someone deletes the agent-configurations
+      Then the platform holds exactly what the stack does
+      And the platform's "db" has {name: blue, status: ready}
+      And "api" runs what was built from {registry_ref: "registry.test/app:1"}
+
+    @waive-empty-preview:the-import-option-has-to-be-removed
+    Scenario: The same stack goes on, and imports the object of its lost create
+      Given the state and the platform that release "0.3.0" left in doubt
+      And I set "db.name" to red
+      When I run pulumi up, which fails
+      Then the output says "it already exists, as prj_demo/agent_configuration/agc_"
+      When I set "agent.options.import" to prj_demo/agent_configuration/name=helper
+      And I run pulumi up
+      Then the platform holds exactly what the stack does
+      And the platform's "role" has {name: writers}
+
     @grpc
-    Scenario: An API map that was written for 0.2.0
+    Scenario Outline: With no refresh first, a create that 0.3.0 could not confirm is followed by <what>
+      Given a program:
+        """
+        db: {Database: {name: orders}}
+        """
+      And release 0.3.0 has left "db" under the ID unconfirmed-1798720019
+      And the platform has "theirs" among the databases: {name: <name>}
+      When I call <command> over gRPC
+      Then the output says "could not tell whether it had created the database "orders""
+      And the output does not say "will be lost"
+      And the writes are <writes>
+
+      Examples:
+        | what      | name   | command | writes           |
+        | a destroy | orders | destroy | []               |
+        | an update | other  | up      | [POST databases] |
+
+    @grpc
+    Scenario Outline: An API map that was written for <release>
       Given the API speaks the dialect offset
-      And AC_API_MAP names the map that was written for release "0.2.0"
+      And AC_API_MAP names the map that was written for release "<release>"
       And a program with every resource
       When I call up over gRPC
       Then the platform is as the program says
       When I call destroy over gRPC
+
+      Examples:
+        | release |
+        | 0.2.0   |
+        | 0.3.0   |
 
     @record-release
     Scenario: The state of this build
@@ -80,37 +136,18 @@ Feature: Upgrades
       And I run pulumi up --continue-on-error, which fails
       Then the stack can be kept as a release's fixture, half done
 
-    @record-release @waive-empty-preview:the-times-of-deployments-tie
-    Scenario: The state of this build after failed renames, lost creates and a deployment from outside
-      Given the API has the quirks [fills_defaults]
-      And old deployments stay healthy
-      And times are rounded down to 3600 s
-      And a deployed program:
+    @record-release
+    Scenario: The state of this build after a failed rename and a deployment from outside
+      Given a deployed program:
         """
         app: {Image: {name: app, sourceType: registry, registryRef: "registry.test/app:1"}}
-        web: {Service: {name: web, type: web}, options: {dependsOn: ["${app}"]}}
-        release: {ServiceDeploymentResource: {serviceId: "${web.id}", imageVersionId: "${app.latestVersionId}", triggers: {round: 1}}}
         api: {Service: {name: api, type: web}, options: {dependsOn: ["${app}"]}}
         rollout: {ServiceDeploymentResource: {serviceId: "${api.id}", imageVersionId: "${app.latestVersionId}"}}
         db: {Database: {name: blue}}
-        role: {ProjectRole: {name: readers}}
         """
-      And I set "release.triggers" to {round: 2}
-      And it is deployed
       And the platform has "theirs" among the service-deployments: {service_id: "{{api}}", image_version_id: imgv_ba5eba5eba5eba5e}
       And I run pulumi refresh
       When provisioning fails
       And I set "db.name" to green
       And I run pulumi up --target '**::db', which fails
-      And I set "role.name" to writers
-      And the create never arrives
-      And the API refuses every read after the create with 403
-      And I run pulumi up --target '**::role', which fails
-      And the program also has:
-        """
-        agent: {AgentConfiguration: {name: helper, provider: codex}}
-        """
-      And the reply to the create is lost
-      And the API refuses every read after the create with 403
-      And I run pulumi up --target '**::agent', which fails
       Then the stack can be kept as a release's fixture, in doubt

@@ -36,7 +36,7 @@ async fn all_ids(api: &Api) -> Vec<String> {
 async fn a_code_is_judged_before_it_is_masked() {
     let mut api = Api::answering(vec![reply(409, json!({"error_code": "resource_busy"})), job()]).await;
     api.call.secrets.add("arn:aws:resource/db");
-    assert!(api.jobs().update("j", object(json!({"size": 1})), &Object::new()).await.is_ok());
+    assert!(api.jobs().update("j", object(json!({"size": 1})), &Object::new(), &[]).await.is_ok());
 }
 
 #[tokio::test]

@@ -24,7 +24,10 @@ async fn a_request_has_its_route_headers_and_body() {
         .respond_with(reply(200, json!({"id": "a/b c"})))
         .mount(&api.server)
         .await;
-    assert_eq!(api.jobs().update("a/b c", object(json!({"note": null})), &Object::new()).await.unwrap()["id"], "a/b c");
+    assert_eq!(
+        api.jobs().update("a/b c", object(json!({"note": null})), &Object::new(), &[]).await.unwrap()["id"],
+        "a/b c"
+    );
 }
 
 #[tokio::test]
@@ -149,7 +152,7 @@ async fn a_redirect_keeps_the_method_the_body_and_the_credential() {
         .await;
     let moved = ResponseTemplate::new(308).insert_header("location", "../moved?from=j#part");
     Mock::given(path("/prefix/v1/projects/p/jobs/j")).respond_with(moved).mount(&api.server).await;
-    assert_eq!(api.jobs().update("j", object(json!({"note": "n"})), &Object::new()).await.unwrap()["id"], "j");
+    assert_eq!(api.jobs().update("j", object(json!({"note": "n"})), &Object::new(), &[]).await.unwrap()["id"], "j");
 }
 
 #[tokio::test]

@@ -15,7 +15,8 @@ type Variables = BTreeMap<String, String>;
 const PROJECT: &str = "prj_demo";
 const TOKEN: &str = "demo-token";
 
-/// Runs an example with every resource through preview, up, a failed release, a rollback, drift, import and destroy.
+/// Runs an example with every resource through preview, up, a failed release, a rollback, a hand edit, drift, import and
+/// destroy.
 #[derive(Parser)]
 #[command(name = "cargo demo")]
 struct Arguments {
@@ -193,7 +194,19 @@ async fn show(demo: &Demo<'_>, url: &str) -> Result<()> {
     demo.pulumi("up --yes --skip-preview")?;
     ensure!(running().await? == first, "the second version still runs");
 
-    heading("Someone resizes the machine by hand. A refresh sees it, and up puts it right.");
+    heading("Someone edits the agent's instructions by hand. An update of its model writes only the model.");
+    let hand_edit = "Never promise a refund.";
+    let agent = text(&newest("agent-configurations").await?["id"]).to_owned();
+    let agent_url = format!("{objects}/{PROJECT}/agent-configurations/{agent}");
+    http.patch(agent_url).json(&json!({"instructions": hand_edit})).send().await?.error_for_status()?;
+    let program = std::fs::read_to_string(&file)?;
+    std::fs::write(&file, program.replacen("provider: codex", "provider: codex\n      model: larger", 1))?;
+    demo.pulumi("up --yes --skip-preview")?;
+    let agent = newest("agent-configurations").await?;
+    println!("\nThe agent has the model {}, and still the instructions {}.", agent["model"], agent["instructions"]);
+    ensure!(agent["model"] == "larger" && agent["instructions"] == hand_edit, "the update has lost the hand edit");
+
+    heading("Someone resizes the machine too. A refresh sees both edits, and up puts them right.");
     let machine = text(&newest("machines").await?["id"]).to_owned();
     http.patch(format!("{objects}/{PROJECT}/machines/{machine}"))
         .json(&json!({"size": "large"}))

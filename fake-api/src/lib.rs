@@ -27,6 +27,7 @@ mod server;
 mod settings;
 mod state_file;
 mod store;
+mod tidying;
 mod timeline;
 mod translation;
 mod validation;

@@ -4,6 +4,7 @@ use serde_json::Value;
 
 use crate::agenda::{Position, Step};
 use crate::kinds::Kind;
+use crate::quirks::Quirk;
 use crate::refusal::{Refusal, Result};
 use crate::settings::Settings;
 use crate::store::{Entry, Object, Store, new_id, text};
@@ -14,7 +15,15 @@ pub fn create(store: &mut Store, settings: &Settings, kind: &'static Kind, mut b
     let mut fields = validation::new_object(store, kind, body)?;
     // Compared as text, in which a field that is absent equals one that is null.
     let identity: Vec<_> = kind.unique.iter().map(|field| (*field, text(&fields, field))).collect();
-    if let Some(twin) = store.select(kind.collection, &identity).iter().find(|twin| twin.text("status") != "deleted") {
+    let has_quirk = |quirk| matches!(kind.collection, "rules" | "role-bindings") && settings.quirks.contains(&quirk);
+    let twins = store.positions(kind.collection, &identity);
+    if let Some(position) = twins.into_iter().find(|twin| store[*twin].text("status") != "deleted")
+        && !has_quirk(Quirk::AllowsEqualGrants)
+    {
+        if has_quirk(Quirk::AnswersWithExistingGrant) {
+            return Ok(position);
+        }
+        let twin = &store[position];
         let code = if kind.unique == ["name"] { "name_taken" } else { "already_exists" };
         return Err(Refusal::conflict(code, format!("{} has this {}", twin.text("id"), kind.unique.join(", "))));
     }

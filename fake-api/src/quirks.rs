@@ -10,11 +10,12 @@ use serde_json::{Value, json};
 use crate::kinds::{Kind, WhenAbsent};
 use crate::log::Exchange;
 use crate::store::{Object, Store, new_id, text};
+use crate::tidying;
 
 /// What a renamed field, cursor or status is called instead.
 const RENAMED: &str = "_renamed";
 
-#[derive(Clone, Deserialize, Serialize)]
+#[derive(Clone, Deserialize, PartialEq, Serialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Quirk {
     /// Each names a collection, and one of its fields.
@@ -35,6 +36,12 @@ pub enum Quirk {
     /// The status and the code for an object that does not exist.
     SaysMissingWith(u16, String),
     FillsDefaults,
+    TidiesValues,
+    /// What the API does with a rule or a binding that it has already.
+    AllowsEqualGrants,
+    AnswersWithExistingGrant,
+    ResolvesAddresses,
+    DerivesResourceType,
     Terse,
     SparseWrites,
     Talkative,
@@ -123,6 +130,9 @@ impl Quirk {
                     *value = value.as_str().map(str::to_lowercase).into();
                 }
             }
+            Self::TidiesValues => tidying::tidy(body),
+            Self::ResolvesAddresses => tidying::resolve_address(body),
+            Self::DerivesResourceType => tidying::derive_resource_type(body),
             Self::FillsDefaults if has_body => fill_defaults(body, kind, exchange.method == "POST"),
             _ => {}
         }

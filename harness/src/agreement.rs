@@ -5,7 +5,7 @@ use crate::outcome::Resource;
 use crate::pattern::revealed;
 use crate::platform::{Located, PROJECT, running_deployment};
 use crate::program::Program;
-use crate::{Json, members, text};
+use crate::{Json, items, members, text};
 use anyhow::{Context, Result, ensure};
 use heck::ToSnakeCase;
 
@@ -24,7 +24,7 @@ const CLEARED: [&str; 11] = [
     "agentConfigurationId",
     "signingSecret",
 ];
-const IMAGE_SOURCE: [&str; 3] = ["dockerfile_path", "context_path", "registry_ref"];
+pub const IMAGE_SOURCE: [&str; 3] = ["dockerfile_path", "context_path", "registry_ref"];
 
 pub fn is_managed(found: &Located) -> bool {
     TYPES.iter().any(|kind| kind.collection == found.collection) && found.object["status"] != "deleting"
@@ -91,7 +91,8 @@ fn resolve(value: &Json, state: &[Resource], objects: &[Located]) -> Result<Json
 
 pub fn has_its_inputs(resource: &Resource, program: &Program, state: &[Resource], objects: &[Located]) -> Result<()> {
     let (name, object) = (&resource.name, find(objects, &resource.live_id())?);
-    for property in inputs_on_platform(resource) {
+    let ignored = items(&program.0[name]["options"]["ignoreChanges"]);
+    for property in inputs_on_platform(resource).filter(|property| !ignored.contains(&property.as_str().into())) {
         let wanted = resolve(&program.0[name][resource.kind.name][property], state, objects)?;
         let (live, stands) =
             (&object[property.to_snake_case()], wanted.is_null() && !CLEARED.contains(&property.as_str()));
@@ -105,14 +106,16 @@ pub fn the_platform_runs_the_program(program: &Program, state: &[Resource], obje
     for resource in state {
         let (name, object) = (&resource.name, find(objects, &resource.live_id())?);
         has_its_inputs(resource, program, state, objects)?;
-        ensure!(resource.outputs["__unfinished"].is_null(), "{name} is at rest, and has a record of unfinished work");
+        let ignores = !program.0[name]["options"]["ignoreChanges"].is_null();
+        let is_finished = resource.outputs["__unfinished"].is_null();
+        ensure!(is_finished || ignores, "{name} is at rest, and has a record of unfinished work");
         match resource.kind.name {
             "Image" => {
                 let version = find(objects, text(&resource.outputs["latestVersionId"]))?;
                 let is_current = IMAGE_SOURCE.iter().all(|field| version["built_from"][field] == object[field]);
                 ensure!(version["status"] == "ready" && is_current, "{name} has the version {version}");
             }
-            "ServiceDeploymentResource" => {
+            "ServiceDeploymentResource" if !ignores => {
                 let running = running_deployment(objects, text(&object["service_id"])).context("nothing runs")?;
                 ensure!(running == object, "{running} runs, not {object}");
                 let token = resolve(&program.0[name][resource.kind.name]["triggers"]["token"], state, objects)?;

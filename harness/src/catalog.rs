@@ -30,6 +30,7 @@ pub struct Change {
     pub to: Json,
     pub effect: String,
     pub removed: Option<String>,
+    pub without: Option<String>,
 }
 
 pub static TYPES: LazyLock<Vec<ResourceType>> = LazyLock::new(|| {

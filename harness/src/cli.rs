@@ -14,6 +14,7 @@ use crate::catalog::ResourceType;
 use crate::outcome::{Resource, Step};
 use crate::program::{Program, parse_yaml};
 use crate::shell::Shell;
+use crate::shown::{Action, ShownStep};
 use crate::{Json, Object, Variables, items, members, text};
 
 pub const STACK_FILE: &str = "Pulumi.dev.yaml";
@@ -102,6 +103,7 @@ pub fn steps(event_log: &str) -> Vec<Step> {
             step.outputs = after["new"]["outputs"].clone();
             step.outputs["id"] = after["new"]["id"].clone();
         }
+        step.has_imported |= text(&before["op"]).starts_with("import");
         step.operation = match (step.operation.as_str(), text(&before["op"])) {
             (_, "" | "refresh" | "same") => continue,
             ("same", "delete-replaced") | ("delete-first replace", _) => "delete-first replace",
@@ -114,6 +116,31 @@ pub fn steps(event_log: &str) -> Vec<Step> {
         step.properties.dedup();
     }
     steps
+}
+
+/// The steps that the engine began, from its events. Those of a preview do not count.
+pub fn shown_steps(event_log: &str, program: &Program) -> Vec<ShownStep> {
+    let step = |line: &str| {
+        let event = serde_json::from_str::<Json>(line).ok()?["resourcePreEvent"].take();
+        let step = Some(&event["metadata"]).filter(|_| event["planning"] != true)?;
+        let (kind, name) = kind_and_name(step)?;
+        let action = match text(&step["op"]) {
+            "create" | "create-replacement" => Action::Create,
+            "update" => Action::Update,
+            "delete" | "delete-replaced" => Action::Delete,
+            _ => return None,
+        };
+        let ignored = program.0.get(&name).map_or(&[][..], |entry| items(&entry["options"]["ignoreChanges"]));
+        Some(ShownStep {
+            action,
+            kind,
+            properties: members(&step["detailedDiff"]).map(|(property, _)| property.clone()).collect(),
+            inputs: step["new"]["inputs"].clone(),
+            old_outputs: step["old"]["outputs"].clone(),
+            ignored: ignored.iter().map(|path| text(path).to_owned()).collect(),
+        })
+    };
+    event_log.lines().filter(|line| line.contains("resourcePreEvent")).filter_map(step).collect()
 }
 
 /// The deployment of the one stack among a backend's files.
@@ -142,7 +169,6 @@ pub fn resources(deployment: &Json) -> Vec<Resource> {
             doomed: found["delete"] == true,
             unfinished: found["initErrors"].is_array(),
             awaits_replacement: found["pendingReplacement"] == true,
-            asks_for_refresh: found["refreshBeforeUpdate"] == true,
             ..Resource::new(&name, kind)
         })
     };

@@ -17,6 +17,7 @@ pub mod python_example;
 pub mod reference;
 pub mod run;
 mod shell;
+pub mod shown;
 pub mod snippets;
 mod steps;
 pub mod suite;

@@ -26,12 +26,11 @@ pub struct Resource {
     pub unfinished: bool,
     /// Its object was deleted, and the one that replaces it is yet to be made.
     pub awaits_replacement: bool,
-    /// The provider wants it read before the next update.
-    pub asks_for_refresh: bool,
-    /// The resources that each input was computed from. Only the model of the engine keeps these three.
+    /// The resources that each input was computed from. Only the model of the engine keeps these four.
     pub sources: BTreeMap<String, Vec<String>>,
     pub ignored: Vec<String>,
     pub import_id: String,
+    pub is_retained: bool,
 }
 
 impl Resource {
@@ -45,10 +44,10 @@ impl Resource {
             doomed: false,
             unfinished: false,
             awaits_replacement: false,
-            asks_for_refresh: false,
             sources: BTreeMap::new(),
             ignored: vec![],
             import_id: String::new(),
+            is_retained: false,
         }
     }
 
@@ -70,6 +69,8 @@ pub struct Step {
     /// `same`, `create`, `update`, `replace`, `delete-first replace`, `delete`, `import` or `read`.
     pub operation: String,
     pub properties: Vec<String>,
+    /// It began with an import, whatever followed.
+    pub has_imported: bool,
     /// With the ID under `id`.
     pub outputs: Json,
 }

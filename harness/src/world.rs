@@ -20,6 +20,7 @@ use crate::platform::{PROJECT, Platform, TOKEN};
 use crate::postgres::Postgres;
 use crate::program::{Program, parse_yaml};
 use crate::shell::Running;
+use crate::shown::{self, ShownStep};
 use crate::suite::key_service::{PASSPHRASE, SECRETS_PROVIDER};
 use crate::suite::{OLDEST_ENGINE, REALISTIC_PLATFORM, Suite};
 use crate::{Json, Object, Variables, cli, members};
@@ -63,6 +64,8 @@ pub struct World {
     pub secrets: Secrets,
     /// IDs of the objects that the stack made or held.
     pub made: BTreeSet<String>,
+    /// IDs of the objects that a step has made as someone else, and that the stack has not imported.
+    pub strangers: BTreeSet<String>,
     pub transcript: String,
     /// A step has set a fault, which has to strike in the next command.
     pub expects_faults: bool,
@@ -143,6 +146,7 @@ impl World {
             last: Outcome::default(),
             running: None,
             made: BTreeSet::new(),
+            strangers: BTreeSet::new(),
             transcript: String::new(),
             expects_faults: false,
             suite,
@@ -253,6 +257,9 @@ impl World {
         let backend = self.backend_files()?;
         self.state = cli::resources(&cli::deployment(&backend)?);
         let outcome = self.conclude(&line, outcome).await?;
+        // The infra command keeps Pulumi's events to itself. `infra_truth.rs` holds its plans against its writes.
+        let shown = line.contains("--event-log").then(|| cli::shown_steps(&events, &self.program));
+        self.check_writes(&outcome, shown.as_deref())?;
         self.secrets.ensure_none_in("Pulumi's events", &events)?;
         for (path, content) in backend {
             let place = format!("the backend's {}", path.display());
@@ -317,6 +324,7 @@ impl World {
             Err(status) => Err(status),
         };
         self.state = driver.state;
+        let shown = driver.journal.take().shown;
         let outcome =
             Outcome { steps: driver.steps, text: plugin.take_log(), duration: started.elapsed(), ..Outcome::default() };
         let outcome = match result {
@@ -327,7 +335,30 @@ impl World {
                 ..outcome
             },
         };
-        self.conclude(&format!("{title} over gRPC"), outcome).await
+        let outcome = self.conclude(&format!("{title} over gRPC"), outcome).await?;
+        // A single Delete call, which a step may make, has no Diff before it.
+        self.check_writes(&outcome, (title != "Delete").then_some(&shown))?;
+        Ok(outcome)
+    }
+
+    /// `steps` is `None` for a command whose steps the harness cannot see. It may have imported any object in state.
+    fn check_writes(&mut self, outcome: &Outcome, steps: Option<&[ShownStep]>) -> Result<()> {
+        let has_imported = |name: &str| outcome.steps.iter().any(|step| step.name == name && step.has_imported);
+        for resource in self.state.iter().filter(|resource| steps.is_none() || has_imported(&resource.name)) {
+            self.strangers.remove(&resource.live_id());
+        }
+        let Some(steps) = steps else { return Ok(()) };
+        let map = self.environment.get("AC_API_MAP").map(|path| std::fs::read(self.project.join(path)));
+        let command = shown::Command {
+            steps,
+            requests: &outcome.requests,
+            output: &outcome.text,
+            strangers: &self.strangers,
+            updates_whole: map
+                .and_then(Result::ok)
+                .is_some_and(|map| String::from_utf8_lossy(&map).contains("whole = true")),
+        };
+        command.ensure_it_wrote_only_what_it_showed()
     }
 
     pub async fn grpc(&mut self, commands: &str) -> Result<Outcome> {

@@ -20,6 +20,8 @@ struct Known {
     fragments: HashSet<[u8; FRAGMENT]>,
     /// Secrets that are too short to have a fragment, or too long to be indexed.
     others: HashSet<String>,
+    /// The secrets that `fragments` has the parts of.
+    indexed: HashSet<String>,
     /// The credentials added so far. Every request adds its credential, and this avoids indexing it again.
     credentials: HashSet<String>,
 }
@@ -28,6 +30,7 @@ impl Known {
     fn add(&mut self, secret: &str) {
         if (FRAGMENT..=LONGEST_INDEXED).contains(&secret.len()) {
             self.fragments.extend(secret.as_bytes().array_windows());
+            self.indexed.insert(secret.to_owned());
         } else if !self.others.contains(secret) {
             self.others.insert(secret.to_owned());
         }
@@ -80,6 +83,13 @@ impl Secrets {
 
     fn shared(&self) -> MutexGuard<'_, Known> {
         self.shared.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    /// Whether the text holds a whole secret, of this call or of another.
+    pub fn occur_in(&self, text: &str) -> bool {
+        let shared = self.shared();
+        let own = self.own.iter().filter(|secret| secret.len() >= SHORTEST_IN_OWN_TEXT);
+        own.chain(&shared.indexed).chain(&shared.others).any(|secret| text.contains(secret))
     }
 
     /// Masks this call's whole secrets in text that we wrote.

@@ -28,6 +28,9 @@ const FIRST_GAP: Duration = Duration::from_millis(20);
 /// While the API is down, one read tries it this often.
 const OUTAGE_PROBES: Duration = Duration::from_secs(2);
 
+/// Each request in flight takes a file handle, and macOS gives a process 256 of them.
+const MOST_IN_FLIGHT: usize = 96;
+
 pub struct Sender {
     pub scale: TimeScale,
     pub clock: ApiClock,
@@ -36,6 +39,7 @@ pub struct Sender {
     exchange: Exchange,
     pace: Pace,
     outage: Outage,
+    in_flight: tokio::sync::Semaphore,
     owes_plain_http_warning: AtomicBool,
 }
 
@@ -60,6 +64,7 @@ impl Sender {
             exchange,
             pace: Pace::new(scale.scaled(FIRST_GAP)),
             outage: Outage::new(scale.scaled(OUTAGE_PROBES)),
+            in_flight: tokio::sync::Semaphore::new(MOST_IN_FLIGHT),
         })
     }
 
@@ -89,6 +94,7 @@ impl Sender {
 
     /// Repeats the request only after a 401, which changed nothing.
     pub async fn send_once(&self, call: &Call, request: &Request, attempt: usize) -> Result<Reply> {
+        let _permit = call.unless_stopped(self.in_flight.acquire()).await?;
         let identity = self.identity_in_turn(call).await?;
         let mut reply = self.transmit(call, request, &identity, attempt).await;
         if reply.as_ref().is_err_and(|error| error.is_status(401)) && self.auth.discard(&identity).await {

@@ -60,6 +60,9 @@ pub struct Endpoint {
     /// The API's words for the statuses that we act on by name, such as `healthy`.
     #[serde(default)]
     pub words: Names,
+    /// For a field whose change replaces the object: the values that the API is known to take.
+    #[serde(default)]
+    pub known_words: BTreeMap<String, Vec<String>>,
     /// The fields that the API takes, and leaves out of its replies.
     #[serde(default)]
     pub not_returned: Vec<String>,

@@ -17,14 +17,15 @@ const ACCEPTED: u16 = 202;
 const DELETE_WAIT: Limit = Limit::Time(Duration::from_secs(20 * 60));
 
 impl Collection<'_> {
-    /// Applies `changes`, and returns the updated object. `others` are the known values of its other fields.
-    pub async fn update(&self, id: &str, changes: Object, others: &Object) -> Result<Object> {
+    /// Applies `changes`, and returns the updated object. `known` has the last known values of its fields, and `hidden`
+    /// names those that a read may not show. Both matter only where an update sends the whole object.
+    pub async fn update(&self, id: &str, changes: Object, known: &Object, hidden: &[&str]) -> Result<Object> {
         let (this, writes) = (self.with_parent_of(id, Verb::Update).await?, &self.source.memory.writes);
         let gone = |what: &str| Error::new(Kind::NotFound, what.to_owned()).hint(crate::Hint::NotFound);
         let this = this.ok_or_else(|| gone("the API no longer has it"))?;
         let mut request = this.source.request(Verb::Update, id, Some(changes.clone()))?;
         if self.endpoint().update.whole {
-            let body = this.whole_with(id, changes.clone(), others).await?;
+            let body = this.whole_with(id, changes.clone(), known, hidden).await?;
             request.body = Some(body.ok_or_else(|| gone("the API no longer has it"))?.to_string());
         }
         let depends_on = self.newest_reference(&changes).max(writes.made_at(id));
@@ -56,14 +57,20 @@ impl Collection<'_> {
 
     /// The body for an API whose updates replace the whole object: the object as read now, unknown members included,
     /// plus the changes and the fields that reads do not return.
-    async fn whole_with(&self, id: &str, mut changes: Object, others: &Object) -> Result<Option<Value>> {
+    async fn whole_with(
+        &self,
+        id: &str,
+        mut changes: Object,
+        known: &Object,
+        hidden: &[&str],
+    ) -> Result<Option<Value>> {
         let (endpoint, writes) = (self.endpoint(), &self.source.memory.writes);
         let mut read = self.raw(id).await?;
         // Writing back a stale read would undo the previous update.
         let differs = |object: &Object| {
-            others
+            known
                 .iter()
-                .any(|(name, known)| !changes.contains_key(name) && object.get(name).is_some_and(|read| read != known))
+                .any(|(name, value)| !changes.contains_key(name) && object.get(name).is_some_and(|read| read != value))
         };
         if read.as_ref().is_none_or(|theirs| differs(&endpoint.object(theirs))) {
             writes.catch_up(self.source.call, writes.written_at(id)).await?;
@@ -71,7 +78,8 @@ impl Collection<'_> {
         }
         let Some(theirs) = read else { return Ok(None) };
         let ours = endpoint.object(&theirs);
-        for (name, value) in others.iter().filter(|(name, _)| !ours.contains_key(*name)) {
+        let is_hidden = |name: &str| !ours.contains_key(name) && (hidden.contains(&name) || !endpoint.returns(name));
+        for (name, value) in known.iter().filter(|(name, _)| is_hidden(name)) {
             changes.entry(name).or_insert_with(|| value.clone());
         }
         endpoint.write_into(theirs.into(), changes).map(Some)
@@ -154,7 +162,16 @@ impl Collection<'_> {
                 Verdict::Pending(format!("{id} is being deleted"))
             }
         };
-        self.wait(DELETE_WAIT, &mut Some(object), || async { self.locate(id).await.map(Some) }, judge).await
+        match self.wait(DELETE_WAIT, &mut Some(object), || async { self.locate(id).await.map(Some) }, judge).await {
+            // A caller that kept the object on record would later take it for one that exists.
+            Err(error) if error.kind == Kind::Cancelled => {
+                let warning =
+                    format!("the API has accepted the delete of {id}, so it counts as done, though it has not ended");
+                self.source.call.warn(warning);
+                Ok(())
+            }
+            waited => waited,
+        }
     }
 
     /// This collection, narrowed to the object's parent if the route needs that. `None` if the object is gone.

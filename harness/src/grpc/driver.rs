@@ -2,11 +2,14 @@
 //!
 //! `features/engine-model.feature` holds it against the real CLI. Other behaviour of the engine is tested through the CLI.
 
+use std::cell::RefCell;
+
 use futures::{StreamExt, stream};
 use serde_json::json;
 use tonic::Status;
 
 use super::calls::{self, PARALLEL};
+use super::journal::Journal;
 use super::plugin::Plugin;
 use super::update::Update;
 use crate::members;
@@ -17,21 +20,17 @@ pub struct Driver<'a> {
     pub plugin: &'a Plugin,
     pub state: Vec<Resource>,
     pub steps: Vec<Step>,
-    /// Each one's message. A command's own error is only the first of its steps'.
-    pub failed_deletes: Vec<String>,
+    pub journal: RefCell<Journal>,
 }
 
 impl<'a> Driver<'a> {
     pub fn new(plugin: &'a Plugin, state: Vec<Resource>) -> Self {
-        Self { plugin, state, steps: vec![], failed_deletes: vec![] }
+        Self { plugin, state, steps: vec![], journal: RefCell::default() }
     }
 
     async fn up(&mut self, program: &Program, preview: bool) -> Result<(), Status> {
-        self.refresh_where(|resource| resource.asks_for_refresh).await?;
-        let update = Update::new(self.plugin, preview, &mut self.state);
-        let registered = update.register_all(program, &mut self.steps).await;
-        self.failed_deletes.extend(update.failed_deletes.take());
-        registered?;
+        let update = Update::new(self.plugin, preview, &mut self.state, &self.journal);
+        update.register_all(program, &mut self.steps).await?;
         self.delete_where(preview, |resource| resource.doomed || !program.0.contains_key(&resource.name)).await
     }
 
@@ -42,14 +41,12 @@ impl<'a> Driver<'a> {
                 unwanted(resource) && matches!(resource.kind.name, "Image" | "ProjectRole") == last
             };
             let due: Vec<Resource> = self.state.extract_if(.., |resource| is_due(resource)).collect();
-            let work: Vec<_> = due.iter().map(|resource| calls::delete(self.plugin, resource, preview)).collect();
+            let work: Vec<_> =
+                due.iter().map(|resource| calls::delete(self.plugin, resource, preview, &self.journal)).collect();
             let results: Vec<_> = stream::iter(work).buffered(PARALLEL).collect().await;
             for (resource, result) in due.into_iter().zip(&results) {
                 match result {
-                    Err(status) => {
-                        self.failed_deletes.push(status.message().to_owned());
-                        self.state.push(resource)
-                    }
+                    Err(_) => self.state.push(resource),
                     Ok(()) if resource.doomed => {}
                     Ok(()) => {
                         self.steps.push(Step { name: resource.name, operation: "delete".into(), ..Step::default() })
@@ -61,8 +58,8 @@ impl<'a> Driver<'a> {
         Ok(())
     }
 
-    async fn refreshed(&self, old: &Resource, is_due: bool) -> Result<Option<Resource>, Status> {
-        if !is_due || old.awaits_replacement {
+    async fn refreshed(&self, old: &Resource) -> Result<Option<Resource>, Status> {
+        if old.awaits_replacement {
             return Ok(Some(old.clone()));
         }
         let found = calls::read(self.plugin, old).await?;
@@ -73,8 +70,8 @@ impl<'a> Driver<'a> {
         Ok(found)
     }
 
-    async fn refresh_where(&mut self, is_due: impl Fn(&Resource) -> bool) -> Result<(), Status> {
-        let work: Vec<_> = self.state.iter().map(|resource| self.refreshed(resource, is_due(resource))).collect();
+    async fn refresh(&mut self) -> Result<(), Status> {
+        let work: Vec<_> = self.state.iter().map(|resource| self.refreshed(resource)).collect();
         let results: Vec<_> = stream::iter(work).buffered(PARALLEL).collect().await;
         let keep_if_failed = |(old, read): (&Resource, &Result<Option<Resource>, Status>)| {
             read.clone().unwrap_or_else(|_| Some(old.clone()))
@@ -86,7 +83,7 @@ impl<'a> Driver<'a> {
     /// Reads each resource from its ID alone.
     async fn import(&mut self) -> Result<(), Status> {
         self.state.iter_mut().for_each(|resource| (resource.inputs, resource.outputs) = (json!({}), json!({})));
-        self.refresh_where(|_| true).await
+        self.refresh().await
     }
 
     /// Runs `preview`, `up`, `refresh`, `import` and `destroy`, joined by ` and `, in this one process.
@@ -101,7 +98,7 @@ impl<'a> Driver<'a> {
             result = match command {
                 _ if result.is_err() => break,
                 "preview" | "up" => self.up(program, command == "preview").await,
-                "refresh" => self.refresh_where(|_| true).await,
+                "refresh" => self.refresh().await,
                 "import" => self.import().await,
                 "destroy" => self.delete_where(false, |_| true).await,
                 other => panic!("no such command: {}", json!(other)),

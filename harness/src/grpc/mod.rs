@@ -3,6 +3,7 @@
 mod calls;
 mod descriptors;
 mod driver;
+mod journal;
 mod messages;
 mod plugin;
 pub mod proto;

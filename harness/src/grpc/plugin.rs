@@ -76,7 +76,7 @@ impl Plugin {
 
     pub async fn greet(&self, supports_views: bool) -> Result<(), Status> {
         let engine_address = start_engine(&self.log, &mut self.engines.lock().unwrap())?;
-        let request = ProviderHandshakeRequest { engine_address, supports_views, supports_refresh_before_update: true };
+        let request = ProviderHandshakeRequest { engine_address, supports_views };
         match self.client().handshake(request).await {
             Err(status) if status.code() != Code::Unimplemented => Err(status),
             _ => Ok(()),

@@ -8,6 +8,7 @@ use prost::Message;
 use tonic::Status;
 
 use super::calls::{self, PARALLEL};
+use super::journal::Journal;
 use super::messages::{accept, urn};
 use super::plugin::Plugin;
 use super::proto::diff_response::DiffChanges;
@@ -16,6 +17,7 @@ use super::values::{from_struct, literal, to_struct};
 use crate::outcome::{Resource, Step};
 use crate::pattern::{UNKNOWN, rewrite};
 use crate::program::{Declaration, Program, dependencies};
+use crate::shown::{Action, ShownStep};
 use crate::{Json, items, members, text};
 
 mod rpc {
@@ -31,7 +33,7 @@ pub struct Update<'a> {
     state: RefCell<&'a mut Vec<Resource>>,
     /// Those that this run has deleted ahead of what they depend on.
     deleted_early: RefCell<HashSet<String>>,
-    pub failed_deletes: RefCell<Vec<String>>,
+    journal: &'a RefCell<Journal>,
 }
 
 fn partial_state(status: &Status) -> Option<ErrorResourceInitFailed> {
@@ -45,19 +47,14 @@ fn blank(declared: &Declaration) -> Resource {
         sources: members(declared.properties).map(sources).collect(),
         ignored: items(&declared.options["ignoreChanges"]).iter().map(|path| text(path).to_owned()).collect(),
         import_id: text(&declared.options["import"]).to_owned(),
+        is_retained: declared.options["retainOnDelete"] == true,
         ..Resource::new(declared.name, declared.kind)
     }
 }
 
 impl<'a> Update<'a> {
-    pub fn new(plugin: &'a Plugin, preview: bool, state: &'a mut Vec<Resource>) -> Self {
-        Self {
-            plugin,
-            preview,
-            state: state.into(),
-            deleted_early: RefCell::default(),
-            failed_deletes: RefCell::default(),
-        }
+    pub fn new(plugin: &'a Plugin, preview: bool, state: &'a mut Vec<Resource>, journal: &'a RefCell<Journal>) -> Self {
+        Self { plugin, preview, state: state.into(), deleted_early: RefCell::default(), journal }
     }
 
     pub async fn register_all(&self, program: &Program, steps: &mut Vec<Step>) -> Result<(), Status> {
@@ -125,6 +122,7 @@ impl<'a> Update<'a> {
             let found = found.ok_or_else(|| Status::not_found("what is to be imported does not exist"))?;
             self.save(old.insert(found).clone(), true);
             step.operation = "import".into();
+            step.has_imported = true;
         }
         let Some(old) = old.filter(|_| !self.deleted_early.borrow().contains(declared.name)) else {
             step.operation = if self.held(declared.name).is_some() { "delete-first replace" } else { "create" }.into();
@@ -155,8 +153,9 @@ impl<'a> Update<'a> {
 
         step.operation = "update".into();
         let DiffRequest { id, urn, olds, news, ignore_changes, old_inputs } = request;
-        let (timeout, preview) = (timeout_of(declared), self.preview);
-        let request = UpdateRequest { id, urn, olds, news, timeout, ignore_changes, preview, old_inputs };
+        let timeout = timeout_of(declared);
+        let request = UpdateRequest { id, urn, olds, news, timeout, ignore_changes, preview: self.preview, old_inputs };
+        self.show(ShownStep { properties: step.properties.clone(), ..calls::shown(Action::Update, &kept) });
         let written = self.plugin.client().update(request).await;
         let saved = match &written {
             Ok(reply) => Some(Resource { outputs: from_struct(reply.get_ref().properties.clone()), ..kept }),
@@ -166,14 +165,30 @@ impl<'a> Update<'a> {
             }
         };
         saved.into_iter().for_each(|resource| self.save(resource, false));
-        written.map(drop)
+        written.map(drop).map_err(|status| self.as_the_user_sees(status))
+    }
+
+    fn show(&self, step: ShownStep) {
+        self.journal.borrow_mut().shown.extend((!self.preview).then_some(step));
+    }
+
+    /// With partial state, the engine shows the reasons in place of the message.
+    fn as_the_user_sees(&self, status: Status) -> Status {
+        let message = partial_state(&status).map_or(status.message().to_owned(), |partial| partial.reasons.join("\n"));
+        self.journal.borrow_mut().errors.push(message.clone());
+        Status::new(status.code(), message)
     }
 
     async fn check(&self, declared: &Declaration<'_>, old_inputs: &Json) -> Result<Json, Status> {
+        let mut inputs = self.resolve(declared.properties);
+        let ignored = items(&declared.options["ignoreChanges"]).iter().map(text);
+        for property in ignored.filter(|path| !old_inputs.is_null() && path.chars().all(char::is_alphanumeric)) {
+            inputs[property] = old_inputs[property].clone();
+        }
         let request = CheckRequest {
             urn: urn(declared.kind.name, declared.name),
             olds: to_struct(old_inputs),
-            news: to_struct(&self.resolve(declared.properties)),
+            news: to_struct(&inputs),
             random_seed: fastrand::u128(..).to_be_bytes().into(),
             autonaming: None,
         };
@@ -184,14 +199,9 @@ impl<'a> Update<'a> {
     async fn create(&self, declared: &Declaration<'_>, inputs: Json) -> Result<(), Status> {
         let (urn, properties) = (urn(declared.kind.name, declared.name), to_struct(&inputs));
         let request = CreateRequest { urn, properties, timeout: timeout_of(declared), preview: self.preview };
-        let mut written = self.plugin.client().create(request.clone()).await;
-        // As an `onError` hook has the engine do. Only the last try counts.
-        for _ in 0..declared.options["retries"].as_u64().unwrap_or_default() {
-            if written.is_err() {
-                written = self.plugin.client().create(request.clone()).await;
-            }
-        }
         let new = Resource { inputs, ..blank(declared) };
+        self.show(calls::shown(Action::Create, &new));
+        let written = self.plugin.client().create(request).await;
         let saved = match written.as_ref().map(|reply| reply.get_ref().clone()) {
             Ok(CreateResponse { id, properties }) => Some(Resource { id, outputs: from_struct(properties), ..new }),
             Err(status) => {
@@ -199,7 +209,7 @@ impl<'a> Update<'a> {
             }
         };
         saved.into_iter().for_each(|resource| self.save(resource, true));
-        written.map(drop)
+        written.map(drop).map_err(|status| self.as_the_user_sees(status))
     }
 
     /// The engine asks each dependent, with no Check, whether it would be replaced if it knew nothing of those values.
@@ -220,8 +230,7 @@ impl<'a> Update<'a> {
             }
         }
         while let Some(resource) = going.pop() {
-            let deleted = calls::delete(self.plugin, &resource, self.preview).await;
-            deleted.inspect_err(|status| self.failed_deletes.borrow_mut().push(status.message().to_owned()))?;
+            calls::delete(self.plugin, &resource, self.preview, self.journal).await?;
             let mut state = self.state.borrow_mut();
             state.retain(|other| !(other.doomed && other.is(&resource)));
             state.iter_mut().filter(|other| other.is(&resource)).for_each(|other| other.awaits_replacement = true);
@@ -238,6 +247,5 @@ fn timeout_of(declared: &Declaration) -> f64 {
 }
 
 fn failed(resource: Resource, partial: ErrorResourceInitFailed) -> Resource {
-    let (outputs, asks_for_refresh) = (from_struct(partial.properties), partial.refresh_before_update);
-    Resource { outputs, unfinished: true, asks_for_refresh, ..resource }
+    Resource { outputs: from_struct(partial.properties), unfinished: true, ..resource }
 }

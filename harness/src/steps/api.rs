@@ -8,7 +8,7 @@ use reqwest::Method;
 use serde_json::json;
 
 use crate::pattern::{expect, glob};
-use crate::platform::running_deployment;
+use crate::platform::{Located, running_deployment};
 use crate::world::World;
 use crate::{Json, text};
 
@@ -29,6 +29,7 @@ async fn has_objects(
         let fields = world.yaml(&fields.replace("{{n}}", &n.to_string()))?;
         let object = world.platform.control(Method::POST, &path, fields).await?;
         world.variables.insert(name.clone(), text(&object["id"]).into());
+        world.strangers.insert(text(&object["id"]).into());
     }
     Ok(())
 }
@@ -48,9 +49,9 @@ async fn deployment_ends(world: &mut World, status: String) -> Result<()> {
     world.platform.control(Method::PATCH, &path, json!({"status": status})).await.map(drop)
 }
 
-#[given(regex = r#"^someone deletes (?:"([\w*]+)"|everything)$"#)]
-#[when(regex = r#"^someone deletes (?:"([\w*]+)"|everything)$"#)]
-async fn outside_delete(world: &mut World, name: String) -> Result<()> {
+#[given(regex = r#"^someone deletes (?:"([\w*]+)"|everything|the ([a-z-]+))$"#)]
+#[when(regex = r#"^someone deletes (?:"([\w*]+)"|everything|the ([a-z-]+))$"#)]
+async fn outside_delete(world: &mut World, name: String, collection: String) -> Result<()> {
     if !name.is_empty() {
         let is_named = |variable: &String| !variable.contains('.') && glob(&name, variable);
         let ids: HashSet<&str> =
@@ -59,11 +60,13 @@ async fn outside_delete(world: &mut World, name: String) -> Result<()> {
             world.platform.objects().await?.into_iter().filter(|found| ids.contains(found.id())).collect();
         ensure!(!named.is_empty(), "the platform has no {name}");
         for found in named {
+            world.strangers.remove(found.id());
             world.platform.control(Method::DELETE, &found.control_path(), Json::Null).await?;
         }
         return Ok(());
     }
-    while let Some(found) = world.platform.objects().await?.pop() {
+    let is_meant = |found: &Located| collection.is_empty() || found.collection == collection;
+    while let Some(found) = world.platform.objects().await?.into_iter().rfind(is_meant) {
         world.platform.control(Method::DELETE, &found.control_path(), Json::Null).await?;
     }
     Ok(())

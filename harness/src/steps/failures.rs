@@ -44,6 +44,17 @@ async fn update_despite(world: &mut World, trouble: &str) -> Result<Option<Strin
     Ok(outcome.failure.map(|_| outcome.text))
 }
 
+/// What the error of a lost create leaves to the user.
+async fn delete_what_no_resource_holds(world: &mut World) -> Result<()> {
+    let is_held = |id: &str| world.state.iter().any(|resource| resource.live_id() == id);
+    let objects = world.platform.objects().await?;
+    let made = objects.iter().filter(|found| agreement::is_managed(found) && found.collection != "service-deployments");
+    for found in made.filter(|found| !is_held(found.id())) {
+        world.platform.control(Method::DELETE, &found.control_path(), Json::Null).await?;
+    }
+    Ok(())
+}
+
 /// The program that the scenario has given is there for the catalog's changes to refer to.
 #[then(
     regex = r"^each input of the catalog, changed while (.+), is right after ([a-z ]+) with the (\w+) program; (\d+) or more fail$"
@@ -62,6 +73,9 @@ async fn each_input(world: &mut World, trouble: String, commands: String, next: 
             failures += usize::from(error.is_some());
             if next == "earlier" {
                 world.program = earlier;
+            }
+            if error.as_ref().is_some_and(|error| error.contains("may have been created")) {
+                delete_what_no_resource_holds(world).await?;
             }
             // The engine records nothing of a delete that fails, so that error asks for a refresh.
             let asks_for_refresh = error.is_some_and(|error| error.contains("it may have been deleted"));

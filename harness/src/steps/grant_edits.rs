@@ -48,7 +48,7 @@ fn role(value: u8) -> &'static str {
 }
 
 fn binding(value: u8) -> Json {
-    json!({"subjectType": "user", "subjectId": format!("usr_{}", value / 2)})
+    json!({"subjectType": "user", "subjectId": format!("User{}@example.test", value / 2)})
 }
 
 /// A change of the permission replaces, and one of the resource updates.
@@ -86,11 +86,14 @@ async fn ensure_platform_has(world: &World, lists: &[List; 2]) -> Result<()> {
             let inputs = inputs(*value);
             let [subject, permission, resource] =
                 ["subjectId", "permission", "resourceId"].map(|name| text(&inputs[name]));
-            Ok([world.variable(role(*value))?, subject, permission, resource].join(" "))
+            Ok([world.variable(role(*value))?, subject, permission, resource].join(" ").to_lowercase())
         };
         let declared: BTreeSet<String> = list.values.iter().map(declare).collect::<Result<_>>()?;
         let describe = |object: &Json| {
-            ["role_id", "subject_id", "permission", "resource_id"].map(|name| text(&object[name])).join(" ")
+            ["role_id", "subject_id", "permission", "resource_id"]
+                .map(|name| text(&object[name]))
+                .join(" ")
+                .to_lowercase()
         };
         let mut live: Vec<String> = objects
             .iter()

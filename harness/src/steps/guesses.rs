@@ -3,6 +3,7 @@
 use anyhow::{Context, Result, anyhow, ensure};
 use cucumber::then;
 use heck::ToLowerCamelCase;
+use regex::Regex;
 use reqwest::Method;
 use serde_json::json;
 
@@ -106,6 +107,7 @@ fn edit(program: &mut Program, kind: &ResourceType, may_clear: bool) -> Result<(
             (_, Json::String(old)) => Some(format!("{old}2").into()),
             (_, Json::Number(old)) => Some((old.as_f64().unwrap_or_default().ceil() as i64 + 1).into()),
             (_, Json::Array(_)) => Some(json!(["other"])),
+            ("inputSchema", _) => Some(json!({"required": ["weeks", "days"], "additionalProperties": false})),
             _ => Some(json!({"other": false})),
         };
         names.iter().try_for_each(|name| program.set(&format!("{name}.{property}"), value.clone()))?;
@@ -127,8 +129,22 @@ async fn check(world: &mut World, command: &str) -> Result<()> {
 #[derive(Default)]
 struct Tally {
     errors: usize,
-    /// The contract's table lets these pass: a default in place of what a create has sent, or an unknown status.
+    /// The contract's table lets these pass: a default in place of what a create has sent, a path that keeps its value
+    /// when it is cleared, or an unknown status.
     warned: usize,
+}
+
+/// Follows the error of a create whose object was made but could not be recognised.
+async fn import_what_exists(world: &mut World) -> Result<()> {
+    let without_imports = world.program.clone();
+    let offer = Regex::new(r#"(?s)cannot create \w+ "([^"]+)".*it already exists.*`import: "([^"]+)"`"#)?;
+    for _ in 0..=COPIES {
+        let outcome = world.grpc("up").await?;
+        let Some((_, [name, id])) = offer.captures(&outcome.text).map(|found| found.extract()) else { break };
+        world.program.set(&format!("{name}.options.import"), Some(id.into()))?;
+    }
+    world.program = without_imports;
+    Ok(())
 }
 
 /// Runs a command on the wrong API, and once more if it fails. Then the guess is corrected, and it has to succeed.
@@ -142,7 +158,9 @@ async fn try_command(world: &mut World, guess: &Guess, command: &str, tally: &mu
             let warns_of_default = outcome
                 .text
                 .contains(&format!("warning: the platform did not take {} as it is", field.to_lower_camel_case()));
-            let is_excused = (warns_of_default && outcome.steps.iter().all(|step| step.operation == "create"))
+            let is_create = outcome.steps.iter().all(|step| step.operation == "create");
+            let clears_a_path = field.ends_with("_path") && outcome.text.contains("it was sent no value");
+            let is_excused = (warns_of_default && (is_create || clears_a_path))
                 || outcome.text.contains("which the map does not know, so it counts as ready");
             tally.warned += usize::from(is_excused);
             if !is_excused {
@@ -153,6 +171,7 @@ async fn try_command(world: &mut World, guess: &Guess, command: &str, tally: &mu
         error.get_or_insert(outcome.text);
     }
     tally.errors += 1;
+    let may_have_created = error.as_ref().is_some_and(|error| error.contains("may have been created"));
     match (&guess.entry, error) {
         (Some((entry, mending)), Some(error)) => {
             // The API's own refusal says what it lacks.
@@ -162,6 +181,9 @@ async fn try_command(world: &mut World, guess: &Guess, command: &str, tally: &mu
             world.environment.insert("AC_API_MAP".into(), path.display().to_string());
         }
         _ => set_quirks(world, json!([])).await?,
+    }
+    if may_have_created {
+        import_what_exists(world).await?;
     }
     world.grpc(command).await?.succeeded().context("with the guess corrected")?;
     world.environment.remove("AC_API_MAP");
@@ -215,6 +237,7 @@ async fn no_false_alarm(world: &mut World) -> Result<()> {
     let without_defaults = ["service.healthcheckPath", "image.dockerfilePath"];
     without_defaults.iter().try_for_each(|path| world.program.set(path, None))?;
     world.program.set("image.registryRef", Some("shop:1".into()))?;
+    world.program.set("machine.workingDir", Some("/src/".into()))?;
     for command in ["up", "refresh and preview", "edit", "up", "refresh and preview", "destroy"] {
         if command == "edit" {
             TYPES.iter().try_for_each(|kind| edit(&mut world.program, kind, true))?;

@@ -55,13 +55,14 @@ fn remove_imports(world: &mut World) {
 
 /// Two resources that hold an object, of which one has changed it, are what a rename leaves in an update that fails.
 #[then(
-    regex = r"^each of (\d+) or more inputs, updated by a twin, is right after an up that drops the (twin|original)$"
+    regex = r"^each of (\d+) or more inputs, updated by a twin, is right after dropping the (twin|original) and a refresh$"
 )]
 async fn each_input_of_a_twin(world: &mut World, least: usize, dropped: String) -> Result<()> {
     let (others, mut tried) = (world.program.clone(), 0);
     for input in inputs::all_inputs()?.iter().filter(|input| input.change.effect == "update") {
-        // A rule's update makes another object, and triggers are not on the platform.
-        if input.sample == "rule" || input.path().ends_with(".triggers") {
+        // A rule's update makes another object. No refresh can see triggers, or a Slack credential.
+        let is_unseen = [".triggers", ".botToken", ".signingSecret"].iter().any(|end| input.path().ends_with(end));
+        if input.sample == "rule" || is_unseen {
             continue;
         }
         let steps = async {
@@ -74,7 +75,10 @@ async fn each_input_of_a_twin(world: &mut World, least: usize, dropped: String) 
             world.program.set(&input.path().replacen(&input.sample, "twin", 1), Some(input.change.to.clone()))?;
             world.grpc("up").await?.succeeded()?;
             world.program.0.retain(|name, _| *name != if dropped == "twin" { "twin" } else { &input.sample });
-            succeed(world, "up").await?;
+            let dropping = world.grpc("up").await?;
+            ensure!(dropping.requests.is_empty(), "the skipped delete has sent a request");
+            ensure!(dropping.text.contains("run `pulumi up --refresh`"), "nothing says to refresh");
+            succeed(world, "refresh and up").await?;
             world.grpc("destroy").await?.succeeded().map(drop)
         };
         steps.await.map_err(|error| anyhow!("{}: {error:#}", input.path()))?;

@@ -47,6 +47,13 @@ async fn import_all(world: &mut World) -> Result<()> {
     Ok(())
 }
 
+#[when("I run the pulumi import command that it printed")]
+async fn run_printed_import(world: &mut World) -> Result<()> {
+    let (_, rest) = world.last.text.split_once("run: pulumi ").context("it printed none")?;
+    let arguments = format!("{} --protect=false", rest.lines().next().unwrap_or_default());
+    run_pulumi(world, arguments, Ending::Success).await
+}
+
 #[given(regex = r"^(every|no) resource has the import option$")]
 #[when(regex = r"^(every|no) resource has the import option$")]
 fn import_option(world: &mut World, quantity: String) -> Result<()> {

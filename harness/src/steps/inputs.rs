@@ -30,10 +30,16 @@ impl Input {
     /// The input's sample with what it refers to, and those of `others` that its change refers to.
     pub fn program_among(&self, others: &Program) -> Result<Program> {
         let mut program = Program::samples("s")?.extract(&self.sample, "")?;
+        self.make_room(&mut program, "")?;
         for name in dependencies(&self.change.to) {
             program.0.extend(others.extract(&name, "")?.0);
         }
         Ok(program)
+    }
+
+    /// Removes the input that the change cannot go with, if there is one.
+    fn make_room(&self, program: &mut Program, prefix: &str) -> Result<()> {
+        self.change.without.iter().try_for_each(|other| program.set(&format!("{prefix}{}.{other}", self.sample), None))
     }
 
     fn is_required(&self) -> bool {
@@ -61,6 +67,7 @@ async fn changes(world: &mut World) -> Result<()> {
     for (index, input) in all_inputs()?.iter().enumerate() {
         let Input { sample, name, change, .. } = input;
         world.program.0.extend(Program::samples(&format!("r{index}"))?.extract(sample, &format!("r{index}-"))?.0);
+        input.make_room(&mut world.program, &format!("r{index}-"))?;
         edits.push((format!("r{index}-{}", input.path()), change.to.clone()));
         expected[format!("r{index}-{sample}")] = format!("{} {name}", change.effect).into();
     }
@@ -85,6 +92,7 @@ async fn removals(world: &mut World) -> Result<()> {
             )
         };
         let before = on_platform(world).await?;
+        input.make_room(&mut world.program, "")?;
         world.program.set(&path, None)?;
         run_over_grpc(world, "up".into(), if effect == "is refused" { Ending::Failure } else { Ending::Success })
             .await?;

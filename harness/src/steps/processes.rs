@@ -45,6 +45,15 @@ async fn watched_pulumi(world: &mut World, arguments: &str) -> Result<String> {
     Ok(format!("PATH={}:$PATH; {line}", wrappers.display()))
 }
 
+#[given(regex = r"^the provider may have (\d+) files open$")]
+fn limit_open_files(world: &mut World, limit: u32) -> Result<()> {
+    let folder = world.folder.join("limited");
+    let script = format!("ulimit -n {limit}\nexec {} \"$@\"", world.suite.binary(PROVIDER).display());
+    write_script(&folder.join(PROVIDER), &script)?;
+    world.put_first_on_path(&folder);
+    Ok(())
+}
+
 async fn until_received(platform: &crate::platform::Platform, pattern: &str) -> Result<()> {
     eventually(pattern, async || {
         Ok(platform.peek_requests().await?.iter().any(|request| glob(pattern, &request_line(request))))

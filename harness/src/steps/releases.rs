@@ -10,7 +10,7 @@ use serde_json::json;
 
 use super::commands::run_pulumi;
 use crate::catalog::TYPES;
-use crate::outcome::Ending;
+use crate::outcome::{Ending, Resource};
 use crate::program::Program;
 use crate::world::World;
 use crate::{Json, items, members};
@@ -50,6 +50,19 @@ async fn released_state(world: &mut World, release: String, condition: String) -
     // The stack's secrets are under the salt of the run that wrote them.
     let salt = serde_json::from_str::<Json>(&state)?["deployment"]["secrets_providers"]["state"]["salt"].take();
     Ok(std::fs::write(world.project.join("Pulumi.dev.yaml"), json!({"encryptionsalt": salt}).to_string())?)
+}
+
+/// The state of a create whose outcome was unknown, as an engine without `refreshBeforeUpdate` holds it.
+#[given(regex = r#"^release 0.3.0 has left "(\w+)" under the ID (\S+)$"#)]
+fn left_unconfirmed(world: &mut World, name: String, id: String) -> Result<()> {
+    let declared = world.program.resources().find(|declared| declared.name == name).context("it is not declared")?;
+    let mut inputs = declared.properties.clone();
+    inputs["projectId"] = world.variable("project")?.into();
+    let mut outputs = inputs.clone();
+    outputs[declared.kind.id_output] = id.as_str().into();
+    let id = format!("{}/{}/{id}", world.variable("project")?, declared.kind.id_type);
+    world.state.push(Resource { id, inputs, outputs, unfinished: true, ..Resource::new(&name, declared.kind) });
+    Ok(())
 }
 
 #[given(regex = r#"^AC_API_MAP names the map that was written for release "(.+)"$"#)]

@@ -28,12 +28,8 @@ fn entries_are(world: &mut World, name: String, expected: String) -> Result<()> 
     let mut entries: Vec<_> = world.state.iter().filter(|resource| resource.name == name).collect();
     entries.sort_by_key(|entry| entry.doomed);
     let describe = |entry: &Resource| {
-        let flags = [
-            (entry.doomed, "due to be deleted"),
-            (entry.unfinished, "failed"),
-            (entry.awaits_replacement, "deleted"),
-            (entry.asks_for_refresh, "due to be read"),
-        ];
+        let flags =
+            [(entry.doomed, "due to be deleted"), (entry.unfinished, "failed"), (entry.awaits_replacement, "deleted")];
         let marks: Vec<_> = flags.into_iter().filter_map(|(is_set, words)| is_set.then_some(words)).collect();
         json!({"marks": marks, "inputs": entry.inputs, "outputs": entry.outputs})
     };

@@ -13,7 +13,7 @@ use crate::world::World;
 const EDITS: [(&str, &str); 9] = [
     ("secret.value", "hush-rotated"),
     ("role.description", "Changed"),
-    ("rule.scope", "project"),
+    ("rule.resourceId", "db_other"),
     ("image.contextPath", "changed"),
     ("machine.size", "medium"),
     ("agent.model", "changed"),

@@ -3,6 +3,7 @@
 //! the platform as its own program says, and once the cause is gone an update has to succeed.
 
 mod draft;
+mod outsiders;
 mod sequences;
 mod stack;
 mod tally;

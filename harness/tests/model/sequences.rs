@@ -22,7 +22,7 @@ const EDITS: &[(&str, &str)] = &[
     ("deployment.triggers", "[{token: '${token.value}', round: 2}, null]"),
     ("slack.agentConfigurationId", "['${agent.agentConfigurationId}', null]"),
     ("rule.permission", "[job.read, job.write]"),
-    ("rule.scope", "[project, resource]"),
+    ("rule.resourceType", "[job, database]"),
     ("rule.resourceId", "[db_1, null]"),
     ("binding.subjectType", "[user, job]"),
     ("db.name", "[d1, d2]"),
@@ -37,6 +37,14 @@ const EDITS: &[(&str, &str)] = &[
     ("service.port", "[81, 82]"),
     ("slack.botToken", "[hush-5, hush-6]"),
     ("slack.signingSecret", "[hush-7, null]"),
+    ("agent.name", "[a1, a2]"),
+    ("agent.model", "[small, big]"),
+    ("db.options.retainOnDelete", "[true, null]"),
+    ("agent.options.retainOnDelete", "[true, null]"),
+    ("secret.options.retainOnDelete", "[true, null]"),
+    ("agent.options.ignoreChanges", "[[workingDir, instructions], null]"),
+    ("machine.options.ignoreChanges", "[[workingDir], null]"),
+    ("service.options.ignoreChanges", "[[port], null]"),
     ("m0.size", "[large, medium]"),
     ("m3.size", "[large, medium]"),
     ("m7.size", "[large, medium]"),
@@ -82,6 +90,9 @@ const FAULTS_OF_WRITES: &[&str] = &[
     "{status: 503, forever: true}",
 ];
 
+/// Every request fails, once another fault has struck.
+const OUTAGE: &str = "{status: 403, forever: true, after: {injected: true}}";
+
 /// Nothing depends on these.
 const LEAVES: &[&str] = &["secret", "rule", "binding", "deployment", "slack", "m3"];
 const RENAMED: &[&str] = &["secret", "rule", "binding", "m3", "store"];
@@ -116,6 +127,8 @@ pub enum Cause {
     AtWrite(&'static str, u8),
     /// The API carries out a write after so many, and then goes away.
     OutageAfterWrite(u8),
+    /// The API goes away at a write, which it does not carry out.
+    OutageAtWrite(u8),
     /// All work that this setting names fails.
     WorkFails(&'static [&'static str]),
     /// Work outlasts each step's time-out, and goes on.
@@ -132,10 +145,10 @@ impl Cause {
         match self {
             Self::AtRequest(fault, spared) => vec![aimed(fault, false, spared)],
             Self::AtWrite(fault, spared) => vec![aimed(fault, true, spared)],
-            Self::OutageAfterWrite(spared) => vec![
-                aimed("{status: 504, after_write: true}", true, spared),
-                yaml("{status: 403, forever: true, after: {injected: true}}"),
-            ],
+            Self::OutageAfterWrite(spared) => {
+                vec![aimed("{status: 504, after_write: true}", true, spared), yaml(OUTAGE)]
+            }
+            Self::OutageAtWrite(spared) => vec![aimed("{drop: true}", true, spared), yaml(OUTAGE)],
             Self::WorkFails(_) | Self::WorkIsSlow => vec![],
         }
     }
@@ -155,6 +168,8 @@ pub enum Then {
     Keep,
     GoBack,
     Edit(Vec<Edit>),
+    /// Someone else makes a database and a role under the names that the program wants, and the program goes back.
+    StrangerThenGoBack,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -176,6 +191,8 @@ pub enum Action {
     /// Edits, and updates until one succeeds. Each of the first few meets a setback.
     Change(Vec<Edit>, Vec<Setback>),
     ChangeOutside(Index),
+    /// Someone edits agents, machines and services by hand, and no refresh follows.
+    EditByHand,
     DeleteOutside(Index),
     /// Commands, which are repeated if they fail.
     Run(&'static str, Cause),
@@ -215,13 +232,26 @@ fn setback() -> impl Strategy<Value = Setback> {
         1 => at_request(),
         4 => (select(FAULTS_OF_WRITES), spared()).prop_map(|(fault, spared)| Cause::AtWrite(fault, spared)),
         2 => spared().prop_map(Cause::OutageAfterWrite),
+        1 => spared().prop_map(Cause::OutageAtWrite),
         3 => select(WORK).prop_map(Cause::WorkFails),
         1 => Just(Cause::WorkIsSlow),
     ];
-    let then =
-        prop_oneof![1 => Just(Then::Keep), 2 => Just(Then::GoBack), 1 => vec(plain_edit(), 1..8).prop_map(Then::Edit)];
-    let refresh = select(&[Refresh::None, Refresh::None, Refresh::WithTheUpdate, Refresh::BeforeTheUpdate][..]);
-    (cause, then, refresh).prop_map(|(cause, then, refresh)| Setback { cause, then, refresh })
+    let then = prop_oneof![1 => Just(Then::Keep), 2 => Just(Then::GoBack), 1 => Just(Then::StrangerThenGoBack), 1 => vec(plain_edit(), 1..8).prop_map(Then::Edit)];
+    (cause, then, refresh()).prop_map(|(cause, then, refresh)| Setback { cause, then, refresh })
+}
+
+/// The API goes away at the create of a renamed database or role, and someone else then makes one of that name.
+fn contested_rename() -> impl Strategy<Value = Action> {
+    (select(&["db.name", "role.name"][..]), select(&["contested1", "contested2"][..]), refresh()).prop_map(
+        |(path, name, refresh)| {
+            let setback = Setback { cause: Cause::OutageAtWrite(0), then: Then::StrangerThenGoBack, refresh };
+            Action::Change(vec![Edit::Set(path, name.into())], vec![setback])
+        },
+    )
+}
+
+fn refresh() -> impl Strategy<Value = Refresh> {
+    select(&[Refresh::None, Refresh::None, Refresh::WithTheUpdate, Refresh::BeforeTheUpdate][..])
 }
 
 fn action() -> impl Strategy<Value = Action> {
@@ -229,6 +259,8 @@ fn action() -> impl Strategy<Value = Action> {
     prop_oneof![
         6 => (vec(edit(), 1..9), vec(setback(), 1..4)).prop_map(|(edits, setbacks)| Action::Change(edits, setbacks)),
         1 => any::<Index>().prop_map(Action::ChangeOutside),
+        2 => Just(Action::EditByHand),
+        1 => contested_rename(),
         1 => any::<Index>().prop_map(Action::DeleteOutside),
         2 => (commands, at_request()).prop_map(|(commands, cause)| Action::Run(commands, cause)),
         1 => (any::<Index>(), select(FAULTS), select(&["GET", "POST", "POST"][..]), 0..7u8).prop_map(|(machine, fault, method, at)| Action::RunWithNameTaken(machine, fault, method, at)),

@@ -1,5 +1,6 @@
 //! Plays one sequence on a stack and a platform of its own.
 
+use std::collections::BTreeSet;
 use std::path::Path;
 use std::time::Duration;
 
@@ -7,12 +8,13 @@ use agentcloud_fake_api::Exchange;
 use agentcloud_harness::grpc::{Driver, IMPORT_AND_REPLACE, Plugin};
 use agentcloud_harness::outcome::{Resource, request_line};
 use agentcloud_harness::platform::{Located, PROJECT, Platform, TOKEN};
-use agentcloud_harness::{Json, Variables, agreement, text};
+use agentcloud_harness::{Json, Variables, agreement, shown, text};
 use anyhow::{Context, Result, bail, ensure};
 use reqwest::Method;
 use serde_json::json;
 
 use crate::draft::{Draft, MACHINES, STORE};
+use crate::outsiders::Outsiders;
 use crate::sequences::{Action, Cause, Edit, Refresh, Setback, Then, yaml};
 use crate::tally::{Met, Tally};
 
@@ -34,6 +36,7 @@ struct Stack<'a> {
     stale: bool,
     /// The ID that the database `STORE` has to keep.
     store_id: Option<String>,
+    outsiders: Outsiders,
     tally: Tally,
     /// What happened since all was last in agreement.
     story: String,
@@ -81,12 +84,23 @@ impl<'a> Stack<'a> {
         for change in traits {
             settings = platform.control(Method::PATCH, "settings", yaml(change)).await?;
         }
-        let (draft, (state, stale, store_id, tally, story)) = (Draft::new()?, Default::default());
-        Ok(Self { binary, platform, settings, draft, state, stale, store_id, tally, story })
+        Ok(Self {
+            binary,
+            platform,
+            settings,
+            draft: Draft::new()?,
+            state: vec![],
+            stale: false,
+            store_id: None,
+            outsiders: Outsiders::default(),
+            tally: Tally::default(),
+            story: String::new(),
+        })
     }
 
     async fn live_objects(&self) -> Result<Vec<Located>> {
-        Ok(self.platform.objects().await?.into_iter().filter(agreement::is_managed).collect())
+        let objects = self.outsiders.objects_of_the_stack(&self.platform, &self.state).await?;
+        Ok(objects.into_iter().filter(agreement::is_managed).collect())
     }
 
     async fn act(&mut self, action: &Action) -> Result<()> {
@@ -113,6 +127,7 @@ impl<'a> Stack<'a> {
                 self.stale = true;
                 self.platform.control(method, &found.control_path(), change).await.map(drop)
             }
+            Action::EditByHand => self.outsiders.edit_by_hand(&self.platform).await,
             Action::Run(commands, cause) => {
                 if commands.contains("destroy") {
                     self.store_id = None;
@@ -147,6 +162,12 @@ impl<'a> Stack<'a> {
             let met = match then {
                 Then::Keep => Met::FailedThenKept,
                 Then::GoBack => {
+                    self.draft.go_back_to(&before, &self.state);
+                    Met::FailedThenWentBack
+                }
+                Then::StrangerThenGoBack => {
+                    let took_a_name = self.outsiders.take_names(&self.platform, &self.draft.program(None)).await?;
+                    self.tally.count(Met::StrangerTookAName, took_a_name);
                     self.draft.go_back_to(&before, &self.state);
                     Met::FailedThenWentBack
                 }
@@ -195,24 +216,75 @@ impl<'a> Stack<'a> {
         let environment: Variables = variables.map(|(name, value)| (name.to_owned(), value)).into();
         let plugin = Plugin::start(self.binary, &environment).await?;
         plugin.configure(&json!({"projectId": PROJECT})).await?;
+        let before = self.state.clone();
         let mut driver = Driver::new(&plugin, std::mem::take(&mut self.state));
         let result = driver.run(commands, &self.draft.program(timeout)).await;
         self.state = driver.state;
-        let (error, requests) = (result.err().map(|status| status.message().to_owned()), self.platform.take_requests());
-        let attempt = Attempt { error, requests: requests.await? };
+        let journal = driver.journal.take();
+        let output = plugin.take_log();
+        let error = result.err().map(|status| status.message().to_owned());
+        let attempt = Attempt { error, requests: self.platform.take_requests().await? };
 
         self.story += &format!("{commands}: {}\n", attempt.error.as_deref().unwrap_or("success"));
         for request in attempt.requests.iter().filter(|request| request.injected || request.method != "GET") {
             self.story += &format!("  {} {}: {:?}\n", request_line(request), json!(request.body), request.status);
         }
-        self.stale &= attempt.error.is_some() || !commands.contains("refresh");
-        if driver.failed_deletes.iter().any(|error| error.contains(ASKS_FOR_REFRESH)) {
+        let command = shown::Command {
+            steps: &journal.shown,
+            requests: &attempt.requests,
+            output: &output,
+            strangers: &self.outsiders.strangers,
+            updates_whole: false,
+        };
+        command.ensure_it_wrote_only_what_it_showed()?;
+        self.tally.count(Met::KeptHandEdit, output.contains("was changed outside Pulumi"));
+        let has_returned = |old: &Resource| old.doomed && self.state.iter().any(|new| !new.doomed && new.id == old.id);
+        self.tally.count(Met::TookBack, before.iter().any(has_returned));
+
+        let has_refreshed = attempt.error.is_none() && commands.contains("refresh");
+        self.stale &= !has_refreshed;
+        self.outsiders.has_hand_edits &= !has_refreshed;
+        if journal.errors.iter().any(|error| error.contains(ASKS_FOR_REFRESH)) {
             self.stale = true;
             tokio::time::sleep(DELETES_END).await;
         }
+        // Where two resources have held one object, the warning of the skipped delete asks for a refresh.
+        let has_left = |old: &Resource| self.state.iter().all(|new| new.name != old.name);
+        self.stale |=
+            before.iter().any(|old| has_left(old) && output.contains(&format!("{} is not deleted", old.live_id())));
+        self.note_objects_outside_the_state(&before, &journal.errors).await?;
         let imported = self.draft.tidy_imports(&self.state, &self.live_objects().await?);
         self.tally.count(Met::Imported, imported > 0);
         Ok(attempt)
+    }
+
+    /// Only `retainOnDelete`, and a create whose error says so, may leave an object that no resource holds.
+    async fn note_objects_outside_the_state(&mut self, before: &[Resource], errors: &[String]) -> Result<()> {
+        let objects = self.platform.objects().await?;
+        let is_held = |id: &str| self.state.iter().any(|it| it.live_id() == id && !it.awaits_replacement);
+        for id in before.iter().filter(|old| old.is_retained).map(Resource::live_id).filter(|id| !is_held(id)) {
+            self.tally.count(Met::Retained, true);
+            self.outsiders.retained.insert(id);
+        }
+        if errors.iter().any(|error| error.contains("may have been created")) {
+            self.tally.count(Met::LostCreate, true);
+            let made = objects.iter().filter(|it| agreement::is_managed(it) && it.collection != "service-deployments");
+            let made = made.map(Located::id).filter(|id| !is_held(id) && !self.outsiders.retained.contains(*id));
+            self.outsiders.strangers.extend(made.map(str::to_owned));
+        }
+        self.outsiders.strangers.retain(|id| objects.iter().any(|found| found.id() == id));
+        self.outsiders.retained.retain(|id| !is_held(id));
+        // A rule or a binding is only a value, so a later create adopts it.
+        let is_grant = |it: &&Resource| matches!(it.kind.collection, "rules" | "role-bindings");
+        self.state.iter().filter(is_grant).for_each(|it| _ = self.outsiders.strangers.remove(&it.live_id()));
+        Ok(())
+    }
+
+    /// The object outside the stack that an error names, or the replaced one that cannot be taken back.
+    fn obstacle_in(&self, error: &str) -> Option<String> {
+        let replaced = self.state.iter().filter(|it| it.doomed && error.contains("cannot take it back"));
+        let mut candidates = self.outsiders.ids().cloned().chain(replaced.map(Resource::live_id));
+        candidates.find(|id| error.contains(&format!("/{id}")) || error.contains(&format!("{id} uses")))
     }
 
     async fn attempt_despite(&mut self, commands: &str, cause: &Cause) -> Result<Attempt> {
@@ -225,7 +297,8 @@ impl<'a> Stack<'a> {
 
         let says = |words: &[&str]| attempt.error.iter().any(|error| words.iter().any(|word| error.contains(word)));
         let work_failed = says(&["is failed", "is canceled", "timed out"]);
-        let is_explained = attempt.was_struck() || work_failed || says(&[IMPORT_AND_REPLACE]);
+        let is_blocked = attempt.error.as_ref().is_some_and(|error| self.obstacle_in(error).is_some());
+        let is_explained = attempt.was_struck() || work_failed || is_blocked || says(&[IMPORT_AND_REPLACE]);
         ensure!(attempt.error.is_none() || is_explained, "{commands} failed, though no fault struck");
         self.tally.count(Met::FaultStruck, attempt.was_struck());
         self.tally.count(Met::WorkFailed, work_failed);
@@ -234,9 +307,16 @@ impl<'a> Stack<'a> {
         Ok(attempt)
     }
 
-    /// No cause of failure is left, so only the engine's refusal of an import, or a failed status, can be in the way.
+    /// No cause of failure is left, so only an object that the error names, the engine's refusal of an import, or a
+    /// failed status can be in the way.
     async fn succeed(&mut self, commands: &str) -> Result<()> {
+        let mut removed = BTreeSet::new();
         while let Some(error) = self.attempt(commands, None).await?.error {
+            if let Some(id) = self.obstacle_in(&error) {
+                ensure!(removed.insert(id.clone()), "{commands} keeps failing");
+                self.outsiders.remove(&self.platform, &id).await?;
+                continue;
+            }
             ensure!(error.contains(IMPORT_AND_REPLACE) || self.mend_status(&error).await?, "{commands} keeps failing");
         }
         self.check(commands).await
@@ -244,7 +324,7 @@ impl<'a> Stack<'a> {
 
     /// A database or a machine that needs no write keeps failing, until the platform itself has mended it.
     async fn mend_status(&mut self, error: &str) -> Result<bool> {
-        let objects = self.platform.objects().await?;
+        let objects = self.outsiders.objects_of_the_stack(&self.platform, &self.state).await?;
         let is_meant = |resource: &&Resource| {
             matches!(resource.kind.name, "Database" | "Machine")
                 && ["failed", "canceled"]
@@ -261,7 +341,10 @@ impl<'a> Stack<'a> {
     }
 
     async fn check(&mut self, commands: &str) -> Result<()> {
-        let objects = self.platform.objects().await?;
+        if self.stale && commands.contains("up") {
+            return Box::pin(self.succeed("refresh and up")).await;
+        }
+        let objects = self.outsiders.objects_of_the_stack(&self.platform, &self.state).await?;
         agreement::state_says_what_the_platform_has(&self.state, &objects)?;
         if commands.contains("up") {
             agreement::the_platform_runs_the_program(&self.draft.program(None), &self.state, &objects)?;

@@ -19,9 +19,16 @@ pub enum Met {
     Imported,
     /// A name was taken, a fault struck, and some create relied on a shared look.
     ContestedLook,
+    TookBack,
+    /// A create's outcome was unknown, and state recorded nothing.
+    LostCreate,
+    StrangerTookAName,
+    Retained,
+    /// An update changed an object, and left a hand edit of it alone.
+    KeptHandEdit,
 }
 
-const ALL: [Met; 10] = [
+const ALL: [Met; 15] = [
     Met::FaultStruck,
     Met::FaultStruckAfterWrite,
     Met::WorkFailed,
@@ -32,6 +39,11 @@ const ALL: [Met; 10] = [
     Met::FailedInMidReplacement,
     Met::Imported,
     Met::ContestedLook,
+    Met::TookBack,
+    Met::LostCreate,
+    Met::StrangerTookAName,
+    Met::Retained,
+    Met::KeptHandEdit,
 ];
 
 #[derive(Default)]

@@ -85,7 +85,7 @@ pub fn all() -> Vec<Function> {
     });
     let log_line = item("LogLine", "One line of a resource's log.", fields! {
         /// The line's ID, where the platform gives lines one.
-        log_id: String => [own_id, elusive],
+        log_id: String => [own_id, unreliable_in_replies],
         /// The type of the resource that wrote it.
         resource_type: String,
         /// The resource that wrote it.

@@ -1,38 +1,23 @@
-//! Check, diff, preview, import and secrets, written once for every resource.
-//! Nothing here asks which resource it serves.
+//! The life of a resource, written once for all of them. Nothing here asks which resource it serves.
+//!
+//! Each folder uses only those below it.
+//!
+//! | Folder | Job |
+//! |---|---|
+//! | `calls` | One file for each call from the engine |
+//! | `ownership` | Which objects a resource may change, take back or delete |
+//! | `verifying` | Holds what the platform has after a write against the program |
+//! | `planning` | Decides what has to happen to a resource. Diff shows that plan, and Update carries it out. |
+//! | `state` | Converts between API objects and state, also the state of earlier releases |
+//! | `inputs` | Validates inputs, and fills in names and projects |
 
-mod answers;
-mod check;
-mod comparison;
-pub mod config;
-mod create;
-mod delete;
-mod diff;
-mod evidence;
-mod handover;
-mod holders;
-mod ignored;
-mod invoke;
-mod list;
-mod naming;
-mod read;
-mod replaced;
-mod retries;
+mod calls;
+mod inputs;
+mod ownership;
+mod planning;
 mod state;
-mod unconfirmed;
-mod unfinished;
-mod update;
-mod validation;
+mod verifying;
 
-pub use check::{Checked, check};
-use comparison::Comparison;
-pub use comparison::{ChangeKind, Sides};
-pub use create::{create, preview_create};
-pub use delete::delete;
-pub use diff::{Change, Diff, diff};
-pub use invoke::invoke;
-pub use list::{Listed, list};
-pub use naming::Naming;
-pub use read::read;
-pub use unconfirmed::is_unconfirmed;
-pub use update::{preview_update, update};
+pub use calls::*;
+pub use inputs::naming::Naming;
+pub use planning::plan::ChangeKind;

@@ -5,17 +5,13 @@ use agentcloud_api::{Error, Hint};
 const CHECK_API: &str = "`agentcloud-infra check-api` shows how it differs from what is assumed";
 
 pub fn explained(error: &Error) -> String {
-    let unconfirmed = "the object may have been created; state keeps a note of it, and `pulumi up --refresh` finds out";
-    let hint = match (&error.hint, error.is_unconfirmed) {
-        (None, false) => return error.message.clone(),
-        (Some(hint @ Hint::Map(_)), true) => format!("{unconfirmed}.\n  Before that, {}", in_words(hint)),
-        (_, true) => unconfirmed.to_owned(),
-        (Some(hint), false) => in_words(hint),
-    };
-    format!("{}\nhint: {hint}", error.message)
+    match &error.hint {
+        Some(hint) => format!("{}\nhint: {}", error.message, in_words(hint)),
+        None => error.message.clone(),
+    }
 }
 
-fn in_words(hint: &Hint) -> String {
+pub fn in_words(hint: &Hint) -> String {
     match hint {
         Hint::Text(text) => text.clone(),
         Hint::NoUrl => "run `pulumi config set agentcloud:apiUrl URL`, or set AC_API_URL".into(),

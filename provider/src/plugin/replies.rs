@@ -4,8 +4,8 @@ use prost::Message;
 use tonic::codegen::http;
 use tonic::{Code, Status};
 
-use crate::lifecycle::{Change, ChangeKind, Diff, Listed, is_unconfirmed};
-use crate::model::{FailedStep, Problem, State, Value, explained};
+use crate::lifecycle::{Change, ChangeKind, Diff, Listed};
+use crate::model::{FailedStep, Problem, Value, explained};
 use agentcloud_api::{Error, Kind, Result, Secrets};
 use agentcloud_protocol::proto::diff_response::DiffChanges;
 use agentcloud_protocol::proto::list_response::{Continuation, Response, Result as ListResult};
@@ -14,8 +14,9 @@ use agentcloud_protocol::proto::{
 };
 use agentcloud_protocol::{codec, rpc};
 
-/// The message travels in a header, twice if there are details, and headers have a limit.
+/// The message travels in a header, and an engine may limit a reply's headers to 8 KiB in all.
 const LONGEST_MESSAGE: usize = 4500;
+const WITH_PARTIAL_STATE: &str = "the step has failed";
 
 pub fn status(FailedStep { error, partial }: FailedStep, secrets: &Secrets) -> Status {
     let code = match error.kind {
@@ -31,23 +32,19 @@ pub fn status(FailedStep { error, partial }: FailedStep, secrets: &Secrets) -> S
     };
     let mut message = secrets.scrub(&explained(&error));
     message.truncate(message.floor_char_boundary(LONGEST_MESSAGE));
-    let Some(State { id, outputs }) = partial.map(|partial| *partial) else {
+    let Some(state) = partial else {
         return Status::new(code, message);
     };
-    // The engine shows the reasons in place of the message.
+    // The engine shows the reasons in place of the status's own message, so they alone have the text.
     let failed = ErrorResourceInitFailed {
-        refresh_before_update: is_unconfirmed(&id),
-        id,
-        properties: Some(codec::encode(outputs)),
-        reasons: vec![message.clone()],
+        id: state.id.clone(),
+        properties: Some(codec::encode(state.into_stored())),
+        reasons: vec![message],
     };
     let type_url = "type.googleapis.com/pulumirpc.ErrorResourceInitFailed".to_owned();
     let details = vec![prost_types::Any { type_url, value: failed.encode_to_vec() }];
-    Status::with_details(
-        code,
-        &message,
-        rpc::Status { code: code.into(), message: message.lines().take(1).collect(), details }.encode_to_vec().into(),
-    )
+    let status = rpc::Status { code: code.into(), message: WITH_PARTIAL_STATE.into(), details };
+    Status::with_details(code, WITH_PARTIAL_STATE, status.encode_to_vec().into())
 }
 
 /// Replaces the protobuf decoder's recursion error, which comes before our own depth check, with one naming our limit.

@@ -7,7 +7,7 @@ use super::registry::FUNCTIONS;
 use super::release::Release;
 use crate::functions::{Function, Item};
 use crate::lifecycle::config;
-use crate::model::{Field, LeftOut, Shape, Spec, Target, Values, is_internal};
+use crate::model::{Field, LeftOut, Shape, Spec, Target, Values};
 use crate::resources::RESOURCES;
 
 /// For each resource, a whole program in each language. `cargo generate` cuts them from `examples/`.
@@ -71,7 +71,7 @@ fn resource(spec: &Spec, examples: &Json) -> Json {
         ),
         "inputProperties": properties(inputs(), input),
         "requiredInputs": names(spec.inputs.iter().filter(|field| field.left_out == LeftOut::Refused)),
-        "properties": properties(inputs().chain(&spec.outputs).filter(|field| !is_internal(&field.name)), output),
+        "properties": properties(inputs().chain(&spec.outputs), output),
         "required": names(inputs().chain(&spec.outputs).filter(|field| field.is_always_set())),
         "listInputs": {"type": "object", "properties": properties(spec.identity().chain(project), filter)},
     });

@@ -9,7 +9,7 @@ use tonic::{Request, Response, Status};
 use super::host::{Envelope, Host};
 use super::{registry, replies};
 use crate::lifecycle::{self, Checked, Naming, Sides, config};
-use crate::model::{Managed, PROJECT_ID, Progress, Properties, State};
+use crate::model::{Managed, PROJECT_ID, Progress, Properties};
 use agentcloud_protocol::proto::check_request::AutonamingOptions;
 use agentcloud_protocol::proto::check_request::autonaming_options::Mode;
 use agentcloud_protocol::proto::resource_provider_server::ResourceProvider;
@@ -26,9 +26,18 @@ fn encoded(properties: Properties) -> Option<Struct> {
     Some(codec::encode(properties))
 }
 
-fn sides([state, old_inputs, inputs]: [Option<Struct>; 3], ignored: Vec<String>) -> Result<Sides, Status> {
-    let (state, old_inputs, inputs) = (codec::decode(state)?, codec::decode(old_inputs)?, codec::decode(inputs)?);
-    Ok(Sides { state, old_inputs, inputs, ignored })
+fn sides(
+    id: String,
+    [outputs, old_inputs, inputs]: [Option<Struct>; 3],
+    ignored: Vec<String>,
+) -> Result<Sides, Status> {
+    Ok(Sides {
+        id,
+        outputs: codec::decode(outputs)?,
+        old_inputs: codec::decode(old_inputs)?,
+        inputs: codec::decode(inputs)?,
+        ignored,
+    })
 }
 
 fn naming(options: Option<AutonamingOptions>, seed: Vec<u8>) -> Naming {
@@ -75,9 +84,10 @@ impl ResourceProvider for Host {
 
     async fn diff_config(&self, request: Request<DiffRequest>) -> Reply<DiffResponse> {
         let (metadata, _, DiffRequest { urn, olds, news, old_inputs, .. }) = request.into_parts();
-        let (old, new) = (codec::decode(old_inputs.or(olds))?, codec::decode(news)?);
+        let old = codec::decode(old_inputs.or(olds))?;
+        let new = codec::decode(news)?;
         self.serve(Envelope::new("DiffConfig", &metadata, &urn, &[]), async |operation| {
-            operation.run.reach(Progress::ProviderOnly);
+            Progress::ProviderOnly.reach(&operation).await;
             Ok(replies::diff(config::diff(&old, &new)))
         })
         .await
@@ -99,7 +109,9 @@ impl ResourceProvider for Host {
 
     async fn check(&self, request: Request<CheckRequest>) -> Reply<CheckResponse> {
         let (metadata, _, CheckRequest { urn, olds, news, random_seed, autonaming }) = request.into_parts();
-        let (resource, old_inputs, inputs) = (resource_of(&urn)?, codec::decode(olds)?, codec::decode(news)?);
+        let resource = resource_of(&urn)?;
+        let old_inputs = codec::decode(olds)?;
+        let inputs = codec::decode(news)?;
         self.serve(Envelope::new("Check", &metadata, &urn, &[&inputs]), async |operation| {
             let Checked { inputs, problems } =
                 lifecycle::check(resource, &operation, &old_inputs, inputs, &naming(autonaming, random_seed)).await?;
@@ -114,34 +126,38 @@ impl ResourceProvider for Host {
 
     async fn diff(&self, request: Request<DiffRequest>) -> Reply<DiffResponse> {
         let (metadata, _, DiffRequest { id, urn, olds, old_inputs, news, ignore_changes }) = request.into_parts();
-        let (resource, sides) = (resource_of(&urn)?, sides([olds, old_inputs, news], ignore_changes)?);
-        self.serve(Envelope::new("Diff", &metadata, &urn, &[&sides.state, &sides.inputs]), async |operation| {
-            Ok(replies::diff(lifecycle::diff(resource, &operation, &id, sides).await?))
+        let resource = resource_of(&urn)?;
+        let sides = sides(id, [olds, old_inputs, news], ignore_changes)?;
+        self.serve(Envelope::new("Diff", &metadata, &urn, &[&sides.outputs, &sides.inputs]), async |operation| {
+            Ok(replies::diff(lifecycle::diff(resource, &operation, sides).await?))
         })
         .await
     }
 
     async fn create(&self, request: Request<CreateRequest>) -> Reply<CreateResponse> {
         let (metadata, _, CreateRequest { urn, properties, timeout, preview }) = request.into_parts();
-        let (resource, inputs) = (resource_of(&urn)?, codec::decode(properties)?);
+        let resource = resource_of(&urn)?;
+        let inputs = codec::decode(properties)?;
         self.serve(Envelope::new("Create", &metadata, &urn, &[&inputs]).timeout(timeout), async |operation| {
-            let State { id, outputs } = match preview {
+            let state = match preview {
                 true => lifecycle::preview_create(resource, &operation, &inputs)?,
                 false => lifecycle::create(resource, &operation, &inputs).await?,
             };
-            Ok(CreateResponse { id, properties: encoded(outputs) })
+            Ok(CreateResponse { id: state.id.clone(), properties: encoded(state.into_stored()) })
         })
         .await
     }
 
     async fn read(&self, request: Request<ReadRequest>) -> Reply<ReadResponse> {
         let (metadata, _, ReadRequest { id, urn, properties, inputs, timeout }) = request.into_parts();
-        let (resource, outputs, inputs) = (resource_of(&urn)?, codec::decode(properties)?, codec::decode(inputs)?);
+        let resource = resource_of(&urn)?;
+        let outputs = codec::decode(properties)?;
+        let inputs = codec::decode(inputs)?;
         self.serve(Envelope::new("Read", &metadata, &urn, &[&outputs, &inputs]).timeout(timeout), async |operation| {
-            Ok(match lifecycle::read(resource, operation, State { id, outputs }, inputs).await? {
+            Ok(match lifecycle::read(resource, operation, id, outputs, inputs).await? {
                 Some(found) => ReadResponse {
-                    id: found.state.id,
-                    properties: encoded(found.state.outputs),
+                    id: found.state.id.clone(),
+                    properties: encoded(found.state.into_stored()),
                     inputs: encoded(found.inputs),
                 },
                 None => ReadResponse::default(),
@@ -153,12 +169,13 @@ impl ResourceProvider for Host {
     async fn update(&self, request: Request<UpdateRequest>) -> Reply<UpdateResponse> {
         let (metadata, _, UpdateRequest { id, urn, olds, old_inputs, news, timeout, ignore_changes, preview }) =
             request.into_parts();
-        let (resource, sides) = (resource_of(&urn)?, sides([olds, old_inputs, news], ignore_changes)?);
-        let envelope = Envelope::new("Update", &metadata, &urn, &[&sides.state, &sides.inputs]);
+        let resource = resource_of(&urn)?;
+        let sides = sides(id, [olds, old_inputs, news], ignore_changes)?;
+        let envelope = Envelope::new("Update", &metadata, &urn, &[&sides.outputs, &sides.inputs]);
         self.serve(envelope.timeout(timeout), async |operation| {
             let outputs = match preview {
                 true => lifecycle::preview_update(resource, &operation, sides).await?,
-                false => lifecycle::update(resource, &operation, &id, sides).await?.outputs,
+                false => lifecycle::update(resource, &operation, sides).await?.into_stored(),
             };
             Ok(UpdateResponse { properties: encoded(outputs) })
         })
@@ -167,9 +184,10 @@ impl ResourceProvider for Host {
 
     async fn delete(&self, request: Request<DeleteRequest>) -> Reply<()> {
         let (metadata, _, DeleteRequest { id, urn, properties, timeout }) = request.into_parts();
-        let (resource, outputs) = (resource_of(&urn)?, codec::decode(properties)?);
+        let resource = resource_of(&urn)?;
+        let outputs = codec::decode(properties)?;
         self.serve(Envelope::new("Delete", &metadata, &urn, &[&outputs]).timeout(timeout), async |operation| {
-            Ok(lifecycle::delete(resource, operation, &id, &outputs).await?)
+            Ok(lifecycle::delete(resource, operation, id, outputs).await?)
         })
         .await
     }
@@ -178,7 +196,8 @@ impl ResourceProvider for Host {
 
     async fn list(&self, request: Request<ListRequest>) -> Reply<Self::ListStream> {
         let (metadata, _, mut request) = request.into_parts();
-        let (resource, query) = (registry::resource(&request.token)?, codec::decode(request.query.take())?);
+        let resource = registry::resource(&request.token)?;
+        let query = codec::decode(request.query.take())?;
         self.serve(Envelope::new("List", &metadata, "", &[&query]), async |operation| {
             let responses = match lifecycle::list(resource, operation, &query).await? {
                 Some(listed) => replies::list_page(&request, listed)?,
@@ -192,7 +211,8 @@ impl ResourceProvider for Host {
 
     async fn invoke(&self, request: Request<InvokeRequest>) -> Reply<InvokeResponse> {
         let (metadata, _, InvokeRequest { tok, args }) = request.into_parts();
-        let (function, arguments) = (registry::function(&tok)?, codec::decode(args)?);
+        let function = registry::function(&tok)?;
+        let arguments = codec::decode(args)?;
         self.serve(Envelope::new("Invoke", &metadata, "", &[&arguments]), async |operation| {
             Ok(match lifecycle::invoke(function, operation, arguments).await? {
                 Ok(result) => InvokeResponse { r#return: encoded(result), failures: vec![] },

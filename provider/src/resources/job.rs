@@ -12,7 +12,7 @@ resource! {
         /// The program and its arguments.
         command: Vec<String>,
         /// A JSON Schema for a run's input.
-        input_schema: Option<Object>,
+        input_schema: Option<Object> => [json_schema],
         /// Seconds until a run is stopped.
         timeout_seconds: Option<i64> => [platform_default],
         /// How many runs there may be at once.

@@ -10,9 +10,9 @@ resource! {
         /// The image version to boot.
         image_version_id: Option<String> => [platform_default, image_version],
         /// Such as `small`.
-        size: Option<String> => [platform_default],
+        size: Option<String> => [platform_default, any_case],
         /// The folder that commands start in.
-        working_dir: Option<String> => [platform_default],
+        working_dir: Option<String> => [platform_default, path],
     }
     outputs {
         /// The live status.

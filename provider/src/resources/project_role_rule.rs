@@ -1,61 +1,43 @@
-use agentcloud_api::{Object, Result};
-
-use crate::model::grant::{self, Grant};
-use crate::model::{Context, Live, Problem, Properties, Resource, SELECTOR_TYPES, Written, resource};
+use crate::model::{Grant, Problem, Properties, SELECTOR_TYPES, resource};
 
 resource! {
     /// One permission granted to a role. An update deletes the rule and grants a new one, so `ruleId` changes.
     /// If the same rule exists already, it is adopted.
     ProjectRoleRule { id_type: "project_role_rule", collection: "rules", id_output: rule_id => [changes_on_update] }
-        => [grant]
     inputs {
         /// The role that gets the permission.
         role_id: String => [replace, identity, refers_to("project_role")],
         /// A name from `permissionCatalog`, such as `database.read`.
-        permission: String => [replace, identity],
+        permission: String => [replace, identity, any_case],
         /// How far the grant reaches, such as `project` or `resource`.
-        scope: String => [identity, defaults_to("project")],
+        scope: String => [identity, any_case, defaults_to("project")],
         /// Limits the grant to one type of resource.
         resource_type: Option<String> => [identity, one_of(SELECTOR_TYPES)],
-        /// Limits the grant to one resource. It needs `resourceType`.
+        /// Limits the grant to one resource. It needs `resourceType`, and a `scope` other than `project`.
         resource_id: Option<String> => [identity, typed_by("resourceType", SELECTOR_TYPES)],
     }
     outputs {}
 }
 
 impl Grant for ProjectRoleRule {
-    /// The platform may derive the type from the permission.
-    fn is_equivalent(&self, field: &str, _theirs: &str) -> bool {
-        field == "resource_type" && self.resource_type.is_none()
-    }
-}
-
-impl Resource for ProjectRoleRule {
     fn check(inputs: &Properties) -> Option<Problem> {
-        (inputs.contains_key("resourceId") && !inputs.contains_key("resourceType"))
-            .then(|| Problem::new("resourceId", format!("needs a resourceType: one of {}", SELECTOR_TYPES.join(", "))))
+        inputs.get("resourceId")?;
+        if !inputs.contains_key("resourceType") {
+            let complaint = format!("needs a resourceType: one of {}", SELECTOR_TYPES.join(", "));
+            return Some(Problem::new("resourceId", complaint));
+        }
+        let complaint = "names one resource, but the scope is `project`, so the rule may reach every resource. \
+                         To limit it, set scope to `resource`. To grant it for the whole project, leave resourceId out";
+        inputs.get("scope")?.text()?.eq_ignore_ascii_case("project").then(|| Problem::new("resourceId", complaint))
     }
 
-    fn likely_mistake(inputs: &Properties) -> Option<&'static str> {
-        (inputs.contains_key("resourceId") && inputs.get("scope")?.text()? == "project").then_some(
-            "this rule names a resource, but its scope is `project`, so it may reach every resource; \
-             to limit it, set scope to `resource`",
-        )
+    /// A permission such as `database.read` starts with the type that it is about.
+    fn tidied(&self) -> Self {
+        let derived = self.permission.split_once('.').map(|(resource_type, _)| resource_type.to_owned());
+        Self { resource_type: self.resource_type.clone().or(derived), ..self.clone() }
     }
 
-    async fn create(&self, context: &Context) -> Written<Self> {
-        grant::give(self, context).await
-    }
-
-    async fn read(context: &Context, id: &str, prior: Option<&Live<Self>>) -> Result<Option<Live<Self>>> {
-        grant::read(context, id, prior).await
-    }
-
-    async fn update(&self, context: &Context, prior: &Live<Self>, _changes: Object) -> Written<Self> {
-        grant::update(self, context, prior).await
-    }
-
-    async fn delete(context: &Context, id: &str, prior: Option<&Live<Self>>) -> Result<()> {
-        grant::delete(context, id, prior).await
+    fn may_derive(&self, field: &str, _theirs: &str) -> bool {
+        field == "resource_type" && self.resource_type.is_none()
     }
 }

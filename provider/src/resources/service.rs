@@ -7,7 +7,7 @@ resource! {
         /// Unique within the project.
         name: String => [replace, auto_name],
         /// Such as `web` or `function`.
-        r#type: String => [replace],
+        r#type: String => [replace, any_case],
         /// Processor share, in the platform's own unit.
         cpu: Option<f64> => [platform_default],
         /// Memory in megabytes.
@@ -15,7 +15,7 @@ resource! {
         /// The port that the image listens on.
         port: Option<i64> => [platform_default],
         /// The path that answers when the service is healthy.
-        healthcheck_path: Option<String>,
+        healthcheck_path: Option<String> => [path],
     }
     outputs {
         /// The live status.

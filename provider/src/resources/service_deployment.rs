@@ -9,11 +9,13 @@ use super::service::Service;
 use super::service_history::{HEALTHY, History, SUPERSEDED, is_healthy, version_of};
 use super::service_logs::with_logs;
 use crate::model::{
-    Context, Declared, Live, Operation, Properties, Resource, Triggers, Value, Written, outcome, resource, standard,
+    Aftermath, Context, Declared, Failure, Live, ObjectKey, Operation, Properties, Resource, State, Triggers, Written,
+    outcome, resource, standard,
 };
 
-/// The status in state when a deployment became healthy, but the reads that follow it failed.
+/// The status in state when it is not known whether our deployment is the one that runs.
 const UNCONFIRMED: &str = "unconfirmed";
+const VERSION_KEY: &str = "image_version_id";
 const DEPLOYS_AGAIN: &str = "the next `pulumi up` deploys again";
 const DEPLOY_WAIT: Limit = Limit::Time(Duration::from_secs(600));
 
@@ -35,17 +37,8 @@ resource! {
         /// The live status. With any but `healthy`, the next update deploys again.
         status: String => [changes_on_update],
         /// Where the service is reached, once this deployment is healthy. It is empty for a service that has no URL.
-        service_url: String => [changes_on_update, borrowed],
-        /// The deployments that have the same time as this one, and are known to have come before it.
-        earlier_ids: Option<Vec<String>> => [internal],
-        /// The other image version that a later deployment runs, or is about to.
-        rival_version_id: Option<String> => [internal],
+        service_url: String => [changes_on_update, taken_from_other_object],
     }
-}
-
-fn rival_version(state: &Properties) -> Option<&Value> {
-    let outputs = &ServiceDeploymentResource::spec().outputs;
-    state.get(&outputs.iter().find(|field| field.key == "rival_version_id")?.name)
 }
 
 impl ServiceDeploymentResource {
@@ -70,7 +63,7 @@ impl ServiceDeploymentResource {
     }
 
     async fn deploy(&self, context: &Context, own: Option<&Live<Self>>) -> Written<Self> {
-        let deployments = context.collection::<Self>()?;
+        let deployments = standard::collection::<Self>(context)?;
         // A stale read could miss a failed step's deployment, which would go live later or be mistaken for the new one.
         let freshness = if context.intent.is_retry { Freshness::CaughtUp } else { Freshness::Current };
         let mut before = History::of(&deployments, &self.service_id, freshness).await?;
@@ -88,12 +81,13 @@ impl ServiceDeploymentResource {
         }
         let displaced = before.running(&self.image_version_id).map(version_of);
         if let Some(other) = displaced.filter(|other| *other != self.image_version_id)
-            && own.is_some_and(|own| own.outputs.status == HEALTHY && own.outputs.rival_version_id.is_none())
+            && own.is_some_and(|own| own.outputs.status == HEALTHY && own.observed.rival_version_id.is_none())
         {
             context.warn(displacing(other, &self.image_version_id));
         }
 
-        let mut deployment = deployments.deploy(&standard::body(self), &|found| before.is_followed_by(found)).await?;
+        let started = deployments.deploy(&standard::body(self), &|found| before.is_followed_by(found)).await;
+        let mut deployment = started.map_err(|error| self.not_started(error, context))?;
         if let Some(error) = self.other_version(&mut deployment) {
             return outcome(standard::written(self, deployment, context).await?, Err(error));
         }
@@ -117,8 +111,18 @@ impl ServiceDeploymentResource {
                 }
             }
         }
-        deployment.insert("earlier_ids".into(), Some(earlier).filter(|ids| !ids.is_empty()).into());
         outcome(standard::written(self, deployment, context).await?, waited)
+    }
+
+    /// If a new version may have been deployed, state must not go on saying that the old one runs. So it keeps the old
+    /// deployment's ID, with a status that makes the next update deploy, whichever version the program then has.
+    fn not_started(&self, error: Error, context: &Context) -> Failure<Live<Self>> {
+        let Some(old_id) = context.intent.replaces.clone().filter(|_| error.is_unconfirmed) else {
+            return error.into();
+        };
+        let mut live = Live::assumed(old_id, self);
+        live.outputs.status = UNCONFIRMED.into();
+        Failure { error: error.hint(DEPLOYS_AGAIN), aftermath: Aftermath::Assumed(live) }
     }
 
     /// The error if the API ignored the requested version and deployed another. State then keeps our version, and
@@ -192,30 +196,43 @@ fn follow<'a>(own: &mut Object, later: &'a History) -> Option<&'a Object> {
 
 /// Waits for `healthy` or `superseded`. Whether the latter is a failure depends on what runs instead: see `confirm`.
 async fn wait_until_healthy(deployments: &Collection<'_>, deployment: &mut Object) -> Result<()> {
-    let (id, work) = (id_of(deployment).to_owned(), ("deployment", Goal::Words(&[HEALTHY, SUPERSEDED]), DEPLOYS_AGAIN));
+    let id = id_of(deployment).to_owned();
+    let work = ("deployment", Goal::Words(&[HEALTHY, SUPERSEDED]), DEPLOYS_AGAIN);
     deployments
         .wait_for_work(work, DEPLOY_WAIT, deployment, || async { Ok(deployments.look(&id).await?.found()) })
         .await
 }
 
-fn is_seen_running(state: &Properties) -> bool {
-    state.get("status").and_then(Value::text) == Some(HEALTHY) && rival_version(state).is_none()
+fn is_seen_running(state: &State) -> bool {
+    state.text("status") == Some(HEALTHY) && state.private.observed.rival_version_id.is_none()
 }
 
 impl Resource for ServiceDeploymentResource {
-    fn unfinished(state: &Properties, _map: &ApiMap) -> Option<&'static str> {
-        (!is_seen_running(state)).then_some("status")
+    /// Deleting a deployment does nothing, so it needs no protection.
+    fn object_key(_canonical_id: &str, _outputs: &Properties) -> Option<ObjectKey> {
+        None
     }
 
-    fn announce_update(operation: &Operation, state: &Properties) {
-        let wanted = state.get("imageVersionId").and_then(Value::text).unwrap_or_default();
-        match rival_version(state).and_then(Value::text) {
+    fn unfinished(state: &State, ignored: &[&str], _map: &ApiMap) -> Option<&'static str> {
+        let is_displaced =
+            state.private.observed.rival_version_id.is_some() || state.text("status") == Some(SUPERSEDED);
+        let is_left_to_others = is_displaced && ignored.contains(&VERSION_KEY);
+        (!is_seen_running(state) && !is_left_to_others).then_some("status")
+    }
+
+    fn announce_update(operation: &Operation, state: &State, ignored: &[&str]) {
+        let wanted = state.text("imageVersionId").unwrap_or_default();
+        let notice = |text: String| operation.call.report(Event::Notice(text));
+        match &state.private.observed.rival_version_id {
+            _ if ignored.contains(&VERSION_KEY) => {
+                notice("This will redeploy the version that the service runs.".into())
+            }
             Some(rival) => operation.warn(displacing(rival, wanted)),
             // A preview sends no request, so it knows only what the last refresh saw.
-            None if is_seen_running(state) => operation.call.report(Event::Notice(format!(
-                "this update deploys {wanted} again, which is what ran when the stack was last updated or refreshed; \
-                 with --refresh, the preview says if another version runs now"
-            ))),
+            None if is_seen_running(state) => notice(format!(
+                "This will redeploy {wanted}. If someone has deployed another version since, it will be replaced. \
+                 Add --refresh to check."
+            )),
             None => {}
         }
     }
@@ -225,7 +242,7 @@ impl Resource for ServiceDeploymentResource {
     }
 
     async fn read(context: &Context, id: &str, prior: Option<&Live<Self>>) -> Result<Option<Live<Self>>> {
-        let deployments = context.collection::<Self>()?;
+        let deployments = standard::collection::<Self>(context)?;
         let service_id = match prior {
             Some(prior) => prior.inputs.service_id.clone(),
             None => match deployments.get(id).await? {
@@ -239,8 +256,8 @@ impl Resource for ServiceDeploymentResource {
             None => deployments.get(id).await?,
         };
         let Some(mut own) = own else { return Ok(None) };
-        let earlier = prior.and_then(|prior| prior.outputs.earlier_ids.clone());
-        let (later, asked_for) = (history.after(&own, earlier.as_deref().unwrap_or_default()), own.clone());
+        let later = history.after(&own, &[]);
+        let asked_for = own.clone();
         if follow(&mut own, &later).is_none()
             && let Some(rival) = later.under_way().find(|other| version_of(other) != version_of(&own))
         {
@@ -253,13 +270,20 @@ impl Resource for ServiceDeploymentResource {
                 own.insert("status".into(), SUPERSEDED.into());
             }
         }
-        own.insert("earlier_ids".into(), earlier.into());
         own.insert("service_url".into(), url_of(context, &service_id, false).await?.into());
         Live::decode(own).map(Some)
     }
 
     async fn update(&self, context: &Context, prior: &Live<Self>, _changes: Object) -> Written<Self> {
-        self.deploy(context, Some(prior)).await
+        if !context.intent.ignored.contains(&VERSION_KEY) {
+            return self.deploy(context, Some(prior)).await;
+        }
+        // Others choose the version. Their latest choice is the one under way, or else the one that runs.
+        let deployments = standard::collection::<Self>(context)?;
+        let history = History::of(&deployments, &self.service_id, Freshness::CaughtUp).await?;
+        let chosen = history.under_way().next().or(history.running(&self.image_version_id));
+        let image_version_id = chosen.map_or(self.image_version_id.as_str(), version_of).to_owned();
+        Self { image_version_id, ..self.clone() }.deploy(context, Some(prior)).await
     }
 
     async fn delete(_context: &Context, _id: &str, _prior: Option<&Live<Self>>) -> Result<()> {
@@ -269,7 +293,8 @@ impl Resource for ServiceDeploymentResource {
     /// Lists only each service's current deployment.
     async fn list(context: &Context, mut fields: Object) -> Result<Vec<Object>> {
         fields.insert("status".into(), HEALTHY.into());
-        let (mut healthy, mut services) = (context.collection::<Self>()?.matching(&fields).await?, HashSet::new());
+        let mut healthy = standard::collection::<Self>(context)?.matching(&fields).await?;
+        let mut services = HashSet::new();
         healthy.retain(|deployment| services.insert(text_of(deployment, "service_id").to_owned()));
         Ok(healthy)
     }

@@ -55,7 +55,8 @@ impl<'a> History<'a> {
     /// Whether `found` was started after this history was read. A stale read may have missed the newest deployment, so
     /// absence from the history is not enough.
     pub fn is_followed_by(&self, found: &Object) -> bool {
-        let (time, newest) = (Some(created_at(found)), self.recent.first().map(created_at));
+        let time = Some(created_at(found));
+        let newest = self.recent.first().map(created_at);
         let is_working = self.deployments.phase(found) == Phase::Working;
         self.get(id_of(found)).is_none() && (time > newest || (time == newest && is_working))
     }

@@ -1,0 +1,5 @@
+//! Validates inputs, and fills in names and projects.
+
+pub mod naming;
+pub mod project;
+pub mod validation;
