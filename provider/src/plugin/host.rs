@@ -64,7 +64,8 @@ impl<'a> Envelope<'a> {
 
 impl Host {
     pub fn new(release: Release) -> Self {
-        let (session, shutdown) = (Session::new(None, None, release.version), CancellationToken::new());
+        let session = Session::new(None, None, release.version);
+        let shutdown = CancellationToken::new();
         Self {
             release,
             tracer: Tracer::from_environment(&session.environment),

@@ -60,7 +60,8 @@ fn engine_address(arguments: &[String]) -> Option<&str> {
 }
 
 async fn serve(release: Release, engine: Option<&str>) -> io::Result<()> {
-    let (mut terminate, mut interrupt) = (signal(SignalKind::terminate())?, signal(SignalKind::interrupt())?);
+    let mut terminate = signal(SignalKind::terminate())?;
+    let mut interrupt = signal(SignalKind::interrupt())?;
     let incoming = TcpIncoming::bind((Ipv4Addr::LOCALHOST, 0).into())?.with_nodelay(Some(true));
     writeln!(io::stdout(), "{}", incoming.local_addr()?.port())?;
 

@@ -83,7 +83,7 @@ async fn make(resource: &dyn Managed, context: &Context, inputs: &Properties) ->
     if is_seen {
         let started_for = spec.local_inputs().filter(|_| context.intent.triggers != Triggers::Unchanged);
         state.unfinished().accept(started_for, inputs);
-        write.record_failures(&object, &mut state);
+        state = write.with_failures(&object, state);
     } else {
         state.unfinished().mark(spec.updatable().chain(spec.id_output()), Entry::Unknown);
     }

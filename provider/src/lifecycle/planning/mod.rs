@@ -5,3 +5,4 @@ pub mod ignored;
 pub mod plan;
 #[cfg(test)]
 mod tests;
+pub mod update;

@@ -2,6 +2,7 @@ use serde_json::{Value as Json, json};
 
 use super::comparison::{Comparison, Import};
 use super::plan::{self, Plan};
+use super::update::PlannedUpdate;
 use crate::model::{Entry, Field, Properties, State, Triggers, Value, fingerprint};
 use crate::resources::RESOURCES;
 
@@ -250,5 +251,102 @@ fn what_ignore_changes_names() {
     for (path, expected) in [("triggers.n", true), ("triggers", false), ("other.n", false)] {
         let comparison = deployment().ignoring(path);
         assert_eq!(comparison.ignores_part_of(comparison.field("triggers")), expected, "{path}");
+    }
+}
+
+fn names(fields: &[&Field]) -> String {
+    fields.iter().map(|field| field.name.as_str()).collect::<Vec<_>>().join(" ")
+}
+
+#[test]
+fn what_an_update_sends_and_watches() {
+    let job = || at_rest("Job", json!({"name": "j", "imageVersionId": "v", "command": ["a"], "inputSchema": {"a": 1}}));
+    let schema = json!({"inputSchema": {"a": 2}});
+    let slack = at_rest("SlackConnection", json!({"name": "s", "botToken": "hush-a", "signingSecret": "hush-b"}));
+    // What is sent, what is watched, whether the platform is needed, and whether an ignored part is sent.
+    let rows = [
+        (service(), ("", "", false, false)),
+        (service().program(json!({"cpu": 1})), ("cpu", "port healthcheckPath", true, false)),
+        (service().program(json!({"cpu": 1})).ignoring("port"), ("cpu", "healthcheckPath", true, false)),
+        (service().accepted("port", json!(80)), ("", "", true, false)),
+        (slack.program(json!({"botToken": "hush-c"})), ("botToken", "agentConfigurationId", true, false)),
+        (
+            job().program(json!({"command": ["b"]})).ignoring("inputSchema.b"),
+            ("command", "imageVersionId", true, false),
+        ),
+        (job().program(schema).ignoring("inputSchema.b"), ("inputSchema", "imageVersionId command", true, true)),
+        (deployment().program(json!({"triggers": {"n": 2}})).ignoring("triggers.m"), ("triggers", "", true, false)),
+        (deployment().imported(Import::ThenUpdate, "triggers"), ("", "", false, false)),
+    ];
+    for (row, (comparison, expected)) in rows.iter().enumerate() {
+        let update = PlannedUpdate::new(comparison).unwrap();
+        let (sent, watched) = (&*names(&update.sent), &*names(&update.unsent()));
+        assert_eq!((sent, watched, update.needs_the_platform, update.sends_ignored_parts()), *expected, "row {row}");
+    }
+    assert!(PlannedUpdate::new(&service().program(json!({"name": "api"}))).is_err());
+}
+
+#[test]
+fn what_an_update_is_for() {
+    let intent = |comparison: Comparison| PlannedUpdate::new(&comparison).unwrap().intent();
+    let retry = intent(deployment().marked("triggers", Entry::Unknown).ignoring("imageVersionId"));
+    assert_eq!((retry.triggers, retry.is_retry, retry.ignored), (Triggers::Changed, true, vec!["image_version_id"]));
+    let mut with_empty_record = deployment();
+    with_empty_record.state.unfinished();
+    assert!(!intent(with_empty_record).is_retry);
+}
+
+#[test]
+fn whether_a_value_is_only_repeated() {
+    let drifted = |from: Json| {
+        let comparison = service().platform(json!({"port": 1})).earlier(json!({"port": 1}));
+        let digest = fingerprint(comparison.field("port"), &properties(&json!({"port": from}))).to_json();
+        comparison.earlier(json!({"__beforeDrift": {"port": digest}}))
+    };
+    let rows = [
+        (service().program(json!({"port": 81})), false),
+        (drifted(json!(80)), true),
+        (drifted(json!(79)), false),
+        (service().marked("port", Entry::Unknown), true),
+        (service().marked("port", Entry::NotTaken), false),
+        (service().platform(json!({"port": 81})).accepted("port", json!(81)), false),
+    ];
+    for (row, (comparison, expected)) in rows.iter().enumerate() {
+        assert_eq!(PlannedUpdate::new(comparison).unwrap().repeats(comparison.field("port")), *expected, "row {row}");
+    }
+}
+
+#[test]
+fn state_after_each_outcome() {
+    // The program changes the port. The platform then shows that, and changes of the path and the memory from outside.
+    let before = || Comparison { state: State { id: "id".into(), ..service().state }, ..service() };
+    let changed = || before().program(json!({"port": 81}));
+    let live = || service().platform(json!({"port": 81, "healthcheckPath": "/b", "memoryMb": 64})).state;
+    let shown = |comparison: Comparison, outcome: fn(&PlannedUpdate, State) -> State| {
+        let state = outcome(&PlannedUpdate::new(&comparison).unwrap(), live());
+        assert_eq!(state.id, "id");
+        let part = |name: &str| {
+            let value = state.outputs.get(name).and_then(Value::to_json).unwrap_or_default();
+            match state.entry(comparison.field(name)) {
+                Some(Entry::Accepted(_)) => format!("{value} accepted"),
+                Some(_) => format!("{value} unknown"),
+                None => value.to_string(),
+            }
+        };
+        ["port", "healthcheckPath", "memoryMb", "serviceId"].map(part).join(", ")
+    };
+    let succeeded = |comparison| shown(comparison, |update, live| update.succeeded(live));
+    let with_doubt = || changed().marked("memoryMb", Entry::Unknown);
+    let ignoring_port = |comparison: Comparison| comparison.platform(json!({"port": 81})).ignoring("port");
+    for (actual, expected) in [
+        (succeeded(with_doubt()), r#"81, "/a", 64, null"#),
+        (succeeded(changed().ignoring("healthcheckPath")), r#"81, "/b" accepted, 64, null"#),
+        (succeeded(ignoring_port(before().marked("port", Entry::Unknown))), r#"81 unknown, "/a", 64, null"#),
+        (succeeded(ignoring_port(before().accepted("port", json!(80)))), r#"81, "/a", 64, null"#),
+        (shown(with_doubt(), |update, live| update.accepted(live)), r#"81 accepted, "/a", 64 unknown, null"#),
+        (shown(changed(), |update, live| update.unverified(live)), r#"81 unknown, "/a", 64, null unknown"#),
+        (shown(changed(), |update, _| update.unanswered()), r#"80 unknown, "/a", null, null"#),
+    ] {
+        assert_eq!(actual, expected);
     }
 }

@@ -115,7 +115,7 @@ impl Write<'_> {
     }
 
     /// Records the inputs that fail the step, so that the next update sends them.
-    pub fn record_failures(&self, object: &Object, state: &mut State) {
+    pub fn with_failures(&self, object: &Object, mut state: State) -> State {
         for (field, verdict) in self.findings(object).into_iter().filter(|(field, _)| !field.replaces()) {
             match verdict {
                 Verdict::NotTaken => state.unfinished().mark([field], Entry::NotTaken),
@@ -123,6 +123,7 @@ impl Write<'_> {
                 _ => {}
             }
         }
+        state
     }
 
     /// Warns of the differences that do not fail the step.
