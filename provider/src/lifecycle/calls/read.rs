@@ -7,7 +7,7 @@ use crate::lifecycle::ownership::{holders, take_back};
 use crate::lifecycle::state::{conversion, earlier_releases};
 use crate::lifecycle::verifying::write::{found, warn_of_rounding};
 use crate::model::{
-    BY_NAME, Context, Entry, Field, Intent, LeftOut, Managed, Operation, PLACEHOLDER, PROJECT_ID, PrivateState,
+    BY_NAME, Context, Entry, Field, Id, Intent, LeftOut, Managed, Operation, PLACEHOLDER, PROJECT_ID, PrivateState,
     Properties, Stage, State, Unfinished, fingerprint,
 };
 
@@ -30,7 +30,7 @@ pub async fn read(
     }
     let old = earlier_releases::load(resource, &operation, id, outputs, &old_inputs)?;
     let context = project::enter_for(spec, operation, &old.id, &[&old_inputs, &old.outputs])?;
-    if old.id.rsplit('/').next() == Some(PLACEHOLDER) {
+    if Id::split(&old.id).map_or(old.id.as_str(), |id| id.bare) == PLACEHOLDER {
         return Ok(Some(Found { state: old, inputs: old_inputs }));
     }
     let is_retry = old.private.unfinished.as_ref().is_some_and(Unfinished::has_doubt);
