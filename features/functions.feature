@@ -36,15 +36,30 @@ Feature: Functions, and the surface as a whole
 
     @grpc
     Scenario Outline: <function> passes its filters on
+      Given the platform has "item" among the <collection>: {<item>}
       When I call Invoke on <function> with {<arguments>}
       Then every request has {query: "<query>"}
 
       Examples:
-        | function             | arguments                                            | query                                                   |
-        | agentRuns            | agentConfigurationId: c, agentId: a, status: s       | agent_configuration_id=c&agent_id=a&limit=100&status=s  |
-        | messages             | agentId: a, runId: r, limit: 5                       | agent_id=a&limit=6&run_id=r                             |
-        | imageVersionsByImage | imageId: i, status: ready                            | image_id=i&limit=100&status=ready                       |
-        | logs                 | resourceType: job, resourceId: prj_demo/job/j, since: "2030-01-01T00:00:00+01:00" | *resource_id=j&resource_type=job&since=2030-01-01T00%3A00%3A00%2B01%3A00 |
+        | function             | collection     | item                                                                               | arguments                                                                         | query                                                                    |
+        | agentRuns            | agent-runs     | agent_configuration_id: c, agent_id: a, status: s                                  | agentConfigurationId: c, agentId: a, status: s                                    | agent_configuration_id=c&agent_id=a&limit=100&status=s                   |
+        | messages             | messages       | agent_id: a, run_id: r, role: user, content: Hello                                 | agentId: a, runId: r, limit: 5                                                    | agent_id=a&limit=6&run_id=r                                              |
+        | imageVersionsByImage | image-versions | image_id: i, status: ready                                                         | imageId: i, status: ready                                                         | image_id=i&limit=100&status=ready                                        |
+        | logs                 | logs           | resource_type: job, resource_id: j, timestamp: "2031-01-01T00:00:00Z", message: Hi | resourceType: job, resourceId: prj_demo/job/j, since: "2030-01-01T00:00:00+01:00" | *resource_id=j&resource_type=job&since=2030-01-01T00%3A00%3A00%2B01%3A00 |
+
+    @grpc
+    Scenario: A name in place of an ID is an error, and not an empty list
+      Given the platform has "web" among the services: {name: web, type: web}
+      When I call Invoke on serviceDeployments with {serviceId: web}, which fails with InvalidArgument
+      Then the output says "serviceId takes an ID, and was given the name of {{web}}"
+      When I call Invoke on logs with {resourceType: service, resourceId: web}, which fails with InvalidArgument
+      Then the output says "resourceId takes an ID"
+      When I call Invoke on serviceDeployments with {serviceId: "{{web}}"}
+      Then the result has {count: 0}
+      When the API refuses the listing of the services with 403
+      And I call Invoke on serviceDeployments with {serviceId: "{{web}}"}
+      Then the result has {count: 0}
+      And the output says "serviceId could not be checked"
 
     @grpc @portable
     Scenario: The catalog comes whole

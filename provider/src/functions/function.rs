@@ -61,6 +61,9 @@ impl Function {
         let collection = context.collection_named(self.collection)?;
         let mut objects = collection.list(&arguments, limit.saturating_add(1), &is_wanted).await?;
         self.ensure_filters_apply(&arguments, &fields_seen.into_inner().unwrap_or_else(PoisonError::into_inner))?;
+        if objects.is_empty() {
+            super::names::ensure_none_is_a_name(context, &self.arguments, &arguments).await?;
+        }
         for field in self.arguments.iter().filter(|field| field.is_always_set()) {
             objects
                 .iter_mut()

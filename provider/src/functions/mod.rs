@@ -2,6 +2,7 @@
 
 mod catalog;
 mod function;
+mod names;
 
 pub use catalog::all;
 pub use function::{Function, Item};
