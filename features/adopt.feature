@@ -111,7 +111,7 @@ Feature: agentcloud-infra adopts a project that was built by hand
     Scenario: By name and by type, in YAML
       Given I run agentcloud-infra init --project-id prj_demo
       When I run agentcloud-infra adopt --yes --except order, which fails with 1
-      Then the output says "order is no type, and the project has no object with that name or ID"
+      Then the output says "order is not a type, and the project has no object with that name or ID"
       When at a terminal I run agentcloud-infra adopt --only reader,Job --except ProjectRoleBinding:
         | y/N | y |
       Then the output says "left out: Job nulls: in its inputSchema, YAML drops the null at default*left out: Job keys*fn::join"

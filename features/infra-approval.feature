@@ -122,7 +122,7 @@ Feature: agentcloud-infra does what was approved, and loses no data unasked
         """
       And the Python SDK is generated from the plugin, and installed
       When I run agentcloud-infra apply --yes
-      Then the output says "create ProjectRole role*description: [hidden]*This is the rest.*create ProjectRoleRule late*Done"
+      Then the output says "create ProjectRole role*description: [hidden]*This is the rest.*(rule late)*Done"
       And the platform holds 1 of its rules
       When I run agentcloud-infra destroy --yes
       Then the file "hook-ran" says "*"
@@ -189,7 +189,7 @@ Feature: agentcloud-infra does what was approved, and loses no data unasked
         """
       And I set "role.name" to writer
       And I run agentcloud-infra plan, which fails with 3
-      Then the output says "- delete ProjectRoleBinding * in role (it goes with its role; the stack organization/team/theirs holds it)*subjectId: "ann""
+      Then the output says "- the user ann loses the role reader (binding * in role; it goes with its role; the stack organization/team/theirs holds it)"
       And the output says "the stack organization/team/theirs holds it as token*`.get`*another name or key*state move"
       And the output does not say "import"
       When I run each command that the hints give

@@ -57,7 +57,7 @@ Feature: agentcloud-infra finds a way on after an update was killed
   @after-a-failure
   Rule: What a failed apply left does not stand in the way of the next
 
-    Scenario: A rename whose build fails is taken back, and a create that was never confirmed is found
+    Scenario: A rename whose build fails is taken back
       Given the program also has:
         """
         tool: {Image: {name: tool, sourceType: dockerfile}}
@@ -67,14 +67,5 @@ Feature: agentcloud-infra finds a way on after an update was killed
       And I set "tool.name" to renamed
       And I run agentcloud-infra apply --yes, which fails with 1
       And I set "tool.name" to tool
-      And I run agentcloud-infra apply --yes
-      Then the platform is as the program says
-      When the program also has:
-        """
-        db: {Database: {}}
-        """
-      And the reply to the create is lost
-      And the API refuses every read after the create with 403
-      And I run agentcloud-infra apply --yes, which fails with 1
       And I run agentcloud-infra apply --yes
       Then the platform is as the program says

@@ -28,7 +28,7 @@ Feature: agentcloud-infra reports what is true, of the stack that was named
       Then no write is sent
       When the temporary folder has room for only the start of Pulumi's events
       And I run agentcloud-infra apply --yes --allow-data-loss orders, which fails with 1
-      Then the output says "Pulumi's account of its work is not whole"
+      Then the output says "Pulumi's log of its steps is incomplete"
       And the output does not say "No changes"
       And no write is sent
 
@@ -73,7 +73,7 @@ Feature: agentcloud-infra reports what is true, of the stack that was named
       And I run agentcloud-infra apply --yes --json
       Then the result has {steps: [{action: import, name: box}]}
 
-    Scenario: The text of a config secret, which Pulumi masks everywhere, is part of other values
+    Scenario: The text of a config secret, which Pulumi masks everywhere, is part of other values and of an output
       Given I run agentcloud-infra pulumi -- config set --secret login demo
       And the platform has "role" among the roles: {name: theirs}
       And the platform has "bound" among the role-bindings: {role_id: "{{role}}", subject_type: user, subject_id: usr_demo}
@@ -81,12 +81,16 @@ Feature: agentcloud-infra reports what is true, of the stack that was named
         """
         db: {Database: {name: demo-web}}
         member: {ProjectRoleBinding: {roleId: "{{role}}", subjectType: user, subjectId: usr_demo}}
-        outputs: {name: "${db.name}"}
+        outputs: {name: "${db.name}", status: "${db.status}"}
         """
       When I run agentcloud-infra plan --json, which fails with 3
-      Then the result has {conflicts: [{id: "*/{{bound}}"}], outputs: {name: demo-web}}
+      Then the result has {conflicts: [{id: "*/{{bound}}"}], outputs: {name: "[secret]"}}
       When I remove "member"
       And I run agentcloud-infra apply --yes --json
+      Then the result has {outputs: {name: "[secret]", status: ready}}
+      When I run agentcloud-infra outputs
+      Then the output says "name = [secret]*status = ready"
+      When I run agentcloud-infra outputs --show-secrets --json
       Then the result has {outputs: {name: demo-web}}
 
     Scenario: A service is bound to a role from outside

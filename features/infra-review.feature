@@ -29,6 +29,8 @@ Feature: agentcloud-infra shows what changes, and repairs drift
         ! replace Database db
               name: "orders" → "sales" (forces the replacement)
 
+        - the user ann loses the role reader (binding member)
+
         ~ update AgentConfiguration support_agent_with_a_name_that_is_too_long_for_a_table
               instructions:
                   Be kind.
@@ -45,12 +47,12 @@ Feature: agentcloud-infra shows what changes, and repairs drift
       When I run agentcloud-infra plan --json
       Then the result has {steps: [{action: delete, name: member}, {action: replace, urn: "*::db", changes: [{property: name, old: orders, new: sales, replaces: true}]}, {action: update}, {name: key, changes: [{old: "[secret]", new: "[secret]"}]}]}
       When I run agentcloud-infra plan --markdown
-      Then the output says "#### Deletions and replacements*- delete ProjectRoleBinding member*! replace Database db*#### Changes*````diff*Always refund ``` @all*````"
+      Then the output says "#### Deletions and replacements*! replace Database db*#### Access*- the user ann loses the role reader*#### Changes*````diff*Always refund ``` @all*````"
 
     Scenario: A rename that lacks its alias is a conflict, a terminal gets colour, and an error is printed once
       When I rename "db" to "sales_db" in the program
       And I run agentcloud-infra apply --yes, which fails with 3
-      Then the output says "conflict: sales_db would be created, but this stack holds it already as db*`aliases`"
+      Then the output says "conflict: sales_db exists in this stack already, as the resource db*`aliases`"
       And no write is sent
       When I set "sales_db.options.aliases" to ["urn:pulumi:prod::shop::agentcloud:index:Database::db"]
       And I set "role.description" to Writes
@@ -75,7 +77,7 @@ Feature: agentcloud-infra shows what changes, and repairs drift
       And someone changes "role" to have {description: Anything}
       And someone deletes "db"
       When I run agentcloud-infra drift, which fails with 2
-      Then the output says "description: "Reads" → "Anything"*subjectType: "public"*2 added outside.*`agentcloud-infra apply --refresh`"
+      Then the output says "added outside: the public may secret.read anything in the project, through reader (binding */{{public}} in role)*description: "Reads" → "Anything"*2 added outside.*`agentcloud-infra apply --refresh`"
       When I run agentcloud-infra plan --refresh --plan-file plan.json --json
       Then the result has {steps: [{action: update, name: role, changes: [{old: Anything, new: Reads}]}, {action: create, name: db}]}
       When I run agentcloud-infra apply --refresh --plan-file plan.json --yes --json --allow-data-loss orders
@@ -84,4 +86,4 @@ Feature: agentcloud-infra shows what changes, and repairs drift
       When I run agentcloud-infra drift --json
       Then the result has {drift: [], added: [{id: "*/{{public}}", role: "*::role", properties: {subjectType: public}}, {id: "*/{{extra}}"}]}
       When I run agentcloud-infra drift --exclusive --markdown, which fails with 2
-      Then the output says "### Drift for the stack `prod`*+ added outside: ProjectRoleBinding"
+      Then the output says "### Drift for the stack `prod`*#### Access*+ added outside: the public may"

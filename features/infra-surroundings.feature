@@ -7,14 +7,20 @@ Feature: agentcloud-infra fits into the user's project, Pulumi and terminal
   @infra-surroundings
   Rule: It finds the project as Pulumi does, acts on the stack that it names, and stops cleanly
 
-    Scenario: A project in Pulumi.json, from a folder inside it
+    Scenario: A project in Pulumi.json, from a folder inside it, with a token file beside the user
       Given the file "Pulumi.json" holds "{\"name\": \"shop\", \"runtime\": \"yaml\"}"
       And the file "Main.yaml" holds "resources: {db: {type: 'agentcloud:Database', properties: {name: orders}}}"
       And the file "docs/notes.txt" holds "Nothing"
       When I run agentcloud-infra init --cwd docs --project-id prj_demo
       Then "docs/Pulumi.yaml" does not exist
-      When I run agentcloud-infra plan --cwd docs --json
+      Given the platform accepts the token "hush-in-a-file" as "filed"
+      And the file "keys/token" holds "hush-in-a-file"
+      And the environment has {AC_TOKEN: null, AC_TOKEN_FILE: ../keys/token}
+      When I run `agentcloud-infra apply --cwd .. --yes --json` in "docs"
       Then the result has {stack: prod, steps: [{action: create, name: db}]}
+      When the environment has {AC_TOKEN_FILE: keys/token}
+      And I run agentcloud-infra plan --cwd docs --json
+      Then the result has {stack: prod, steps: []}
 
     @oldest-engine
     Scenario: A Pulumi command acts on the named stack, not on the selected one
@@ -47,7 +53,7 @@ Feature: agentcloud-infra fits into the user's project, Pulumi and terminal
       And the stack's "deployment" has {status: deploying}
       And soon the command has left nothing behind
       When I run agentcloud-infra drift, which fails with 2
-      Then the output says "deployment (or its last update did not finish)*status: "deploying""
+      Then the output says "unfinished: ServiceDeploymentResource deployment (its last update failed)*status: "deploying""
       When I run agentcloud-infra destroy --yes
 
     @python

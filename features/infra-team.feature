@@ -33,14 +33,15 @@ Feature: A team's week with agentcloud-infra
       Then the result has {steps: [{action: replace, name: reader}]}
       And "{{reader}}" differs from "{{first}}"
       And the platform holds 2 of its roles
-      When I run agentcloud-infra apply --yes --replace db, which fails with 1
+      When I set "db.options.deleteBeforeReplace" to true
+      And I run agentcloud-infra apply --yes --replace db, which fails with 1
       Then the output says "--allow-data-loss"
       And no write is sent
       When I run agentcloud-infra plan --replace unwanted, which fails with 1
       Then the output says "--replace unwanted names no resource of the stack"
 
   @infra-access
-  Rule: show access lists what reaches a subject, and marks what the stack does not hold
+  Rule: show access lists what a subject may do and who reaches an object, and marks what the stack does not hold
 
     Scenario: Offboard a person
       Given a program:
@@ -59,12 +60,30 @@ Feature: A team's week with agentcloud-infra
       Then the result has {items: [{role: reader, permission: database.read, notInStack: []}, {bindingId: "{{byHand}}", notInStack: [binding, role]}]}
       And no write is sent
       When I run agentcloud-infra show access web
-      Then the output says "NOT IN THE STACK*admin  {{ofWeb}}  binding, role"
+      Then the output says "NOT IN THE STACK*the service web ({{web}}) *admin *{{ofWeb}}  binding, role"
       When I remove "ada"
       And I run agentcloud-infra apply --stack prod --yes
       And someone deletes "byHand"
       And I run agentcloud-infra show access usr_ada --stack prod
       Then the output says "There are none.*no binding names usr_ada"
+
+      Given the platform has "orders" among the databases: {name: orders}
+      And the platform has "sales" among the databases: {name: sales}
+      And the platform has "key" among the secrets: {key: KEY, value: hush-value}
+      And the platform has "everyone" among the role-bindings: {role_id: "{{reader}}", subject_type: public}
+      And the platform has "writes" among the rules: {role_id: "{{admin}}", permission: database.write, scope: resource, resource_type: database, resource_id: "{{orders}}"}
+      And the platform has "peeks" among the rules: {role_id: "{{admin}}", permission: secret.read}
+      When I run agentcloud-infra show access usr_ada --json
+      Then the result has {items: [{who: the public, permission: database.read, notInStack: [binding]}]}
+      When I run agentcloud-infra show access public
+      Then the output says "the public  database.read  anything in the project  reader"
+      And the output does not say "warning"
+      When I run agentcloud-infra show access --to orders --json
+      Then the result has {items: [{who: the public, scope: project}, {subject: web, permission: database.write, what: "orders ({{orders}})", role: admin}]}
+      When I run agentcloud-infra show access --to sales --json
+      Then the result has {items: [{who: the public}]}
+      When I run agentcloud-infra show access --to KEY --json
+      Then the result has {items: [{subject: web, permission: secret.read}]}
 
   @infra-surroundings
   Rule: It stops in order when a job is cancelled, and says where a stack has gone
@@ -127,8 +146,12 @@ Feature: A team's week with agentcloud-infra
         web: {Service: {type: web}}
         """
       And the platform has "theirs" among the services of prj_other: {name: web, type: web}
+      And I run agentcloud-infra init --stack staging --project-id prj_demo
+      And I run agentcloud-infra --stack staging pulumi -- config set imageRef shop:1
       When I run agentcloud-infra init --stack pr-42 --project-id prj_other
-      And I run agentcloud-infra apply --stack pr-42 --yes
+      And I run agentcloud-infra --stack staging pulumi -- config cp imageRef --dest pr-42
+      Then the file "Pulumi.pr-42.yaml" has {config: {"shop:imageRef": "shop:1", "agentcloud:projectId": prj_other}}
+      When I run agentcloud-infra apply --stack pr-42 --yes
       Then the platform holds 2 of its services in prj_other
       When I run agentcloud-infra destroy --stack pr-42 --yes
       And I run agentcloud-infra --stack pr-42 pulumi -- stack rm --yes

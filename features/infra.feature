@@ -65,6 +65,11 @@ Feature: agentcloud-infra plans and applies a project
       When I run agentcloud-infra init --project-id prj_demo
       And I run agentcloud-infra plan, which fails with 1
       Then the output says "several stacks: prod, staging*--stack"
+      When I run agentcloud-infra plan --stack prdo, which fails with 1
+      Then the output is "error: this folder has no stack named prdo*hint: it has prod and staging"
+      When I copy "Pulumi.prod.yaml" to "Pulumi.prdo.yaml"
+      And I run agentcloud-infra plan --stack prdo, which fails with 1
+      Then the output says "the backend has no stack named 'prdo'*it has prod and staging"
       When I run agentcloud-infra plan --json --stack prod
       Then the result has {stack: prod, projectId: prj_demo}
 
@@ -149,7 +154,12 @@ Feature: agentcloud-infra plans and applies a project
       When I run agentcloud-infra destroy, which fails with 1
       And I run agentcloud-infra adopt, which fails with 1
       Then no request is sent
-      When at a terminal I run agentcloud-infra apply, which fails:
+      When the environment has {CI: "true"}
+      And at a terminal I run agentcloud-infra apply, which fails with 1:
+        | hint | y |
+      Then the output says "nobody can answer in a CI job*hint: pass --yes"
+      When the environment has {CI: "false"}
+      And at a terminal I run agentcloud-infra apply, which fails:
         | y/N | n |
       Then the output says "Apply this to prj_demo? [y/N]*declined"
       And no write is sent

@@ -1,5 +1,7 @@
 //! Random edits of a program, and random changes from outside, for the property in `infra_truth.rs`.
 
+use std::collections::BTreeMap;
+
 use anyhow::Result;
 use fastrand::Rng;
 use reqwest::Method;
@@ -13,16 +15,20 @@ use crate::{Json, text};
 /// A rename with an alias adds this to the name.
 const RENAMED: char = 'x';
 const MOST_RESOURCES: usize = 14;
+/// Every project of the fake has this one.
+const BASE_VERSION: &str = "imgv_ba5eba5eba5eba5e";
 
 /// The name that a resource had before any rename with an alias.
 pub fn lineage(name: &str) -> &str {
     name.trim_end_matches(RENAMED)
 }
 
-/// No name is used twice, so every object can be told from all others.
+/// No two resources use one name, so every object can be told from all others.
 #[derive(Default)]
 pub struct Editor {
     names_used: usize,
+    /// By lineage: the name or key that a resource had before its last replacement.
+    former_names: BTreeMap<String, Json>,
 }
 
 impl Editor {
@@ -37,7 +43,11 @@ impl Editor {
             0 => json!({"Database": {}}),
             1 => json!({"Database": {"name": name}}),
             2 => json!({"Secret": {"key": self.fresh("K"), "value": "hush-first"}}),
-            3 => json!({"Service": {"name": name, "type": "web", "healthcheckPath": "/"}}),
+            3 => {
+                let release = json!({"serviceId": format!("${{{name}.id}}"), "imageVersionId": BASE_VERSION});
+                world.program.0.insert(self.fresh("r"), json!({"ServiceDeploymentResource": release}));
+                json!({"Service": {"name": name, "type": "web", "healthcheckPath": "/"}})
+            }
             _ => {
                 let member =
                     json!({"roleId": format!("${{{name}.id}}"), "subjectType": "user", "subjectId": self.fresh("u")});
@@ -69,7 +79,7 @@ impl Editor {
     pub async fn edit(&mut self, world: &mut World, random: &mut Rng) -> Result<()> {
         let editable = world.program.resources().filter(|found| found.options["import"].is_null());
         let editable: Vec<(String, &str)> = editable.map(|found| (found.name.to_owned(), found.kind.name)).collect();
-        let choice = random.u8(..14);
+        let choice = random.u8(..17);
         if editable.len() < 4 || (choice < 3 && editable.len() < MOST_RESOURCES) {
             self.add(world, random);
             return Ok(());
@@ -82,10 +92,20 @@ impl Editor {
             "ProjectRole" => ("description", "name"),
             _ => ("subjectId", "subjectId"),
         };
-        // A retained grant would go with its role, and a retained service would keep its name from its replacement.
-        let may_be_retained = ["Database", "Secret"].contains(&kind);
+        // A retained grant would go with its role.
+        let may_be_retained = ["Database", "Secret", "Service"].contains(&kind);
         let entry = &mut world.program.0[&name];
         match choice {
+            _ if kind == "ServiceDeploymentResource" => _ = world.program.0.remove(&name),
+            // With no alias, the provider passes the binding on, and skips its delete.
+            14 if kind == "ProjectRoleBinding" => {
+                entry.as_object_mut().and_then(|entry| entry.remove("options"));
+                rename(world, &name, &self.fresh("r"))?;
+            }
+            // If the old object is retained, or its delete has failed, it is taken back.
+            14..=16 if self.former_names.contains_key(lineage(&name)) => {
+                entry[kind][replacing] = self.former_names[lineage(&name)].clone();
+            }
             3..=5 => {
                 entry[kind][updating] = self
                     .fresh(match kind {
@@ -95,7 +115,10 @@ impl Editor {
                     })
                     .into()
             }
-            6 | 7 => entry[kind][replacing] = self.fresh("n").into(),
+            6 | 7 | 14..=16 => {
+                let former = std::mem::replace(&mut entry[kind][replacing], self.fresh("n").into());
+                self.former_names.extend((!former.is_null()).then(|| (lineage(&name).to_owned(), former)));
+            }
             8 if kind == "Service" => {
                 entry[kind]["type"] = if entry[kind]["type"] == "web" { "function" } else { "web" }.into();
             }

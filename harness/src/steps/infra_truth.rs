@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result, anyhow, ensure};
 use cucumber::then;
 use fastrand::Rng;
 use heck::ToSnakeCase;
@@ -23,7 +23,17 @@ struct Picture {
 impl Picture {
     async fn take(world: &World) -> Result<Self> {
         let live = world.platform.objects().await?.into_iter().filter(|found| {
-            TYPES.iter().any(|kind| kind.collection == found.collection) && found.object["status"] != "deleted"
+            let is_lasting = TYPES.iter().any(|kind| kind.collection == found.collection && !kind.is_history());
+            is_lasting && found.object["status"] != "deleted"
+        });
+        // A deployment changes these, with no step for its service.
+        let live = live.map(|mut found| {
+            for field in
+                ["status", "service_url", "running_version_id"].iter().filter(|_| found.collection == "services")
+            {
+                found.object[field] = Json::Null;
+            }
+            found
         });
         Ok(Self {
             objects: live.map(|found| (found.id().to_owned(), (found.collection, found.object))).collect(),
@@ -62,18 +72,34 @@ fn effects(before: &Picture, after: &Picture) -> Vec<String> {
 fn promises(steps: &Json) -> Vec<String> {
     let mut promises = Vec::new();
     for step in items(steps) {
-        let (stays, in_stack_only) = (text(&step["note"]).contains("stays"), step["note"] == "in the stack only");
+        let note = text(&step["note"]);
+        let is_deployment = text(&step["type"]).ends_with(":ServiceDeploymentResource");
         let words: &[&str] = match text(&step["action"]) {
-            "delete" if !text(&step["note"]).starts_with("from the stack only") => &["gone"],
-            "replace" if !stays => &["gone", "made"],
+            "delete" => &["gone"],
+            _ if note.starts_with("in the stack only") || note.ends_with("nothing is deleted") => &[],
+            "replace" if !note.contains("stays") => &["gone", "made"],
+            _ if is_deployment => &[],
             "create" | "replace" => &["made"],
-            "update" if !in_stack_only => &["changed"],
+            "update" => &["changed"],
             _ => &[],
         };
         promises.extend(words.iter().map(|word| format!("{word} {}", name_in(step))));
     }
     promises.sort();
     promises
+}
+
+/// The effects have to be just those that the steps promise. An object that is taken back may also be updated.
+fn ensure_kept(steps: &Json, effects: &[String]) -> Result<()> {
+    let taken_back = items(steps).iter().filter(|step| step["action"] == "takeBack");
+    let allowed: Vec<String> = taken_back.map(|step| format!("changed {}", name_in(step))).collect();
+    let unforeseen = effects.iter().filter(|effect| !allowed.contains(effect));
+    ensure!(unforeseen.eq(&promises(steps)), "the steps are {steps}\n but the effects are {effects:?}");
+    Ok(())
+}
+
+fn allowing_losses(plan: &Json) -> String {
+    items(&plan["dataLoss"]).iter().map(|loss| format!(" --allow-data-loss {}", text(&loss["id"]))).collect()
 }
 
 fn ensure_values(steps: &Json, world: &World, after: &Picture, names_are_bound: bool) -> Result<()> {
@@ -153,8 +179,7 @@ impl Trial {
             self.meddle(world, refresh).await?;
         }
         let is_allowed = self.random.u8(..5) > 0;
-        let losses = items(&plan["dataLoss"]).iter().filter(|_| is_allowed);
-        let flags: String = losses.map(|loss| format!(" --allow-data-loss {}", text(&loss["id"]))).collect();
+        let flags = if is_allowed { allowing_losses(&plan) } else { String::new() };
         if self.random.u8(..4) == 0 {
             let method = ["POST", "DELETE", "PATCH"][self.random.usize(..3)];
             world.platform.add_fault(json!({"method": method, "skip": self.random.u8(..2), "status": 403})).await?;
@@ -172,11 +197,7 @@ impl Trial {
 
         let was_struck = world.last.requests.iter().any(|request| request.injected);
         let outcome = if result["exitStatus"] == 0 {
-            ensure!(
-                effects == promises(&plan["steps"]),
-                "the plan was {}\n but the effects are {effects:?}",
-                plan["steps"]
-            );
+            ensure_kept(&plan["steps"], &effects).map_err(|error| anyhow!("in the plan, {error}"))?;
             ensure_values(&plan["steps"], world, &after, !file.is_empty())?;
             self.needs_refresh = false;
             self.editor.settle(world);
@@ -193,11 +214,7 @@ impl Trial {
             }
         };
         if result["applied"] == true {
-            ensure!(
-                effects == promises(&result["steps"]),
-                "it reports {}\n but the effects are {effects:?}",
-                result["steps"]
-            );
+            ensure_kept(&result["steps"], &effects).map_err(|error| anyhow!("in the result, {error}"))?;
             for step in items(&result["steps"]) {
                 self.count(&format!("{} steps", text(&step["action"])));
             }
@@ -205,6 +222,24 @@ impl Trial {
         self.count(outcome);
         Ok(["applied", "failed halfway"].contains(&outcome))
     }
+}
+
+/// The same property for one history that is too rare for chance. Later steps see the plan's output.
+#[then("apply does to the platform what plan says")]
+async fn one_case(world: &mut World) -> Result<()> {
+    let plan = infra(world, "plan").await?;
+    let shown = std::mem::take(&mut world.last);
+    shown.succeeded()?;
+    let before = Picture::take(world).await?;
+    let result = infra(world, &format!("apply --yes{}", allowing_losses(&plan))).await?;
+    world.last.succeeded()?;
+    let after = Picture::take(world).await?;
+    let effects = effects(&before, &after);
+    ensure_kept(&plan["steps"], &effects)?;
+    ensure_kept(&result["steps"], &effects)?;
+    ensure_values(&plan["steps"], world, &after, false)?;
+    world.last = shown;
+    Ok(())
 }
 
 fn setting(name: &str, default: u64) -> Result<u64> {
@@ -221,8 +256,7 @@ async fn random_cases(world: &mut World, cases: u64, seed: u64) -> Result<()> {
     ensure!(infra(world, "apply --yes").await?["exitStatus"] == 0, "the first apply failed");
     for case in 1..=cases {
         let before = world.program.clone();
-        let began =
-            trial.case(world).await.map_err(|error| anyhow::anyhow!("case {case} of the seed {seed}: {error:#}"))?;
+        let began = trial.case(world).await.map_err(|error| anyhow!("case {case} of the seed {seed}: {error:#}"))?;
         if !began {
             world.program = before;
         }

@@ -6,7 +6,7 @@ use agentcloud_protocol::split_urn;
 use anyhow::{Error, Result, anyhow};
 
 use crate::printing::lines::{inline, verb};
-use crate::reading::changes::Change;
+use crate::reading::changes::{Change, is_same_but_for_spacing};
 use crate::reading::diagnostic::{Departure, Refusal};
 use crate::reading::schema::short_type;
 use crate::reading::state::{Digests, STACK, State};
@@ -22,7 +22,7 @@ pub fn listed(reasons: &[String]) -> String {
 
 /// `since` is such as `the plan was saved`.
 pub fn outdated(what: &str, since: &str, reasons: &[String]) -> Error {
-    anyhow!("{what} has changed since {since}, so it was not applied:{}\nhint: plan again", listed(reasons))
+    anyhow!("{what} has changed since {since}, so the plan was not applied:{}\nhint: plan again", listed(reasons))
 }
 
 pub fn named(urn: &str) -> String {
@@ -54,8 +54,18 @@ fn subject(step: &Step) -> String {
     format!("{} {}", short_type(&step.r#type), step.name)
 }
 
+/// Such as `create Database db`.
+pub fn in_short(step: &Step) -> String {
+    format!("{} {}", verb(step.action), subject(step))
+}
+
 fn change_of<'a>(step: &'a Step, property: &str) -> Option<&'a Change> {
     step.changes.iter().find(|change| change.property == property)
+}
+
+/// An earlier release showed a text as the platform had trimmed it.
+fn has_same_old_value(then: &Change, now: &Change) -> bool {
+    then.old == now.old || then.old.as_ref().zip(now.old.as_ref()).is_some_and(|(a, b)| is_same_but_for_spacing(a, b))
 }
 
 /// Each step beside its like among `others`. One URN can have several deletes, which are then paired in order.
@@ -70,13 +80,13 @@ pub fn differences(approved: &[Step], fresh: &[Step]) -> Vec<String> {
     let mut reasons = Vec::new();
     for (now, then) in paired(fresh, approved) {
         let Some(then) = then else {
-            reasons.push(format!("not in the plan: {} {}", verb(now.action), subject(now)));
+            reasons.push(format!("not in the plan: {}", in_short(now)));
             continue;
         };
         let properties: BTreeSet<_> = then.changes.iter().chain(&now.changes).map(|change| &change.property).collect();
         reasons.extend(properties.into_iter().filter_map(|property| {
             let how = match (change_of(then, property), change_of(now, property)) {
-                (Some(then), Some(now)) if then.old == now.old => return None,
+                (Some(then), Some(now)) if has_same_old_value(then, now) => return None,
                 (Some(then), Some(now)) => {
                     format!("is now {}, not {}", inline(now.old.as_ref()), inline(then.old.as_ref()))
                 }
@@ -87,7 +97,7 @@ pub fn differences(approved: &[Step], fresh: &[Step]) -> Vec<String> {
         }));
     }
     let dropped = paired(approved, fresh).into_iter().filter(|(_, now)| now.is_none());
-    reasons.extend(dropped.map(|(then, _)| format!("no longer to be done: {} {}", verb(then.action), subject(then))));
+    reasons.extend(dropped.map(|(then, _)| format!("no longer to be done: {}", in_short(then))));
     reasons
 }
 
@@ -107,7 +117,7 @@ pub fn in_words(refusal: &Refusal, approved: &[Step], fresh: &[Step]) -> String 
         }
         Departure::Step(op) => format!("not in the plan: {op} of {subject}"),
         Departure::MissingStep => format!("{subject}: a step of the plan is no longer to be done"),
-        Departure::Other => format!("{subject}: not as the plan has it"),
+        Departure::Other => format!("{subject}: it differs from the plan"),
     }
 }
 

@@ -2,10 +2,12 @@
 
 use anyhow::Result;
 
-use super::{other_stacks, ownership};
+use super::other_stacks;
+use super::ownership::{self, Taken};
 use crate::printing::findings::Conflict;
 use crate::printing::report::Report;
 use crate::reading::event_log::{EngineStep, Op};
+use crate::reading::fates::TakeBack;
 use crate::reading::state::{Resource, STACK, State};
 use crate::running::stack::Stack;
 
@@ -43,23 +45,34 @@ async fn with_other_stacks(stack: &Stack<'_>, mut conflicts: Vec<Conflict>) -> R
     Ok(conflicts)
 }
 
-/// The objects that these steps would create, but that exist already. Those that are `known` are left out.
+/// The objects that these steps would create, but that exist already: those that are in the way, and those that are
+/// taken back. Conflicts that are `known` are left out.
 pub async fn of_plan(
     stack: &Stack<'_>,
     steps: &[EngineStep],
     state: &State,
     known: &[Conflict],
     report: &mut Report,
-) -> Result<Vec<Conflict>> {
+) -> Result<(Vec<Conflict>, Vec<TakeBack>)> {
+    let mut found = ownership::taken(stack, steps, state, report).await?;
+    found.retain(|taken| known.iter().all(|known| known.id != taken.conflict.id));
+    let with_remedy = |Taken { wanted, conflict, .. }: &Taken| {
+        let is_new = state.resources.iter().all(|held| held.urn != wanted.urn);
+        let import = import_command(wanted, &conflict.id, &["--generate-code=false"], state).filter(|_| is_new);
+        Conflict { remedy: Vec::from_iter(import), ..conflict.clone() }
+    };
+    let checked = with_other_stacks(stack, found.iter().map(with_remedy).collect()).await?;
+
     let mut conflicts = Vec::new();
-    for (wanted, conflict) in ownership::taken(stack, steps, state, report).await? {
-        if known.iter().all(|known| known.id != conflict.id) {
-            let is_new = state.resources.iter().all(|held| held.urn != wanted.urn);
-            let import = import_command(wanted, &conflict.id, &["--generate-code=false"], state).filter(|_| is_new);
-            conflicts.push(Conflict { remedy: Vec::from_iter(import), ..conflict });
+    let mut take_backs = Vec::new();
+    for (taken, conflict) in found.iter().zip(checked) {
+        // The provider cannot see that another stack has imported a retained object since.
+        match taken.is_its_former_object && conflict.held_by.is_none() {
+            true => take_backs.push(TakeBack { urn: conflict.urn, id: conflict.id }),
+            false => conflicts.push(conflict),
         }
     }
-    with_other_stacks(stack, conflicts).await
+    Ok((conflicts, take_backs))
 }
 
 /// The objects that an update made, but did not live to record. Only its pending operations have a generated name.
@@ -74,14 +87,18 @@ pub async fn left_behind(stack: &Stack<'_>, state: &State, report: &mut Report) 
         diffs: Vec::new(),
         replaced_by: Vec::new(),
         logical: true,
+        reuses_object: false,
     };
     let steps: Vec<EngineStep> = state.pending_creates().map(as_step).collect();
     if steps.is_empty() {
         return Ok(Vec::new());
     }
     let found = ownership::taken(stack, &steps, state, report).await?;
-    let conflicts = found.into_iter().filter(|(_, conflict)| conflict.held_as.is_none()).map(|(made, conflict)| {
-        Conflict { remedy: recovery(made, &conflict.id, state), left_behind: true, ..conflict }
+    let made = found.into_iter().filter(|taken| taken.conflict.held_as.is_none() && taken.conflict.collision.is_none());
+    let conflicts = made.map(|Taken { wanted, conflict, .. }| Conflict {
+        remedy: recovery(wanted, &conflict.id, state),
+        left_behind: true,
+        ..conflict
     });
     with_other_stacks(stack, conflicts.collect()).await
 }

@@ -4,7 +4,8 @@ use agentcloud_protocol::split_urn;
 use anyhow::{Result, bail, ensure};
 
 use crate::printing::console::shell_word;
-use crate::printing::findings::{DataLoss, pulumi_command};
+use crate::printing::findings::DataLoss;
+use crate::printing::invocation::Invocation;
 use crate::printing::prompt::{self, Consent, DECLINED};
 use crate::reading::event_log::{EngineStep, Op};
 use crate::reading::schema::DATABASE;
@@ -17,7 +18,7 @@ struct Plan<'a> {
     steps: Vec<&'a EngineStep>,
     /// The databases of the state, as it was before any refresh.
     held: Vec<&'a Resource>,
-    invocation: &'a str,
+    invocation: &'a Invocation,
 }
 
 /// `None` if it is secret or not known yet.
@@ -43,11 +44,19 @@ impl Plan<'_> {
         let is_its_replacement = |step: &&&EngineStep| {
             step.op == Op::Replace && step.old.as_ref().is_some_and(|own| (&own.urn, &own.id) == (&old.urn, &old.id))
         };
-        if let Some(new) = self.steps.iter().find(is_its_replacement).and_then(|step| step.new.as_ref()) {
-            return self.replaced(old, new);
+        let replacement = self.steps.iter().find(is_its_replacement);
+        match replacement.and_then(|step| Some((step.reuses_object, step.new.as_ref()?))) {
+            Some((false, new)) => return self.replaced(old, new),
+            Some((true, _)) => {
+                let cause = "would be deleted, as the program goes back to the database that it had before".into();
+                return self.loss(old, Action::Delete, cause, "if it has any data, copy that out first".into());
+            }
+            None => {}
         }
-        let forget = pulumi_command(self.invocation, &["state", "delete", &old.urn]);
-        let mut way_to_keep = format!("put it back into the program, or take it out of the stack alone with: {forget}");
+        let forget = self.invocation.pulumi(&["state", "delete", &old.urn]);
+        let mut way_to_keep = format!(
+            "put it back into the program, or take it out of the stack and leave it on the platform with: {forget}"
+        );
         let mut cause = "would be deleted, as the program no longer declares it".to_owned();
         let successor = self.created().find(|new| new.name() == old.name()).or(self.created().next());
         if old.delete {
@@ -78,9 +87,11 @@ impl Plan<'_> {
                 format!("name it {now} in the program, or name it {wanted} again on the platform"),
             ),
             Some((now, wanted)) => (format!("its name changes to {wanted}"), format!("name it {now} in the program")),
-            None => ("an option or an input demands it".into(), "undo that change of the program".into()),
+            None => ("an option or `--replace` asks for that".into(), "leave out that option or flag".into()),
         };
-        let way_to_keep = format!("{way_to_keep}; or apply the option `retainOnDelete` to it first");
+        let way_to_keep = format!(
+            "{way_to_keep}; or first apply the option `retainOnDelete` on its own, and give the new one another name"
+        );
         self.loss(old, Action::Replace, format!("would be replaced, as {cause}"), way_to_keep)
     }
 
@@ -99,7 +110,7 @@ impl Plan<'_> {
 }
 
 /// `before` is the state before any refresh.
-pub fn find(steps: &[EngineStep], before: &State, invocation: &str) -> Vec<DataLoss> {
+pub fn find(steps: &[EngineStep], before: &State, invocation: &Invocation) -> Vec<DataLoss> {
     let plan = Plan {
         steps: steps.iter().filter(|step| step.r#type == DATABASE && step.op != Op::Refresh).collect(),
         held: before.resources.iter().filter(|held| held.r#type == DATABASE && held.holds_object()).collect(),

@@ -6,7 +6,7 @@ use anyhow::Result;
 use serde_json::{Map, Value};
 
 use crate::checks::providers;
-use crate::printing::findings::Conflict;
+use crate::printing::findings::{Collision, Conflict};
 use crate::printing::report::Report;
 use crate::reading::event_log::{EngineStep, Op};
 use crate::reading::schema::{RULE, ResourceSchema, Schema};
@@ -19,20 +19,24 @@ use crate::running::stack::Stack;
 const SINGLE_LOOKS: usize = 8;
 
 /// An object that the plan counts on not to exist.
-struct Claim<'a> {
+struct Claim<'a, 's> {
     step: &'a EngineStep,
     wanted: &'a Resource,
-    of_type: &'a ResourceSchema,
-    /// What the plan has deleted by then.
-    freed: &'a [&'a str],
+    of_type: &'s ResourceSchema,
+    /// The IDs of the objects that the plan has deleted by then.
+    freed: &'s [&'a str],
 }
 
-/// The values that tell the object from others of its type and project, however its references are spelled.
-fn identity<'a>(resource: &'a Resource, of_type: &ResourceSchema) -> Vec<Option<&'a str>> {
-    let value =
-        |input| if of_type.is_reference(input) { resource.reference(input) } else { resource.text_input(input) };
-    of_type.identity().into_iter().map(value).collect()
+/// An object that exists, and whose name a resource of the plan asks for.
+pub struct Taken<'a> {
+    pub wanted: &'a Resource,
+    pub conflict: Conflict,
+    /// The resource had this object before, so the provider takes it back.
+    pub is_its_former_object: bool,
 }
+
+/// The provider's hidden input that lists the objects which a resource has replaced.
+const REPLACED: &str = "__replaced";
 
 /// An input that is not set is null, which the plugin takes to mean just that.
 fn query<'a>(resource: &Resource, inputs: impl IntoIterator<Item = &'a str>) -> Map<String, Value> {
@@ -40,13 +44,13 @@ fn query<'a>(resource: &Resource, inputs: impl IntoIterator<Item = &'a str>) -> 
     inputs.into_iter().chain(["projectId"]).map(filter).collect()
 }
 
-impl<'a> Claim<'a> {
-    fn of(step: &'a EngineStep, schema: &'a Schema, freed: &'a [&'a str]) -> Option<Self> {
+impl<'a, 's> Claim<'a, 's> {
+    fn of(step: &'a EngineStep, schema: &'s Schema, freed: &'s [&'a str]) -> Option<Self> {
         let (of_type, wanted) = (schema.resources.get(&step.r#type)?, step.new.as_ref()?);
         let makes_an_object = match (&step.op, &step.old) {
             (Op::Create | Op::CreateReplacement, _) => !of_type.identity().is_empty(),
             // A rule's update grants a new one.
-            (Op::Update, Some(old)) => step.r#type == RULE && identity(old, of_type) != identity(wanted, of_type),
+            (Op::Update, Some(old)) => step.r#type == RULE && old.identity(of_type) != wanted.identity(of_type),
             _ => false,
         };
         // Events hide a secret name; the create itself still refuses to overwrite.
@@ -60,20 +64,57 @@ impl<'a> Claim<'a> {
         (&self.step.r#type, self.wanted.text_input("projectId"), role)
     }
 
-    fn conflict_with(&self, id: String, holder: Option<&Resource>) -> Option<Conflict> {
-        let is_its_own = self.step.old.as_ref().is_some_and(|old| old.id == id && holder.is_some());
-        let is_harmless = holder.is_some_and(|holder| {
-            // The provider lets a rule or a binding pass from one name in the program to another.
-            !self.of_type.is_named() || holder.urn == self.step.urn || self.freed.contains(&holder.urn.as_str())
-        });
-        let (urn, r#type) = (self.step.urn.clone(), self.step.r#type.clone());
-        (!is_its_own && !is_harmless).then(|| Conflict {
-            urn,
-            r#type,
+    /// Whether the resource has replaced this object earlier. `holder` is the entry of the state that has the object.
+    fn has_replaced(&self, id: &str, holder: Option<&Resource>) -> bool {
+        let Some(replaced) = self.wanted.inputs.get(REPLACED) else { return false };
+        let entries = replaced.as_array().map_or(std::slice::from_ref(replaced), Vec::as_slice);
+        // The entry for an object that had a secret input is secret too, so only the state can tell of that one.
+        let awaits_deletion = holder.is_some_and(|holder| holder.urn == self.step.urn);
+        holder.is_none_or(|holder| holder.delete)
+            && entries.iter().any(|entry| entry["id"] == id || (is_secret(entry) && awaits_deletion))
+    }
+
+    /// Why the object that has the name is in the way, if it is or was the resource's own.
+    fn collision(&self, id: &str, holder: Option<&Resource>) -> Option<Collision> {
+        match self.step.old.as_ref().filter(|old| old.id == id && !old.external) {
+            Some(old) if old.pending_replacement => old.retain_on_delete.then_some(Collision::RetainedEarlier),
+            Some(old) if old.retain_on_delete => Some(Collision::Retained),
+            Some(_) => Some(Collision::CreatesFirst),
+            None => holder.filter(|holder| holder.delete && holder.urn == self.step.urn).map(|_| Collision::Replaced),
+        }
+    }
+
+    /// Whether the object has the resource's values in each input that no update can change.
+    async fn fits(&self, id: &String, plugin: &Plugin) -> Result<bool> {
+        let live = plugin.read_all(&self.step.r#type, [id]).await?.pop().unwrap_or_default();
+        let agrees = |input: &String| match self.wanted.text_input(input).zip(live.text_input(input)) {
+            Some((wanted, live)) => wanted.eq_ignore_ascii_case(live) || is_unknown(&self.wanted.inputs[input]),
+            None => true,
+        };
+        Ok(self.of_type.fixed_inputs().all(agrees))
+    }
+
+    /// `None` if the object that exists is not in the resource's way.
+    async fn judge(&self, id: String, holder: Option<&Resource>, plugin: &Plugin) -> Result<Option<Taken<'a>>> {
+        // The provider lets a rule or a binding pass from one name in the program to another.
+        if self.freed.contains(&id.as_str()) || (holder.is_some() && !self.of_type.is_named()) {
+            return Ok(None);
+        }
+        let has_replaced = self.has_replaced(&id, holder);
+        let is_its_former_object = has_replaced && self.fits(&id, plugin).await?;
+        let collision = match has_replaced {
+            true => Some(Collision::Replaced),
+            false => self.collision(&id, holder).filter(|_| self.of_type.is_named()),
+        };
+        let conflict = Conflict {
+            urn: self.step.urn.clone(),
+            r#type: self.step.r#type.clone(),
             id,
             held_as: holder.map(|holder| holder.urn.clone()),
+            collision,
             ..Conflict::default()
-        })
+        };
+        Ok(Some(Taken { wanted: self.wanted, conflict, is_its_former_object }))
     }
 }
 
@@ -83,13 +124,12 @@ pub async fn taken<'a>(
     steps: &'a [EngineStep],
     state: &State,
     report: &mut Report,
-) -> Result<Vec<(&'a Resource, Conflict)>> {
+) -> Result<Vec<Taken<'a>>> {
     let schema = stack.plugin.schema().await?;
-    let deleted: Vec<&str> =
-        steps.iter().filter(|step| step.op == Op::DeleteReplaced).map(|step| step.urn.as_str()).collect();
+    let deleted: Vec<&str> = steps.iter().filter_map(EngineStep::deleted_object).map(|old| old.id.as_str()).collect();
     let mut deleted_so_far = 0;
     let claims = steps.iter().filter_map(|step| {
-        deleted_so_far += usize::from(step.op == Op::DeleteReplaced);
+        deleted_so_far += usize::from(step.deleted_object().is_some());
         Claim::of(step, &schema, &deleted[..deleted_so_far]).map(|claim| (claim.wanted, claim))
     });
     let resources = state.resources.iter().chain(steps.iter().filter_map(|step| step.new.as_ref()));
@@ -97,7 +137,9 @@ pub async fn taken<'a>(
 
     // A refresh in the preview may have corrected an ID.
     let refreshed = steps.iter().filter(|step| step.op != Op::Refresh).filter_map(|step| step.old.as_ref());
-    let owned = refreshed.chain(&state.resources).filter(|resource| resource.holds_object());
+    // Of several entries for one object the last one counts, so those that await their deletion come first.
+    let (replaced, current): (Vec<_>, Vec<_>) = state.resources.iter().partition(|resource| resource.delete);
+    let owned = refreshed.chain(replaced).chain(current).filter(|resource| resource.holds_object());
     let holders: HashMap<String, &Resource> =
         owned.flat_map(|held| held.ids(&schema).into_iter().map(move |id| (id, held))).collect();
     let held: HashSet<String> = holders.keys().cloned().collect();
@@ -108,24 +150,22 @@ pub async fn taken<'a>(
         claims.iter().for_each(|claim| by_collection.entry(claim.collection()).or_default().push(claim));
         let group_size = if claims.len() <= SINGLE_LOOKS { 1 } else { usize::MAX };
         let groups = by_collection.values().flat_map(|claims| claims.chunks(group_size));
-        found.extend(all_of(groups.map(|claims| existing(stack.plugin, claims, &held))).await?.concat());
+        for (claim, id) in all_of(groups.map(|claims| existing(stack.plugin, claims, &held))).await?.concat() {
+            let holder = holders.get(&id).copied();
+            found.extend(claim.judge(id, holder, stack.plugin).await?);
+        }
     }
     stack.plugin.configure(&stack.project_id, stack.api_url.as_deref()).await?;
-    let conflicts =
-        found.into_iter().filter_map(|(claim, id)| claim.conflict_with(id.clone(), holders.get(&id).copied()));
-    let wanted: HashMap<&String, &Resource> =
-        steps.iter().filter_map(|step| Some((&step.urn, step.new.as_ref()?))).collect();
-    let mut conflicts: Vec<_> = conflicts.map(|conflict| (wanted[&conflict.urn], conflict)).collect();
-    conflicts.sort_by(|a, b| a.0.urn.cmp(&b.0.urn));
-    Ok(conflicts)
+    found.sort_by(|a, b| a.wanted.urn.cmp(&b.wanted.urn));
+    Ok(found)
 }
 
 /// The claims of one collection whose object exists, each with its ID.
-async fn existing<'a>(
+async fn existing<'c, 'a, 's>(
     plugin: &Plugin,
-    claims: &[&'a Claim<'a>],
+    claims: &[&'c Claim<'a, 's>],
     held: &HashSet<String>,
-) -> Result<Vec<(&'a Claim<'a>, String)>> {
+) -> Result<Vec<(&'c Claim<'a, 's>, String)>> {
     let (first @ Claim { wanted, of_type, .. }, (token, _, role)) = (claims[0], claims[0].collection());
     if claims.len() == 1 {
         let found = plugin.list(token, query(wanted, of_type.identity())).await?.pop();
@@ -137,9 +177,6 @@ async fn existing<'a>(
     let by_name =
         listed.iter().filter(|_| of_type.is_named()).map(|found| (vec![Some(found.name.as_str())], &found.id));
     let ids: HashMap<_, _> =
-        by_name.chain(strangers.iter().map(|found| (identity(found, of_type), &found.id))).collect();
-    Ok(claims
-        .iter()
-        .filter_map(|claim| Some((*claim, (*ids.get(&identity(claim.wanted, of_type))?).clone())))
-        .collect())
+        by_name.chain(strangers.iter().map(|found| (found.identity(of_type), &found.id))).collect();
+    Ok(claims.iter().filter_map(|claim| Some((*claim, (*ids.get(&claim.wanted.identity(of_type))?).clone()))).collect())
 }

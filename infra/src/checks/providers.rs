@@ -2,10 +2,9 @@
 
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 
-use agentcloud_protocol::split_urn;
-
 use crate::printing::report::Report;
 use crate::reading::diagnostic::Diagnostic;
+use crate::reading::events::Events;
 use crate::reading::state::Resource;
 use crate::reading::values::is_unknown;
 use crate::running::stack::Stack;
@@ -18,6 +17,21 @@ fn api_url<'a>(provider: &'a Resource, stack: &'a Stack) -> Result<Option<&'a st
         _ if mappings.is_some() => Err("it has credentials of its own"),
         Some(url) if is_unknown(url) || !url.is_string() => Err("its apiUrl is secret or not known yet"),
         _ => Ok(provider.text_input("apiUrl")),
+    }
+}
+
+/// A test of whether a resource of these events is in the stack's own project, on the stack's own API.
+pub fn is_in_the_stacks_project<'a>(events: &'a Events, stack: &'a Stack) -> impl Fn(&Resource) -> bool {
+    let providers = events.begun.iter().filter(|step| step.r#type == "pulumi:providers:agentcloud");
+    let providers: HashMap<&str, &Resource> =
+        providers.filter_map(|step| Some((step.urn.as_str(), step.resource()?))).collect();
+    move |resource| {
+        let is_on_the_api = match providers.get(resource.provider_urn()) {
+            Some(provider) => api_url(provider, stack) == Ok(stack.api_url.as_deref()),
+            // What the stack does not hold has no provider.
+            None => resource.provider.is_empty() || resource.has_default_provider(),
+        };
+        is_on_the_api && resource.text_input("projectId") == Some(&stack.project_id)
     }
 }
 
@@ -36,7 +50,7 @@ pub fn by_api<'a, T>(
         let url = match by_urn.get(urn) {
             Some(provider) => api_url(provider, stack),
             // Older engines give no events for a default provider.
-            None if split_urn(urn).1.starts_with("default") => Ok(stack.api_url.as_deref()),
+            None if resource.has_default_provider() => Ok(stack.api_url.as_deref()),
             None => Err("its settings are not known"),
         };
         match url {

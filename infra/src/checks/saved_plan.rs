@@ -9,12 +9,16 @@ use serde_json::Value;
 
 use crate::reading::changes::Change;
 use crate::reading::engine_plan::EnginePlan;
+use crate::reading::event_log::{EngineStep, Op};
+use crate::reading::events::Events;
 use crate::reading::state::Digests;
-use crate::reading::steps::Step;
+use crate::reading::steps::{self, Step};
 use crate::running::project::short_name;
 use crate::running::stack::Stack;
 
-pub const FORMAT: u64 = 1;
+pub const FORMAT: u64 = 2;
+/// Its steps are Pulumi's own: each delete is listed as one, and a take-back as a replacement.
+const FIRST_FORMAT: u64 = 1;
 
 #[derive(Deserialize, Serialize)]
 pub struct SavedPlan {
@@ -47,6 +51,25 @@ pub struct Targets {
     pub replace: BTreeSet<String>,
 }
 
+impl Origin {
+    /// Brings the steps of a plan in the first format up to date. Wherever that format words a resource's steps
+    /// otherwise, they are taken from a fresh plan. The engine still holds those resources to the saved one.
+    pub fn upgrade(&mut self, fresh: &[Step], preview: &Events) {
+        if self.format_version != FIRST_FORMAT {
+            return;
+        }
+        let sends_nothing = |step: &EngineStep| match step.op {
+            Op::Read => step.old.as_ref().is_some_and(|old| !old.external),
+            _ => step.reuses_object || (step.deletes() && step.deleted_object().is_none()),
+        };
+        let urns: BTreeSet<&String> = preview.begun.iter().filter(|it| sends_nothing(it)).map(|it| &it.urn).collect();
+        let is_reworded = |step: &Step| step.urn.as_ref().is_some_and(|urn| urns.contains(urn));
+        self.steps.retain(|step| !is_reworded(step));
+        self.steps.extend(fresh.iter().filter(|step| is_reworded(step)).cloned());
+        steps::sort(&mut self.steps);
+    }
+}
+
 impl SavedPlan {
     pub fn write(&self, file: &Path) -> Result<()> {
         std::fs::write(file, serde_json::to_vec_pretty(self)?)
@@ -54,15 +77,16 @@ impl SavedPlan {
     }
 
     /// Fails unless the plan was made for this stack.
-    pub fn read(file: &Path, stack: &Stack, invocation: &str) -> Result<Self> {
-        let (name, hint) = (file.display(), format!("hint: make it with `{invocation} plan --plan-file`"));
+    pub fn read(file: &Path, stack: &Stack) -> Result<Self> {
+        let name = file.display();
+        let hint = "hint: make it with `agentcloud-infra plan --plan-file FILE`";
         ensure!(file.is_file(), "there is no plan file {name}\n{hint}");
         let bytes = std::fs::read(file).with_context(|| format!("cannot read {name}"))?;
         // The parser's own words could quote a value.
         let Ok(plan) = serde_json::from_str::<Value>(&encoding_rs::UTF_8.decode(&bytes).0) else {
-            bail!("{name} is no plan, or is cut short\n{hint}");
+            bail!("{name} is not a plan file, or is incomplete\n{hint}");
         };
-        let is_ours = plan["agentcloud"]["formatVersion"] == FORMAT;
+        let is_ours = [FIRST_FORMAT, FORMAT].iter().any(|format| plan["agentcloud"]["formatVersion"] == *format);
         let Some(plan) = serde_json::from_value::<Self>(plan).ok().filter(|_| is_ours) else {
             bail!(
                 "{name} was not saved by this release of the command, so it is not known what it was made from\n{hint}"

@@ -7,6 +7,7 @@ use std::collections::{BTreeMap, HashSet};
 
 use anyhow::{Context, Result, bail};
 
+use super::aftermath;
 use super::arguments::ApplyOptions;
 use super::inspection::output_line;
 use super::review::{self, Basis, Review};
@@ -19,7 +20,6 @@ use crate::reading::engine_plan::Binding;
 use crate::reading::events::{Events, Operation};
 use crate::reading::schema::ROLE;
 use crate::reading::steps::{self, Action, Step};
-use crate::reading::values::{SECRET, has_masked_text, unmasked};
 use crate::running::stack::Stack;
 
 /// A value that only an update can tell may call for steps that no preview showed. The engine stops there, and the
@@ -38,7 +38,7 @@ struct Apply<'a> {
 }
 
 pub async fn run(mut stack: Stack<'_>, options: &ApplyOptions, consent: Consent, report: &mut Report) -> Result<()> {
-    let saved = options.plan_file.as_ref().map(|file| SavedPlan::read(file, &stack, &report.invocation)).transpose()?;
+    let saved = options.plan_file.as_ref().map(|file| SavedPlan::read(file, &stack)).transpose()?;
     if saved.is_some() || !consent.given {
         stack.pulumi.leave_new_ids_unknown();
     }
@@ -54,7 +54,8 @@ pub async fn run(mut stack: Stack<'_>, options: &ApplyOptions, consent: Consent,
     }
     if report.applied {
         steps::sort(&mut apply.done);
-        (report.steps, report.changes) = (apply.done, apply.counts);
+        report.steps = apply.done;
+        report.changes = apply.counts;
     }
     result
 }
@@ -87,7 +88,13 @@ impl Apply<'_> {
             let events = self.update(&basis, &review, binding).await?;
             let done = self.count(&events, &review, report);
             if events.refusals.is_empty() || !events.failed_steps.is_empty() || events.gap.is_some() {
-                return self.conclude(&events, report).await;
+                let concluded = self.conclude(&events, report);
+                if concluded.is_err() && events.gap.is_none() && !events.failed_steps.is_empty() {
+                    // The update's own error matters more than one of this look at the platform.
+                    _ = aftermath::tell_what_runs(&self.stack, &events, report).await;
+                    aftermath::list_steps_left(&review.steps, &done, report);
+                }
+                return concluded;
             }
             if self.done.is_empty() {
                 return self.refuse(&events, &basis, &review, report).await;
@@ -104,14 +111,14 @@ impl Apply<'_> {
             if !is_approved && binding == Binding::Outputs {
                 let reasons = approval::listed(&approval::differences(&approved, &review.steps));
                 bail!(
-                    "the update stopped halfway, as the rest is not what the saved plan has:{reasons}\nhint: plan again"
+                    "the update stopped halfway, as its remaining steps differ from the saved plan:{reasons}\nhint: plan again"
                 );
             }
-            report.tell("\nThe update went as far as its plan did. This is the rest.\n");
+            report.tell("\nThe update needs steps that the first plan could not foresee. This is the rest.\n");
         }
         bail!(
             "the update stopped halfway, as each of {MOST_ROUNDS} plans led to steps that it could not foresee\n\
-             hint: declare no resource inside a callback that waits for an output"
+             hint: move resources out of callbacks that wait for an output, such as `apply`"
         )
     }
 
@@ -124,7 +131,9 @@ impl Apply<'_> {
     }
 
     async fn first_plan(&self, saved: Option<SavedPlan>, report: &mut Report) -> Result<(Basis, Review, Binding)> {
-        let (stack, state) = (&self.stack, self.stack.state().await?);
+        let stack = &self.stack;
+        let is_plain = saved.is_none() && !self.options.refresh && self.options.targets.is_empty();
+        let (state, early_preview) = review::read_state(stack, is_plain).await?;
         let origin = saved.as_ref().map(|saved| &saved.origin);
         origin.map(|origin| approval::ensure_same_state(&origin.state, &state, SAVED)).transpose()?;
         let refresh = self.options.refresh || origin.is_some_and(|origin| origin.refresh);
@@ -137,10 +146,11 @@ impl Apply<'_> {
         if origin.is_none_or(|origin| self.consent.given && !origin.loses_data) {
             basis.save_refresh(stack, report).await?;
         }
-        let review = Review::make(stack, &basis, report).await?;
-        let Some(SavedPlan { origin, engine }) = saved else {
+        let review = Review::make_with(stack, &basis, early_preview, report).await?;
+        let Some(SavedPlan { mut origin, engine }) = saved else {
             return Ok((basis, review, if self.consent.given { Binding::Steps } else { Binding::Inputs }));
         };
+        origin.upgrade(&review.steps, &review.preview);
         let saved = Review { steps: origin.steps, outputs: origin.outputs, engine_plan: engine, ..review.clone() };
         self.ensure_unchanged(&saved.differences(&review))?;
         Ok((basis, saved, Binding::Outputs))
@@ -152,8 +162,11 @@ impl Apply<'_> {
         std::fs::write(&file, plan).context("cannot write the plan to the temporary folder")?;
         // Where time has passed, or the platform is read again, Pulumi's own preview checks all before any change.
         let skip_preview = format!("--skip-preview={}", binding == Binding::Steps && !basis.refresh);
-        let arguments = ["up", "--yes", &skip_preview, &format!("--plan={}", file.display())];
-        basis.operate(&self.stack, Operation::Update, "applying", &arguments).await
+        let flags = [vec![skip_preview, format!("--plan={}", file.display())], basis.flags()].concat();
+        let arguments: Vec<&str> = ["up", "--yes"].into_iter().chain(flags.iter().map(String::as_str)).collect();
+        let events =
+            self.stack.pulumi.operate_knowing(&review.fates, Operation::Update, "applying", &arguments).await?;
+        Ok(events.with_facts_of(&basis.state))
     }
 
     /// Adds what the update did to the result, and returns it.
@@ -191,21 +204,16 @@ impl Apply<'_> {
         Err(approval::outdated(PROGRAM, self.since(), &reasons))
     }
 
-    async fn conclude(&self, events: &Events, report: &mut Report) -> Result<()> {
+    fn conclude(&self, events: &Events, report: &mut Report) -> Result<()> {
         let is_undecipherable = events.diagnostics.iter().any(|found| found.message.contains("cipher: message auth"));
         if is_undecipherable && events.begun.is_empty() && self.options.plan_file.is_some() {
             return Err(approval::outdated("the key of the stack's secrets", SAVED, &[]));
         }
-        let shown = report.outputs.clone();
-        if report.is_json() && shown.values().any(|value| has_masked_text(value) && value != SECRET) {
-            // Without the state, each such value counts as a secret.
-            report.outputs = unmasked(shown.clone(), &self.stack.outputs(false).await.unwrap_or_default());
-        }
         report.record(events)?;
         report.summary.push(format!("Done, with {} in {}.", counted(self.done.len(), "change"), self.stack.project_id));
-        if !shown.is_empty() {
+        if !report.outputs.is_empty() {
             report.summary.push("\nOutputs:".into());
-            report.summary.extend(shown.iter().map(|output| format!("  {}", output_line(output))));
+            report.summary.extend(report.outputs.iter().map(|output| format!("  {}", output_line(output))));
         }
         Ok(())
     }

@@ -6,6 +6,7 @@ use clap::builder::FalseyValueParser;
 use clap::{Args, Parser, Subcommand, ValueEnum};
 
 use crate::printing::console::shell_word;
+use crate::printing::invocation::{Invocation, PROGRAM};
 use crate::printing::report::Format;
 
 /// Plans, applies and adopts an agentcloud project, on the Pulumi backend that the platform names.
@@ -72,7 +73,7 @@ pub enum Command {
         #[arg(long)]
         show_secrets: bool,
     },
-    /// List deployments, builds, runs, log lines or someone's access, and change nothing
+    /// List what runs in the project, or its deployments, builds, runs, messages, logs or access
     Show(ShowOptions),
     /// Check the config, the credentials, the backend and the plugin, and change nothing
     Validate,
@@ -116,7 +117,7 @@ pub enum Language {
 #[derive(Args)]
 pub struct ShowOptions {
     #[command(subcommand)]
-    pub topic: Topic,
+    pub topic: Option<Topic>,
     /// The most items to show
     #[arg(long, global = true, default_value_t = 100, value_parser = clap::value_parser!(u16).range(1..=10_000))]
     pub limit: u16,
@@ -134,10 +135,18 @@ pub enum Topic {
         /// Its name on the platform, or its ID
         image: String,
     },
-    /// A job's runs, newest first
+    /// The runs of a job or an agent, newest first
     Runs {
-        /// Its name on the platform, or its ID
-        job: String,
+        /// The name or ID of a job or an agent configuration
+        name: String,
+        /// List only the runs with this status, such as failed
+        #[arg(long)]
+        status: Option<String>,
+    },
+    /// The conversation of an agent's run, oldest first
+    Messages {
+        /// The run's ID, which `show runs` lists
+        run: String,
     },
     /// The log of a service, a job, a machine or an agent configuration, newest first
     Logs {
@@ -147,10 +156,14 @@ pub enum Topic {
         #[arg(long, short)]
         follow: bool,
     },
-    /// The roles and rules that reach a subject
+    /// What a subject may do, or who may reach an object
     Access {
-        /// A user's ID, or the name or ID of a service, a job or an agent configuration
-        subject: String,
+        /// A user's ID, `public`, or the name or ID of a service, a job or an agent configuration
+        #[arg(required_unless_present = "to")]
+        subject: Option<String>,
+        /// List who may reach this object, such as a secret or a database
+        #[arg(long, value_name = "NAME")]
+        to: Option<String>,
     },
 }
 
@@ -162,6 +175,12 @@ pub struct TargetOptions {
     /// Replace this resource, even if nothing has changed; may be repeated
     #[arg(long, value_name = "RESOURCE")]
     pub replace: Vec<String>,
+}
+
+impl TargetOptions {
+    pub fn is_empty(&self) -> bool {
+        self.target.is_empty() && self.replace.is_empty()
+    }
 }
 
 #[derive(Args)]
@@ -189,16 +208,18 @@ pub struct Choice {
     pub except: Vec<String>,
 }
 
-/// This command, as the user's shell will find it.
+/// This command, as the user calls it.
 fn program() -> String {
-    const NAME: &str = "agentcloud-infra";
+    // Outside the project, a bare npx would fetch whichever package has this name.
+    let through_npx = format!("npx --no-install {PROGRAM}");
     let path = std::env::var_os("PATH").unwrap_or_default();
-    match std::env::split_paths(&path).find(|folder| folder.join(NAME).is_file()) {
+    let typed = PathBuf::from(std::env::args_os().next().unwrap_or_default());
+    match std::env::split_paths(&path).find(|folder| folder.join(PROGRAM).is_file()) {
         // A package manager puts this folder on PATH only while it runs a command.
-        // Outside the project, a bare npx would fetch whichever package has this name.
-        Some(folder) if folder.ends_with("node_modules/.bin") => format!("npx --no-install {NAME}"),
-        Some(_) => NAME.into(),
-        None => std::env::current_exe().map_or(NAME.into(), |file| shell_word(&file.to_string_lossy())),
+        Some(folder) if folder.ends_with("node_modules/.bin") => through_npx,
+        None if typed.iter().any(|part| part == "node_modules") => through_npx,
+        None if typed.is_relative() => shell_word(&typed.to_string_lossy()),
+        _ => PROGRAM.into(),
     }
 }
 
@@ -211,13 +232,14 @@ impl Arguments {
         }
     }
 
-    /// The start of a further command on the same stack.
-    pub fn invocation(&self) -> String {
-        let folder = self.cwd.to_str().filter(|folder| *folder != ".");
-        let flags = [("--cwd", folder), ("--stack", self.stack.as_deref())];
-        let flags = flags.into_iter().filter_map(|(flag, value)| Some(format!(" {flag} {}", shell_word(value?))));
+    pub fn invocation(&self) -> Invocation {
+        let flag = |name: &str, value: Option<&str>| value.map(|value| format!(" {name} {}", shell_word(value)));
+        let folder = flag("--cwd", self.cwd.to_str().filter(|folder| *folder != ".")).unwrap_or_default();
         let by_flag = self.allow_unsigned && std::env::args_os().any(|word| word == "--allow-unsigned");
-        format!("{}{}{}", program(), flags.collect::<String>(), if by_flag { " --allow-unsigned" } else { "" })
+        Invocation {
+            command: format!("{}{folder}{}", program(), if by_flag { " --allow-unsigned" } else { "" }),
+            stack_flag: flag("--stack", self.stack.as_deref()).unwrap_or_default(),
+        }
     }
 }
 

@@ -3,26 +3,37 @@
 use anyhow::Result;
 
 use super::review;
-use crate::checks::approval;
-use crate::printing::console::counted;
+use crate::checks::{approval, naming};
+use crate::printing::console::{RED, counted, visible};
 use crate::printing::prompt::Consent;
 use crate::printing::report::Report;
-use crate::reading::diagnostic::Diagnostic;
-use crate::reading::events::Operation;
+use crate::reading::events::{Events, Operation};
+use crate::reading::schema::DATABASE;
 use crate::reading::state::Resource;
 use crate::reading::steps;
 use crate::running::stack::Stack;
 
+/// In a long list, a database is easy to miss.
+fn warn_of_databases(preview: &Events, report: &Report) -> Result<()> {
+    let databases = preview.begun.iter().filter_map(|step| step.deleted_object()).filter(|old| old.r#type == DATABASE);
+    let mut names: Vec<&str> = databases.map(|old| old.text_output("name").unwrap_or(old.name())).collect();
+    names.sort();
+    if !names.is_empty() {
+        let loss = format!("This deletes all data of {}: {}.", counted(names.len(), "database"), names.join(", "));
+        report.tell(&format!("\n{RED}{}{RED:#}", visible(&loss)));
+    }
+    report.ensure_told()
+}
+
 pub async fn run(stack: Stack<'_>, consent: Consent, report: &mut Report) -> Result<()> {
     review::warn_of_unfinished_adoption(&stack, report);
-    let (state, project) = (stack.state().await?, &stack.project_id);
+    let state = stack.state().await?;
+    let project = &stack.project_id;
     if state.pending_creates().next().is_some() {
-        let warning = "an interrupted update may have made objects that the stack does not hold, and those will stay";
-        report.note(Diagnostic::new(
-            "warning",
-            "",
-            &format!("{warning}\nhint: `{} plan` finds them", report.invocation),
-        ));
+        report.warn(
+            "an interrupted update may have made objects that the stack does not hold, and those will stay\n\
+             hint: `agentcloud-infra plan` finds them",
+        );
     }
     // A hook is code of the program, which a destroy does not run otherwise.
     let has_hooks = state.resources.iter().any(Resource::has_delete_hook);
@@ -32,9 +43,12 @@ pub async fn run(stack: Stack<'_>, consent: Consent, report: &mut Report) -> Res
         stack.pulumi.operate(Operation::Preview, "planning", &[destroy, &["--preview-only"]].concat()).await?;
     let preview = preview.with_facts_of(&state);
     report.record(&preview)?;
-    report.steps = steps::planned(&preview, project);
-    report.changes = steps::counts(&preview, &report.steps);
+    let mut planned = steps::planned(&preview, project);
+    naming::describe(&stack, &mut planned, &preview, None, report).await?;
+    report.changes = steps::counts(&preview, &planned);
+    report.steps = planned;
     report.show_steps("No changes.")?;
+    warn_of_databases(&preview, report)?;
     consent.obtain(&format!("Delete all this from {project}?")).await?;
     approval::ensure_same_state(&state.digests, &stack.state().await?, "the plan was shown")?;
 

@@ -2,9 +2,9 @@
 
 use agentcloud_protocol::is_internal;
 use anyhow::Result;
-use serde_json::Map;
 
 use crate::checks::grants::{self, Outside};
+use crate::checks::naming;
 use crate::printing::findings::{Added, Drift};
 use crate::printing::markdown::code_span;
 use crate::printing::report::Report;
@@ -12,7 +12,6 @@ use crate::reading::events::Operation;
 use crate::reading::schema::{ROLE, SUBJECTS};
 use crate::reading::state::Resource;
 use crate::reading::steps::{self, Action, Step};
-use crate::reading::values::unmasked;
 use crate::running::stack::Stack;
 
 fn added(Outside { grant, anchor, held_by }: Outside) -> Added {
@@ -33,10 +32,10 @@ pub async fn run(stack: Stack<'_>, exclusive: bool, report: &mut Report) -> Resu
     report.steps = steps::drifted(&events, &stack.project_id);
     report.changes = steps::counts(&events, &report.steps);
     // The engine also counts what the program only reads.
-    let changed = report.steps.iter().filter(|step| step.action == Action::Changed).count() as u64;
+    let changed = report.steps.iter().filter(|step| step.action != Action::Deleted).count() as u64;
     report.changes.insert("update".into(), changed);
     report.changes.retain(|_, count| *count > 0);
-    report.outputs = unmasked(events.outputs(), &Map::new());
+    report.outputs = events.outputs();
     let in_short = |step: &Step| {
         let deleted = step.action == Action::Deleted;
         let properties = step.changes.iter().filter(|_| !deleted).map(|change| change.property.clone()).collect();
@@ -54,6 +53,9 @@ pub async fn run(stack: Stack<'_>, exclusive: bool, report: &mut Report) -> Resu
         report.added.push(added(outside));
     }
 
+    let mut found = std::mem::take(&mut report.steps);
+    naming::describe(&stack, &mut found, &events, None, report).await?;
+    report.steps = found;
     report.show_steps("No drift.")?;
     let [repair, adopt] =
         ["apply --refresh", "adopt --only ID"].map(|rest| code_span(&format!("{} {rest}", report.invocation)));
@@ -62,7 +64,7 @@ pub async fn run(stack: Stack<'_>, exclusive: bool, report: &mut Report) -> Resu
     }
     if report.added.iter().any(|added| added.held_by.is_none()) {
         report.summary.push(format!(
-            "No apply removes what was added. If you know that no other stack holds it, delete it on the platform, \
+            "`apply` does not remove what was added. If you know that no other stack holds it, delete it on the platform, \
              or take it in with {adopt}."
         ));
     }

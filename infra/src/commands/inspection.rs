@@ -6,7 +6,9 @@ use serde_json::Value;
 use crate::printing::console;
 use crate::printing::findings::PluginFacts;
 use crate::printing::report::Report;
+use crate::reading::values::hide_texts;
 use crate::running::stack::Stack;
+use crate::running::{interrupts, secrets};
 
 pub fn status(PluginFacts { version, sha256, mode }: &PluginFacts, report: &mut Report) {
     report
@@ -37,7 +39,21 @@ pub fn output_line((name, value): (&String, &Value)) -> String {
 }
 
 pub async fn outputs(stack: Stack<'_>, show_secrets: bool, report: &mut Report) -> Result<()> {
-    report.outputs = stack.outputs(show_secrets).await?;
+    let mut outputs = stack.outputs(show_secrets).await?;
+    if !show_secrets {
+        // A program that reads a config secret with `require` gets plain text, and the state has its outputs as such.
+        match secrets::of_config(&stack).await {
+            Ok(secrets) => {
+                let holds_secret = |text: &str| secrets.scrub(text) != text;
+                outputs.values_mut().for_each(|value| hide_texts(value, &holds_secret));
+            }
+            Err(error) => report.warn(&format!(
+                "an output that was made from a config secret may show it, as the config cannot be opened: {error:#}"
+            )),
+        }
+        interrupts::ensure_none()?;
+    }
+    report.outputs = outputs;
     // Scripts read these lines, so a value is printed as it is.
     report.outputs.iter().filter(|_| !report.is_json()).for_each(|output| console::data(&output_line(output)));
     Ok(())

@@ -1,6 +1,7 @@
 //! What each command does.
 
 mod adopt;
+mod aftermath;
 mod apply;
 pub mod arguments;
 mod check_api;

@@ -22,9 +22,10 @@ pub async fn run(
         stack.pulumi.leave_new_ids_unknown();
     }
     review::warn_of_unfinished_adoption(&stack, report);
-    let mut basis = Basis::new(&stack, stack.state().await?, refresh, report).await?;
+    let (state, early_preview) = review::read_state(&stack, !refresh && targets.is_empty()).await?;
+    let mut basis = Basis::new(&stack, state, refresh, report).await?;
     basis.targets = Targets::resolve(targets, &stack, &basis.state, report).await?;
-    let review = Review::make(&stack, &basis, report).await?;
+    let review = Review::make_with(&stack, &basis, early_preview, report).await?;
     review.show(report)?;
     let Some(file) = plan_file else { return Ok(()) };
 
@@ -41,7 +42,7 @@ pub async fn run(
     };
     SavedPlan { origin, engine: review.engine_plan.bound(Binding::Outputs, &review.preview) }.write(file)?;
     if review.conflicts.is_empty() {
-        report.summary.push("The plan is saved. Give `--plan-file` to apply.".into());
+        report.summary.push("The plan is saved. To carry it out, pass the same `--plan-file` to `apply`.".into());
     }
     Ok(())
 }

@@ -1,18 +1,19 @@
 //! Makes a plan, with all that a reviewer has to know of it. `plan` and `apply` share this, so they cannot differ.
 
+use std::path::PathBuf;
 use std::rc::Rc;
 
 use anyhow::{Context, Result};
 
 use crate::checks::saved_plan::Targets;
-use crate::checks::{approval, conflicts, data_loss, grants};
-use crate::printing::console;
+use crate::checks::{approval, conflicts, data_loss, grants, naming};
 use crate::printing::findings::{Conflict, DataLoss};
 use crate::printing::report::Report;
 use crate::reading::changes::{self, Change};
 use crate::reading::diagnostic::lock_holders;
 use crate::reading::engine_plan::EnginePlan;
 use crate::reading::events::{Events, Operation};
+use crate::reading::fates::Fates;
 use crate::reading::schema::DATABASE;
 use crate::reading::state::State;
 use crate::reading::steps::{self, Step};
@@ -32,10 +33,34 @@ pub struct Basis {
 pub struct Review {
     pub preview: Rc<Events>,
     pub engine_plan: EnginePlan,
+    pub fates: Fates,
     pub steps: Vec<Step>,
     pub outputs: Vec<Change>,
     pub data_loss: Vec<DataLoss>,
     pub conflicts: Vec<Conflict>,
+}
+
+fn engine_plan_file(stack: &Stack) -> PathBuf {
+    stack.pulumi.scratch.path().join("previewed-plan.json")
+}
+
+async fn preview(stack: &Stack<'_>, flags: &[String]) -> Result<Events> {
+    let save = format!("--save-plan={}", engine_plan_file(stack).display());
+    let arguments: Vec<&str> = ["preview", &save].into_iter().chain(flags.iter().map(String::as_str)).collect();
+    stack.pulumi.operate(Operation::Preview, "planning", &arguments).await
+}
+
+/// Reads the state. A plan that `is_plain` has no refresh and no targets, so its preview runs at the same time.
+pub async fn read_state(stack: &Stack<'_>, is_plain: bool) -> Result<(State, Option<Events>)> {
+    if !is_plain || stack.project.settings.always_refreshes() {
+        return Ok((stack.state().await?, None));
+    }
+    let flags = ["--refresh=false".to_owned()];
+    let (early_preview, state) = tokio::join!(preview(stack, &flags), stack.state());
+    let state = state?;
+    // After a kill, the plan needs a refresh after all.
+    let early_preview = state.pending_operations.is_empty().then_some(early_preview).transpose()?;
+    Ok((state, early_preview))
 }
 
 async fn have_databases_drifted(stack: &Stack<'_>, state: &State, report: &mut Report) -> Result<bool> {
@@ -93,49 +118,58 @@ impl Basis {
         Ok(())
     }
 
-    /// Runs a preview or an update from this basis.
-    pub async fn operate(
-        &self,
-        stack: &Stack<'_>,
-        operation: Operation,
-        doing: &'static str,
-        arguments: &[&str],
-    ) -> Result<Events> {
-        let (refresh, targets) = (format!("--refresh={}", self.refresh), self.targets.flags());
-        let flags = targets.iter().chain([&refresh]).map(String::as_str);
-        let arguments: Vec<&str> = arguments.iter().copied().chain(flags).collect();
-        Ok(stack.pulumi.operate(operation, doing, &arguments).await?.with_facts_of(&self.state))
+    /// Pulumi's flags for a preview or an update from this basis.
+    pub fn flags(&self) -> Vec<String> {
+        self.targets.flags().into_iter().chain([format!("--refresh={}", self.refresh)]).collect()
     }
 }
 
-pub fn warn_of_unfinished_adoption(stack: &Stack, report: &Report) {
+pub fn warn_of_unfinished_adoption(stack: &Stack, report: &mut Report) {
     if stack.project.adoption_journal(&stack.name).exists() {
-        console::labelled("warning", &format!("an adoption is unfinished\nhint: run `{} adopt`", report.invocation));
+        report.warn("an earlier `adopt` did not finish\nhint: run `agentcloud-infra adopt` again");
     }
 }
 
 impl Review {
     pub async fn make(stack: &Stack<'_>, basis: &Basis, report: &mut Report) -> Result<Self> {
-        let file = stack.pulumi.scratch.path().join("previewed-plan.json");
-        let arguments = ["preview", &format!("--save-plan={}", file.display())];
-        let preview = basis.operate(stack, Operation::Preview, "planning", &arguments).await?;
+        Self::make_with(stack, basis, None, report).await
+    }
+
+    /// `early_preview` is the one from `read_state`.
+    pub async fn make_with(
+        stack: &Stack<'_>,
+        basis: &Basis,
+        early_preview: Option<Events>,
+        report: &mut Report,
+    ) -> Result<Self> {
+        let preview = match early_preview {
+            Some(preview) => preview,
+            None => preview(stack, &basis.flags()).await?,
+        };
+        let mut preview = preview.with_facts_of(&basis.state);
         report.record(&preview)?;
-        let read = || anyhow::Ok(serde_json::from_slice::<EnginePlan>(&std::fs::read(&file)?)?);
+        let read = || anyhow::Ok(serde_json::from_slice::<EnginePlan>(&std::fs::read(engine_plan_file(stack))?)?);
         let engine_plan = read().context("cannot read the plan that Pulumi saved in the temporary folder")?;
 
-        let unmasked = engine_plan.unmasked_steps(&preview, &basis.state);
-        let mut conflicts = basis.left_behind.clone();
-        conflicts.extend(conflicts::of_plan(stack, &unmasked, &basis.state, &basis.left_behind, report).await?);
+        let mut unmasked = engine_plan.unmasked_steps(&preview, &basis.state);
+        let (found, take_backs) =
+            conflicts::of_plan(stack, &unmasked, &basis.state, &basis.left_behind, report).await?;
+        let conflicts = [basis.left_behind.clone(), found].concat();
+        let is_targeted = |urn: &str| basis.targets.only.is_empty() || basis.targets.only.contains(urn);
+        let fates = Fates::of(&unmasked, &preview.finished, &take_backs, &stack.plugin.schema().await?, is_targeted);
+        fates.mark(preview.all_steps().chain(&mut unmasked));
         let before = basis.before_refresh.as_ref().unwrap_or(&basis.state);
         let data_loss = data_loss::find(&unmasked, before, &report.invocation);
         let mut steps = steps::planned(&preview, &stack.project_id);
         basis.targets.ensure_followed(&steps, report)?;
         steps.extend(grants::lost_with_roles(stack, &preview, &basis.state, report).await?);
         steps::sort(&mut steps);
+        naming::describe(stack, &mut steps, &preview, Some(&engine_plan), report).await?;
         Ok(Self {
             outputs: changes::of_outputs(&preview),
             preview: preview.into(),
             engine_plan,
+            fates,
             steps,
             data_loss,
             conflicts,
@@ -155,9 +189,11 @@ impl Review {
 
     pub fn show(&self, report: &mut Report) -> Result<()> {
         report.changes = steps::counts(&self.preview, &self.steps);
-        report.outputs = self.engine_plan.stack_outputs(&self.preview);
-        (report.steps, report.output_changes) = (self.steps.clone(), self.outputs.clone());
-        (report.conflicts, report.data_loss) = (self.conflicts.clone(), self.data_loss.clone());
+        report.outputs = self.preview.outputs();
+        report.steps = self.steps.clone();
+        report.output_changes = self.outputs.clone();
+        report.conflicts = self.conflicts.clone();
+        report.data_loss = self.data_loss.clone();
         report.show_steps("No changes.")
     }
 }

@@ -7,7 +7,6 @@ use anyhow::{Result, bail, ensure};
 use super::arguments::TargetOptions;
 use crate::checks::saved_plan::Targets;
 use crate::printing::report::Report;
-use crate::reading::diagnostic::Diagnostic;
 use crate::reading::events::Operation;
 use crate::reading::state::{Resource, State};
 use crate::reading::steps::{Action, Step};
@@ -47,7 +46,7 @@ impl Targets {
 
         if let Some(component) = known.iter().find(|held| !held.custom && replace.contains(&held.urn)) {
             bail!(
-                "{} is a component, whose members Pulumi would not replace\nhint: name each of them",
+                "{} is a component, and --replace takes only single resources\nhint: name each of its resources",
                 component.name()
             );
         }
@@ -86,15 +85,14 @@ impl Targets {
     /// Pulumi says nothing if it cannot replace a resource, such as one that is only read.
     pub fn ensure_followed(&self, steps: &[Step], report: &mut Report) -> Result<()> {
         for urn in &self.replace {
-            let makes_anew = |step: &Step| matches!(step.action, Action::Replace | Action::Create);
+            let makes_anew = |step: &Step| matches!(step.action, Action::Replace | Action::Create | Action::TakeBack);
             ensure!(
                 steps.iter().any(|step| step.urn.as_ref() == Some(urn) && makes_anew(step)),
                 "Pulumi would not replace {urn}\nhint: --replace takes a resource that the program declares and the stack owns"
             );
         }
         if !self.only.is_empty() {
-            let warning = "this plan has only its targets, so the rest may not be as the program says";
-            report.note(Diagnostic::new("warning", "", warning));
+            report.warn("this plan has only its targets, so other resources may differ from the program");
         }
         Ok(())
     }

@@ -10,6 +10,7 @@ use anstream::{AutoStream, ColorChoice};
 use anstyle::{AnsiColor, Style};
 use anyhow::{Result, bail};
 use rustix::io::Errno;
+use serde::Serialize;
 
 const WAIT_FOR_READER: Duration = Duration::from_millis(5);
 
@@ -92,13 +93,31 @@ pub fn labelled(label: &str, message: &str) {
     err(&format!("{style}{label}:{style:#} {}", visible_lines(message)));
 }
 
-/// Spells out each character that would move the cursor, end the line, reorder it or not show.
+/// Whether the character would move the cursor, end the line, reorder it or not show.
+fn acts(c: char) -> bool {
+    (c.is_control() && c != '\t')
+        || matches!(c, '\u{200b}' | '\u{2028}'..='\u{202e}' | '\u{2060}'..='\u{2069}' | '\u{feff}' | '\u{e0000}'..='\u{e007f}')
+}
+
+/// Spells out each character that would act on a terminal.
 pub fn visible(text: &str) -> String {
-    let acts = |c: char| {
-        (c.is_control() && c != '\t')
-            || matches!(c, '\u{200b}' | '\u{2028}'..='\u{202e}' | '\u{2060}'..='\u{2069}' | '\u{feff}' | '\u{e0000}'..='\u{e007f}')
-    };
     text.chars().map(|c| if acts(c) { c.escape_default().to_string() } else { c.into() }).collect()
+}
+
+/// One line of JSON that is safe at a terminal too. The library escapes only the control characters of ASCII.
+pub fn json(value: &impl Serialize) -> String {
+    let text = serde_json::to_string(value).expect("every key of a result is text");
+    if text.is_ascii() {
+        return text;
+    }
+    let mut escaped = String::with_capacity(text.len());
+    for c in text.chars() {
+        match acts(c) {
+            true => escaped.extend(c.encode_utf16(&mut [0; 2]).iter().map(|unit| format!("\\u{unit:04x}"))),
+            false => escaped.push(c),
+        }
+    }
+    escaped
 }
 
 pub fn visible_lines(text: &str) -> String {
@@ -115,12 +134,28 @@ pub fn counted(count: usize, noun: &str) -> String {
     format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }
 
+/// Such as `a, b and c`.
+pub fn listed(items: &[impl AsRef<str>], conjunction: &str) -> String {
+    let items: Vec<&str> = items.iter().map(AsRef::as_ref).collect();
+    match items.split_last() {
+        Some((last, others)) if !others.is_empty() => format!("{} {conjunction} {last}", others.join(", ")),
+        _ => items.concat(),
+    }
+}
+
 #[cfg(test)]
 mod tests {
     use std::io::Read;
     use std::os::unix::net::UnixStream;
 
     use super::*;
+
+    #[test]
+    fn json_has_no_character_that_acts_on_a_terminal() {
+        let text = "é\u{1b}\u{9b}2J\u{202e}\u{e0041}";
+        assert_eq!(json(&text), r#""é\u001b\u009b2J\u202e\udb40\udc41""#);
+        assert_eq!(serde_json::from_str::<String>(&json(&text)).unwrap(), text);
+    }
 
     #[test]
     fn a_non_blocking_reader_gets_the_whole_text() {

@@ -4,7 +4,7 @@ use agentcloud_protocol::split_urn;
 use serde::Serialize;
 use serde_json::{Map, Value};
 
-use crate::printing::console::shell_word;
+use crate::printing::invocation::Invocation;
 use crate::reading::steps::Action;
 
 #[derive(Clone, Serialize)]
@@ -30,9 +30,49 @@ pub struct Conflict {
     /// An interrupted update of this stack made the object.
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub left_behind: bool,
+    /// Why the resource collides with an object of its own.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub collision: Option<Collision>,
     /// The arguments of the Pulumi commands that resolve it, in order.
     #[serde(skip)]
     pub remedy: Vec<Vec<String>>,
+}
+
+/// A replacement whose create is sure to find its name taken.
+#[derive(Clone, Copy, PartialEq, Serialize)]
+#[serde(rename_all = "camelCase")]
+pub enum Collision {
+    /// The new object is made before the old one is deleted.
+    CreatesFirst,
+    /// The old object has `retainOnDelete`, and is never deleted.
+    Retained,
+    /// An earlier update has let go of the old object, and then failed to make the new one.
+    RetainedEarlier,
+    /// The name belongs to an object that the resource has replaced, and that cannot be taken back.
+    Replaced,
+}
+
+impl Collision {
+    /// What is wrong, and the ways out.
+    fn explained(self, id: &str) -> (String, Vec<String>) {
+        let rename = "give the new one another name".to_owned();
+        let (cause, way_out) = match self {
+            Self::CreatesFirst => (
+                "is deleted only after the new one is made",
+                "or give it the option `deleteBeforeReplace`, which deletes the old one first",
+            ),
+            Self::Retained => (
+                "is kept by `retainOnDelete`",
+                "or apply the removal of `retainOnDelete` on its own first; the replacement then deletes the old one",
+            ),
+            Self::RetainedEarlier => ("was kept by `retainOnDelete`", "or delete the old one on the platform"),
+            Self::Replaced => (
+                "was replaced earlier, and cannot be used again as it is",
+                "or give it all the values that the old one has, which takes that one back",
+            ),
+        };
+        (format!("needs a name that the old object {id} still has. That object {cause}"), vec![rename, way_out.into()])
+    }
 }
 
 /// A step that loses a database's data.
@@ -87,39 +127,40 @@ pub struct LeftOut {
     pub reason: String,
 }
 
-/// A command line that runs Pulumi on the stack. `invocation` is how the user calls this command.
-pub fn pulumi_command(invocation: &str, arguments: &[impl AsRef<str>]) -> String {
-    let words: Vec<String> = arguments.iter().map(|word| shell_word(word.as_ref())).collect();
-    format!("{invocation} pulumi -- {}", words.join(" "))
-}
-
 impl Conflict {
-    pub fn explained(&self, invocation: &str) -> String {
+    pub fn explained(&self, invocation: &Invocation) -> String {
         let (name, id) = (split_urn(&self.urn).1, &self.id);
-        let command = self.remedy.iter().map(|arguments| pulumi_command(invocation, arguments));
+        let command = self.remedy.iter().map(|arguments| invocation.pulumi(arguments));
         let command = command.collect::<Vec<_>>().join(" && ");
         let shared =
             "to use it without owning it, read it with `.get`; to have your own, give yours another name or key";
-        let (finding, hints) = match (&self.held_by, &self.held_as) {
-            (Some(stack), holder) => (
+        let (finding, hints) = match (&self.held_by, &self.held_as, self.collision) {
+            (Some(stack), holder, _) => (
                 format!(
                     "exists already, and the stack {stack} holds it as {}",
                     split_urn(holder.as_deref().unwrap_or(id)).1
                 ),
                 vec![shared.into(), format!("to take it away from that stack, run: {command}")],
             ),
-            (None, Some(holder)) => (
-                format!("would be created, but this stack holds it already as {}", split_urn(holder).1),
-                vec![format!("if it was renamed or moved, give it the option `aliases` with {holder}")],
-            ),
-            (None, None) if self.left_behind => {
+            (None, _, Some(collision)) => collision.explained(id),
+            (None, Some(holder), None) => {
+                let place = match split_urn(holder).1 {
+                    other if other == name => "under another parent".into(),
+                    other => format!("as the resource {other}"),
+                };
+                (
+                    format!("exists in this stack already, {place}"),
+                    vec![format!("if you renamed or moved it, give it the option `aliases` with {holder}")],
+                )
+            }
+            (None, None, None) if self.left_behind => {
                 let purpose = if self.remedy.len() > 1 { "to delete it" } else { "to take it into the stack" };
                 (
                     format!("was left behind by an interrupted update, as {id}"),
                     vec![format!("{purpose}, run: {command}")],
                 )
             }
-            (None, None) => {
+            (None, None, None) => {
                 let import = match self.remedy.is_empty() {
                     true => format!("give it the option `import` with {id}"),
                     false => format!("run: {command}"),

@@ -6,9 +6,9 @@ use serde_json::Value;
 use similar::{Algorithm, ChangeTag, capture_diff_slices, group_diff_ops};
 
 use crate::printing::console::visible;
-use crate::reading::changes::Change;
-use crate::reading::schema::short_type;
-use crate::reading::steps::{Action, Step};
+use crate::reading::changes::{Change, OPTIONS};
+use crate::reading::schema::{RULE, short_type};
+use crate::reading::steps::{Access, Action, Step};
 use crate::reading::values::{HIDDEN, SECRET, UNKNOWN, has_hidden_part};
 
 /// Values that are longer together get a line each.
@@ -50,12 +50,15 @@ fn wording(action: Action) -> (Mark, &'static str, &'static str) {
         Action::Unknown => (Mark::Replaced, "unknown step:", "of an unknown kind"),
         Action::Delete => (Mark::Removed, "delete", "to delete"),
         Action::Replace => (Mark::Replaced, "replace", "to replace"),
+        Action::TakeBack => (Mark::Changed, "take back", "to take back"),
         Action::Update => (Mark::Changed, "update", "to update"),
         Action::Create => (Mark::Added, "create", "to create"),
         Action::Import => (Mark::Added, "import", "to import"),
+        Action::Forget => (Mark::Changed, "forget", "to forget"),
         Action::Deleted => (Mark::Removed, "deleted outside:", "deleted outside"),
         Action::Changed => (Mark::Changed, "changed outside:", "changed outside"),
         Action::Added => (Mark::Added, "added outside:", "added outside"),
+        Action::Unfinished => (Mark::Changed, "unfinished:", "unfinished"),
     }
 }
 
@@ -72,13 +75,46 @@ pub fn totals(steps: &[Step]) -> Option<String> {
     (!counts.is_empty()).then(|| format!("{}.", counts.join(", ")))
 }
 
-pub fn of_step(step: &Step) -> Vec<Line> {
+/// How much of a step is shown.
+#[derive(Clone, Copy)]
+pub enum Detail {
+    Values,
+    OneLine,
+}
+
+/// A rule or a binding, as the access that it gives or takes.
+fn of_access(step: &Step, parent: &str) -> Vec<Line> {
+    let noun = if step.r#type == RULE { "rule" } else { "binding" };
+    let note = step.note.as_ref().map(|note| format!("; {note}")).unwrap_or_default();
+    let is_drift = matches!(step.action, Action::Added | Action::Deleted);
+    let verb = if is_drift { format!("{} ", verb(step.action)) } else { String::new() };
+    let line = |(index, access): (usize, &Access)| {
+        let mark = if access.granted { Mark::Added } else { Mark::Removed };
+        let note = if index == 0 { note.as_str() } else { "" };
+        Line::new(mark, 0, &format!("{verb}{} ({noun} {}{parent}{note})", access.text, step.name))
+    };
+    let options = step.changes.iter().filter(|change| OPTIONS.contains(&change.property.as_str()));
+    step.access.iter().enumerate().map(line).chain(options.flat_map(|change| of_change(change, true))).collect()
+}
+
+pub fn of_step(step: &Step, detail: Detail) -> Vec<Line> {
     let (mark, verb, _) = wording(step.action);
     let parent = step.parent.as_ref().map(|parent| format!(" in {parent}")).unwrap_or_default();
+    if !step.access.is_empty() {
+        return of_access(step, &parent);
+    }
+    let subject = format!("{verb} {} {}{parent}", short_type(&step.r#type), step.name);
     let note = step.note.as_ref().map(|note| format!(" ({note})")).unwrap_or_default();
-    let heading = Line::new(mark, 0, &format!("{verb} {} {}{parent}{note}", short_type(&step.r#type), step.name));
-    let is_comparison = matches!(mark, Mark::Changed | Mark::Replaced);
-    [heading].into_iter().chain(step.changes.iter().flat_map(|change| of_change(change, is_comparison))).collect()
+    if let Detail::OneLine = detail {
+        let name = step.changes.iter().find(|change| ["name", "key"].contains(&change.property.as_str()));
+        let name = name.map(|name| format!(", named {}", inline(name.old.as_ref().or(name.new.as_ref()))));
+        return vec![Line::new(mark, 0, &format!("{subject}{}{note}", name.unwrap_or_default()))];
+    }
+    let heading = Line::new(mark, 0, &format!("{subject}{note}"));
+    let is_comparison = matches!(step.action, Action::Replace | Action::Update | Action::Changed | Action::Unfinished);
+    // Nothing happens to the values of what is only forgotten.
+    let changes = step.changes.iter().filter(|_| step.action != Action::Forget);
+    [heading].into_iter().chain(changes.flat_map(|change| of_change(change, is_comparison))).collect()
 }
 
 pub fn of_outputs(changes: &[Change]) -> Vec<Line> {
@@ -110,13 +146,26 @@ fn block(value: Option<&Value>, as_text: bool) -> Vec<String> {
 
 /// Where a whole resource comes or goes, there is one value and nothing to compare it with.
 fn of_change(change: &Change, is_comparison: bool) -> Vec<Line> {
-    let (property, old, new) = (&change.property, change.old.as_ref(), change.new.as_ref());
-    let cause = if change.replaces { " (forces the replacement)" } else { "" };
+    let Change { property, old, new, .. } = change;
+    let [old, new] = [old, new].map(Option::as_ref);
+    let mut cause = if change.replaces { " (forces the replacement)".to_owned() } else { String::new() };
+    if !change.keys.is_empty() {
+        cause += &format!(" (changed: {})", change.keys.join(", "));
+    }
+    let [old_text, new_text] = [(old, &change.old_name), (new, &change.new_name)].map(|(value, name)| match name {
+        Some(name) => format!("{} ({name})", inline(value)),
+        None => inline(value),
+    });
+    let is_named = change.old_name.is_some() || change.new_name.is_some();
     let is_pair = is_comparison && (old != new || old.is_some_and(has_hidden_part));
-    let values = if is_pair { format!("{} → {}", inline(old), inline(new)) } else { inline(new.or(old)) };
+    let values = match new {
+        _ if is_pair => format!("{old_text} → {new_text}"),
+        Some(_) => new_text,
+        None => old_text,
+    };
     let as_text = old.into_iter().chain(new).any(is_multi_line);
     let is_structure = old.into_iter().chain(new).any(|value| value.is_array() || value.is_object());
-    let fits = values.chars().count() <= LONGEST_PAIR || !(is_pair || is_structure);
+    let fits = values.chars().count() <= LONGEST_PAIR || is_named || !(is_pair || is_structure);
     if (fits && !as_text) || (is_comparison && old == new) {
         return vec![Line::new(Mark::None, 1, &format!("{property}: {values}{cause}"))];
     }

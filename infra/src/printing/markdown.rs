@@ -1,9 +1,9 @@
 //! A plan or a list of drift for a pull request. All that users wrote stands in code blocks, where it stays text.
 
 use super::console::{counted, visible};
-use super::lines;
+use super::lines::{self, Detail};
 use crate::reading::changes::Change;
-use crate::reading::steps::Step;
+use crate::reading::steps::{Section, Step};
 
 /// GitHub refuses a comment of more than 65,536 characters. The rest is for headings and notices.
 const ROOM: usize = 60_000;
@@ -64,17 +64,20 @@ fn messages(title: &str, messages: &[String]) -> Option<String> {
     Some(section(title, "text", &lines)? + &notice.unwrap_or_default())
 }
 
-/// A step's heading, and then its values.
+/// A step's headings, and then its values.
 struct Block {
-    is_loss: bool,
-    is_grant: bool,
+    section: Section,
+    /// A grant that is replaced has two.
+    headings: usize,
     lines: Vec<String>,
 }
 
 impl Block {
-    fn new(is_loss: bool, is_grant: bool, lines: Vec<lines::Line>) -> Self {
-        let text = |line: lines::Line| if line.is_heading { clipped(&line.text, LONGEST_HEADING) } else { line.text };
-        Self { is_loss, is_grant, lines: lines.into_iter().map(text).collect() }
+    fn new(section: Section, lines: Vec<lines::Line>) -> Self {
+        let longest = if section == Section::Grants { LONGEST_MESSAGE_LINE } else { LONGEST_HEADING };
+        let headings = lines.iter().filter(|line| line.is_heading).count();
+        let text = |line: lines::Line| if line.is_heading { clipped(&line.text, longest) } else { line.text };
+        Self { section, headings, lines: lines.into_iter().map(text).collect() }
     }
 
     /// Keeps this many lines, and returns the room that is saved.
@@ -87,14 +90,16 @@ impl Block {
 fn shorten(blocks: &mut [Block], room: usize) -> (usize, usize) {
     let size = |block: &Block| block.lines.iter().map(|line| cost(line)).sum::<usize>();
     let (mut total, mut cut_values, mut cut_steps) = (blocks.iter().map(size).sum::<usize>(), 0, 0);
-    let mut with_values: Vec<_> = blocks.iter_mut().filter(|block| block.lines.len() > 1).collect();
-    with_values.sort_by_cached_key(|block| (!block.is_grant || size(block) > LONGEST_MESSAGE_LINE, size(block)));
+    let mut with_values: Vec<_> = blocks.iter_mut().filter(|block| block.lines.len() > block.headings).collect();
+    with_values.sort_by_cached_key(|block| {
+        (block.section != Section::Grants || size(block) > LONGEST_MESSAGE_LINE, size(block))
+    });
     while let Some(block) = with_values.pop_if(|_| total > room) {
-        total -= block.cut_to(1);
+        total -= block.cut_to(block.headings);
         cut_values += 1;
     }
     let mut whole: Vec<_> = blocks.iter_mut().filter(|block| !block.lines.is_empty()).collect();
-    whole.sort_by_key(|block| (!block.is_loss, !block.is_grant));
+    whole.sort_by_key(|block| block.section);
     while let Some(block) = whole.pop_if(|_| total > room) {
         total -= block.cut_to(0);
         cut_steps += 1;
@@ -119,19 +124,20 @@ impl Document<'_> {
         let before = [messages("Errors", &self.errors), messages("Data loss", &self.data_loss)];
         let between = [messages("Conflicts", &self.conflicts), messages("Warnings", &self.warnings)];
 
-        let of_step = |step: &Step| Block::new(step.is_loss(), step.is_grant(), lines::of_step(step));
-        let of_outputs = Block::new(false, false, lines::of_outputs(self.outputs));
+        let of_step = |step: &Step| Block::new(step.section(), lines::of_step(step, Detail::Values));
+        let of_outputs = Block::new(Section::Others, lines::of_outputs(self.outputs));
         let mut blocks: Vec<Block> = self.steps.iter().map(of_step).chain([of_outputs]).collect();
         let taken: usize =
             before.iter().chain(&between).flatten().chain(&parts).chain(self.closing).map(String::len).sum();
         let (cut_values, cut_steps) = shorten(&mut blocks, ROOM.saturating_sub(taken));
-        let steps = |title: &str, losses: bool| {
-            let chosen = blocks.iter().filter(|block| block.is_loss == losses);
+        let steps = |title: &str, wanted: Section| {
+            let chosen = blocks.iter().filter(|block| block.section == wanted);
             section(title, "diff", &chosen.flat_map(|block| block.lines.clone()).collect::<Vec<_>>())
         };
 
-        let sections = before.into_iter().chain([steps("Deletions and replacements", true)]).chain(between);
-        parts.extend(sections.chain([steps("Changes", false)]).flatten());
+        let first = [steps("Deletions and replacements", Section::Losses), steps("Access", Section::Grants)];
+        let sections = before.into_iter().chain(first).chain(between);
+        parts.extend(sections.chain([steps("Changes", Section::Others)]).flatten());
         parts.extend(
             (cut_values > 0).then(|| format!("**Cut for length: the values of {}.**", counted(cut_values, "step"))),
         );

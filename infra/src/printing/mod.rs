@@ -3,6 +3,7 @@
 pub mod console;
 pub mod findings;
 pub mod hints;
+pub mod invocation;
 pub mod lines;
 pub mod markdown;
 pub mod progress;

@@ -8,6 +8,7 @@ use indicatif::{ProgressBar, ProgressStyle};
 
 use crate::printing::console::{self, GREEN, RED, counted, visible};
 use crate::reading::event_log::{EngineStep, Event, Op, StepEvent};
+use crate::reading::fates::Fates;
 use crate::reading::schema::short_type;
 
 /// A log gets a sign of life this often.
@@ -22,7 +23,8 @@ struct Running {
     since: Instant,
 }
 
-pub struct Progress {
+pub struct Progress<'a> {
+    fates: &'a Fates,
     spinner: ProgressBar,
     doing: &'static str,
     resources_seen: usize,
@@ -34,9 +36,12 @@ pub struct Progress {
 impl Running {
     fn of(step: &EngineStep) -> Option<Self> {
         let (doing, done) = match step.op {
+            _ if step.creates() && step.reuses_object => ("reusing the object of", "reused the object of"),
             Op::Create => ("creating", "created"),
             Op::CreateReplacement => ("creating the new", "created the new"),
             Op::Update => ("updating", "updated"),
+            // These send no request.
+            _ if step.deletes() && step.deleted_object().is_none() => return None,
             Op::Delete => ("deleting", "deleted"),
             Op::DeleteReplaced => ("deleting the old", "deleted the old"),
             Op::Import | Op::ImportReplacement => ("importing", "imported"),
@@ -53,11 +58,11 @@ impl Running {
     }
 }
 
-impl Progress {
-    pub fn start(doing: &'static str) -> Self {
+impl<'a> Progress<'a> {
+    pub fn start(doing: &'static str, fates: &'a Fates) -> Self {
         let style = ProgressStyle::with_template("{spinner} {wide_msg}").expect("the template is valid");
         let spinner = ProgressBar::new_spinner().with_style(style);
-        Self { spinner, doing, resources_seen: 0, running: BTreeMap::new(), last_line: Instant::now() }
+        Self { fates, spinner, doing, resources_seen: 0, running: BTreeMap::new(), last_line: Instant::now() }
     }
 
     fn say(&mut self, line: &str) {
@@ -82,7 +87,8 @@ impl Progress {
     }
 
     fn take_in(&mut self, event: Event) {
-        if let Some(StepEvent { metadata: step, planning }) = event.resource_pre_event {
+        if let Some(StepEvent { metadata: mut step, planning }) = event.resource_pre_event {
+            self.fates.mark([&mut step]);
             self.resources_seen += 1;
             self.running.extend(Running::of(&step).filter(|_| !planning).map(|running| (step.urn, running)));
         }
@@ -106,7 +112,7 @@ impl Progress {
     }
 }
 
-impl Drop for Progress {
+impl Drop for Progress<'_> {
     fn drop(&mut self) {
         self.spinner.finish_and_clear();
     }

@@ -6,10 +6,19 @@ use anyhow::{Result, ensure};
 
 use super::console::{Stream, visible};
 
-pub const DECLINED: &str = "declined, so it was not done";
+pub const DECLINED: &str = "declined, so nothing more was changed";
 
 pub fn has_terminal() -> bool {
     std::io::stdin().is_terminal() && std::io::stderr().is_terminal()
+}
+
+/// Most CI systems set the first. The others are those of Azure Pipelines, CodeBuild, Jenkins and TeamCity.
+const SIGNS_OF_CI: [&str; 5] = ["CI", "TF_BUILD", "CODEBUILD_BUILD_ID", "JENKINS_URL", "TEAMCITY_VERSION"];
+
+/// A CI job may have a terminal that nobody sits at. Pulumi asks nothing there either.
+fn is_ci() -> bool {
+    let is_on = |name| std::env::var_os(name).is_some_and(|value| !["", "0", "false"].iter().any(|off| value == *off));
+    SIGNS_OF_CI.into_iter().any(is_on) && !is_on("PULUMI_DISABLE_CI_DETECTION")
 }
 
 /// Permission to change things: given with `--yes`, or to be asked for.
@@ -21,10 +30,9 @@ pub struct Consent {
 impl Consent {
     /// Fails before any work is done if there is nobody to ask.
     pub fn new(yes: bool, command: &str) -> Result<Self> {
-        ensure!(
-            yes || has_terminal(),
-            "{command} asks before it changes anything, and there is no terminal\nhint: pass --yes"
-        );
+        let asks = format!("{command} asks before it changes anything");
+        ensure!(yes || has_terminal(), "{asks}, and there is no terminal\nhint: pass --yes");
+        ensure!(yes || !is_ci(), "{asks}, and nobody can answer in a CI job\nhint: pass --yes");
         Ok(Self { given: yes })
     }
 
@@ -49,7 +57,7 @@ pub async fn passphrase(is_new: bool) -> Result<Option<String>> {
     let is_set = ["PULUMI_CONFIG_PASSPHRASE", "PULUMI_CONFIG_PASSPHRASE_FILE"]
         .iter()
         .any(|name| std::env::var_os(name).is_some());
-    if is_set || !has_terminal() {
+    if is_set || !has_terminal() || is_ci() {
         return Ok(None);
     }
     let asking = move || {

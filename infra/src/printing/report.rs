@@ -6,10 +6,12 @@ use std::fmt;
 use agentcloud_protocol::split_urn;
 use anyhow::{Result, bail};
 use serde::Serialize;
-use serde_json::{Map, Value, json};
+use serde_json::{Map, Value};
 
 use super::console::{self, RED, Stream, visible, visible_lines};
-use super::findings::{Added, Conflict, DataLoss, Drift, LeftOut, PluginFacts, Unmanaged, pulumi_command};
+use super::findings::{Added, Conflict, DataLoss, Drift, LeftOut, PluginFacts, Unmanaged};
+use super::invocation::Invocation;
+use super::lines::Detail;
 use super::markdown::Document;
 use super::size_limit::{drop_longest_values, drop_steps, shorten, size};
 use super::terminal;
@@ -47,6 +49,8 @@ pub struct Report {
     pub changes: BTreeMap<String, u64>,
     pub steps: Vec<Step>,
     pub failed_steps: Vec<Step>,
+    /// The steps of the plan that a failed update did not get to.
+    pub steps_left: Vec<Step>,
     pub data_loss: Vec<DataLoss>,
     pub outputs: Map<String, Value>,
     pub conflicts: Vec<Conflict>,
@@ -69,7 +73,7 @@ pub struct Report {
     pub summary: Vec<String>,
     /// How the user calls this command for the stack, for hints.
     #[serde(skip)]
-    pub invocation: String,
+    pub invocation: Invocation,
     #[serde(skip)]
     format: Format,
     /// An update repeats the warnings of its preview.
@@ -95,7 +99,7 @@ fn with_its_resource(diagnostic: &Diagnostic) -> String {
 }
 
 impl Report {
-    pub fn new(command: &'static str, format: Format, invocation: String) -> Self {
+    pub fn new(command: &'static str, format: Format, invocation: Invocation) -> Self {
         Self { command, format, invocation, ..Self::default() }
     }
 
@@ -126,7 +130,8 @@ impl Report {
         if let Some((stack, project)) = self.stack.as_ref().zip(self.project_id.as_ref()) {
             self.tell(&format!("{}\n", visible(&format!("{} for the stack {stack} in {project}", self.title()))));
         }
-        match terminal::render(&self.steps, &self.output_changes) {
+        let detail = if self.command == "destroy" { Detail::OneLine } else { Detail::Values };
+        match terminal::render(&self.steps, &self.output_changes, detail) {
             None if matches!(self.format, Format::Markdown) => self.summary.push(if_none.into()),
             text => self.tell(text.as_deref().unwrap_or(if_none)),
         }
@@ -147,11 +152,21 @@ impl Report {
         self.diagnostics.push(diagnostic);
     }
 
-    /// Pulumi's own words advise a bare `pulumi cancel`, which would run on another backend.
-    fn with_lock_explained(&self, diagnostic: &Diagnostic) -> Diagnostic {
-        let Some(holders) = lock_holders(&diagnostic.message) else { return diagnostic.clone() };
+    /// A warning of this command's own.
+    pub fn warn(&mut self, message: &str) {
+        self.note(Diagnostic::new("warning", "", &self.invocation.reword_own(message)));
+    }
+
+    /// Pulumi and the provider advise plain `pulumi` commands, which would run on another backend.
+    fn reworded(&self, diagnostic: &Diagnostic) -> Diagnostic {
+        if diagnostic.is_program_output() {
+            return diagnostic.clone();
+        }
+        let Some(holders) = lock_holders(&diagnostic.message) else {
+            return Diagnostic { message: self.invocation.reword(&diagnostic.message), ..diagnostic.clone() };
+        };
         let holders = if holders.is_empty() { "another update".into() } else { holders.join(" and ") };
-        let unlock = pulumi_command(&self.invocation, &["cancel", "--yes"]);
+        let unlock = self.invocation.pulumi(&["cancel", "--yes"]);
         let message = format!(
             "the stack is locked by {holders}\nhint: wait for that to end. Only if its process is gone, run: {unlock}"
         );
@@ -170,7 +185,7 @@ impl Report {
     /// Takes in an operation's diagnostics. Fails if the operation did, or if its events are not whole.
     pub fn record(&mut self, events: &Events) -> Result<()> {
         self.shown.extend(self.diagnostics.iter().cloned());
-        let diagnostics = events.diagnostics.iter().map(|found| self.with_lock_explained(found));
+        let diagnostics = events.diagnostics.iter().map(|found| self.reworded(found));
         let (errors, others): (Vec<_>, Vec<_>) = diagnostics.partition(Diagnostic::is_error);
         // A YAML program reports its faults as plain output.
         let printed: Vec<&str> =
@@ -179,7 +194,7 @@ impl Report {
         others.into_iter().chain(errors).for_each(|diagnostic| self.note(diagnostic));
         match &events.gap {
             Some(gap) => bail!(
-                "Pulumi's account of its work is not whole, as {gap}\n\
+                "Pulumi's log of its steps is incomplete: {gap}\n\
                  hint: Pulumi may have been stopped, or {} may be full. Plan again to see where the stack stands",
                 std::env::temp_dir().display()
             ),
@@ -193,6 +208,9 @@ impl Report {
     pub fn finish(mut self, result: Result<()>) -> i32 {
         let was_shown = result.as_ref().is_err_and(|error| error.is::<AlreadyShown>());
         self.error = result.err().map(|error| format!("{error:#}"));
+        if !was_shown {
+            self.error = self.error.map(|error| self.invocation.reword_own(&error));
+        }
         self.exit_status = match self.exit_status {
             _ if self.error.is_some() => 1,
             _ if !self.conflicts.is_empty() => 3,
@@ -205,7 +223,7 @@ impl Report {
             Format::Markdown => console::data(&self.markdown(conflicts)),
             Format::Json => {
                 self.fit();
-                console::data(&json!(self).to_string());
+                console::data(&console::json(&self));
             }
         }
         if let Some(error) = self.error.as_ref().filter(|_| !was_shown) {
@@ -273,6 +291,8 @@ impl Report {
         excess = self.items.as_mut().map_or(excess, |items| shorten(items, excess));
         excess = shorten(&mut self.diagnostics, excess);
         excess = drop_longest_values(self.steps.iter_mut().chain(&mut self.failed_steps), excess);
+        excess = drop_longest_values(self.steps_left.iter_mut(), excess);
+        excess = shorten(&mut self.steps_left, excess);
         excess = shorten(&mut self.unmanaged, excess);
         excess = shorten(&mut self.left_out, excess);
         excess = drop_steps(&mut self.steps, |step| !step.is_loss() && !step.is_grant(), excess);

@@ -2,13 +2,14 @@
 
 use serde::Serialize;
 
+use super::console;
 use crate::reading::steps::Step;
 
 /// A grant's values say who may do what, so they outlast other values unless they are longer than this.
 const LONGEST_GRANT: usize = 2_000;
 
 pub fn size(value: &impl Serialize) -> usize {
-    serde_json::to_vec(value).map_or(0, |bytes| bytes.len())
+    console::json(value).len()
 }
 
 /// Drops items from the end until `excess` bytes are saved, and returns what is still to save.

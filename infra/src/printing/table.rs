@@ -9,10 +9,12 @@ pub type Column = (&'static str, &'static str);
 
 fn cell(value: &Value) -> String {
     match value {
-        Value::Null | Value::Bool(false) => String::new(),
+        Value::Null => String::new(),
+        Value::Bool(false) => "no".into(),
         Value::Bool(true) => "yes".into(),
         Value::String(text) => visible(text).replace('\t', " "),
         Value::Array(items) => items.iter().map(cell).collect::<Vec<_>>().join(", "),
+        Value::Object(_) => format!("{} {}", cell(&value["type"]), cell(&value["name"])),
         other => other.to_string(),
     }
 }
@@ -42,6 +44,6 @@ mod tests {
     fn the_text_of_a_cell_stays_on_its_line() {
         let items = [json!({"id": "a\n\u{1b}[2J", "runs": true}), json!({"id": "b", "runs": false, "reason": ""})];
         let table = super::render(&[("ID", "id"), ("REASON", "reason"), ("RUNS", "runs")], &items);
-        assert_eq!(table, "ID            RUNS\na\\n\\u{1b}[2J  yes\nb");
+        assert_eq!(table, "ID            RUNS\na\\n\\u{1b}[2J  yes\nb             no");
     }
 }

@@ -2,14 +2,20 @@
 
 use anstyle::Style;
 
-use super::lines::{self, Line, Mark};
+use super::lines::{self, Detail, Line, Mark};
 use crate::printing::console::{GREEN, MAGENTA, RED, YELLOW};
 use crate::reading::changes::Change;
 use crate::reading::steps::Step;
 
 /// `None` if there is nothing to show.
-pub fn render(steps: &[Step], outputs: &[Change]) -> Option<String> {
-    let blocks = steps.iter().map(lines::of_step).chain([lines::of_outputs(outputs)]).filter(|block| !block.is_empty());
+pub fn render(steps: &[Step], outputs: &[Change], detail: Detail) -> Option<String> {
+    let mut in_order: Vec<&Step> = steps.iter().collect();
+    in_order.sort_by_key(|step| step.section());
+    // Steps of one line each stand together.
+    let is_brief = |step: &Step| matches!(detail, Detail::OneLine) || !step.access.is_empty();
+    let groups = in_order.chunk_by(|a, b| a.section() == b.section() && is_brief(a) && is_brief(b));
+    let blocks = groups.map(|group| group.iter().flat_map(|step| lines::of_step(step, detail)).collect::<Vec<_>>());
+    let blocks = blocks.chain([lines::of_outputs(outputs)]).filter(|block| !block.is_empty());
     let blocks = blocks.map(|block| block.iter().map(coloured).collect::<Vec<_>>().join("\n"));
     let bold = Style::new().bold();
     let blocks: Vec<String> =

@@ -3,6 +3,7 @@
 use agentcloud_protocol::codec::UNKNOWNS;
 use serde_json::{Value, json};
 
+use super::lines::Detail;
 use super::markdown::Document;
 use super::terminal;
 use crate::reading::samples::{begun, secret, step};
@@ -17,7 +18,7 @@ fn plan(log: impl IntoIterator<Item = Value>) -> Vec<Step> {
 }
 
 fn text(steps: &[Step]) -> String {
-    anstream::adapter::strip_str(&terminal::render(steps, &[]).unwrap()).to_string()
+    anstream::adapter::strip_str(&terminal::render(steps, &[], Detail::Values).unwrap()).to_string()
 }
 
 fn markdown(steps: &[Step]) -> String {
@@ -91,6 +92,15 @@ fn what_is_secret_on_either_side_is_masked_on_both() {
     ] {
         assert_eq!(text(&plan([update("x", old, new)])), format!("~ update Job job\n      x: {shown}\n\n1 to update."));
     }
+}
+
+#[test]
+fn a_text_that_the_platform_has_trimmed_shows_only_the_programs_edit() {
+    let mut step = update("x", json!("Be kind.\nNever refund"), json!("\nBe kind.\nAlways refund\n\n"));
+    step["old"]["inputs"]["x"] = "\nBe kind.\nNever refund\n\n".into();
+    let shown = text(&plan([step]));
+    let edits: Vec<&str> = shown.lines().filter(|line| line.starts_with(['+', '-'])).collect();
+    assert_eq!(edits, ["-         Never refund", "+         Always refund"]);
 }
 
 #[test]
@@ -173,12 +183,13 @@ fn each_kind_of_step_has_its_meaning() {
             vec![half("read-replacement"), half("replace"), removal("delete-replaced")],
             "- delete Job job (the program now reads another in its place)",
         ),
-        (vec![half("read")], "- delete Job job (from the stack only; the object stays)"),
+        (vec![half("read")], "~ forget Job job (the object stays on the platform, and is now only read)"),
         (vec![once_read(half("read")), removal("discard"), half("refresh"), removal("remove-pending-replace")], ""),
         (vec![with(half("same"), "old", "protect", true.into())], "~ update Job job (in the stack only)"),
         (vec![half("teleport")], "! unknown step: Job job (Pulumi calls it teleport)"),
     ] {
-        let shown: Vec<String> = plan(log).iter().map(|step| super::lines::of_step(step).remove(0).text).collect();
+        let shown: Vec<String> =
+            plan(log).iter().map(|step| super::lines::of_step(step, Detail::Values).remove(0).text).collect();
         assert_eq!(shown.join("|"), headings);
     }
 }

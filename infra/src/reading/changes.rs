@@ -9,15 +9,29 @@ use serde_json::Value;
 use super::event_log::EngineStep;
 use super::events::Events;
 use super::state::Resource;
-use super::values::{HIDDEN, UNKNOWN, redacted, redacted_like};
+use super::values::{HIDDEN, UNKNOWN, has_masked_text, redacted, redacted_like};
 
 /// Its values are redacted. `None` is a property that is not set.
-#[derive(Clone, Deserialize, Serialize)]
+#[derive(Clone, Default, Deserialize, Serialize)]
+#[serde(rename_all = "camelCase")]
 pub struct Change {
     pub property: String,
     pub old: Option<Value>,
     pub new: Option<Value>,
     pub replaces: bool,
+    /// The name of the object whose ID the old value is.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub old_name: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub new_name: Option<String>,
+    /// The keys that change, in a map whose secrets hide that.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub keys: Vec<String>,
+}
+
+/// Whether two values are the same, apart from the line ends of a text and the space at either end of it.
+pub fn is_same_but_for_spacing(a: &Value, b: &Value) -> bool {
+    a == b || a.as_str().zip(b.as_str()).is_some_and(|(a, b)| a.trim().lines().eq(b.trim().lines()))
 }
 
 /// The property that a path such as `triggers.commit`, `command[0]` or `["a.b"].c` starts with.
@@ -42,7 +56,7 @@ pub fn appearing(resource: &Resource, project: &str) -> Vec<Change> {
         .filter(|(name, value)| !(is_internal(name) || (*name == "projectId" && *value == project)));
     let change = |(name, value): (&String, &Value)| {
         let new = Some(unless_hidden(resource, name, redacted(value)));
-        Change { property: name.clone(), old: None, new, replaces: false }
+        Change { property: name.clone(), new, ..Change::default() }
     };
     shown.map(change).collect()
 }
@@ -80,8 +94,15 @@ pub fn changed(
         let shown = |value: &Value| {
             unless_hidden(new, property, redacted_like(value, &versions.into_iter().flatten().collect::<Vec<_>>()))
         };
-        let (old, new) = (versions[0].or(versions[1]).map(shown), new_value(property).as_ref().map(shown));
-        Change { property: property.into(), old, new, replaces }
+        let mut change = Change { property: property.into(), replaces, ..Change::default() };
+        change.old = versions[0].or(versions[1]).map(shown);
+        change.new = new_value(property).as_ref().map(shown);
+        if change.old.iter().chain(&change.new).any(has_masked_text) {
+            let prefix = format!("{property}[\"");
+            let keys = step.detailed_diff.keys().filter_map(|path| path.strip_prefix(&prefix)?.strip_suffix("\"]"));
+            change.keys = keys.map(str::to_owned).collect();
+        }
+        change
     };
     differing(step, old, new).into_iter().map(change).collect()
 }
@@ -94,23 +115,32 @@ pub fn updated(step: &EngineStep, old: &Resource, new: &Resource) -> Vec<Change>
         let outcome = (!is_removed).then(|| new.outputs.get(property).cloned().unwrap_or(UNKNOWN.into()));
         new.inputs.get(property).cloned().or(outcome)
     });
+    // The platform may have trimmed a text. Held against the program's new one, that would look like an edit.
+    for change in &mut changes {
+        let written = old.inputs.get(&change.property);
+        if let Some((shown, written)) = change.old.as_mut().zip(written).filter(|(a, b)| is_same_but_for_spacing(a, b))
+        {
+            shown.clone_from(written);
+        }
+    }
     changes.extend(of_options(old, new));
     changes
 }
 
 /// The options that decide whether a later update may delete the object.
+pub const OPTIONS: [&str; 2] = ["protect", "retainOnDelete"];
+
 pub fn of_options(old: &Resource, new: &Resource) -> Vec<Change> {
-    let options =
-        [("protect", old.protect, new.protect), ("retainOnDelete", old.retain_on_delete, new.retain_on_delete)];
-    let change = |(option, old, new): (&str, bool, bool)| {
+    let options = OPTIONS.into_iter().zip([(old.protect, new.protect), (old.retain_on_delete, new.retain_on_delete)]);
+    let change = |(option, (old, new)): (&str, (bool, bool))| {
         (old != new).then(|| Change {
             property: option.into(),
             old: Some(old.into()),
             new: Some(new.into()),
-            replaces: false,
+            ..Change::default()
         })
     };
-    options.into_iter().filter_map(change).collect()
+    options.filter_map(change).collect()
 }
 
 /// The stack's outputs that a preview would change. Events do not tell whether a secret one does.
@@ -124,7 +154,7 @@ pub fn of_outputs(events: &Events) -> Vec<Change> {
             Value::String(id) if Id::split(id).is_some_and(|id| id.bare == PLACEHOLDER) => Some(UNKNOWN.into()),
             value => Some(redacted_like(value, &versions.into_iter().flatten().collect::<Vec<_>>())),
         });
-        (old != new).then(|| Change { property: name.clone(), old, new, replaces: false })
+        (old != new).then(|| Change { property: name.clone(), old, new, ..Change::default() })
     };
     names.into_iter().filter_map(change).collect()
 }

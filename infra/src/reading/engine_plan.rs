@@ -10,7 +10,7 @@ use serde_json::{Map, Value, json};
 use super::event_log::{EngineStep, Op};
 use super::events::Events;
 use super::state::{Resource, State};
-use super::values::{has_masked_text, unmasked};
+use super::values::has_masked_text;
 
 /// In a plan, this allows any value.
 const ANY: &str = UNKNOWNS[0];
@@ -41,9 +41,10 @@ impl EnginePlan {
         self.resources.keys().filter(|urn| !other.resources.contains_key(*urn))
     }
 
-    /// A resource's outputs, as the preview expects them.
-    fn outputs(&self, urn: &str) -> Option<&Map<String, Value>> {
-        self.resources.get(urn)?["state"].as_object()
+    /// The URNs of the resources that an input is computed from.
+    pub fn sources_of<'a>(&'a self, urn: &str, input: &str) -> impl Iterator<Item = &'a str> + use<'a> {
+        let sources = self.resources.get(urn).and_then(|plan| plan["goal"]["propertyDependencies"][input].as_array());
+        sources.into_iter().flatten().filter_map(Value::as_str)
     }
 
     fn unmask(&self, step: &EngineStep, by_urn: &HashMap<&str, &Resource>) -> EngineStep {
@@ -63,12 +64,6 @@ impl EnginePlan {
     pub fn unmasked_steps(&self, preview: &Events, state: &State) -> Vec<EngineStep> {
         let by_urn = state.resources.iter().map(|resource| (resource.urn.as_str(), resource)).collect();
         preview.begun.iter().map(|step| self.unmask(step, &by_urn)).collect()
-    }
-
-    /// The stack's outputs as the preview expects them, redacted, and with no part of a text masked.
-    pub fn stack_outputs(&self, preview: &Events) -> Map<String, Value> {
-        let planned = preview.of_the_stack().and_then(|stack| self.outputs(&stack.urn));
-        unmasked(preview.outputs(), planned.unwrap_or(&Map::new()))
     }
 
     /// The plan to give to the update. As Pulumi saves it, it would refuse some updates that do just what it says.

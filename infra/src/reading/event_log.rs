@@ -71,6 +71,9 @@ pub struct EngineStep {
     /// Whether the engine's summary counts it.
     #[serde(default)]
     pub logical: bool,
+    /// The resource gets an object that exists already, so its create makes none.
+    #[serde(skip)]
+    pub reuses_object: bool,
 }
 
 impl EngineStep {
@@ -78,10 +81,21 @@ impl EngineStep {
         self.new.as_ref().or(self.old.as_ref())
     }
 
+    pub fn creates(&self) -> bool {
+        matches!(self.op, Op::Create | Op::CreateReplacement)
+    }
+
+    pub fn deletes(&self) -> bool {
+        matches!(self.op, Op::Delete | Op::DeleteReplaced)
+    }
+
+    pub fn looks_up(&self) -> bool {
+        matches!(self.op, Op::Import | Op::ImportReplacement | Op::Read | Op::ReadReplacement)
+    }
+
     /// The resource whose object this step deletes from the platform.
     pub fn deleted_object(&self) -> Option<&Resource> {
-        let deletes = matches!(self.op, Op::Delete | Op::DeleteReplaced);
-        self.old.as_ref().filter(|old| deletes && !old.retain_on_delete && old.holds_object())
+        self.old.as_ref().filter(|old| self.deletes() && old.takes_its_object_along())
     }
 }
 

@@ -7,7 +7,7 @@ use serde_json::{Map, Value};
 use super::diagnostic::{Departure, Diagnostic, Refusal};
 use super::event_log::{self, EngineStep, Event, Op};
 use super::state::{Resource, STACK, State};
-use super::values::redacted;
+use super::values::{hide_texts, is_masked, redacted};
 
 /// Pulumi repeats this for a plugin on `PATH`, which is where we put it on purpose.
 pub const OWN_PLUGIN_WARNING: &str = "using pulumi-resource-agentcloud from $PATH";
@@ -133,25 +133,31 @@ impl Events {
     pub fn with_facts_of(mut self, state: &State) -> Self {
         let mut by_urn = HashMap::<&str, Vec<&Resource>>::new();
         state.resources.iter().for_each(|held| by_urn.entry(&held.urn).or_default().push(held));
-        let steps = self.begun.iter_mut().chain(&mut self.finished).chain(&mut self.failed_steps);
-        for old in steps.filter_map(|step| step.old.as_mut()) {
+        for old in self.all_steps().filter_map(|step| step.old.as_mut()) {
             let mut candidates = by_urn.get(old.urn.as_str()).into_iter().flatten();
             if let Some(held) = candidates.find(|held| held.id == old.id) {
-                (old.external, old.pending_replacement) = (held.external, held.pending_replacement);
+                old.external = held.external;
+                old.pending_replacement = held.pending_replacement;
             }
         }
         self
+    }
+
+    pub fn all_steps(&mut self) -> impl Iterator<Item = &mut EngineStep> {
+        self.begun.iter_mut().chain(&mut self.finished).chain(&mut self.failed_steps)
     }
 
     pub fn of_the_stack(&self) -> Option<&EngineStep> {
         self.finished.iter().rfind(|step| step.r#type == STACK)
     }
 
-    /// The stack's outputs, with secrets redacted.
+    /// The stack's outputs, with secrets redacted. A text that has a config secret in it counts as a secret.
     pub fn outputs(&self) -> Map<String, Value> {
         let outputs =
             self.of_the_stack().and_then(|step| step.new.as_ref()).into_iter().flat_map(|stack| &stack.outputs);
-        outputs.map(|(name, value)| (name.clone(), redacted(value))).collect()
+        let mut outputs: Map<_, _> = outputs.map(|(name, value)| (name.clone(), redacted(value))).collect();
+        outputs.values_mut().for_each(|value| hide_texts(value, &is_masked));
+        outputs
     }
 }
 

@@ -36,10 +36,11 @@ pub struct ResourceSchema {
 }
 
 #[derive(Default, Deserialize)]
-#[serde(default)]
+#[serde(default, rename_all = "camelCase")]
 struct Input {
     r#type: Option<String>,
     secret: bool,
+    will_replace_on_changes: bool,
     language: Extension,
 }
 
@@ -86,6 +87,11 @@ impl ResourceSchema {
     /// Rules, bindings and deployments have no name.
     pub fn is_named(&self) -> bool {
         self.identity().len() == 1
+    }
+
+    /// The inputs that no update can change.
+    pub fn fixed_inputs(&self) -> impl Iterator<Item = &String> {
+        self.input_properties.iter().filter(|(_, input)| input.will_replace_on_changes).map(|(name, _)| name)
     }
 
     pub fn write_only_inputs(&self) -> impl Iterator<Item = &String> {

@@ -7,7 +7,8 @@ use serde::{Deserialize, Deserializer};
 use serde_json::{Map, Value};
 use sha2::{Digest, Sha256};
 
-use crate::reading::schema::Schema;
+use crate::reading::schema::{BINDING, DEPLOYMENT, RULE, ResourceSchema, Schema};
+use crate::reading::values::is_unknown;
 
 pub const STACK: &str = "pulumi:pulumi:Stack";
 
@@ -33,6 +34,12 @@ pub struct Resource {
     /// It is only read, as with `.get`.
     pub external: bool,
     pub retain_on_delete: bool,
+    /// The name of another resource that has the same object, so that the provider skips its delete.
+    #[serde(skip)]
+    pub kept_by: Option<String>,
+    /// Why its last create or update failed halfway.
+    #[serde(deserialize_with = "or_default")]
+    pub init_errors: Vec<String>,
     pub parent: String,
     /// The provider's URN, then `::` and its ID.
     pub provider: String,
@@ -90,6 +97,34 @@ impl Resource {
         // A secret's key may look like a canonical ID.
         let canonical = Id::split(given).filter(|id| Some(id.project) == self.text_input("projectId"));
         Some(canonical.map_or(given, |id| id.bare))
+    }
+
+    /// The values that tell the object from others of its type and project, however its references are spelled.
+    pub fn identity(&self, of_type: &ResourceSchema) -> Vec<Option<&str>> {
+        let value = |input| if of_type.is_reference(input) { self.reference(input) } else { self.text_input(input) };
+        of_type.identity().into_iter().map(value).collect()
+    }
+
+    /// The API's own ID of its object.
+    pub fn bare_id(&self, schema: &Schema) -> Option<&str> {
+        let output = schema.resources.get(&self.r#type)?.id_output().and_then(|output| self.outputs.get(output));
+        match output {
+            Some(output) if is_unknown(output) => None,
+            _ => output.and_then(Value::as_str).or(Id::split(&self.id).map(|id| id.bare)),
+        }
+    }
+
+    pub fn is_grant(&self) -> bool {
+        [RULE, BINDING].contains(&self.r#type.as_str())
+    }
+
+    pub fn has_default_provider(&self) -> bool {
+        split_urn(self.provider_urn()).1.starts_with("default")
+    }
+
+    /// Whether the platform loses anything when Pulumi deletes this resource.
+    pub fn takes_its_object_along(&self) -> bool {
+        self.holds_object() && !self.retain_on_delete && self.kept_by.is_none() && self.r#type != DEPLOYMENT
     }
 
     /// Whether the program declares it, as it does not the stack itself.

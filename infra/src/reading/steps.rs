@@ -8,14 +8,14 @@ use serde::{Deserialize, Serialize};
 use super::changes::{self, Change, appearing, disappearing, updated};
 use super::event_log::{EngineStep, Op};
 use super::events::Events;
-use super::schema::{BINDING, RULE};
+use super::schema::{BINDING, DEPLOYMENT, RULE};
 use super::state::{Resource, STACK};
 use super::values::has_hidden_part;
 
-const OBJECT_STAYS: &str = "from the stack only; the object stays";
-const OBJECT_IS_GONE: &str = "from the stack only; the object is deleted already";
+const OBJECT_STAYS: &str = "the object stays on the platform";
+const IN_THE_STACK_ONLY: &str = "in the stack only";
 
-/// In the order in which a reviewer should meet them. The last three were done outside Pulumi.
+/// In the order in which a reviewer should meet them. The last four are what `drift` finds.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Deserialize, Serialize)]
 #[serde(rename_all = "camelCase")]
 pub enum Action {
@@ -23,12 +23,33 @@ pub enum Action {
     Unknown,
     Delete,
     Replace,
+    /// The resource goes back to an object that it had replaced.
+    TakeBack,
     Update,
     Create,
     Import,
+    /// The resource leaves the stack, and the platform loses nothing.
+    Forget,
     Deleted,
     Changed,
     Added,
+    /// Its last create or update failed, and nobody has changed it since.
+    Unfinished,
+}
+
+/// The parts of a plan, in their order.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Section {
+    Losses,
+    Grants,
+    Others,
+}
+
+/// What a rule or a binding that comes or goes means, in words.
+#[derive(Clone, Deserialize, Serialize)]
+pub struct Access {
+    pub granted: bool,
+    pub text: String,
 }
 
 #[derive(Clone, Deserialize, Serialize)]
@@ -46,14 +67,36 @@ pub struct Step {
     #[serde(skip_serializing_if = "Option::is_none")]
     pub note: Option<String>,
     pub changes: Vec<Change>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub access: Vec<Access>,
+    /// The resource before the step. A saved plan has neither this nor the next.
+    #[serde(skip)]
+    pub old: Option<Resource>,
+    #[serde(skip)]
+    pub new: Option<Resource>,
 }
 
 impl Step {
     fn new(action: Action, resource: &Resource, changes: Vec<Change>) -> Self {
         let (parent_type, parent) = split_urn(&resource.parent);
         let parent = (!parent.is_empty() && parent_type != STACK).then(|| parent.to_owned());
-        let (r#type, name, urn) = (resource.r#type.clone(), resource.name().to_owned(), Some(resource.urn.clone()));
-        Self { action, r#type, name, urn, parent, note: None, changes }
+        let goes = matches!(action, Action::Delete | Action::Forget | Action::Deleted);
+        Self {
+            action,
+            r#type: resource.r#type.clone(),
+            name: resource.name().to_owned(),
+            urn: Some(resource.urn.clone()),
+            parent,
+            note: None,
+            changes,
+            access: Vec::new(),
+            old: goes.then(|| resource.clone()),
+            new: (!goes).then(|| resource.clone()),
+        }
+    }
+
+    fn from(self, old: Option<&Resource>) -> Self {
+        Self { old: old.cloned(), ..self }
     }
 
     /// For an object that the stack does not hold, on the stack's resource `parent`.
@@ -66,12 +109,43 @@ impl Step {
         Self { note: note.map(Into::into).or(self.note), ..self }
     }
 
+    /// A deployment's replacement only deploys another version.
     pub fn is_loss(&self) -> bool {
-        matches!(self.action, Action::Unknown | Action::Delete | Action::Replace | Action::Deleted)
+        matches!(self.action, Action::Unknown | Action::Delete | Action::Deleted)
+            || (self.action == Action::Replace && self.r#type != DEPLOYMENT)
     }
 
     pub fn is_grant(&self) -> bool {
         [RULE, BINDING].contains(&self.r#type.as_str())
+    }
+
+    pub fn section(&self) -> Section {
+        match () {
+            _ if self.is_grant() => Section::Grants,
+            _ if self.is_loss() => Section::Losses,
+            _ => Section::Others,
+        }
+    }
+
+    fn changes_access(&self) -> bool {
+        self.is_grant() && self.note.as_deref().is_none_or(|note| !note.starts_with(IN_THE_STACK_ONLY))
+    }
+
+    /// The rule or binding that the platform loses.
+    pub fn revoked(&self) -> Option<&Resource> {
+        let revokes = |old: &&Resource| match self.action {
+            Action::Delete | Action::Replace => old.takes_its_object_along(),
+            // An update with the same inputs only grants again what a failure has lost.
+            Action::Update => self.new.as_ref().is_some_and(|new| new.inputs != old.inputs),
+            action => action == Action::Deleted,
+        };
+        self.old.as_ref().filter(|_| self.changes_access()).filter(revokes)
+    }
+
+    /// The rule or binding that the platform gains.
+    pub fn granted(&self) -> Option<&Resource> {
+        let grants = matches!(self.action, Action::Create | Action::Replace | Action::Update | Action::Added);
+        self.new.as_ref().filter(|_| grants && self.changes_access())
     }
 }
 
@@ -79,9 +153,28 @@ pub fn sort(steps: &mut [Step]) {
     steps.sort_by(|a, b| (a.action, &a.r#type, &a.name, &a.urn).cmp(&(b.action, &b.r#type, &b.name, &b.urn)));
 }
 
+fn forgetting(old: &Resource, project: &str, note: &str) -> Step {
+    Step::new(Action::Forget, old, disappearing(old, project)).noting(Some(note))
+}
+
+/// `note` is for a delete that does happen.
 fn deletion(old: &Resource, project: &str, note: Option<&str>) -> Step {
-    let note = if old.retain_on_delete { Some(OBJECT_STAYS) } else { note };
-    Step::new(Action::Delete, old, disappearing(old, project)).noting(note)
+    match &old.kept_by {
+        _ if old.takes_its_object_along() => Step::new(Action::Delete, old, disappearing(old, project)).noting(note),
+        Some(keeper) => forgetting(old, project, &format!("{OBJECT_STAYS}, as {keeper} has it too")),
+        None if old.r#type == DEPLOYMENT => forgetting(old, project, "nothing is stopped or rolled back"),
+        None if old.retain_on_delete => forgetting(old, project, &format!("{OBJECT_STAYS}, as it has retainOnDelete")),
+        None => forgetting(old, project, "the object is deleted already"),
+    }
+}
+
+fn creation(step: &EngineStep, new: &Resource, project: &str) -> Step {
+    let (action, note) = match step.reuses_object {
+        true if new.is_grant() => (Action::Create, Some(format!("{IN_THE_STACK_ONLY}; it is granted already"))),
+        true => (Action::TakeBack, Some("the object that it had before still exists, and is used again".into())),
+        false => (Action::Create, None),
+    };
+    Step::new(action, new, appearing(new, project)).noting(note)
 }
 
 /// The engine's steps that make up one replacement. After a failure, either half may be missing.
@@ -105,11 +198,23 @@ impl Replacement<'_> {
                 removal("an imported one takes its place").into_iter().chain([whole(Action::Import)]).collect()
             }
             (Op::ReadReplacement, _) => Vec::from_iter(removal("the program now reads another in its place")),
+            _ if step.reuses_object && !new.is_grant() => removal("the one that is taken back takes its place")
+                .into_iter()
+                .chain([creation(step, new, project)])
+                .collect(),
             (_, Some(old)) => {
-                let deleted_first = self.deletes_first.then_some("the old one is deleted first");
-                let note = if old.retain_on_delete { Some("the old object stays") } else { deleted_first };
-                vec![Step::new(Action::Replace, new, updated(step, old, new)).noting(note)]
+                let note = match () {
+                    _ if step.reuses_object && old.kept_by.is_some() => Some(IN_THE_STACK_ONLY),
+                    _ if step.reuses_object => {
+                        return vec![deletion(old, project, None), creation(step, new, project)];
+                    }
+                    _ if old.r#type == DEPLOYMENT => Some("a new deployment; nothing is deleted"),
+                    _ if old.retain_on_delete || old.kept_by.is_some() => Some("the old object stays"),
+                    _ => self.deletes_first.then_some("the old one is deleted first"),
+                };
+                vec![Step::new(Action::Replace, new, updated(step, old, new)).from(Some(old)).noting(note)]
             }
+            (_, None) if step.reuses_object => vec![creation(step, new, project)],
             (_, None) if step.old.as_ref().is_some_and(|old| old.external) => vec![whole(Action::Create)],
             (_, None) => vec![whole(Action::Create).noting(Some(match self.deletes_first {
                 true => "in place of one that is deleted already",
@@ -123,22 +228,22 @@ impl Replacement<'_> {
 fn of_single(step: &EngineStep, resource: &Resource, project: &str) -> Option<Step> {
     let held = step.old.as_ref().filter(|old| !old.external);
     match &step.op {
-        Op::Create | Op::CreateReplacement => Some(Step::new(Action::Create, resource, appearing(resource, project))),
+        Op::Create | Op::CreateReplacement => Some(creation(step, resource, project)),
         Op::Import | Op::ImportReplacement => Some(Step::new(Action::Import, resource, appearing(resource, project))),
         Op::Update => {
             let changes = step.old.as_ref().map(|old| updated(step, old, resource));
-            Some(Step::new(Action::Update, resource, changes.unwrap_or_else(|| appearing(resource, project))))
+            let changes = changes.unwrap_or_else(|| appearing(resource, project));
+            Some(Step::new(Action::Update, resource, changes).from(step.old.as_ref()))
         }
         Op::Same => {
             let changes = changes::of_options(held?, resource);
-            (!changes.is_empty())
-                .then(|| Step::new(Action::Update, resource, changes).noting(Some("in the stack only")))
+            (!changes.is_empty()).then(|| Step::new(Action::Update, resource, changes).noting(Some(IN_THE_STACK_ONLY)))
         }
-        Op::Delete | Op::DeleteReplaced => {
-            Some(deletion(resource, project, resource.pending_replacement.then_some(OBJECT_IS_GONE)))
-        }
+        // An earlier update has replaced it, so the program has long stopped declaring it.
+        Op::DeleteReplaced if !resource.takes_its_object_along() && !resource.pending_replacement => None,
+        Op::Delete | Op::DeleteReplaced => Some(deletion(resource, project, None)),
         // The program now only reads what the stack held.
-        Op::Read => Some(deletion(held?, project, Some(OBJECT_STAYS))),
+        Op::Read => Some(forgetting(held?, project, &format!("{OBJECT_STAYS}, and is now only read"))),
         Op::Replace
         | Op::ReadReplacement
         | Op::Discard
@@ -189,7 +294,7 @@ pub fn planned(events: &Events, project: &str) -> Vec<Step> {
 pub fn carried_out(events: &Events) -> Vec<&EngineStep> {
     // One URN can have several deletes, each of another object.
     fn key(step: &EngineStep) -> (&String, &Op, Option<&String>) {
-        (&step.urn, &step.op, step.deleted_object().map(|old| &old.id))
+        (&step.urn, &step.op, step.old.as_ref().filter(|_| step.deletes()).map(|old| &old.id))
     }
     let finished: HashMap<_, _> = events.finished.iter().map(|step| (key(step), step)).collect();
     let outcome = |step| {
@@ -216,15 +321,20 @@ pub fn failed(events: &Events, project: &str) -> Vec<Step> {
 /// What a refresh found. What the program only reads is someone else's to change.
 pub fn drifted(events: &Events, project: &str) -> Vec<Step> {
     let drift = |step: &EngineStep| {
-        let old = step.old.as_ref().filter(|old| !old.external)?;
+        // A deployment that an update has replaced is only history.
+        let old = step.old.as_ref().filter(|old| !(old.external || (old.delete && old.r#type == DEPLOYMENT)))?;
         match step.new.as_ref().filter(|_| step.op != Op::Delete) {
             None => Some(Step::new(Action::Deleted, old, disappearing(old, project))),
             Some(new) if step.op == Op::Update || !step.detailed_diff.is_empty() => {
                 let changes = changes::changed(step, old, new, |property| new.outputs.get(property).cloned());
                 let is_as_before =
                     |change: &Change| change.old == change.new && !change.old.as_ref().is_some_and(has_hidden_part);
+                let is_input = |change: &Change| old.inputs.contains_key(&change.property);
+                if !old.init_errors.is_empty() && changes.iter().all(|it| is_as_before(it) || !is_input(it)) {
+                    return Some(Step::new(Action::Unfinished, old, changes).noting(Some("its last update failed")));
+                }
                 let note = changes.iter().all(is_as_before).then_some("or its last update did not finish");
-                Some(Step::new(Action::Changed, old, changes).noting(note))
+                Some(Step::new(Action::Changed, new, changes).from(Some(old)).noting(note))
             }
             Some(_) => None,
         }
@@ -241,8 +351,8 @@ pub fn counts(events: &Events, steps: &[Step]) -> BTreeMap<String, u64> {
     for (op, actions) in [
         (Op::Create, &[Action::Create][..]),
         (Op::Import, &[Action::Import]),
-        (Op::Replace, &[Action::Replace]),
-        (Op::Delete, &[Action::Delete, Action::Deleted]),
+        (Op::Replace, &[Action::Replace, Action::TakeBack]),
+        (Op::Delete, &[Action::Delete, Action::Forget, Action::Deleted]),
     ] {
         let own = steps.iter().filter(|step| step.urn.is_some() && actions.contains(&step.action)).count();
         let with_stack = counts.contains_key(&op.name()) && of_the_stack.is_some_and(|step| step.op == op);

@@ -1,7 +1,7 @@
 //! Secrets and unknowns among the values of events and state.
 
 use agentcloud_protocol::codec::{SIGNATURE, UNKNOWNS};
-use serde_json::{Map, Value};
+use serde_json::Value;
 
 pub const SECRET: &str = "[secret]";
 pub const UNKNOWN: &str = "[unknown]";
@@ -24,9 +24,13 @@ fn has_secret(value: &Value) -> bool {
         || value.as_object().is_some_and(|object| object.values().any(has_secret))
 }
 
+pub fn is_masked(text: &str) -> bool {
+    MASKS.iter().any(|mask| text.contains(mask))
+}
+
 pub fn has_masked_text(value: &Value) -> bool {
     match value {
-        Value::String(text) => MASKS.iter().any(|mask| text.contains(mask)),
+        Value::String(text) => is_masked(text),
         Value::Array(items) => items.iter().any(has_masked_text),
         Value::Object(object) => !is_secret(value) && object.values().any(has_masked_text),
         _ => false,
@@ -38,20 +42,14 @@ pub fn has_hidden_part(value: &Value) -> bool {
     has_masked_text(value) || value == HIDDEN
 }
 
-/// Takes each text that is partly masked from `truth`. A program that reads `[secret]-web` would take it for the value.
-pub fn unmasked(shown: Map<String, Value>, truth: &Map<String, Value>) -> Map<String, Value> {
-    fn restore(shown: Value, truth: Option<&Value>) -> Value {
-        match shown {
-            _ if !has_masked_text(&shown) || shown == SECRET => shown,
-            Value::Array(items) => {
-                let restored = |(index, item)| restore(item, truth.and_then(|truth| truth.get::<usize>(index)));
-                items.into_iter().enumerate().map(restored).collect()
-            }
-            Value::Object(object) => unmasked(object, truth.and_then(Value::as_object).unwrap_or(&Map::new())).into(),
-            _ => truth.filter(|truth| truth.is_string()).cloned().unwrap_or(SECRET.into()),
-        }
+/// Hides the whole of each text that `holds_secret`. A program that reads `[secret]-web` would take it for the value.
+pub fn hide_texts(value: &mut Value, holds_secret: &impl Fn(&str) -> bool) {
+    match value {
+        Value::String(text) if holds_secret(text) => *text = SECRET.into(),
+        Value::Array(items) => items.iter_mut().for_each(|item| hide_texts(item, holds_secret)),
+        Value::Object(members) => members.values_mut().for_each(|member| hide_texts(member, holds_secret)),
+        _ => {}
     }
-    shown.into_iter().map(|(name, value)| (name.clone(), restore(value, truth.get(&name)))).collect()
 }
 
 pub fn redacted(value: &Value) -> Value {

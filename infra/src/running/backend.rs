@@ -1,12 +1,8 @@
 //! The Pulumi backend that the platform names for a stack.
 
-use agentcloud_api::{Call, Client, Environment, Event, parse_base_url};
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Context, Result, ensure};
 use percent_encoding::percent_decode_str;
 use url::Url;
-
-use crate::printing::console;
-use crate::printing::hints::explained;
 
 /// Pulumi prints a backend's URL when it fails to open, so the password is kept apart.
 #[derive(Debug, PartialEq)]
@@ -16,26 +12,7 @@ pub struct Backend {
 }
 
 impl Backend {
-    pub async fn ask_platform(api_url: Option<&str>, project: &str, stack: &str, version: &str) -> Result<Self> {
-        let api_url = api_url.map(|url| parse_base_url(url, "agentcloud:apiUrl")).transpose().map_err(explained)?;
-        let client = Client::new(api_url, &Environment::of_process(), &format!("agentcloud-infra/{version}"))
-            .map_err(explained)?;
-        let (sender, mut events) = tokio::sync::mpsc::unbounded_channel();
-        let reply = client.backend_url(&Call { events: Some(sender), ..Call::default() }, project, stack).await;
-        while let Some(event) = events.recv().await {
-            if let Event::Warning(warning) = event {
-                console::labelled("warning", &warning);
-            }
-        }
-        let reply = reply
-            .map_err(|error| explained(error.context(format!("cannot ask for the backend of {stack} in {project}"))))?;
-        match reply {
-            Some(url) => Self::parse(&url),
-            None => bail!("the platform names no backend for the stack {stack} in {project}"),
-        }
-    }
-
-    fn parse(text: &str) -> Result<Self> {
+    pub fn parse(text: &str) -> Result<Self> {
         let mut url = Url::parse(text).ok().context("the backend that the platform names is not a URL")?;
         let in_query = url.query_pairs().find(|(name, _)| name == "password").map(|(_, value)| value.into_owned());
         let in_authority = url.password().map(|password| percent_decode_str(password).decode_utf8_lossy().into_owned());

@@ -58,6 +58,16 @@ pub fn withheld() -> impl Iterator<Item = (OsString, OsString)> {
     std::env::vars_os().filter(|(name, _)| is_withheld(&name.to_string_lossy()))
 }
 
+/// The variables that name a file, with that file's absolute path. Pulumi and the provider run in other folders than
+/// this command does. A path that leads nowhere from here is left for them to find.
+pub fn files_by_absolute_path() -> impl Iterator<Item = (&'static str, OsString)> {
+    let names = ["AC_TOKEN_FILE", "AC_SESSION_FILE", "AC_API_MAP", "SSL_CERT_FILE", "PULUMI_CONFIG_PASSPHRASE_FILE"];
+    names.into_iter().filter_map(|name| {
+        let path = std::path::absolute(std::env::var(name).ok()?.trim()).ok()?;
+        path.is_file().then(|| (name, path.into()))
+    })
+}
+
 /// The names of those that the user may expect to have an effect.
 pub fn ignored() -> Vec<String> {
     let switched_on = withheld().filter(|(_, value)| !["", "0", "false"].iter().any(|off| value == off));

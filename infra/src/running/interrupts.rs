@@ -1,11 +1,11 @@
 //! Ctrl-C, SIGTERM and a closed terminal reach Pulumi as one Ctrl-C. A second would make it stop without recording its work.
 
 use std::process::Command;
-use std::sync::Mutex;
 use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Mutex, MutexGuard};
 use std::time::{Duration, Instant};
 
-use anyhow::{Result, bail, ensure};
+use anyhow::{Result, ensure};
 use rustix::process::{Pid, Signal, kill_process};
 use tokio::signal::unix::{SignalKind, signal};
 
@@ -19,28 +19,29 @@ struct Recipient {
     shares_terminal: bool,
 }
 
-static RECIPIENT: Mutex<Option<Recipient>> = Mutex::new(None);
+/// Each run of Pulumi that is under way.
+static RECIPIENTS: Mutex<Vec<Recipient>> = Mutex::new(Vec::new());
 static INTERRUPTED: AtomicBool = AtomicBool::new(false);
 
+fn recipients() -> MutexGuard<'static, Vec<Recipient>> {
+    RECIPIENTS.lock().expect("nothing panics while it holds the lock")
+}
+
 /// While this lives, an interrupt goes to Pulumi and does not end this process.
-pub struct Forwarding;
+pub struct Forwarding(Option<Pid>);
 
 impl Forwarding {
     pub fn to(process: Option<u32>, shares_terminal: bool) -> Self {
         let process = process.and_then(|id| Pid::from_raw(id.cast_signed()));
-        set_recipient(process.map(|process| Recipient { process, shares_terminal }));
-        Self
+        recipients().extend(process.map(|process| Recipient { process, shares_terminal }));
+        Self(process)
     }
 }
 
 impl Drop for Forwarding {
     fn drop(&mut self) {
-        set_recipient(None);
+        recipients().retain(|recipient| Some(recipient.process) != self.0);
     }
-}
-
-fn set_recipient(recipient: Option<Recipient>) {
-    *RECIPIENT.lock().expect("nothing panics while it holds the lock") = recipient;
 }
 
 /// A Pulumi that was nearly done succeeds in spite of an interrupt, and no further work may follow.
@@ -70,11 +71,11 @@ pub async fn watch() -> Result<()> {
             continue;
         }
         INTERRUPTED.store(true, Ordering::Relaxed);
-        match RECIPIENT.lock().ok().and_then(|recipient| *recipient) {
-            None => bail!("interrupted"),
-            Some(Recipient { shares_terminal: true, .. }) if received == Signal::INT => {}
+        let recipients = recipients();
+        ensure!(!recipients.is_empty(), "interrupted");
+        for recipient in recipients.iter().filter(|it| !(it.shares_terminal && received == Signal::INT)) {
             // It may have ended just now.
-            Some(Recipient { process, .. }) => _ = kill_process(process, Signal::INT),
+            _ = kill_process(recipient.process, Signal::INT);
         }
     }
 }

@@ -132,6 +132,12 @@ impl Project {
         Some(self.place_of_stack_file(stack)).filter(|file| file.exists())
     }
 
+    /// Null if the stack has no file.
+    pub fn stack_file_as_json(&self, stack: &str) -> Result<serde_json::Value> {
+        let file: Option<serde_norway::Value> = self.stack_file(stack).as_deref().map(read).transpose()?;
+        Ok(serde_json::to_value(file)?)
+    }
+
     /// While this file exists, `adopt` may have imported objects that the program lacks.
     pub fn adoption_journal(&self, stack: &str) -> PathBuf {
         self.folder.join(format!(".agentcloud-adopt.{}.json", short_name(stack)))

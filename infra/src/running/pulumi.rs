@@ -17,9 +17,11 @@ use super::interrupts::{self, Forwarding};
 use super::project::short_name;
 use super::scratch::Scratch;
 use super::{environment, logins, postgres};
+use crate::printing::console::listed;
 use crate::printing::progress::Progress;
 use crate::reading::event_log::Tail;
 use crate::reading::events::{Events, Operation};
+use crate::reading::fates::Fates;
 
 const OLDEST_ENGINE: Version = Version::new(3, 125, 0);
 const PROGRESS_INTERVAL: Duration = Duration::from_millis(100);
@@ -52,7 +54,9 @@ impl<'a> Pulumi<'a> {
             ),
             ("PULUMI_STACK", stack.into()),
         ];
-        let (mut url, mut needs) = (backend.url.clone(), (OLDEST_ENGINE, "agentcloud-infra"));
+        environment.extend(environment::files_by_absolute_path());
+        let mut url = backend.url.clone();
+        let mut needs = (OLDEST_ENGINE, "agentcloud-infra");
         if url.starts_with("postgres:") {
             let access = postgres::access(&url, backend.postgres_password.as_deref(), scratch.path())?;
             environment.extend(access.variable);
@@ -164,12 +168,12 @@ impl<'a> Pulumi<'a> {
         if !said.contains(&format!("no stack named '{}' found", self.stack)) {
             return Ok(());
         }
-        match self.where_else_the_stack_is().await {
-            Some(elsewhere) => bail!("this Pulumi project has no stack named '{}', but {elsewhere}", self.stack),
-            None => {
-                bail!("no stack named '{}' found on the backend\nhint: `agentcloud-infra init` makes it", self.stack)
-            }
+        if let Some(elsewhere) = self.where_else_the_stack_is().await {
+            bail!("this Pulumi project has no stack named '{}', but {elsewhere}", self.stack);
         }
+        let stacks = self.stacks(false).await.unwrap_or_default();
+        let others = if stacks.is_empty() { String::new() } else { format!("it has {}. ", listed(&stacks, "and")) };
+        bail!("the backend has no stack named '{}'\nhint: {others}`agentcloud-infra init` makes a new one", self.stack)
     }
 
     pub async fn capture_for_stack(&self, arguments: &[&str]) -> Result<String> {
@@ -178,6 +182,17 @@ impl<'a> Pulumi<'a> {
 
     /// Runs an operation on the stack. Its events take the place of Pulumi's own display.
     pub async fn operate(&self, operation: Operation, doing: &'static str, arguments: &[&str]) -> Result<Events> {
+        self.operate_knowing(&Fates::default(), operation, doing, arguments).await
+    }
+
+    /// As `operate`, where a plan has told what the provider will make of the steps.
+    pub async fn operate_knowing(
+        &self,
+        fates: &Fates,
+        operation: Operation,
+        doing: &'static str,
+        arguments: &[&str],
+    ) -> Result<Events> {
         interrupts::ensure_none()?;
         let file = || NamedTempFile::new_in(self.scratch.path());
         let (log, stderr) = (file()?, file()?);
@@ -187,7 +202,8 @@ impl<'a> Pulumi<'a> {
         // Neither output depends on us, so Pulumi still records its work and unlocks the stack if we are killed.
         let (mut child, forwarding) = Self::start(command.stdout(self.scratch.lease()?).stderr(stderr.reopen()?))?;
 
-        let (mut tail, mut progress) = (Tail::follow(log.reopen()?), Progress::start(doing));
+        let mut tail = Tail::follow(log.reopen()?);
+        let mut progress = Progress::start(doing, fates);
         let status = loop {
             let ended = tokio::time::timeout(PROGRESS_INTERVAL, child.wait()).await;
             progress.show(tail.news().unwrap_or_default());
@@ -198,7 +214,8 @@ impl<'a> Pulumi<'a> {
         drop((progress, forwarding));
 
         let said = String::from_utf8_lossy(&fs::read(stderr.path())?).into_owned();
-        let events = Events::read(operation, &fs::read(log.path())?, &said, status.success());
+        let mut events = Events::read(operation, &fs::read(log.path())?, &said, status.success());
+        fates.mark(events.all_steps());
         if !status.success() && events.begun.is_empty() {
             interrupts::ensure_none()?;
             self.ensure_new_enough(self.version().await?.as_ref())?;

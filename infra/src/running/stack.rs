@@ -2,15 +2,16 @@
 
 use std::path::Path;
 
-use anyhow::{Context, Result, anyhow};
+use anyhow::{Context, Result, bail};
 use serde_json::{Map, Value};
 
+use crate::printing::console::{listed, shell_word};
 use crate::printing::prompt;
 use crate::printing::report::Report;
-use crate::reading::diagnostic::Diagnostic;
 use crate::reading::state::State;
 use crate::running::backend::Backend;
 use crate::running::environment;
+use crate::running::platform::Platform;
 use crate::running::plugin::Plugin;
 use crate::running::project::{Project, StackConfig};
 use crate::running::pulumi::Pulumi;
@@ -22,6 +23,7 @@ pub struct Stack<'a> {
     pub project_id: String,
     pub api_url: Option<String>,
     pub project: Project,
+    pub platform: Platform,
     pub plugin: &'a Plugin,
     pub pulumi: Pulumi<'a>,
 }
@@ -45,18 +47,39 @@ impl Setting<'_> {
         let config = project.config(&name)?;
         Ok((project, name, config))
     }
-}
 
-pub fn no_project_id(stack: &str) -> anyhow::Error {
-    anyhow!(
-        "the stack {stack} has no agentcloud:projectId\nhint: run `agentcloud-infra init --stack {stack} --project-id ID`"
-    )
+    /// The API of the stack's project. It also names both in the report.
+    pub fn platform(
+        &self,
+        project: &Project,
+        stack: &str,
+        config: &StackConfig,
+        report: &mut Report,
+    ) -> Result<Platform> {
+        let Some(project_id) = &config.project_id else {
+            let init = format!("`agentcloud-infra init --stack {} --project-id ID`", shell_word(stack));
+            let stacks = project.stacks();
+            if project.stack_file(stack).is_some() || stacks.is_empty() {
+                bail!("the stack {stack} has no agentcloud:projectId\nhint: run {init}");
+            }
+            bail!("this folder has no stack named {stack}\nhint: it has {}", listed(&stacks, "and"));
+        };
+        report.stack = Some(stack.to_owned());
+        report.project_id = Some(project_id.clone());
+        Platform::new(config.api_url.as_deref(), project_id.clone(), self.checked.facts.version)
+    }
 }
 
 impl<'a> Stack<'a> {
     pub async fn open(setting: Setting<'a>, report: &mut Report) -> Result<Self> {
         let (project, name, config) = setting.find_stack()?;
         Self::connect(setting, project, name, config, report).await
+    }
+
+    /// For reading the state with its secrets still encrypted, so it asks no question.
+    pub async fn open_without_passphrase(setting: Setting<'a>, report: &mut Report) -> Result<Self> {
+        let (project, name, config) = setting.find_stack()?;
+        Self::connect(setting, project, name, StackConfig { has_passphrase: false, ..config }, report).await
     }
 
     pub async fn connect(
@@ -67,22 +90,21 @@ impl<'a> Stack<'a> {
         report: &mut Report,
     ) -> Result<Self> {
         let Setting { cwd, checked, plugin, scratch, .. } = setting;
-        let StackConfig { project_id, api_url, has_passphrase } = config;
-        let project_id = project_id.ok_or_else(|| no_project_id(&name))?;
-        (report.stack, report.project_id) = (Some(name.clone()), Some(project_id.clone()));
+        let platform = setting.platform(&project, &name, &config, report)?;
+        let project_id = platform.project.clone();
+        let StackConfig { api_url, has_passphrase, .. } = config;
         plugin.configure(&project_id, api_url.as_deref()).await?;
-        let backend = Backend::ask_platform(api_url.as_deref(), &project_id, &name, checked.facts.version).await?;
+        let backend = Backend::parse(&platform.backend_url(&name).await?)?;
         report.backend = Some(backend.url.clone());
         let ignored = environment::ignored();
         if !ignored.is_empty() {
-            let warning = format!("these variables are not passed on to Pulumi: {}", ignored.join(", "));
-            report.note(Diagnostic::new("warning", "", &warning));
+            report.warn(&format!("these variables are not passed on to Pulumi: {}", ignored.join(", ")));
         }
         let mut pulumi = Pulumi::new(cwd, &name, &backend, &checked.folder, scratch)?;
         if has_passphrase && let Some(passphrase) = prompt::passphrase(false).await? {
             pulumi.set("PULUMI_CONFIG_PASSPHRASE", &passphrase);
         }
-        Ok(Self { name, project_id, api_url, project, plugin, pulumi })
+        Ok(Self { name, project_id, api_url, project, platform, plugin, pulumi })
     }
 
     /// Its secrets are still encrypted.

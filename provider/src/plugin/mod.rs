@@ -8,6 +8,7 @@ mod release;
 mod replies;
 mod reporter;
 mod schema;
+mod secret_keys;
 mod service;
 mod trace;
 

@@ -116,7 +116,8 @@ impl ResourceProvider for Host {
         let (metadata, _, DiffRequest { id, urn, olds, old_inputs, news, ignore_changes }) = request.into_parts();
         let (resource, sides) = (resource_of(&urn)?, sides([olds, old_inputs, news], ignore_changes)?);
         self.serve(Envelope::new("Diff", &metadata, &urn, &[&sides.state, &sides.inputs]), async |operation| {
-            Ok(replies::diff(lifecycle::diff(resource, &operation, &id, sides).await?))
+            let secret_keys = super::secret_keys::SecretKeys::between(&sides.old_inputs, &sides.inputs);
+            Ok(secret_keys.named_in(replies::diff(lifecycle::diff(resource, &operation, &id, sides).await?)))
         })
         .await
     }

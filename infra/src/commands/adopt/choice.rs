@@ -39,7 +39,7 @@ pub fn apply(choice: &Choice, mut objects: Vec<Object>, schema: &Schema) -> Resu
         {
             let types: Vec<&str> = schema.resources.keys().map(|token| short_type(token)).collect();
             bail!(
-                "{word} is no type, and the project has no object with that name or ID\nhint: the types are {}",
+                "{word} is not a type, and the project has no object with that name or ID\nhint: the types are {}",
                 types.join(", ")
             );
         }

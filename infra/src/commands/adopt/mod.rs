@@ -14,7 +14,7 @@ use std::fs::{File, TryLockError};
 
 use agentcloud_protocol::split_urn;
 use anyhow::{Context, Result, bail};
-use serde_json::{Map, json};
+use serde_json::json;
 
 use self::inventory::Object;
 use self::journal::Journal;
@@ -28,7 +28,6 @@ use crate::printing::report::Report;
 use crate::reading::events::{Events, Operation};
 use crate::reading::schema::{Schema, short_type};
 use crate::reading::state::State;
-use crate::reading::values::unmasked;
 use crate::running::stack::Stack;
 
 struct Adoption<'a> {
@@ -80,7 +79,6 @@ pub async fn run(
     journal.save(&journal_file)?;
     let events = adoption.import(&chosen, version).await?;
     report.take_update(&events, &stack.project_id);
-    report.outputs = unmasked(std::mem::take(&mut report.outputs), &Map::new());
     // Even after a failure, what was imported has to be in the program.
     adoption.write_code(journal, &stack.state().await?, report)?;
     report.record(&events)

@@ -67,7 +67,7 @@ impl Program {
             Language::Yaml => {
                 ensure!(
                     extension != "json",
-                    "{} is JSON, and adopt writes YAML, TypeScript and Python",
+                    "{} is JSON, and adopt writes only YAML, TypeScript and Python",
                     entry.display()
                 );
                 ensure!(

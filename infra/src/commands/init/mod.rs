@@ -9,7 +9,6 @@ use self::undo::Undo;
 use super::arguments::InitOptions;
 use crate::printing::prompt;
 use crate::printing::report::Report;
-use crate::reading::diagnostic::Diagnostic;
 use crate::running::project::{Project, StackConfig, short_name};
 use crate::running::stack::{Setting, Stack};
 
@@ -43,7 +42,7 @@ pub async fn run(setting: Setting<'_>, options: &InitOptions, report: &mut Repor
         write_config(&stack).await?;
     } else {
         if had_passphrase && let Some(elsewhere) = stack.pulumi.where_else_the_stack_is().await {
-            report.note(Diagnostic::new("warning", "", &format!("this makes a new, empty stack, but {elsewhere}")));
+            report.warn(&format!("this makes a new, empty stack, but {elsewhere}"));
         }
         create(&stack, secrets_provider).await?;
     }

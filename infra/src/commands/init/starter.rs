@@ -16,7 +16,7 @@ pub fn write(folder: &Path, language: Option<Language>, undo: &mut Undo) -> Resu
     }
     if let Some(file) = own_project_file(folder) {
         bail!(
-            "{} exists, and --language starts a new project\nhint: leave it out to add a stack, or pass --cwd NEW_FOLDER",
+            "{} exists, and --language starts a new project\nhint: leave out --language to add a stack, or pass --cwd NEW_FOLDER",
             file.display()
         );
     }

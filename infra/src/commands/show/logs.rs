@@ -3,29 +3,31 @@
 use std::collections::HashMap;
 use std::time::Duration;
 
-use agentcloud_api::{Object, Timestamp, id_of, text_of, time_of, with_field};
+use agentcloud_api::{Object, Secrets, Timestamp, id_of, text_of, time_of, with_field};
 use anyhow::Result;
 use serde_json::Value;
 
-use super::platform::{AGENT, JOB, MACHINE, Platform, SERVICE, item};
+use super::item::{item, mask};
 use crate::printing::console::{self, Stream, visible};
 use crate::printing::table::Column;
+use crate::reading::kinds::{AGENT, JOB, MACHINE, SERVICE};
+use crate::running::platform::Platform;
 
 pub const COLUMNS: &[Column] = &[("TIME", "timestamp"), ("MESSAGE", "message")];
 const BETWEEN_POLLS: Duration = Duration::from_secs(1);
 /// A line may reach the API after a newer one, so each poll looks back this far.
 const LOOK_BACK: Duration = Duration::from_secs(60);
 
-struct Log<'a> {
+pub struct Log<'a> {
     platform: &'a Platform,
     /// The type and the ID of what writes it.
     writer: Object,
 }
 
 impl<'a> Log<'a> {
-    async fn of(platform: &'a Platform, name: &str) -> Result<Self> {
+    pub async fn of(platform: &'a Platform, name: &str) -> Result<Self> {
         let (kind, object) = platform.find(&[SERVICE, JOB, MACHINE, AGENT], name).await?;
-        let mut writer = with_field("resource_type", kind);
+        let mut writer = with_field("resource_type", kind.id_type);
         writer.extend(with_field("resource_id", id_of(&object)));
         Ok(Self { platform, writer })
     }
@@ -47,11 +49,36 @@ impl<'a> Log<'a> {
         line.extend(self.writer.clone());
         item(&line, "logId", &["resource_type", "resource_id", "timestamp", "message"])
     }
-}
 
-pub async fn newest(platform: &Platform, name: &str, at_most: usize) -> Result<Vec<Value>> {
-    let log = Log::of(platform, name).await?;
-    Ok(log.lines(None, at_most).await?.iter().map(|line| log.item(line)).collect())
+    pub async fn newest(&self, at_most: usize) -> Result<Vec<Value>> {
+        Ok(self.lines(None, at_most).await?.iter().map(|line| self.item(line)).collect())
+    }
+
+    /// Prints the last `limit` lines and then each new one, until it is interrupted or nobody reads.
+    pub async fn follow(&self, limit: usize, secrets: &Secrets, as_json: bool) -> Result<()> {
+        let mut seen = Seen::default();
+        let mut lines = seen.news(self.lines(None, limit).await?);
+        if let Some(oldest) = lines.first().filter(|_| lines.len() == limit).map(|line| time_of(line, "timestamp")) {
+            // The first poll would bring up the lines that the limit has left out.
+            let mut left_out = self.lines(seen.move_on(), usize::MAX).await?;
+            left_out.retain(|line| time_of(line, "timestamp") <= oldest);
+            seen.news(left_out);
+        }
+        loop {
+            for mut item in lines.iter().map(|line| self.item(line)) {
+                mask(&mut item, secrets);
+                let text = |member: &str| item[member].as_str().unwrap_or_default();
+                console::data(&match as_json {
+                    true => console::json(&item),
+                    false => visible(&format!("{}  {}", text("timestamp"), text("message"))),
+                });
+            }
+            Stream::Out.ensure_whole()?;
+            tokio::time::sleep(BETWEEN_POLLS).await;
+            let polled = self.lines(seen.move_on(), usize::MAX).await?;
+            lines = seen.news(polled);
+        }
+    }
 }
 
 /// A line's time, ID and text. Where lines have no ID, two may be alike in all three, so they are counted.
@@ -85,30 +112,6 @@ impl Seen {
 
 fn start_of_poll(times: impl Iterator<Item = Option<Timestamp>>) -> Option<Timestamp> {
     times.max()??.checked_sub(LOOK_BACK).ok()
-}
-
-/// Prints the last `limit` lines and then each new one, until it is interrupted or nobody reads.
-pub async fn follow(platform: &Platform, name: &str, limit: usize, as_json: bool) -> Result<()> {
-    let (log, mut seen) = (Log::of(platform, name).await?, Seen::default());
-    let mut lines = seen.news(log.lines(None, limit).await?);
-    if let Some(oldest) = lines.first().filter(|_| lines.len() == limit).map(|line| time_of(line, "timestamp")) {
-        // The first poll would bring up the lines that the limit has left out.
-        let mut left_out = log.lines(seen.move_on(), usize::MAX).await?;
-        left_out.retain(|line| time_of(line, "timestamp") <= oldest);
-        seen.news(left_out);
-    }
-    loop {
-        for line in &lines {
-            console::data(&match as_json {
-                true => log.item(line).to_string(),
-                false => visible(&format!("{}  {}", text_of(line, "timestamp"), text_of(line, "message"))),
-            });
-        }
-        Stream::Out.ensure_whole()?;
-        tokio::time::sleep(BETWEEN_POLLS).await;
-        let polled = log.lines(seen.move_on(), usize::MAX).await?;
-        lines = seen.news(polled);
-    }
 }
 
 #[cfg(test)]

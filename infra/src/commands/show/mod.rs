@@ -2,43 +2,101 @@
 
 mod access;
 mod history;
+mod item;
 mod logs;
-mod platform;
+mod overview;
+mod runs;
+mod versions;
 
+use std::collections::HashSet;
+
+use agentcloud_api::{Secrets, id_of};
 use anyhow::Result;
 use serde_json::Value;
 
-use self::platform::Platform;
 use super::arguments::{ShowOptions, Topic};
 use crate::printing::report::Report;
 use crate::printing::table::{self, Column};
-use crate::running::stack::{Setting, Stack, no_project_id};
+use crate::running::stack::{Setting, Stack};
+use crate::running::{interrupts, secrets};
+
+enum Layout {
+    Table(&'static [Column]),
+    /// Oldest first.
+    Conversation,
+}
 
 pub async fn run(setting: Setting<'_>, options: &ShowOptions, report: &mut Report) -> Result<()> {
     let (project, stack, config) = setting.find_stack()?;
-    let project_id = config.project_id.clone().ok_or_else(|| no_project_id(&stack))?;
-    (report.stack, report.project_id) = (Some(stack.clone()), Some(project_id.clone()));
-    let platform = Platform::new(config.api_url.as_deref(), project_id, setting.checked.facts.version)?;
+    let platform = &setting.platform(&project, &stack, &config, report)?;
     let limit = usize::from(options.limit);
     // One more than is wanted shows whether the list goes on.
     let at_most = limit + 1;
-    let (columns, mut items): (&[Column], Vec<Value>) = match &options.topic {
-        Topic::Deployments { service } => {
-            (history::DEPLOYMENTS, history::deployments(&platform, service, at_most).await?)
+    let (layout, mut items): (Layout, Vec<Value>) = match &options.topic {
+        None => {
+            let held = held_ids(setting, report).await?;
+            (Layout::Table(overview::COLUMNS), overview::of(platform, &held, at_most).await?)
         }
-        Topic::Builds { image } => (history::BUILDS, history::builds(&platform, image, at_most).await?),
-        Topic::Runs { job } => (history::RUNS, history::runs(&platform, job, at_most).await?),
-        Topic::Logs { name, follow: false } => (logs::COLUMNS, logs::newest(&platform, name, at_most).await?),
-        Topic::Logs { name, follow: true } => return logs::follow(&platform, name, limit, report.is_json()).await,
-        Topic::Access { subject } => {
-            let stack = Stack::connect(setting, project, stack, config, report).await?;
-            (access::COLUMNS, access::of(&platform, &stack, subject, report).await?)
+        Some(Topic::Deployments { service }) => {
+            (Layout::Table(history::DEPLOYMENTS), history::deployments(platform, service, at_most).await?)
+        }
+        Some(Topic::Builds { image }) => {
+            (Layout::Table(history::BUILDS), history::builds(platform, image, at_most).await?)
+        }
+        Some(Topic::Runs { name, status }) => {
+            let (kind, owner) = runs::owner(platform, name, report).await?;
+            let items = runs::newest(platform, kind, id_of(&owner), status.as_deref(), at_most).await?;
+            (Layout::Table(runs::COLUMNS), items)
+        }
+        Some(Topic::Messages { run }) => (Layout::Conversation, runs::messages(platform, run, at_most).await?),
+        Some(Topic::Logs { name, follow }) => {
+            let log = logs::Log::of(platform, name).await?;
+            if *follow {
+                return log.follow(limit, &secrets_to_mask(setting, report).await?, report.is_json()).await;
+            }
+            (Layout::Table(logs::COLUMNS), log.newest(at_most).await?)
+        }
+        Some(Topic::Access { subject, to }) => {
+            let held = held_ids(setting, report).await?;
+            let items = access::of(platform, &held, subject.as_deref(), to.as_deref(), report).await?;
+            (Layout::Table(access::COLUMNS), items)
         }
     };
     report.truncated = items.len() > limit;
     items.truncate(limit);
-    report.summary.push(if items.is_empty() { "There are none.".into() } else { table::render(columns, &items) });
-    report.summary.extend(report.truncated.then(|| "There are more: raise --limit.".into()));
+    if items.iter().any(item::has_free_text) {
+        let secrets = secrets_to_mask(setting, report).await?;
+        items.iter_mut().for_each(|item| item::mask(item, &secrets));
+    }
+    let (text, more) = match layout {
+        _ if items.is_empty() => ("There are none.".into(), ""),
+        Layout::Table(columns) => (table::render(columns, &items), "There are more: raise --limit."),
+        Layout::Conversation => {
+            items.reverse();
+            (runs::conversation(&items), "\nThere are earlier messages: raise --limit.")
+        }
+    };
+    report.summary.push(text);
+    report.summary.extend(report.truncated.then(|| more.into()));
     report.items = Some(items);
     Ok(())
+}
+
+/// The canonical IDs of the objects that the stack holds.
+async fn held_ids(setting: Setting<'_>, report: &mut Report) -> Result<HashSet<String>> {
+    let stack = Stack::open_without_passphrase(setting, report).await?;
+    let (state, schema) = tokio::try_join!(stack.state(), stack.plugin.schema())?;
+    Ok(state.resources.iter().filter(|held| held.holds_object()).flat_map(|held| held.ids(&schema)).collect())
+}
+
+/// Someone who may read the platform need not have the stack's passphrase, so they get a warning and no error.
+async fn secrets_to_mask(setting: Setting<'_>, report: &mut Report) -> Result<Secrets> {
+    let opened = async { secrets::of_stack(&Stack::open(setting, report).await?).await }.await;
+    interrupts::ensure_none()?;
+    Ok(opened.unwrap_or_else(|error| {
+        report.warn(&format!(
+            "this text is raw and may show secrets, as the stack's secrets cannot be opened: {error:#}"
+        ));
+        Secrets::default()
+    }))
 }

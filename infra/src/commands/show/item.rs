@@ -1,0 +1,27 @@
+//! What `show` lists, in the form that its JSON result has.
+
+use agentcloud_api::{Object, Secrets, id_of, text_of};
+use heck::ToLowerCamelCase;
+use serde_json::Value;
+
+/// The members whose text a running program may have written, and which may so hold one of its secrets.
+const FREE_TEXT: [&str; 3] = ["content", "failureReason", "message"];
+
+/// The fields of an object under the names that the functions give them. One that it lacks is empty, as there.
+pub fn item(object: &Object, name_of_id: &str, fields: &[&str]) -> Value {
+    let fields =
+        fields.iter().chain(&["created_at"]).map(|field| (field.to_lower_camel_case(), text_of(object, field)));
+    fields.chain([(name_of_id.to_owned(), id_of(object))]).collect()
+}
+
+pub fn has_free_text(item: &Value) -> bool {
+    FREE_TEXT.iter().any(|member| item[member].as_str().is_some_and(|text| !text.is_empty()))
+}
+
+pub fn mask(item: &mut Value, secrets: &Secrets) {
+    for member in FREE_TEXT {
+        if let Some(Value::String(text)) = item.get_mut(member) {
+            *text = secrets.scrub(text);
+        }
+    }
+}
