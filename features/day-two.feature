@@ -11,18 +11,26 @@ Feature: The recipes of the guide for day two
   Rule: The recipes work from the installed package, on a platform where work takes time
 
     @realistic-platform @waive-empty-preview:the-last-step-plans-once-for-all
-    Scenario: Set config, ship, promote, roll back, rotate a secret, rebuild, and repair drift
+    Scenario: Set config, ship, promote, roll back, rotate a secret, rebuild, instruct the agent, and repair drift
       Given the platform has "theirs" among the databases: {name: orders}
       And the platform has "orders" among the databases of prj_other: {name: orders}
       And I run agentcloud-infra init --stack staging --project-id prj_demo
       When I run agentcloud-infra --stack staging pulumi -- config set --secret paymentKey hush-staging
+      And I run agentcloud-infra --stack staging pulumi -- config set --secret slackBotToken hush-bot
       And I run agentcloud-infra --stack staging pulumi -- config set imageRef registry.test/shop:2
       And I run agentcloud-infra apply --stack staging --yes
       Then "shop" runs what was built from {registry_ref: "registry.test/shop:2"}
       And some request has {method: POST, body: {permission: database.write, resource_id: "{{theirs}}"}}
+      And the output says "+ the agent support-agent-* may database.read orders, through support-role-"
+      And some request has {method: POST, body: {instructions: "You answer the shop's customers*"}}
+      And some request has {path: "*/slack-connections", body: {agent_configuration_id: "{{support-agent}}"} }
+      When I run agentcloud-infra show access --to orders --stack staging --json
+      Then the output says "the agent support-agent-"
+      And the output says "the service shop-"
 
       Given I run agentcloud-infra init --stack prod --project-id prj_other
       And I run agentcloud-infra --stack prod pulumi -- config set --secret paymentKey hush-one
+      And I run agentcloud-infra --stack prod pulumi -- config set --secret slackBotToken hush-bot
       And I run agentcloud-infra apply --stack prod --yes
       And I note "{{shop-image.latestVersionId}}" as "good"
       When I run agentcloud-infra --stack staging pulumi -- stack output runningRef
@@ -42,11 +50,13 @@ Feature: The recipes of the guide for day two
 
       When I run agentcloud-infra --stack prod pulumi -- config set --secret paymentKey hush-two
       And I run agentcloud-infra --stack prod pulumi -- config set toolsCommit 9be41d7
+      And I replace "keep it short" with "be kind" in "support-agent.md"
       And I note "{{report.imageVersionId}}" as "old"
       And I run agentcloud-infra apply --stack prod --yes
       Then some request has {method: PUT, body: {value: hush-two}}
       And some request has {path: "*/deploy", status: 202}
       And "{{report.imageVersionId}}" differs from "{{old}}"
+      And the output says "-         - Reply in the thread, and keep it short.*+         - Reply in the thread, and be kind."
 
       When someone changes "shop" to have {memory_mb: 64}
       And I run agentcloud-infra drift --stack prod, which fails with 2

@@ -1,6 +1,8 @@
 // To run it: npm install path/to/sl-testing-ac-pulumi-1.2.3.tgz @pulumi/pulumi typescript@5 @types/node
+import { readFileSync } from "node:fs";
 import * as pulumi from "@pulumi/pulumi";
 import * as agentcloud from "@sl-testing/ac-pulumi";
+import { SlackAgent } from "./slack-agent";
 import { WebService } from "./web-service";
 
 const config = new pulumi.Config();
@@ -28,6 +30,14 @@ const tools = new agentcloud.Image("tools", {
   triggers: { commit: config.require("toolsCommit") },
 });
 new agentcloud.Job("report", { imageVersionId: tools.latestVersionId, command: ["bin/report"] });
+
+// The instructions are a file of their own, so a pull request shows each line that changes.
+new SlackAgent("support", {
+  instructions: readFileSync("support-agent.md", "utf8"),
+  imageVersionId: tools.latestVersionId,
+  botToken: config.requireSecret("slackBotToken"),
+  readsDatabases: { orders },
+});
 
 export const url = shop.url;
 export const version = shop.version;
