@@ -62,10 +62,29 @@ impl<'a> Stack<'a> {
     }
 
     pub async fn plan(&self) -> Result<f64> {
+        self.infra("plan", &format!("{} to create", self.resources - 1)).await
+    }
+
+    /// As `up_with`, but with the preview that a user gets.
+    pub fn previewed_up_with(&self, resources: &[Resource], expected: &str) -> Result<f64> {
+        self.write_program(resources)?;
+        self.pulumi(&self.setup.ours, "up --yes", expected)
+    }
+
+    pub async fn apply(&self, resources: &[Resource], expected: &str) -> Result<f64> {
+        self.write_program(resources)?;
+        self.infra("apply --yes", expected).await
+    }
+
+    async fn infra(&self, command: &str, expected: &str) -> Result<f64> {
         let backend = pulumi::isolation(self.folder.path())?.into_iter().find(|(name, _)| name == "PULUMI_BACKEND_URL");
         self.api.set(json!({"backend_url": backend.map(|(_, url)| url)})).await?;
-        let expected = format!("{} to create", self.resources - 1);
-        self.timed(&self.setup.infra(), &self.setup.ours, "plan --stack bench --allow-unsigned", &expected)
+        self.timed(
+            &self.setup.infra(),
+            &self.setup.ours,
+            &format!("{command} --stack bench --allow-unsigned"),
+            expected,
+        )
     }
 
     fn pulumi(&self, contender: &Contender, arguments: &str, expected: &str) -> Result<f64> {

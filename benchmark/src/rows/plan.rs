@@ -1,4 +1,4 @@
-//! What `agentcloud-infra plan` adds to the preview that it runs.
+//! What `agentcloud-infra plan` and `apply` add to the Pulumi commands that they stand for.
 
 use anyhow::Result;
 
@@ -11,6 +11,31 @@ use crate::table::row;
 const SAMPLES_PER_ROUND: usize = 4;
 
 pub async fn measure(setup: &Setup) -> Result<()> {
+    of_plan(setup).await?;
+    of_apply(setup).await
+}
+
+async fn of_apply(setup: &Setup) -> Result<()> {
+    let api = Api::distant().await?;
+    let mut resources = mixed(setup.size(40));
+    let stack = Stack::new(setup, &api, &resources)?;
+    stack.up_with(&resources, "created")?;
+    let mut apply_s = vec![];
+    let mut up_s = vec![];
+    for (number, turn) in setup.turns(2, SAMPLES_PER_ROUND).enumerate() {
+        // The first resource is a role.
+        resources[0].inputs["description"] = format!("Edit {number}").into();
+        match turn {
+            0 => apply_s.push(stack.apply(&resources, "Done, with 1 change").await?),
+            _ => up_s.push(stack.previewed_up_with(&resources, "1 updated")?),
+        }
+    }
+    let measure = format!("`apply --yes` of one change among {} resources, s; against `up --yes`", resources.len());
+    row(&measure, &apply_s, &up_s, Some(1.15));
+    Ok(())
+}
+
+async fn of_plan(setup: &Setup) -> Result<()> {
     let (api, resources) = (Api::distant().await?, mixed(setup.size(500)));
     let stack = Stack::new(setup, &api, &resources)?;
     let (mut plan_s, mut preview_s, mut requests) = (vec![], vec![], vec![]);
