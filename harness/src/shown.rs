@@ -61,7 +61,7 @@ impl ShownStep {
     fn names(&self, field: &str) -> bool {
         let property = field.to_lower_camel_case();
         let is_source = self.kind.name == "Image" && IMAGE_SOURCE.contains(&field) && !self.ignored.contains(&property);
-        is_source || self.properties.contains(&property)
+        is_source || self.properties.iter().any(|path| path.split('[').next() == Some(&property))
     }
 }
 

@@ -7,6 +7,7 @@ use prost_types::Struct;
 use tonic::{Request, Response, Status};
 
 use super::host::{Envelope, Host};
+use super::secret_keys::SecretKeys;
 use super::{registry, replies};
 use crate::lifecycle::{self, Checked, Naming, Sides, config};
 use crate::model::{Managed, PROJECT_ID, Progress, Properties};
@@ -129,7 +130,8 @@ impl ResourceProvider for Host {
         let resource = resource_of(&urn)?;
         let sides = sides(id, [olds, old_inputs, news], ignore_changes)?;
         self.serve(Envelope::new("Diff", &metadata, &urn, &[&sides.outputs, &sides.inputs]), async |operation| {
-            Ok(replies::diff(lifecycle::diff(resource, &operation, sides).await?))
+            let secret_keys = SecretKeys::between(&sides.old_inputs, &sides.inputs);
+            Ok(secret_keys.named_in(replies::diff(lifecycle::diff(resource, &operation, sides).await?)))
         })
         .await
     }
