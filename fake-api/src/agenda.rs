@@ -3,14 +3,21 @@
 use std::collections::BTreeMap;
 use std::time::{Duration, Instant};
 
+use serde::{Deserialize, Serialize};
 use serde_json::Value;
-
-use crate::settings::OldDeployments;
 
 /// Where an object is in its store. A newer object has a higher one, and none is used twice.
 pub type Position = u64;
 
-#[derive(Clone, serde::Deserialize, serde::Serialize)]
+/// The status that a deployment has once a newer one is healthy.
+#[derive(Clone, Copy, PartialEq, Deserialize, Serialize)]
+#[serde(rename_all = "snake_case")]
+pub enum OldDeployments {
+    Superseded,
+    Healthy,
+}
+
+#[derive(Clone, Deserialize, Serialize)]
 pub enum Step {
     /// Reads begin to show the object.
     Show,

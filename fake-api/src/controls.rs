@@ -2,12 +2,15 @@
 
 use axum::body::Bytes;
 use axum::extract::{Path, State};
+use axum::http::header::CONTENT_TYPE;
+use axum::response::IntoResponse;
 use axum::routing::{delete, get, patch, post};
 use axum::{Json, Router};
 use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
 
 use crate::kinds::Kind;
+use crate::log::Log;
 use crate::platform::SharedPlatform;
 use crate::refusal::{Refusal, Result};
 use crate::settings::Settings;
@@ -18,8 +21,8 @@ type Shared = State<SharedPlatform>;
 
 pub fn router() -> Router<SharedPlatform> {
     Router::new()
-        .route("/requests", get(async |platform: Shared| Json(platform.lock().log.clone())))
-        .route("/requests", delete(async |platform: Shared| platform.lock().log.clear()))
+        .route("/requests", get(show_log).delete(async |platform: Shared| platform.lock().log = Log::default()))
+        .route("/requests/totals", get(async |platform: Shared| Json(platform.lock().log.totals)))
         .route("/objects", get(async |platform: Shared| Json(platform.lock().projects.dump())))
         .route("/objects/{project}/{collection}", post(create).put(restore))
         .route("/objects/{project}/{collection}/{id}", patch(overwrite).delete(remove))
@@ -40,6 +43,10 @@ fn parse<T: DeserializeOwned>(body: &[u8]) -> Result<T> {
 
 fn kind(collection: &str) -> Result<&'static Kind> {
     Kind::find(collection).ok_or_else(|| Refusal::not_found(format!("there is no collection {collection}")))
+}
+
+async fn show_log(platform: Shared) -> Result<impl IntoResponse> {
+    Ok(([(CONTENT_TYPE, "application/json")], platform.lock().log.to_json()?))
 }
 
 async fn create(

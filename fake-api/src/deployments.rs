@@ -5,10 +5,10 @@ use std::collections::BTreeSet;
 use jiff::Timestamp;
 use serde_json::{Value, json};
 
-use crate::agenda::{Position, Step};
+use crate::agenda::{OldDeployments, Position, Step};
 use crate::kinds::Kind;
 use crate::refusal::Result;
-use crate::settings::{DeployOutcome, OldDeployments, Settings};
+use crate::settings::{DeployOutcome, Settings};
 use crate::store::{Entry, Object, Store};
 use crate::{activity, validation};
 

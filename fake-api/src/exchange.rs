@@ -42,7 +42,8 @@ pub async fn serve(
     let (response, delay_ms, released) = {
         let mut platform = platform.lock();
         let (response, fault) = respond(&mut platform, &mut exchange, &headers);
-        platform.log.push(exchange);
+        let log_limit_mb = platform.settings.log_limit_mb;
+        platform.log.add(&exchange, log_limit_mb);
         let delay_ms = platform.settings.latency_ms.saturating_add(fault.map_or(0, |fault| fault.delay_ms));
         (response, delay_ms, platform.release.clone().notified_owned())
     };

@@ -10,6 +10,10 @@ use crate::{deployments, provisioning};
 
 const VERSIONS: &str = "image-versions";
 
+pub fn is_built_on_write(settings: &Settings, image: &Entry) -> bool {
+    settings.dialect.builds_on_write() || settings.builds_by_itself.as_deref() == Some(image.text("source_type"))
+}
+
 /// Returns the new version, if there is one.
 pub fn build(store: &mut Store, settings: &Settings, image: Position) -> Option<Position> {
     let end = match settings.build_outcome {

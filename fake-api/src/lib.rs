@@ -33,7 +33,7 @@ mod validation;
 mod views;
 
 pub use dialects::Dialect;
-pub use log::{Exchange, Wire};
+pub use log::{Exchange, Totals, Wire};
 pub use platform::Options;
 pub use server::FakeApi;
 pub use settings::Profile;

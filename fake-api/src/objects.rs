@@ -57,7 +57,9 @@ fn start_work(store: &mut Store, settings: &Settings, position: Position) {
     store.hold_back(position, settings.busy_ms, |lag| lag.busy = true, Step::Free);
     match store[position].kind.collection {
         "secrets" => stamp(store, position),
-        "images" if settings.dialect.builds_on_write() => _ = images::build(store, settings, position),
+        "images" if images::is_built_on_write(settings, &store[position]) => {
+            _ = images::build(store, settings, position)
+        }
         "databases" | "machines" => provisioning::start(store, settings, position),
         _ => {}
     }

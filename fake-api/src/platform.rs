@@ -8,7 +8,7 @@ use axum::http::StatusCode;
 use crate::credentials::{Credential, CredentialKind, Credentials};
 use crate::dialects::Dialect;
 use crate::faults::Faults;
-use crate::log::Exchange;
+use crate::log::Log;
 use crate::rate_limit::Bucket;
 use crate::refusal::{Refusal, Result};
 use crate::settings::{Profile, Settings};
@@ -48,7 +48,7 @@ pub struct Platform {
     pub settings: Settings,
     pub faults: Faults,
     pub bucket: Bucket,
-    pub log: Vec<Exchange>,
+    pub log: Log,
     /// Wakes the replies that are being held back.
     pub release: Arc<tokio::sync::Notify>,
 }
@@ -81,7 +81,7 @@ impl SharedPlatform {
             settings,
             faults: Faults::default(),
             bucket: Bucket::default(),
-            log: vec![],
+            log: Log::default(),
             release: Arc::default(),
         };
         Self(Arc::new(Mutex::new(platform)))

@@ -5,6 +5,7 @@ use std::num::{NonZeroU32, NonZeroUsize};
 
 use serde::{Deserialize, Serialize};
 
+use crate::agenda::OldDeployments;
 use crate::dialects::Dialect;
 use crate::quirks::Quirk;
 
@@ -43,13 +44,6 @@ pub enum ProvisionOutcome {
     Stuck,
 }
 
-#[derive(Clone, Copy, PartialEq, Deserialize, Serialize)]
-#[serde(rename_all = "snake_case")]
-pub enum OldDeployments {
-    Superseded,
-    Healthy,
-}
-
 #[derive(Clone, Copy, Deserialize, Serialize)]
 #[serde(rename_all = "snake_case")]
 pub enum EmptyReplies {
@@ -80,6 +74,7 @@ pub enum RegistryRefs {
 pub struct Settings {
     pub build_ms: u64,
     pub build_outcome: BuildOutcome,
+    pub builds_by_itself: Option<String>,
     pub provision_ms: u64,
     pub provision_outcome: ProvisionOutcome,
     pub deploy_ms: u64,
@@ -112,6 +107,7 @@ pub struct Settings {
     pub token_seconds: u64,
     pub path_prefix: String,
     pub backend_url: Option<String>,
+    pub log_limit_mb: usize,
 }
 
 impl Settings {
@@ -137,6 +133,7 @@ impl Settings {
         Self {
             build_ms: 0,
             build_outcome: BuildOutcome::Ready,
+            builds_by_itself: None,
             provision_ms: 0,
             provision_outcome: ProvisionOutcome::Ready,
             deploy_ms: 200,
@@ -166,6 +163,7 @@ impl Settings {
             token_seconds: 3600,
             path_prefix: String::new(),
             backend_url: None,
+            log_limit_mb: 256,
         }
     }
 

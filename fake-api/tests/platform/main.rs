@@ -4,6 +4,7 @@ mod client;
 mod deployments;
 mod dialects;
 mod faults;
+mod log;
 mod reads;
 mod replies;
 mod work;
