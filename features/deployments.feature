@@ -67,10 +67,11 @@ Feature: Services and their deployments
     @grpc
     Scenario: Polls come ever more slowly
       Given deployments never finish
-      And the environment has {AC_WAIT_SCALE: 1}
+      # At this scale the first pace would make 160 polls.
+      And the environment has {AC_WAIT_SCALE: 0.05}
       And I set "release.options.timeout" to 2
       When I call up over gRPC, which fails with DeadlineExceeded
-      Then at most 4 requests are sent as "GET service-deployments/*"
+      Then at most 40 requests are sent as "GET service-deployments/*"
 
     @grpc
     Scenario Outline: A poll that finds it <status>

@@ -21,7 +21,7 @@ Feature: Errors
         | 400    | InvalidArgument    |                               |
         | 401    | PermissionDenied   | hint: check the credential    |
         | 403    | PermissionDenied   | hint: check that the credential's roles |
-        | 404    | NotFound           | hint: check projectId         |
+        | 404    | NotFound           | hint: *set create.route       |
         | 409    | FailedPrecondition |                               |
         | 422    | InvalidArgument    |                               |
         | 429    | ResourceExhausted  | lower --parallel              |

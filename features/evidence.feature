@@ -211,7 +211,7 @@ Feature: Success needs evidence
       Then the output does not say "warning"
 
     @grpc
-    Scenario: An unknown word ends the wait for a database, and not that for a build
+    Scenario: An unknown word is waited on, until a known one follows
       Given the API has the quirks [{renames_status: provisioning}, {renames_status: building}, names_unfinished_build]
       And provisioning takes 100 ms
       And builds take 100 ms
@@ -219,8 +219,28 @@ Feature: Success needs evidence
       And a program with the sample "db"
       And a program with the sample "image"
       When I call up over gRPC, which fails
-      Then the output says "warning: database {{db}} is provisioning_renamed, which the map does not know"
+      Then the output says "warning: database {{db}} is provisioning_renamed, which is not known as success or as work"
+      And the stack's "db" has {status: ready}
       And the output says "is building_renamed, which is not known as success or as work*is failed: a build step exited"
+
+    @grpc
+    Scenario Outline: A <what> that goes from one unknown word to another fails after a minute
+      # At this scale a minute is 0.6 s.
+      Given the environment has {AC_WAIT_SCALE: 0.01}
+      And the API has the quirks [{renames_status: <first word>}]
+      And <work>
+      And failed work is called unhealthy
+      And <time> 100 ms
+      And a program with the sample "<sample>"
+      When I call up over gRPC, which fails with FailedPrecondition
+      Then the output says "<what> * is unhealthy, which the API map does not know*hint: *failed in [statuses]"
+      And it has waited at least 700 ms
+
+      Examples:
+        | what       | sample     | first word   | work               | time               |
+        | database   | db         | provisioning | provisioning fails | provisioning takes |
+        | build      | image      | building     | builds fail        | builds take        |
+        | deployment | deployment | deploying    | deployments fail   | deployments take   |
 
     @grpc
     Scenario: A deployment that is rolled back fails at once

@@ -134,6 +134,77 @@ Feature: Meeting an API that is not the one we assumed
       Then the output says "AC_API_MAP (*): line 2: collections.databases.route must be a path below the API's URL"
       And no request is sent
 
+    @grpc
+    Scenario: A map may not hide a field of a grant, since a wider grant would then pass unseen
+      Given a program with the sample "rule"
+      And the map is:
+        """
+        [collections.rules]
+        not_returned = ["scope", "resource_type", "resource_id"]
+        """
+      When I call up over gRPC, which fails
+      Then the output says "line 2: collections.rules.not_returned cannot list a field of a rule or a binding"
+      And no request is sent
+
+  @api-map
+  Rule: Where the map is wrong, the message names the entry
+
+    @grpc
+    Scenario Outline: A write gets a 404 at the <entry> of <table>
+      Given a program with the sample "deployment"
+      And the API refuses every create of <where> with 404 route_not_found
+      When I call up over gRPC, which fails with NotFound
+      Then the output says "404 route_not_found*hint: *set <entry>* in [<table>]"
+      And the output does not say "check-api"
+
+      Examples:
+        | where               | table                | entry        |
+        | the services        | collections.services | create.route |
+        | one of the services | actions.deploy       | route        |
+
+    @grpc
+    Scenario Outline: <fault>
+      Given a program with the sample "role"
+      And it is deployed
+      And I set "role.description" to Changed
+      And <fault>
+      When I call <command> over gRPC, which fails with NotFound
+      Then the output says "hint: *set <entry>* in [collections.roles]"
+      And the output does not say "check-api"
+
+      Examples:
+        | fault                                                 | command | entry        |
+        | the API refuses every update with 404 route_not_found | up      | update.route |
+        | the API refuses every delete with 404 route_not_found | destroy | delete.route |
+        | a gateway answers every update with a 404 in JSON     | up      | update.route |
+        | a gateway answers every delete with a 404 in JSON     | destroy | delete.route |
+
+    @grpc
+    Scenario: The API has no route for one deployment
+      Given a program with the sample "deployment"
+      And the API refuses every read of one of the service-deployments with 404 route_not_found
+      When I call up over gRPC, which fails with NotFound
+      Then the output says "is listed, but cannot be read: *404 route_not_found*set get = false* in [collections.service-deployments]"
+      When the map is:
+        """
+        collections.service-deployments.get = false
+        """
+      And I call up over gRPC
+      Then the platform is as the program says
+
+    @grpc @waive-empty-preview:the-map-is-wrong-on-purpose
+    Scenario: Replies wrap their object in another way, which gets one warning
+      Given the API speaks the dialect offset
+      And the map is the one for offset
+      And I replace "object = "/role"" with "object = "/item"" in "{{folder}}/api-map.toml"
+      And a program with 3 copies of:
+        """
+        role{{n}}: {ProjectRole: {}}
+        """
+      When I call up over gRPC
+      Then the output has "set replies.object = "/role" in [collections.roles]" once
+      And the platform holds exactly what the stack does
+
   @check-api
   Rule: check-api says, by reading alone, what differs and which entries would mend it
 

@@ -96,7 +96,7 @@ Feature: Meeting an API that is laid out in another way
       Given a program with the sample "rule"
       And the API refuses every create of the rules with 404 route_not_found
       When I call up over gRPC, which fails
-      Then the output says "404 route_not_found*set route, unless the parent was deleted, in [collections.rules]"
+      Then the output says "404 route_not_found*set route, unless something that it refers to was deleted, in [collections.rules]"
 
     @grpc
     Scenario: With no build action, the warning names it, and with that entry the same update builds
@@ -108,6 +108,33 @@ Feature: Meeting an API that is laid out in another way
       And I call up over gRPC
       Then the platform holds 1 of its image-versions
       And the stack's "image" has {latestVersionId: imgv_*}
+
+    @grpc
+    Scenario Outline: The build call is made only where the write started no build, as for a <source> image
+      Given a write of a registry image starts a build
+      And new objects show in reads after 100 ms
+      And a deployed program:
+        """
+        image: {Image: {sourceType: <source>, <input>: first}}
+        """
+      When I set "image.<input>" to second
+      And I call up over gRPC
+      Then the platform holds 2 of its image-versions
+      And the platform is as the program says
+
+      Examples:
+        | source     | input          |
+        | registry   | registryRef    |
+        | dockerfile | dockerfilePath |
+
+    @grpc
+    Scenario: A source that was changed outside and not built is built, once the program says the same
+      Given a program with the sample "deployment"
+      And it is deployed
+      When someone changes "image" to have {dockerfile_path: Other.Dockerfile}
+      And I set "image.dockerfilePath" to Other.Dockerfile
+      And I call refresh and up over gRPC
+      Then "service" runs what was built from {dockerfile_path: Other.Dockerfile}
 
     @grpc
     Scenario: A build whose reply is lost is not started again
@@ -225,6 +252,17 @@ Feature: Meeting an API that is laid out in another way
       And I run agentcloud-infra check-api --project-id prj_demo
       And the map is the one for nested
       And I run agentcloud-infra check-api --project-id prj_demo
+
+    Scenario: A list's own route says nothing of the route of writes
+      Given the map is:
+        """
+        [collections.databases]
+        route = "/v1/projects/{projectId}/wrong"
+        list.route = "/v1/projects/{projectId}/databases"
+        """
+      When I run agentcloud-infra check-api --project-id prj_demo
+      Then the output says "databases*fits:     the list's route"
+      And the output says "No read has reached*POST   /v1/projects/{projectId}/wrong  [collections.databases] create.route"
 
     Scenario: Pages by the Link header
       Given the platform has "image" among the images: {name: tools, source_type: registry}

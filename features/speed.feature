@@ -324,8 +324,121 @@ Feature: No needless requests, and time that can be traced
       When I call up over gRPC, which fails with InvalidArgument
       Then the output says "400 too_long: [secret]"
 
+  @linear-growth
+  Rule: Where lists ignore their filters, no create or delete reads a whole list for itself
+
+    Background:
+      # With pages this short, a whole list takes 60 requests.
+      Given lists ignore their filters
+      And the page size is 5
+      And deletes are only accepted, and take 5 ms
+      And new objects show in reads after 20 ms
+      And replies to updates have no body
+      And the platform has "role" among the roles: {name: readers}
+
+    @grpc
+    Scenario Outline: 100 more <collection> beside 300 others
+      Given the platform has 300 more <collection>: {<theirs>}
+      And a program with 100 copies of:
+        """
+        it{{n}}: {<ours>}
+        """
+      When I call up over gRPC
+      Then at most 1600 requests are sent
+      And at most 7000 rows are listed
+      When I call destroy over gRPC
+      Then at most 1600 requests are sent
+      And at most 7000 rows are listed
+
+      Examples:
+        | collection           | theirs                                                        | ours                                                                                 |
+        | secrets              | key: "O{{n}}", value: hush-other                              | Secret: {key: "K{{n}}", value: hush-value}                                           |
+        | agent-configurations | name: "other{{n}}", provider: codex                           | AgentConfiguration: {provider: codex}                                                |
+        | role-bindings        | role_id: "{{role}}", subject_type: user, subject_id: "o{{n}}" | ProjectRoleBinding: {roleId: "{{role}}", subjectType: user, subjectId: "usr_{{n}}"} |
+
+    @grpc
+    Scenario: 100 images and their deployments, beside 300 old builds and deployments
+      Given the platform has "web" among the services: {name: web, type: web}
+      And the platform has 300 more image-versions: {image_id: img_other, status: ready}
+      And the platform has 300 more service-deployments: {service_id: "{{web}}", image_version_id: imgv_ba5eba5eba5eba5e}
+      And the page size is 20
+      And a program with 100 copies of:
+        """
+        image{{n}}: {Image: {sourceType: registry, registryRef: "registry.test/app:1"}}
+        web{{n}}: {Service: {type: web}}
+        release{{n}}: {ServiceDeploymentResource: {serviceId: "${web{{n}}.id}", imageVersionId: "${image{{n}}.latestVersionId}"}}
+        """
+      When 300 ms pass
+      And I call up over gRPC
+      Then at most 1000 requests are sent as "GET image-versions"
+      And at most 1000 requests are sent as "GET service-deployments"
+
+    @grpc
+    Scenario: Someone's secret at the far end of the list is not overwritten, also with no route for one secret
+      Given the platform has "theirs" among the secrets: {key: KEY, value: hush-theirs}
+      And the platform has 20 more secrets: {key: "O{{n}}", value: hush-other}
+      And a program:
+        """
+        ours: {Secret: {key: KEY, value: hush-ours}}
+        """
+      When I call up over gRPC, which fails with FailedPrecondition
+      Then no write is sent
+      When the API refuses every read of one of the secrets with 404 route_not_found
+      And I call up over gRPC, which fails with FailedPrecondition
+      Then no write is sent
+
+    @grpc
+    Scenario: An object at the far end of the list is not gone, though there is no route for one object
+      Given a program with the sample "db"
+      And it is deployed
+      And the platform has 20 more databases: {name: "other{{n}}"}
+      When 50 ms pass
+      And the API refuses every read of one of the databases with 404 route_not_found
+      And I call refresh over gRPC
+      Then the stack holds 1 resource
+
+    @grpc
+    Scenario: A binding that takes long to go is waited for, in a long list too
+      Given the platform has 20 more role-bindings: {role_id: "{{role}}", subject_type: user, subject_id: "o{{n}}"}
+      And a deployed program with 20 copies of:
+        """
+        binding{{n}}: {ProjectRoleBinding: {roleId: "{{role}}", subjectType: user, subjectId: "usr_{{n}}"}}
+        """
+      And deletes are only accepted, and take 300 ms
+      When I call destroy over gRPC
+      Then the platform holds 20 of its role-bindings
+
   @no-idle-wait
   Rule: A grace period is waited out only where there is cause for doubt
+
+    @grpc
+    Scenario: Where the map says that reads never lag, a new secret waits for nothing
+      # The built-in grace period would now be 40 s.
+      Given the environment has {AC_WAIT_SCALE: 8}
+      And the map is:
+        """
+        reads.grace_period_seconds = 0
+        """
+      And a program with the sample "secret"
+      And I set "secret.options.timeout" to 20
+      When I call up over gRPC
+      Then the platform is as the program says
+
+    @grpc
+    Scenario: Where the map says that reads lag for longer, a secret that does not show yet is not overwritten
+      # At this scale the built-in grace period is 0.25 s, and the map's is 2 s.
+      Given the map is:
+        """
+        reads.grace_period_seconds = 40
+        """
+      And new objects show in reads after 1.5 s
+      And the platform has "theirs" among the secrets: {key: KEY, value: hush-theirs}
+      And a program:
+        """
+        ours: {Secret: {key: KEY, value: hush-ours}}
+        """
+      When I call up over gRPC, which fails with FailedPrecondition
+      Then the platform's "theirs" has {value: hush-theirs}
 
     Scenario: Shipping a new image to a stack at rest
       Given a deployed program:

@@ -64,12 +64,18 @@ Feature: A platform where work takes time, and reads lag
       Then it has waited at least 2.4 s
 
     @grpc
-    Scenario: A word that the map does not know starts no wait
-      Given provisioning fails
+    Scenario: A word that the map does not know fails the update, until the map lists it
+      Given the environment has {AC_WAIT_SCALE: 0.005}
+      And provisioning fails
       And failed work is called hibernating
-      When I call up over gRPC
-      Then exactly 4 requests are sent
-      And the stack's "db" has {status: hibernating}
+      When I call up over gRPC, which fails with FailedPrecondition
+      Then the stack's "db" has {status: hibernating}
+      When the map is:
+        """
+        statuses.settled = ["hibernating"]
+        """
+      And I call up over gRPC
+      Then the platform holds exactly what the stack does
 
     @grpc
     Scenario: A service and a Slack connection are not waited for

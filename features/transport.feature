@@ -87,24 +87,23 @@ Feature: The way to the API
 
     @grpc
     Scenario: A SOCKS proxy is refused, not bypassed
-      Given the environment has {ALL_PROXY: "socks5://user:hush-socks@{{closed_address}}"}
+      Given the environment has {AC_API_URL: "http://api.agentcloud.test", ALL_PROXY: "socks5://user:hush-socks@{{closed_address}}"}
       When I call up over gRPC, which fails with InvalidArgument
       Then the output says "a socks5 proxy is not supported*NO_PROXY"
       And no request is sent
 
     @grpc
-    Scenario Outline: NO_PROXY=<entry> is honoured, and loopback gets no warning
+    Scenario Outline: Loopback is reached without the proxy in <variable>, and gets no warning
       Given another server is listening
-      And the environment has {HTTP_PROXY: "{{elsewhere}}", NO_PROXY: "<entry>"}
+      And the environment has {<variable>: "{{elsewhere}}"}
       When I call up over gRPC
       Then the other server has had no request
       And the output does not say "warning"
 
       Examples:
-        | entry           |
-        | 127.0.0.1       |
-        | {{api_address}} |
-        | *               |
+        | variable   |
+        | HTTP_PROXY |
+        | all_proxy  |
 
     @grpc
     Scenario: A redirect is followed only within the origin

@@ -33,6 +33,8 @@ pub(crate) enum Cause {
     OddReply,
     /// The reply exceeds our limit on size or memory.
     TooLarge,
+    /// A poll did not find the object that is waited for.
+    Missing,
     /// The API refuses for now, as other work on the object has to end first.
     Busy,
     Answered {
@@ -171,7 +173,7 @@ impl Error {
     }
 
     pub(crate) fn came_after_sending(&self) -> bool {
-        !matches!(self.cause, Cause::Local | Cause::Stopped | Cause::NotConnected)
+        !matches!(self.cause, Cause::Local | Cause::Stopped | Cause::NotConnected | Cause::Missing)
     }
 
     pub(crate) fn may_have_taken_effect(&self) -> bool {

@@ -20,7 +20,7 @@ mod objects;
 
 pub use environment::Environment;
 pub use error::{Error, Hint, Kind, Result};
-pub use freshness::{Freshness, Lookup};
+pub use freshness::Freshness;
 pub use http::{Call, Event, RequestRecord, Secrets, Writes, parse_base_url};
 pub use jiff::Timestamp;
 pub use map::{

@@ -2,10 +2,10 @@
 
 mod scripted;
 
-use std::sync::Mutex;
+use std::sync::{Arc, Mutex};
 use std::time::{Duration, SystemTime, UNIX_EPOCH};
 
-use agentcloud_api::{Collection, Kind, Object, id_of};
+use agentcloud_api::{Collection, Kind, Object, id_of, with_field};
 use scripted::{Api, object, refusal, reply};
 use serde_json::{Value, json};
 use wiremock::matchers::{any, header, method};
@@ -152,4 +152,46 @@ async fn a_link_that_leaves_the_apis_url_is_not_followed() {
         (error.message.as_str(), api.requests().await),
         ("the API's reply links to a next page that is not under the API's URL", 1)
     );
+}
+
+/// Serves builds in pages of five, and ignores every filter. Each build is its image, and its age in seconds.
+async fn with_builds(builds: &Arc<Mutex<Vec<(&'static str, i64)>>>) -> Api {
+    let api = Api::with(&[("AC_WAIT_SCALE", "1")]).await;
+    let builds = builds.clone();
+    let page = move |request: &Request| {
+        let builds = builds.lock().unwrap();
+        let start = parameter(request, "cursor").unwrap_or(0);
+        let item = |(image, age): &(&str, i64)| json!({"id": format!("{image}-{age}"), "image_id": image, "created_at": 1_800_000_000 - age});
+        let items: Value = builds.iter().skip(start).take(5).map(item).collect();
+        reply(200, json!({"items": items, "next_cursor": Some(start + 5).filter(|next| *next < builds.len())}))
+    };
+    Mock::given(any()).respond_with(page).mount(&api.server).await;
+    api
+}
+
+async fn builds_of(api: &Api, image: &str) -> usize {
+    let versions = Collection::new(&api.client, &api.call, "p", "image-versions").unwrap();
+    versions.newest_down_to(&with_field("image_id", image), &|_| true).await.unwrap().len()
+}
+
+#[tokio::test]
+async fn a_list_that_is_newest_first_is_read_again_only_as_far_as_reads_may_have_lagged() {
+    let builds = Arc::new(Mutex::new([0; 7].into_iter().chain(1..94).map(|age| ("other", age)).collect()));
+    let api = with_builds(&builds).await;
+    assert_eq!(builds_of(&api, "first").await, 0);
+    assert_eq!(api.requests().await, 1 + 20);
+    assert_eq!(builds_of(&api, "second").await, 0);
+    assert_eq!(api.requests().await, 1 + 20 + 1 + 3);
+
+    builds.lock().unwrap().insert(11, ("late", 5));
+    assert_eq!(builds_of(&api, "late").await, 1);
+}
+
+#[tokio::test]
+async fn a_list_in_another_order_is_read_whole_each_time() {
+    let builds = Arc::new(Mutex::new((0..50).chain([20]).map(|age| ("other", age)).collect()));
+    let api = with_builds(&builds).await;
+    assert_eq!(builds_of(&api, "new").await, 0);
+    builds.lock().unwrap().push(("new", 0));
+    assert_eq!(builds_of(&api, "new").await, 1);
 }

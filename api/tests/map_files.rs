@@ -87,7 +87,7 @@ fn a_bad_entry_is_named_with_its_line() {
     for (text, problem) in [
         (
             "\n[pageing]",
-            "line 2: pageing is not a known key; those are actions, collections, errors, fields, headers, paging, replies, statuses",
+            "line 2: pageing is not a known key; those are actions, collections, errors, fields, headers, paging, reads, replies, statuses",
         ),
         (
             "[paging]\n\nlimt = 'n'",
@@ -122,6 +122,10 @@ fn a_bad_entry_about_the_layout_is_named_with_its_line() {
         ("headers", "version = \"a\\nb\"", "version cannot be sent in a header"),
         ("headers", "version = 1", "version must be a string"),
         ("paging", "link = 'yes'", "link must be true or false"),
+        ("reads", "grace_period_seconds = -1", "grace_period_seconds must be a whole number from 0 to 600"),
+        ("reads", "grace_period_seconds = 0.5", "grace_period_seconds must be a whole number from 0 to 600"),
+        ("collections.rules", "not_returned = ['scope']", "not_returned cannot list a field of a rule or a binding"),
+        ("collections.role-bindings", "not_returned = ['subject_id']", "not_returned cannot list a field of a rule"),
         ("errors", "not_found = 'gone'", "not_found must be a list of words"),
         ("collections.jobs", "paging = { pages = 'p' }", "paging.pages is not a known key"),
         ("collections.jobs", "get = 'no'", "get must be a table"),

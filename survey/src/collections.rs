@@ -1,5 +1,7 @@
 //! Runs every check on every collection.
 
+use std::collections::BTreeSet;
+
 use agentcloud_api::map::Verb;
 use agentcloud_api::{Error, Hint, Kind, Object, Result};
 use futures::{StreamExt, TryStreamExt, stream};
@@ -19,7 +21,8 @@ const LOGS: &str = "logs";
 /// The provider lists agents only when another collection's route leads through them.
 const AGENTS: &str = "agents";
 
-pub async fn check(probe: &Probe<'_>) -> Result<Vec<Subject>> {
+/// Also returns the routes that a read has reached.
+pub async fn check(probe: &Probe<'_>) -> Result<(Vec<Subject>, BTreeSet<String>)> {
     let (mut lists, unseen) = open_all(probe).await?;
     ensure_it_is_an_api(&lists)?;
     let checking = stream::iter(&mut lists).map(async |list| {
@@ -48,8 +51,9 @@ pub async fn check(probe: &Probe<'_>) -> Result<Vec<Subject>> {
         subject.add(Standing::Unseen, format!("everything, as none of the {needs} was seen"));
         subject
     });
+    let routes_read = lists.iter().flat_map(List::routes_read).map(str::to_owned).collect();
     let lists = lists.into_iter().map(|list| list.subject);
-    Ok([paging, errors, words].into_iter().chain(lists).chain(unseen).chain(writes).collect())
+    Ok(([paging, errors, words].into_iter().chain(lists).chain(unseen).chain(writes).collect(), routes_read))
 }
 
 /// Lists every collection. Also returns those that could not be tried, each with what it needs an object of.

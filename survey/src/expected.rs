@@ -3,6 +3,7 @@
 use std::sync::LazyLock;
 
 use agentcloud_api::http::read_time;
+use agentcloud_api::map::Verb;
 use serde_json::Value;
 
 const OPENAPI: &str = include_str!("../../schema/openapi.yaml");
@@ -25,6 +26,8 @@ pub struct Expected {
     pub filters: Vec<&'static str>,
     /// Whether one object is read by its ID.
     pub is_read_singly: bool,
+    /// The writes that the provider sends to it.
+    pub writes: Vec<Verb>,
 }
 
 fn members(value: &Value) -> impl Iterator<Item = (&String, &Value)> {
@@ -63,11 +66,18 @@ impl Expected {
         let listing = &DESCRIPTION["paths"][path]["get"];
         let page = referred_to(&listing["responses"]["200"]["content"]["application/json"]["schema"])?;
         let optional = listing["parameters"].as_array()?.iter().filter(|parameter| parameter["required"] != true);
+        let one = &DESCRIPTION["paths"][format!("{path}/{{id}}")];
+        let writes = [
+            (Verb::Create, DESCRIPTION["paths"][path]["post"].is_object() || one["put"].is_object()),
+            (Verb::Update, one["patch"].is_object() || one["put"].is_object()),
+            (Verb::Delete, one["delete"].is_object()),
+        ];
         Some(Self {
             name: path.rsplit('/').next()?,
             object: referred_to(&page["properties"]["items"]["items"])?,
             filters: optional.filter_map(|parameter| parameter["name"].as_str()).collect(),
-            is_read_singly: DESCRIPTION["paths"][format!("{path}/{{id}}")]["get"].is_object(),
+            is_read_singly: one["get"].is_object(),
+            writes: writes.into_iter().filter_map(|(verb, exists)| exists.then_some(verb)).collect(),
         })
     }
 

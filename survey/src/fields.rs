@@ -151,9 +151,8 @@ pub fn check(list: &mut List, ids: &Ids) {
         subject.add(Standing::Note, format!("its other fields are {}", others.join(", ")));
     }
     if wanted.iter().any(|ours| !found.contains_key(ours) && !is_optional(ours)) {
-        subject.add(
-            Standing::Note,
-            "name a field \"\" if the API lacks it, or list it in not_returned if only writes have it",
-        );
+        let or_unreturned =
+            if endpoint.holds_grants() { "" } else { ", or list it in not_returned if only writes have it" };
+        subject.add(Standing::Note, format!("name a field \"\" if the API lacks it{or_unreturned}"));
     }
 }

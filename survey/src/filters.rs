@@ -7,7 +7,7 @@ use crate::guesses::parameters;
 use crate::list::List;
 use crate::probe::Probe;
 use agentcloud_api::map::{Verb, member};
-use agentcloud_api::{Object, Result};
+use agentcloud_api::{Object, Phase, Result};
 
 #[derive(PartialEq)]
 enum Effect {
@@ -29,8 +29,11 @@ pub async fn check(list: &mut List, probe: &Probe<'_>) -> Result<()> {
         }
         let (what, key) = (format!("the filter {ours}"), format!("filters.{ours}"));
         let field = &list.endpoint.fields[if *ours == "since" { "timestamp" } else { ours }];
-        let Some(value) = list.items().iter().find_map(|item| member(item, field).filter(|value| value.is_string()))
-        else {
+        let values = list.items().iter().filter_map(|item| member(item, field).filter(|value| value.is_string()));
+        let is_passing = |value: &&Value| {
+            *ours == "status" && probe.map.statuses.phase(value.as_str().unwrap_or_default()) == Phase::Working
+        };
+        let Some(value) = values.min_by_key(is_passing) else {
             list.subject.add(Standing::Unseen, format!("{what}, as no object has that field set"));
             continue;
         };
@@ -53,6 +56,11 @@ pub async fn check(list: &mut List, probe: &Probe<'_>) -> Result<()> {
                     break;
                 }
             }
+        }
+        // A build may have finished, or an object been deleted, since the list was first read.
+        if effect == Effect::Fails && better.is_none() && !list.still_has(probe, field, value).await? {
+            list.subject.add(Standing::Unseen, format!("{what}, as the object changed while it was checked"));
+            continue;
         }
         match (effect, better) {
             (_, Some(name)) => list.subject.settle(&what, &key, &mut assumed, &name),

@@ -100,10 +100,6 @@ impl Subject {
         self.findings.iter().any(|finding| finding.standing == Standing::Differs)
     }
 
-    pub(crate) fn has_entry(&self, key: &str) -> bool {
-        self.findings.iter().any(|finding| finding.entry.as_ref().is_some_and(|entry| entry.key == key))
-    }
-
     pub(crate) fn add_with(&mut self, standing: Standing, text: impl Into<String>, key: &str, value: impl Into<Value>) {
         self.findings.push(Finding::new(standing, text, Some(Entry::new(&self.table, key, value))));
     }

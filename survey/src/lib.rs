@@ -18,7 +18,9 @@ mod routes;
 mod statuses;
 mod suggestion;
 mod wrappers;
+mod writes;
 
+use std::collections::BTreeSet;
 use std::time::Duration;
 
 use serde::Serialize;
@@ -26,6 +28,7 @@ use serde::Serialize;
 pub use crate::findings::{Entry, Finding, Standing, Subject};
 use crate::probe::Probe;
 use crate::suggestion::Suggestion;
+pub use crate::writes::UncheckedWrite;
 use agentcloud_api::http::{Auth, Transport};
 use agentcloud_api::map::ApiMap;
 use agentcloud_api::{Call, Environment, Error, Kind, Result, parse_base_url};
@@ -35,9 +38,12 @@ const BOOTSTRAP: &str = "AC_BOOTSTRAP_TOKEN";
 const REQUEST_TIMEOUT_SECONDS: f64 = 10.0;
 
 #[derive(Debug, Serialize)]
+#[serde(rename_all = "camelCase")]
 pub struct Survey {
     pub differences: usize,
     pub subjects: Vec<Subject>,
+    /// The writes whose route, as the suggested map has it, no read has reached.
+    pub unchecked_writes: Vec<UncheckedWrite>,
     /// A suggested map in TOML: the overrides now in force, plus the entries that would likely fix the differences.
     pub map: String,
 }
@@ -80,19 +86,19 @@ impl Survey {
             }
             (Err(_), None) if exchange.differs() => {
                 exchange.add(Standing::Unseen, "every other route, as no other credential is set, such as AC_TOKEN");
-                return Ok(Self::conclude(vec![exchange], call, map));
+                return Ok(Self::conclude(vec![exchange], &BTreeSet::new(), call, map));
             }
             (Err(error), None) => return Err(error),
         };
         if exchange.findings.is_empty() {
             exchange.add(Standing::Unseen, format!("all of it, as {BOOTSTRAP} is not set"));
         }
-        let mut subjects = collections::check(&probe).await?;
+        let (mut subjects, routes_read) = collections::check(&probe).await?;
         subjects.extend([actions::backend(&probe, stack).await?, exchange]);
-        Ok(Self::conclude(subjects, call, map))
+        Ok(Self::conclude(subjects, &routes_read, call, map))
     }
 
-    fn conclude(mut subjects: Vec<Subject>, call: &Call, map: &ApiMap) -> Self {
+    fn conclude(mut subjects: Vec<Subject>, routes_read: &BTreeSet<String>, call: &Call, map: &ApiMap) -> Self {
         for finding in subjects.iter_mut().flat_map(|subject| &mut subject.findings) {
             finding.make_safe(&call.secrets);
         }
@@ -105,6 +111,9 @@ impl Survey {
             suggestion.mend(finding);
             differences += usize::from(finding.standing == Standing::Differs);
         }
-        Self { differences, subjects, map: suggestion.text() }
+        let text = suggestion.text();
+        let suggested = ApiMap::with_overrides(&text);
+        let unchecked_writes = writes::unchecked(suggested.as_ref().unwrap_or(map), routes_read);
+        Self { differences, subjects, unchecked_writes, map: text }
     }
 }

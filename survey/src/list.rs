@@ -26,6 +26,8 @@ pub struct List {
     pub first: Answer,
     /// The items of `first`, under the API's names. `None` if that answer is not a page.
     pub items: Option<Vec<Object>>,
+    /// Whether the route for one object has given one.
+    pub was_read_singly: bool,
 }
 
 pub struct Page {
@@ -46,7 +48,8 @@ impl List {
         let Some(Found { template, parent, answer: first, unreadable }) = search.run().await? else { return Ok(None) };
         let subject = Subject::new(expected.name, format!("collections.{}", expected.name));
         let route = probe.route(&template, &parent, "")?;
-        let mut list = Self { expected, subject, endpoint, route, parent, required, first, items: None };
+        let mut list =
+            Self { expected, subject, endpoint, route, parent, required, first, items: None, was_read_singly: false };
         let answers = format!("the route answers {}", list.first.refusal(&list.endpoint));
         match list.first.status {
             200..300 => {
@@ -85,7 +88,7 @@ impl List {
             }
             self.endpoint.route = template.into();
         }
-        self.subject.settle("the route", key, &mut assumed, template);
+        self.subject.settle(if key == "route" { "the route" } else { "the list's route" }, key, &mut assumed, template);
     }
 
     fn find_items(&mut self) {
@@ -128,6 +131,23 @@ impl List {
         Ok(items.filter(|_| answer.is_success()).map(|items| Page { items, answer }))
     }
 
+    /// Whether the first page, read again, has an item with this `value` in the API's `field`.
+    pub async fn still_has(&self, probe: &Probe<'_>, field: &str, value: &Value) -> Result<bool> {
+        let page = self.page(probe, &[]).await?;
+        Ok(page.is_none_or(|page| page.items.iter().any(|item| member(item, field) == Some(value))))
+    }
+
+    async fn still_lists(&self, probe: &Probe<'_>, id: &str) -> Result<bool> {
+        let page = self.page(probe, &[]).await?;
+        Ok(page.is_none_or(|page| page.items.iter().any(|item| id_of(&self.endpoint.object(item)) == id)))
+    }
+
+    /// The routes at which a read has found this collection or one of its objects.
+    pub fn routes_read(&self) -> impl Iterator<Item = &str> {
+        let list = self.items.is_some().then_some(self.endpoint.list.route.as_str());
+        list.into_iter().chain(self.was_read_singly.then_some(self.endpoint.get.route.as_str()))
+    }
+
     /// Reads one object. `None` if the provider never reads these singly, or the route needs an unknown parent.
     pub async fn get(&self, probe: &Probe<'_>, id: &str) -> Result<Option<Answer>> {
         let object = self.items().iter().map(|item| self.endpoint.object(item)).find(|object| id_of(object) == id);
@@ -150,10 +170,14 @@ impl List {
         let answers = format!("the route for one object answers {}", answer.refusal(&self.endpoint));
         match (answer.status, found) {
             (200..300, Some(pointer)) => {
+                self.was_read_singly = true;
                 self.subject.settle("one object's place", "replies.object", &mut self.endpoint.replies.object, &pointer)
             }
             (200..300, None) => self.subject.add(Standing::Differs, "the reply for one object does not hold it"),
             (403, _) => self.subject.add(Standing::Unseen, "one object, as the credential may not read it (403)"),
+            _ if answer.is_nothing_there(&self.endpoint) && !self.still_lists(probe, &id).await? => {
+                self.subject.add(Standing::Unseen, "one object, as it was deleted while it was checked")
+            }
             _ if answer.is_nothing_there(&self.endpoint) => {
                 self.subject.add_with(
                     Standing::Differs,

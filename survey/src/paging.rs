@@ -1,7 +1,7 @@
 //! Discovers how each list is paged, by asking for one item and then for the page after it.
 
 use agentcloud_api::Result;
-use agentcloud_api::map::{Paging, Verb};
+use agentcloud_api::map::{Paging, PagingStyle, Verb};
 use serde_json::{Value, json};
 
 use crate::findings::{Standing, Subject};
@@ -64,60 +64,40 @@ pub async fn observe(list: &mut List, probe: &Probe<'_>) -> Result<Seen> {
     Ok(Seen::Paged(paging))
 }
 
-#[derive(Clone, Copy, PartialEq)]
-enum Way {
-    Link,
-    Page,
-    Offset,
-    Cursor,
-    None,
-}
-
-fn way_of(paging: &Paging) -> Way {
-    let ways = [(Way::Page, &paging.page), (Way::Offset, &paging.offset), (Way::Cursor, &paging.cursor)];
-    let named = ways.into_iter().find(|(_, name)| !name.is_empty()).map_or(Way::None, |(way, _)| way);
-    if paging.link { Way::Link } else { named }
-}
-
 /// `assumed`, changed to page in this `way`. The settings that would take precedence over it are cleared.
-fn paged_by(way: Way, name: &str, assumed: &Paging) -> Paging {
+fn paged_by(way: PagingStyle, name: &str, assumed: &Paging) -> Paging {
     let (none, assumed) = (String::new, assumed.clone());
     match way {
-        Way::Link => Paging { link: true, ..assumed },
-        Way::Page => Paging { link: false, page: name.into(), ..assumed },
-        Way::Offset => Paging { link: false, page: none(), offset: name.into(), ..assumed },
-        Way::Cursor | Way::None => Paging { link: false, page: none(), offset: none(), cursor: name.into(), ..assumed },
-    }
-}
-
-fn parameter_of(paging: &Paging) -> &str {
-    match way_of(paging) {
-        Way::Page => &paging.page,
-        Way::Offset => &paging.offset,
-        Way::Cursor => &paging.cursor,
-        Way::Link | Way::None => "",
+        PagingStyle::Link => Paging { link: true, ..assumed },
+        PagingStyle::Number => Paging { link: false, page: name.into(), ..assumed },
+        PagingStyle::Offset => Paging { link: false, page: none(), offset: name.into(), ..assumed },
+        PagingStyle::Cursor | PagingStyle::Whole => {
+            Paging { link: false, page: none(), offset: none(), cursor: name.into(), ..assumed }
+        }
     }
 }
 
 /// Finds the paging that reaches a second page. It tries the map's way first, and next those that cannot skip a row.
 async fn discover_paging(list: &mut List, probe: &Probe<'_>, first: &Page, paging: Paging) -> Result<Option<Paging>> {
     let cursor = cursor_of(list, &first.answer.body);
-    for way in [way_of(&paging), Way::Cursor, Way::Link, Way::Offset, Way::Page] {
+    for way in [paging.style(), PagingStyle::Cursor, PagingStyle::Link, PagingStyle::Offset, PagingStyle::Number] {
         let each = |ours, assumed, values: &[Value]| -> Vec<(String, Value)> {
             let with_values = |name: String| values.iter().map(move |value| (name.clone(), value.clone()));
             parameters(ours, assumed).into_iter().flat_map(with_values).collect()
         };
         let starts = match (way, &cursor) {
-            (Way::Link, _) if first.answer.next_link().is_some() => return Ok(Some(paged_by(way, "", &paging))),
-            (Way::Cursor, Some((_, cursor))) => each("cursor", &paging.cursor, std::slice::from_ref(cursor)),
-            (Way::Offset, _) => each("offset", &paging.offset, &[first.items.len().into()]),
+            (PagingStyle::Link, _) if first.answer.next_link().is_some() => {
+                return Ok(Some(paged_by(way, "", &paging)));
+            }
+            (PagingStyle::Cursor, Some((_, cursor))) => each("cursor", &paging.cursor, std::slice::from_ref(cursor)),
+            (PagingStyle::Offset, _) => each("offset", &paging.offset, &[first.items.len().into()]),
             // The first page may have the number 0 or 1.
-            (Way::Page, _) => each("page", &paging.page, &[2.into(), 1.into()]),
+            (PagingStyle::Number, _) => each("page", &paging.page, &[2.into(), 1.into()]),
             _ => vec![],
         };
         for (name, value) in starts {
             if leads_on(list, probe, &paging, first, (&name, value)).await? {
-                if let (Way::Cursor, Some((pointer, _))) = (way, &cursor) {
+                if let (PagingStyle::Cursor, Some((pointer, _))) = (way, &cursor) {
                     let assumed = &mut list.endpoint.replies.next_cursor;
                     list.subject.settle("the cursor's place", "replies.next_cursor", assumed, pointer);
                 }
@@ -185,27 +165,31 @@ fn inherited(general: &Paging, own: &Paging, given: &Value) -> Paging {
 }
 
 async fn check(list: &mut List, seen: Seen, assumed: &Paging, probe: &Probe<'_>) -> Result<()> {
-    let way = way_of(assumed);
-    let sends_limit = way != Way::None && !list.endpoint.is_inside_parent();
+    let way = assumed.style();
+    let sends_limit = way != PagingStyle::Whole && !list.endpoint.is_inside_parent();
     let is_refused = sends_limit && list.page(probe, &[(&assumed.limit, 1.into())]).await?.is_none();
     match seen {
         Seen::Paged(found) => {
             let Paging { limit, page_size, .. } = found.clone();
-            let found = Paging { limit, page_size, ..paged_by(way_of(&found), parameter_of(&found), assumed) };
+            let found = Paging { limit, page_size, ..paged_by(found.style(), found.parameter(), assumed) };
             report(&mut list.subject, "paging.", assumed, &found);
         }
         Seen::Stuck => list.subject.add(Standing::Differs, "its next page cannot be reached"),
         // With paging by number or offset, a request for the second page would get the whole list again.
-        Seen::Whole if is_refused || matches!(way, Way::Page | Way::Offset) || list.endpoint.is_inside_parent() => {
-            report(&mut list.subject, "paging.", assumed, &paged_by(Way::None, "", assumed));
+        Seen::Whole
+            if is_refused
+                || matches!(way, PagingStyle::Number | PagingStyle::Offset)
+                || list.endpoint.is_inside_parent() =>
+        {
+            report(&mut list.subject, "paging.", assumed, &paged_by(PagingStyle::Whole, "", assumed));
         }
-        Seen::Whole if way == Way::None => list.subject.add(Standing::Fits, "paging"),
+        Seen::Whole if way == PagingStyle::Whole => list.subject.add(Standing::Fits, "paging"),
         Seen::Whole => list.subject.add(Standing::Note, "the limit is ignored, so its next page was not seen"),
         Seen::Nothing if is_refused => {
             let text = format!("the limit {:?} is refused; a list of two objects would show its name", assumed.limit);
             list.subject.add(Standing::Differs, text);
         }
-        Seen::Nothing if way != Way::None && list.endpoint.parent_on(Verb::List).is_some() => {
+        Seen::Nothing if way != PagingStyle::Whole && list.endpoint.parent_on(Verb::List).is_some() => {
             list.subject.add(Standing::Unseen, "its paging, as no parent that was tried has two objects")
         }
         Seen::Nothing => {}
@@ -216,12 +200,12 @@ async fn check(list: &mut List, seen: Seen, assumed: &Paging, probe: &Probe<'_>)
 /// Reports each paging entry that differs. `prefix` is the path from the subject's table to those entries.
 fn report(subject: &mut Subject, prefix: &str, assumed: &Paging, found: &Paging) {
     let entries = |Paging { link, page, offset, cursor, limit, page_size }: &Paging| json!({"link": link, "page": page, "offset": offset, "cursor": cursor, "limit": limit, "page_size": page_size});
-    let way = match way_of(found) {
-        Way::Link => "it is paged by the Link header",
-        Way::Page => "it is paged by number",
-        Way::Offset => "it is paged by offset",
-        Way::Cursor => "it is paged by a cursor",
-        Way::None => "it comes whole",
+    let way = match found.style() {
+        PagingStyle::Link => "it is paged by the Link header",
+        PagingStyle::Number => "it is paged by number",
+        PagingStyle::Offset => "it is paged by offset",
+        PagingStyle::Cursor => "it is paged by a cursor",
+        PagingStyle::Whole => "it comes whole",
     };
     if assumed == found {
         subject.add(Standing::Fits, "paging");

@@ -29,16 +29,27 @@ pub fn check(list: &mut List, statuses: &Statuses) {
             None => success = Some(ours),
         }
     }
-    let others = settled.into_iter().collect::<Vec<_>>().join(", ");
-    match (success, others.is_empty()) {
-        (None, true) => {}
-        (None, false) => {
-            subject.add(Standing::Note, format!("these statuses end a wait, and are no failure: {others}"))
+    let (known, unknown): (Vec<&str>, Vec<&str>) =
+        settled.into_iter().partition(|word| statuses.phase(word) == Phase::Settled);
+    let others = [known.as_slice(), &unknown].concat().join(", ");
+    match success {
+        Some(ours) if others.is_empty() => {
+            subject.add(Standing::Unseen, format!("the status {ours}, which no object has"))
         }
-        (Some(ours), true) => subject.add(Standing::Unseen, format!("the status {ours}, which no object has")),
-        (Some(ours), false) => subject.add(
+        Some(ours) => subject.add(
             Standing::Differs,
             format!("no status means {ours}, and these are unknown: {others}; name them in words.{ours} or [statuses]"),
         ),
+        None if !unknown.is_empty() => subject.add(
+            Standing::Differs,
+            format!(
+                "these statuses are unknown, so a wait for one fails: {}; name them in [statuses]",
+                unknown.join(", ")
+            ),
+        ),
+        None if !known.is_empty() => {
+            subject.add(Standing::Note, format!("these statuses end a wait, and are no failure: {others}"))
+        }
+        None => {}
     }
 }

@@ -85,7 +85,12 @@ impl Suggestion {
     pub fn mend(&mut self, finding: &mut Finding) {
         finding.entry.take_if(|_| finding.standing == Standing::Fits);
         if let Some(entry) = &finding.entry {
-            self.set(entry, if finding.entry_is_unknown { " # not found: correct this" } else { "" });
+            let comment = match finding.standing {
+                _ if finding.entry_is_unknown => " # not found: correct this",
+                Standing::Unseen => " # a guess",
+                _ => "",
+            };
+            self.set(entry, comment);
         }
     }
 

@@ -1,27 +1,51 @@
 //! Guesses where a write's reply keeps its object, for collections of which no single object could be read.
 
+use heck::{ToLowerCamelCase, ToSnakeCase};
+
 use crate::findings::Standing;
 use crate::list::List;
 use crate::probe::Probe;
 
-/// The singular of the list's own name, such as `/job` for `/jobs`.
-fn singular(list: &List) -> Option<String> {
-    let name = list.endpoint.replies.items.rsplit('/').next()?.strip_suffix('s')?;
-    list.items.is_some().then(|| format!("/{name}"))
+/// A way in which an API may name the wrapper of one object.
+type Naming = fn(&List) -> Option<String>;
+
+const NAMINGS: [Naming; 5] = [
+    after_the_items,
+    |list| singular(&list.endpoint.route).map(|name| name.to_snake_case()),
+    |list| singular(&list.endpoint.route).map(|name| name.to_lower_camel_case()),
+    |list| singular(list.expected.name).map(|name| name.to_snake_case()),
+    |list| singular(list.expected.name).map(|name| name.to_lower_camel_case()),
+];
+
+/// Such as `job` for `/v1/jobs`.
+fn singular(path: &str) -> Option<&str> {
+    path.rsplit('/').next()?.strip_suffix('s')
 }
 
-/// Suggests the singular name as the wrapper, but only if every object that was read is wrapped that way.
+/// Such as `job`, where the list is at `/jobs`. A general word, as in `/items`, does not name a type.
+fn after_the_items(list: &List) -> Option<String> {
+    let name = singular(&list.endpoint.replies.items)?;
+    (!["item", "result", "record", "row", "object", "value"].contains(&name)).then(|| name.to_owned())
+}
+
+/// Names the wrapper as most of the collections that were read have named theirs.
 pub fn suggest(lists: &mut [List], probe: &Probe<'_>) {
-    let was_read = |list: &List| list.subject.has_entry("replies.object");
-    let is_singular = |list: &List| singular(list).is_some_and(|name| name == list.endpoint.replies.object);
-    if !lists.iter().any(was_read) || !lists.iter().filter(|list| was_read(list)).all(is_singular) {
-        return;
-    }
-    for list in lists.iter_mut().filter(|list| !was_read(list) && list.expected.is_written()) {
+    let read: Vec<&List> = lists.iter().filter(|list| list.was_read_singly).collect();
+    let place = |naming: &Naming, list: &List| naming(list).map(|name| format!("/{name}"));
+    let support = |naming: &Naming| {
+        read.iter().filter(|list| place(naming, list).as_ref() == Some(&list.endpoint.replies.object)).count()
+    };
+    let mut namings: Vec<Naming> = NAMINGS.into_iter().filter(|naming| support(naming) * 2 > read.len()).collect();
+    namings.sort_by_key(|naming| std::cmp::Reverse(support(naming)));
+
+    let is_open = |list: &&mut List| {
         let is_given = !probe.map.given["collections"][list.expected.name]["replies"]["object"].is_null();
-        if let Some(name) = singular(list).filter(|_| !is_given) {
+        list.items.is_some() && !list.was_read_singly && list.expected.is_written() && !is_given
+    };
+    for list in lists.iter_mut().filter(is_open) {
+        if let Some(guess) = namings.iter().find_map(|naming| place(naming, list)) {
             let text = "one object's place, which is likely named as in the other collections";
-            list.subject.add_with(Standing::Unseen, text, "replies.object", name);
+            list.subject.add_with(Standing::Unseen, text, "replies.object", guess);
         }
     }
 }

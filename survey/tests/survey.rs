@@ -4,6 +4,7 @@
 mod described;
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::sync::atomic::{AtomicBool, Ordering};
 
 use agentcloud_api::{ApiMap, Call};
 use agentcloud_survey::{Standing, Survey};
@@ -21,11 +22,13 @@ fn route_of(request: &Request) -> String {
     IDS.iter().fold(route, |route, id| route.replace(id, "{id}")).replace("{id}/rules", "{roleId}/rules")
 }
 
-/// Every text is the object's ID.
+/// Every text but the status is the object's ID.
 fn sample(schema: &Value, id: &str) -> Value {
     let field = |(name, field): (&String, &Value)| {
         let value = match field["type"].as_str().or(field["type"][0].as_str()) {
             _ if name.ends_with("_at") || name == "timestamp" => json!("2030-01-01T00:00:00Z"),
+            _ if name == "status" && schema["properties"]["service_id"].is_object() => json!("healthy"),
+            _ if name == "status" => json!("ready"),
             Some("string") => json!(id),
             Some("array") => json!([id]),
             Some("object") => json!({id: id}),
@@ -54,13 +57,21 @@ fn as_described(request: &Request) -> (u16, Value) {
 
 /// `bend` changes the replies at routes that end in `collection`.
 async fn survey_of(collection: &'static str, bend: fn(&mut Value)) -> (Survey, Vec<Request>) {
+    survey_with(move |request, (_, body)| {
+        if request.url.path().ends_with(collection) {
+            bend(body);
+        }
+    })
+    .await
+}
+
+/// `bend` changes the status and the body of any reply.
+async fn survey_with(bend: impl Fn(&Request, &mut (u16, Value)) + Send + Sync + 'static) -> (Survey, Vec<Request>) {
     let server = MockServer::builder().start().await;
     let respond = move |request: &Request| {
-        let (status, mut body) = as_described(request);
-        if request.url.path().ends_with(collection) {
-            bend(&mut body);
-        }
-        ResponseTemplate::new(status).set_body_json(body)
+        let mut reply = as_described(request);
+        bend(request, &mut reply);
+        ResponseTemplate::new(reply.0).set_body_json(reply.1)
     };
     Mock::given(any()).respond_with(respond).mount(&server).await;
     let environment = [("AC_API_URL", server.uri()), ("AC_TOKEN", TOKEN.into())].into_iter().collect();
@@ -147,4 +158,81 @@ async fn a_filter_that_every_object_matches_is_only_called_accepted() {
     };
     assert_eq!(about_the_filter("jobs"), "the filter name (accepted)");
     assert_eq!(about_the_filter("databases"), "the filter name is ignored, which is only slower");
+}
+
+#[tokio::test]
+async fn a_build_that_ends_meanwhile_is_no_difference() {
+    let has_ended = AtomicBool::new(false);
+    let (survey, _) = survey_with(move |request, (_, page)| {
+        if !request.url.path().ends_with("/image-versions") {
+            return;
+        }
+        if request.url.query_pairs().any(|(_, value)| value == "building") {
+            has_ended.store(true, Ordering::Relaxed);
+            page["items"] = json!([]);
+        } else if !has_ended.load(Ordering::Relaxed) {
+            each_item(page, |item| item["status"] = json!("building"));
+        }
+    })
+    .await;
+    assert_eq!(differences(&survey), [""; 0]);
+}
+
+#[tokio::test]
+async fn an_object_that_is_deleted_meanwhile_is_no_difference() {
+    let is_deleted = AtomicBool::new(false);
+    let (survey, _) = survey_with(move |request, reply| {
+        if route_of(request).ends_with("/machines/{id}") {
+            is_deleted.store(true, Ordering::Relaxed);
+            *reply = (404, json!({"error_code": "not_found", "message": "private"}));
+        } else if route_of(request).ends_with("/machines") && is_deleted.load(Ordering::Relaxed) {
+            reply.1 = json!({"items": [], "next_cursor": null});
+        }
+    })
+    .await;
+    assert_eq!(differences(&survey), [""; 0]);
+}
+
+#[tokio::test]
+async fn a_status_that_would_fail_a_wait_differs() {
+    let (survey, _) = survey_of("/databases", |page| each_item(page, |item| item["status"] = json!("online"))).await;
+    assert_eq!(
+        differences(&survey),
+        ["databases: these statuses are unknown, so a wait for one fails: online; name them in [statuses]"]
+    );
+}
+
+#[tokio::test]
+async fn an_empty_collection_is_guessed_to_wrap_its_objects_as_the_others_do() {
+    // The other lists are named after their type, or all alike.
+    for are_lists_named in [true, false] {
+        let (survey, _) = survey_with(move |request, (status, body)| {
+            let route = route_of(request);
+            let name = route.trim_end_matches("/{id}").rsplit('/').next().unwrap().replace('-', "_");
+            if name == "slack_connections" {
+                *body = json!({"items": [], "next_cursor": null});
+            } else if *status == 200 && route.ends_with("/{id}") {
+                *body = json!({name.trim_end_matches('s'): body});
+            } else if are_lists_named && body["items"].is_array() {
+                *body = json!({name: body["items"], "next_cursor": body["next_cursor"]});
+            }
+        })
+        .await;
+        let table = survey.map.split("\n\n").find(|table| table.starts_with("[collections.slack-connections]"));
+        assert!(
+            table.is_some_and(|it| it.contains("replies.object = \"/slack_connection\" # a guess")),
+            "{}",
+            survey.map
+        );
+    }
+}
+
+#[tokio::test]
+async fn only_writes_that_no_read_has_reached_are_unchecked() {
+    let (survey, _) = survey_of("", |_| {}).await;
+    let entries: Vec<_> = survey.unchecked_writes.iter().map(|write| write.entry.as_str()).collect();
+    assert_eq!(
+        entries,
+        ["[collections.rules] delete.route", "[collections.role-bindings] delete.route", "[actions.deploy] route"]
+    );
 }

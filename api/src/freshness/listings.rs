@@ -10,10 +10,9 @@ use tokio::time::Instant;
 
 use super::pages::Pages;
 use super::source::Source;
-use crate::map::{Object, Verb};
+use crate::map::Object;
 
-/// How long a listing stays valid. A create's existence check can be this stale, so after a lost reply, an object of
-/// the same name that someone else made within this time could be mistaken for ours.
+/// How long a listing stays valid.
 pub const LIFETIME: Duration = Duration::from_secs(20);
 /// Up to this many lookups, a request for each costs less than listing a collection of unknown length.
 const SINGLE_QUESTIONS: usize = 4;
@@ -28,8 +27,6 @@ pub enum Purpose {
     Reads,
     /// Fetched once reads have caught up, to confirm what the `Reads` listing lacks or shows as changed.
     CaughtUp,
-    /// For the existence checks before creates. Our own writes do not invalidate this listing.
-    Creates,
 }
 
 /// How many pages a lookup may fetch.
@@ -40,8 +37,18 @@ pub enum PageBudget {
     Unlimited,
 }
 
+impl PageBudget {
+    /// How many pages may have been fetched once this many lookups were made.
+    pub fn pages_for(self, questions: usize) -> usize {
+        match self {
+            Self::Unlimited => usize::MAX,
+            Self::Limited if questions <= SINGLE_QUESTIONS => 0,
+            Self::Limited => FIRST_PAGES + questions / QUESTIONS_PER_FURTHER_PAGE,
+        }
+    }
+}
+
 pub struct Listing {
-    purpose: Purpose,
     ends: Instant,
     questions: usize,
     pages: Pages,
@@ -55,30 +62,28 @@ pub struct Listing {
 struct Index {
     /// How many of the listing's objects are indexed so far.
     covered: usize,
-    positions: HashMap<String, usize>,
+    positions: HashMap<String, Vec<usize>>,
 }
 
 impl Listing {
-    fn new(source: &Source<'_>, purpose: Purpose) -> Self {
-        let ends = Instant::now() + source.sender.scale.scaled(LIFETIME);
-        let (pages, objects, indexes) = Default::default();
-        Self { purpose, ends, questions: 0, pages, has_failed: false, objects, indexes }
+    fn new(source: &Source<'_>) -> Self {
+        Self {
+            ends: Instant::now() + source.sender.scale.scaled(LIFETIME),
+            questions: 0,
+            pages: Pages::default(),
+            has_failed: false,
+            objects: Vec::new(),
+            indexes: HashMap::new(),
+        }
     }
 
     /// Finds an object with these `fields`, fetching more pages as far as the page budget allows.
     pub async fn find(&mut self, source: &Source<'_>, fields: &Object, page_budget: PageBudget) -> Option<&Object> {
         self.questions += 1;
-        let page_budget = match self.questions {
-            _ if page_budget == PageBudget::Unlimited => usize::MAX,
-            // One page costs no more than one create's own existence check, and is often the whole collection.
-            2..=SINGLE_QUESTIONS if self.purpose == Purpose::Creates => 1,
-            ..=SINGLE_QUESTIONS => 0,
-            questions => FIRST_PAGES + questions / QUESTIONS_PER_FURTHER_PAGE,
-        };
-        while self.position_of(fields).is_none()
+        while self.matching(fields).is_empty()
             && !self.pages.done
             && !self.has_failed
-            && self.pages.fetched < page_budget
+            && self.pages.fetched < page_budget.pages_for(self.questions)
         {
             let asked_at = Instant::now();
             // After a failure single requests take over, and report the error if it lasts.
@@ -86,30 +91,20 @@ impl Listing {
             self.has_failed = page.is_err();
             self.objects.extend(page.unwrap_or_default());
             // Time spent fetching extends the lifetime, or a long listing would expire before it could answer.
-            // Existence checks get no extension, as they must not grow staler.
-            if self.purpose != Purpose::Creates {
-                self.ends += asked_at.elapsed();
-            }
+            self.ends += asked_at.elapsed();
         }
-        self.position_of(fields).map(|position| &self.objects[position])
+        self.matching(fields).first().copied()
     }
 
-    fn position_of(&mut self, fields: &Object) -> Option<usize> {
-        // Some APIs store names in lower case, so a create's existence check ignores case.
-        let key_of = |object: &Object| {
-            let key: String = fields.keys().map(|name| object.get(name).unwrap_or(&Value::Null).to_string()).collect();
-            if self.purpose == Purpose::Creates { key.to_lowercase() } else { key }
-        };
+    /// The objects fetched so far that have these `fields`.
+    pub fn matching(&mut self, fields: &Object) -> Vec<&Object> {
         let index = self.indexes.entry(fields.keys().cloned().collect()).or_default();
         for (position, object) in self.objects.iter().enumerate().skip(index.covered) {
-            index.positions.entry(key_of(object)).or_insert(position);
+            index.positions.entry(values_of(object, fields)).or_default().push(position);
         }
         index.covered = self.objects.len();
-        index.positions.get(&key_of(fields)).copied()
-    }
-
-    pub fn has_ended(&self) -> bool {
-        self.ends <= Instant::now()
+        let positions = index.positions.get(&values_of(fields, fields));
+        positions.into_iter().flatten().map(|position| &self.objects[*position]).collect()
     }
 
     pub fn is_complete(&self) -> bool {
@@ -122,13 +117,15 @@ impl Listing {
     }
 }
 
-/// Listings by project, collection, parent and purpose.
-type Cache = HashMap<(String, String, String, Purpose), Arc<AsyncMutex<Listing>>>;
+/// The object's values for the names in `fields`, as one text to look it up by.
+pub fn values_of(object: &Object, fields: &Object) -> String {
+    fields.keys().map(|name| object.get(name).unwrap_or(&Value::Null).to_string()).collect()
+}
 
 #[derive(Default)]
 struct State {
-    for_reads: Cache,
-    for_creates: Cache,
+    /// By `Source::list_key` and purpose.
+    cache: HashMap<([String; 3], Purpose), Arc<AsyncMutex<Listing>>>,
     writes_in_flight: usize,
 }
 
@@ -149,10 +146,10 @@ impl Listings {
         self.0.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
-    /// Invalidates every collection's listings for reads, since a write can cascade: deleting a role deletes its rules.
+    /// Invalidates every collection's listings, since a write can cascade: deleting a role deletes its rules.
     pub fn suspend(&self) -> Suspension<'_> {
         let mut state = self.state();
-        state.for_reads.clear();
+        state.cache.clear();
         state.writes_in_flight += 1;
         Suspension(self)
     }
@@ -160,18 +157,15 @@ impl Listings {
     pub(super) async fn open(&self, source: &Source<'_>, purpose: Purpose) -> Option<OwnedMutexGuard<Listing>> {
         let listing = {
             let mut state = self.state();
-            let cache = match purpose {
-                Purpose::Creates => &mut state.for_creates,
-                _ if state.writes_in_flight > 0 => return None,
-                _ => &mut state.for_reads,
-            };
-            let parent = source.endpoint.parent_on(Verb::List).map(|_| source.parent.clone()).unwrap_or_default();
-            let key = (source.project.to_owned(), source.endpoint.table.clone(), parent, purpose);
-            cache.entry(key).or_insert_with(|| Arc::new(Listing::new(source, purpose).into())).clone()
+            if state.writes_in_flight > 0 {
+                return None;
+            }
+            let entry = state.cache.entry((source.list_key(), purpose));
+            entry.or_insert_with(|| Arc::new(Listing::new(source).into())).clone()
         };
         let mut listing = listing.lock_owned().await;
-        if listing.has_ended() {
-            *listing = Listing::new(source, purpose);
+        if listing.ends <= Instant::now() {
+            *listing = Listing::new(source);
         }
         Some(listing)
     }

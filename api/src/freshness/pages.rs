@@ -10,23 +10,18 @@ use serde_json::Value;
 use url::Url;
 
 use super::page::{self, NextPageEvidence, Progress};
-use super::source::Source;
+use super::passes::{PassOutcome, Passes};
+use super::source::{Fact, Source};
 use crate::error::Cause;
 use crate::http::{Reply, query_string};
-use crate::map::{Object, Paging, Parent, Verb, created_at, id_of};
+use crate::map::{Object, PagingStyle, Parent, Verb, created_at, id_of};
 use crate::{Error, Hint, Result};
 
 /// Ends a list whose cursors never repeat and never end.
 const MOST_PAGES: usize = 10_000;
-/// A list paged by offset or number is read again until a pass loses no row, at most this many times.
-const MOST_PASSES: usize = 10;
 const PARENTS_AT_ONCE: usize = 8;
 /// Fields that identify an object. Every object must have those that its collection defines.
 const ESSENTIAL: [&str; 7] = ["name", "key", "permission", "subject_type", "role_id", "service_id", "image_id"];
-/// A key for `Source::prove`: a reply has had its cursor where the map says.
-const CURSOR: &str = "replies.next_cursor";
-/// A key for `Source::prove`: a page without items can be trusted to mean an empty list.
-const OMITS_EMPTY_LIST: &str = "replies.items";
 
 #[derive(Default)]
 enum Position {
@@ -48,19 +43,11 @@ pub struct Pages {
     /// Each page's cursor, link or row keys in this pass, to detect a page that repeats.
     marks: HashSet<String>,
     rows: usize,
-    /// The rows of this pass and of the one before. With paging by offset or number, a concurrent delete can make a
-    /// pass skip a row, which comparing the two detects.
-    this_pass: HashSet<String>,
-    last_pass: Option<HashSet<String>>,
-    passes: usize,
+    passes: Passes,
     /// The rows returned so far, so that a later pass does not return them again.
     given: HashSet<String>,
     pub fetched: usize,
     pub done: bool,
-}
-
-fn counts_rows(paging: &Paging) -> bool {
-    !paging.link && [&paging.page, &paging.offset].iter().any(|name| !name.is_empty())
 }
 
 /// What tells a row from the others: its ID, or its whole JSON, since permissions and log lines may have no ID.
@@ -76,6 +63,11 @@ impl Pages {
         Self { keeps_raw: true, ..Self::default() }
     }
 
+    /// Whether the list is known to have more than one page. With offsets or numbers, only a second page shows that.
+    pub fn is_long(&self) -> bool {
+        !self.done && (self.fetched > 1 || matches!(self.position, Position::Cursor(_) | Position::Link(_)))
+    }
+
     /// Fetches the next page. `filters` go to the API, which may ignore them.
     pub async fn next(&mut self, source: &Source<'_>, filters: &Object, at_most: usize) -> Result<Vec<Object>> {
         if let Some(parent) = source.missing_parent(Verb::List) {
@@ -84,14 +76,16 @@ impl Pages {
             return Ok(objects);
         }
         let paging = &source.endpoint.paging;
-        // Pages that have numbers must all have one size.
-        let wanted = if paging.page.is_empty() { at_most } else { usize::MAX };
+        let style = paging.style();
+        // A page's number or link holds only for the size that the first page had.
+        let has_one_size = matches!(style, PagingStyle::Number | PagingStyle::Link);
+        let wanted = if has_one_size { usize::MAX } else { at_most };
         let (mut reply, size) = loop {
             let size = wanted.min(self.smaller_size.unwrap_or(paging.page_size));
             match fetch(source, filters, &self.position, size).await {
                 Err(error) if error.cause == Cause::TooLarge && size > 1 && !paging.limit.is_empty() => {
                     self.smaller_size = Some(size.div_ceil(4));
-                    if !paging.page.is_empty() || paging.link {
+                    if has_one_size {
                         self.start_again();
                     }
                 }
@@ -108,23 +102,24 @@ impl Pages {
 
         self.fetched += 1;
         self.rows += objects.len();
-        match counts_rows(paging) {
-            true => self.advance_by_position(source, &reply, &objects, size)?,
-            false => self.follow(source, &reply, filters, objects.len(), size).await?,
+        match style {
+            PagingStyle::Number | PagingStyle::Offset => self.advance_by_position(source, &reply, &objects, size)?,
+            _ => self.follow(source, &reply, filters, objects.len(), size).await?,
         }
         if !self.done && self.fetched >= MOST_PAGES {
             return Err(Error::odd_reply(format!("goes on past {MOST_PAGES} pages")));
         }
-        if counts_rows(paging) || paging.link {
+        if !matches!(style, PagingStyle::Cursor | PagingStyle::Whole) {
             objects.retain(|object| self.given.insert(key_of(object)));
         }
         Ok(objects)
     }
 
     fn start_again(&mut self) {
-        (self.position, self.rows) = (Position::Start, 0);
+        self.position = Position::Start;
+        self.rows = 0;
         self.marks.clear();
-        self.this_pass.clear();
+        self.passes.abandon();
     }
 
     /// Advances a list paged by offset or number. The API may cap a page's size, so only an empty page ends a pass.
@@ -135,34 +130,32 @@ impl Pages {
         objects: &[Object],
         size: usize,
     ) -> Result<()> {
-        let (paging, first_number) = (&source.endpoint.paging, &source.memory.first_page_number);
+        let by_offset = source.endpoint.paging.style() == PagingStyle::Offset;
+        let first_number = &source.memory.first_page_number;
         let is_repeat = !objects.is_empty() && !self.marks.insert(objects.iter().map(key_of).collect());
-        self.this_pass.extend(objects.iter().map(key_of));
+        self.passes.add(objects.iter().map(key_of));
         // The first page is asked for with no number, so page 1 shows whether they start at 0 or at 1.
         let is_first_again =
             matches!(self.position, Position::Number(1)) && *first_number.get_or_init(|| is_repeat.into()) == 1;
         if is_repeat && !is_first_again {
-            let entry = if paging.page.is_empty() { "paging.offset" } else { "paging.page" };
+            let entry = if by_offset { "paging.offset" } else { "paging.page" };
             return Err(reply.odd("repeats a page").hint(source.endpoint.map_hint(entry)));
         }
         if !objects.is_empty() {
             self.position = match self.position {
-                _ if paging.page.is_empty() => Position::Offset(self.rows),
+                _ if by_offset => Position::Offset(self.rows),
                 Position::Number(number) => Position::Number(number + 1),
                 _ => Position::Number(first_number.get().unwrap_or(&0) + 1),
             };
             return Ok(());
         }
-        // If all rows of the last pass are still there, none was deleted during it, and so it skipped none.
-        let is_one_page = self.marks.len() <= 1 && self.this_pass.len() < size;
-        self.done = is_one_page || self.last_pass.as_ref().is_some_and(|last| last.is_subset(&self.this_pass));
-        self.last_pass = Some(std::mem::take(&mut self.this_pass));
-        self.passes += 1;
-        self.start_again();
-        if !self.done && self.passes >= MOST_PASSES {
-            return Err(reply
-                .odd("lists other rows each time, so none can be shown to be absent")
-                .hint("try again later"));
+        match self.passes.finish(self.marks.len(), size) {
+            PassOutcome::Complete => self.done = true,
+            PassOutcome::ReadAgain => self.start_again(),
+            PassOutcome::KeepsChanging => {
+                let error = reply.odd("lists other rows each time, so none can be shown to be absent");
+                return Err(error.hint("try again later"));
+            }
         }
         Ok(())
     }
@@ -177,21 +170,25 @@ impl Pages {
         size: usize,
     ) -> Result<()> {
         let (endpoint, paging) = (source.endpoint, &source.endpoint.paging);
-        let has_cursors = !paging.link && !paging.cursor.is_empty() && !endpoint.replies.next_cursor.is_empty();
+        let has_cursors = paging.style() == PagingStyle::Cursor && !endpoint.replies.next_cursor.is_empty();
         let cursor = reply.body.pointer(&endpoint.replies.next_cursor).filter(|_| has_cursors);
         let next = match (cursor, &reply.next_link) {
-            (_, Some(link)) if paging.link => Some((link.to_string(), Position::Link(link.clone()))),
+            (_, Some(link)) if paging.style() == PagingStyle::Link => {
+                Some((link.to_string(), Position::Link(link.clone())))
+            }
             (None | Some(Value::Null | Value::Bool(false)), _) => None,
             (Some(cursor), _) if cursor == "" || cursor == 0 => None,
             (Some(cursor @ (Value::String(_) | Value::Number(_))), _) => {
                 Some((cursor.to_string(), Position::Cursor(cursor.clone())))
             }
             (Some(_), _) => {
-                return Err(reply.odd("has a cursor that is no text or number").hint(endpoint.map_hint(CURSOR)));
+                return Err(reply
+                    .odd("has a cursor that is no text or number")
+                    .hint(endpoint.map_hint("replies.next_cursor")));
             }
         };
         if let Some((mark, position)) = next {
-            source.prove(CURSOR);
+            source.learn(Fact::CursorIsMapped);
             self.position = position;
             return match self.marks.insert(mark) {
                 true => Ok(()),
@@ -199,13 +196,13 @@ impl Pages {
             };
         }
 
-        let is_trusted = source.has_proven(CURSOR);
+        let is_trusted = source.knows(Fact::CursorIsMapped);
         let progress = Progress {
             unfiltered_rows: endpoint.query(filters).values().all(Value::is_null).then_some(self.rows),
             cursor: if let Position::Cursor(sent) = &self.position { Some(sent) } else { None },
         };
         let mut way_on = if is_trusted { None } else { page::way_on(reply, &progress) };
-        let is_full = rows == size && rows > 1 && sends_limit(paging);
+        let is_full = rows == size && rows > 1 && paging.sends_limit();
         if way_on.is_none() && is_full && cursor.is_none() && !is_trusted {
             way_on = detect_unmapped_paging(source, filters, rows).await?;
         }
@@ -221,24 +218,19 @@ impl Pages {
     }
 }
 
-/// With no way of paging, a limit would only cut the list short.
-fn sends_limit(paging: &Paging) -> bool {
-    !paging.limit.is_empty() && (paging.link || counts_rows(paging) || !paging.cursor.is_empty())
-}
-
 async fn fetch(source: &Source<'_>, filters: &Object, position: &Position, size: usize) -> Result<Reply> {
     let (endpoint, paging) = (source.endpoint, &source.endpoint.paging);
     let mut filters = filters.clone();
     endpoint.parent_on(Verb::List).inspect(|parent| _ = filters.remove(parent.field));
     let mut query = endpoint.query(&filters);
-    query.extend(sends_limit(paging).then(|| (paging.limit.clone(), size.into())));
-    query.extend(match position {
-        Position::Start if counts_rows(paging) && paging.page.is_empty() => Some((paging.offset.clone(), 0.into())),
+    query.extend(paging.sends_limit().then(|| (paging.limit.clone(), size.into())));
+    let start = match position {
+        Position::Start if paging.style() == PagingStyle::Offset => Some(0.into()),
         Position::Start | Position::Link(_) => None,
-        Position::Cursor(cursor) => Some((paging.cursor.clone(), cursor.clone())),
-        Position::Offset(offset) => Some((paging.offset.clone(), (*offset).into())),
-        Position::Number(number) => Some((paging.page.clone(), (*number).into())),
-    });
+        Position::Cursor(cursor) => Some(cursor.clone()),
+        Position::Offset(number) | Position::Number(number) => Some((*number).into()),
+    };
+    query.extend(start.map(|start| (paging.parameter().to_owned(), start)));
     let mut request = source.request(Verb::List, "", None)?;
     (request.route, request.query) = match position {
         Position::Link(link) => source.sender.below_base(link)?,
@@ -256,12 +248,12 @@ async fn detect_unmapped_paging(
 ) -> Result<Option<NextPageEvidence>> {
     let mut reply = fetch(source, filters, &Position::Start, 1).await?;
     let is_cut_off = page::take_items(&mut reply, source.endpoint, false)?.len() < rows;
-    let says_so = match source.endpoint.paging.link {
-        true => reply.next_link.is_some(),
-        false => reply.body.pointer(&source.endpoint.replies.next_cursor).is_some_and(|cursor| !cursor.is_null()),
+    let says_so = match source.endpoint.paging.style() {
+        PagingStyle::Link => reply.next_link.is_some(),
+        _ => reply.body.pointer(&source.endpoint.replies.next_cursor).is_some_and(|cursor| !cursor.is_null()),
     };
     if says_so {
-        source.prove(CURSOR);
+        source.learn(Fact::CursorIsMapped);
     }
     let silent = NextPageEvidence {
         sign: "as many rows as were asked for, and a shorter page shows no cursor either".into(),
@@ -273,13 +265,13 @@ async fn detect_unmapped_paging(
 /// Before a page without items is trusted, checks that the server refuses a request for an object that cannot exist.
 /// One that answers everything with `{}` would make every list seem empty.
 async fn ensure_it_can_refuse(source: &Source<'_>, page: &Reply) -> Result<()> {
-    if !source.has_proven(OMITS_EMPTY_LIST) {
+    if !source.knows(Fact::OmitsEmptyList) {
         let roles = source.map.collection("roles")?;
         let route = source.address("").fill(&roles.route)?.id("no-such-object")?;
         match source.sender.send(source.call, &roles.read_at(route, &Object::new())).await {
-            Ok(_) => return Err(page.odd("is not a page of objects").hint(source.endpoint.map_hint(OMITS_EMPTY_LIST))),
+            Ok(_) => return Err(page.odd("is not a page of objects").hint(source.endpoint.map_hint("replies.items"))),
             Err(error) if error.is_transient_for_reads() || !error.came_after_sending() => return Err(error),
-            Err(_) => source.prove(OMITS_EMPTY_LIST),
+            Err(_) => _ = source.learn(Fact::OmitsEmptyList),
         }
     }
     Ok(())

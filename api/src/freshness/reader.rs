@@ -5,12 +5,13 @@ use tokio::sync::OwnedMutexGuard;
 use tokio::time::Instant;
 
 use super::Predicate;
-use super::listings::{LIFETIME, Listing, PageBudget, Purpose};
+use super::identities::Identities;
+use super::listings::{Listing, Listings, PageBudget, Purpose};
 use super::page::RAW;
 use super::pages::{Pages, no_collection};
-use super::source::Source;
-use crate::Result;
-use crate::map::{Object, Phase, Verb, has_fields, id_of, with_field};
+use super::source::{Fact, Source};
+use crate::map::{Object, Phase, Verb, id_of, with_field};
+use crate::{Error, Result};
 
 /// How fresh the answer to a read has to be.
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
@@ -24,27 +25,17 @@ pub enum Freshness {
     CaughtUp,
 }
 
-/// What a single read of an object proves.
-pub enum Lookup {
-    Found(Object),
-    /// The object does not exist: a complete list lacks it, after reads have caught up.
-    Absent,
-    /// The object, or our last change to it, may not show yet.
-    NotSeenYet,
+/// The lists that a process's operations share.
+#[derive(Default)]
+pub struct Caches {
+    pub listings: Listings,
+    pub(super) identities: Identities,
 }
-
-impl Lookup {
-    pub fn found(self) -> Option<Object> {
-        if let Self::Found(object) = self { Some(object) } else { None }
-    }
-}
-
-/// A key for `Source::prove`: the map's route for a single object has returned one.
-const GET: &str = "get";
 
 #[derive(Clone)]
 pub struct Reader<'a> {
     pub(crate) source: Source<'a>,
+    pub(crate) caches: &'a Caches,
     pub(crate) freshness: Freshness,
     /// The values of the fields that the API does not return.
     pub(crate) assumed: Object,
@@ -52,6 +43,13 @@ pub struct Reader<'a> {
 
 fn with_id(id: &str) -> Object {
     with_field("id", id)
+}
+
+fn unless_not_found<T>(fetched: Result<T>) -> Result<Option<T>> {
+    match fetched {
+        Err(error) if error.is_not_found() => Ok(None),
+        fetched => fetched.map(Some),
+    }
 }
 
 impl Reader<'_> {
@@ -86,11 +84,11 @@ impl Reader<'_> {
             Freshness::Current => return None,
             Freshness::CaughtUp => Purpose::CaughtUp,
         };
-        self.source.memory.listings.open(&self.source, purpose).await
+        self.caches.listings.open(&self.source, purpose).await
     }
 
     /// Whether one object can be found only by listing.
-    fn must_list(&self) -> bool {
+    pub(crate) fn must_list(&self) -> bool {
         self.source.endpoint.get.route.is_empty() || self.source.missing_parent(Verb::Get).is_some()
     }
 
@@ -104,19 +102,6 @@ impl Reader<'_> {
             None => self.locate(id).await?,
         };
         Ok(object.filter(|object| self.is_present(object)))
-    }
-
-    /// As `get`, but where the ID is gone, another object with the same `fields` will do.
-    pub async fn get_or_equal(&self, id: &str, fields: &Object) -> Result<Option<Object>> {
-        if let Some(object) = self.get(id).await? {
-            return Ok(Some(object));
-        }
-        let caught_up = Self { freshness: Freshness::CaughtUp, ..self.clone() };
-        if let Some(mut listing) = caught_up.listing().await.filter(|listing| listing.is_complete()) {
-            let equal = listing.find(&self.source, fields, PageBudget::Limited).await;
-            return Ok(equal.filter(|object| self.is_present(object)).cloned());
-        }
-        Ok(self.matching(fields).await?.pop())
     }
 
     /// Finds the object in the cache. `None` is only a cache miss, and no proof of absence.
@@ -142,58 +127,77 @@ impl Reader<'_> {
 
     /// Asks the API for the object, whatever its status. `None` is proof that the API no longer has it.
     pub(crate) async fn locate(&self, id: &str) -> Result<Option<Object>> {
-        let (writes, looked_at) = (&self.source.memory.writes, Instant::now());
+        let writes = &self.source.memory.writes;
+        let looked_at = Instant::now();
         let found = match self.look(id).await? {
-            Lookup::Found(object) => Some(object),
-            Lookup::Absent => return Ok(None),
-            Lookup::NotSeenYet if self.must_list() => None,
-            Lookup::NotSeenYet => self.verify_404(id).await?,
+            None if !self.must_list() => self.verify_404(id).await?,
+            found => found,
         };
-        if found.is_some() {
-            return Ok(found);
+        match found {
+            None => writes.look_again(self.source.call, writes.written_at(id), looked_at, || self.look(id)).await,
+            found => Ok(found),
         }
-        let look = || async { Ok(self.look(id).await?.found()) };
-        writes.look_again(self.source.call, writes.written_at(id), looked_at, look).await
     }
 
     /// Checks a 404 against the list. With a wrong URL or project, the list answers 404 too, which is an error. If the
     /// API only lacks the route for one object, the list has the object.
     async fn verify_404(&self, id: &str) -> Result<Option<Object>> {
-        let (writes, everything) = (&self.source.memory.writes, &Object::new());
-        if self.source.has_proven(GET) || self.source.missing_parent(Verb::List).is_some() {
-            let listed = match self.source.missing_parent(Verb::List) {
-                Some(parent) => Self { source: self.source.of_parents(parent)?, ..self.clone() },
-                None => self.clone(),
-            };
-            let first_page = || async { Pages::default().next(&listed.source, everything, 1).await };
-            return listed.unless_parent_is_gone(first_page).await.map(|_| None);
-        }
-        let listed =
-            self.unless_parent_is_gone(|| async { self.find(everything, &|object| id_of(object) == id).await }).await?;
-        Ok(listed.filter(|object| !writes.is_outdated(object)))
+        let listed = match self.source.missing_parent(Verb::List) {
+            Some(parent) => Self { source: self.source.of_parents(parent)?, ..self.clone() },
+            None if self.source.knows(Fact::GetRouteWorks) => self.clone(),
+            None => return self.in_list_unless_get_works(id).await,
+        };
+        let first_row = || async { Pages::default().next(&listed.source, &Object::new(), 1).await };
+        listed.unless_parent_is_gone(first_row).await.map(|_| None)
     }
 
-    /// Reads the object once, without waiting for reads to catch up.
-    pub async fn look(&self, id: &str) -> Result<Lookup> {
-        let (writes, looked_at) = (&self.source.memory.writes, Instant::now());
+    async fn in_list_unless_get_works(&self, id: &str) -> Result<Option<Object>> {
+        let get_works = |other: Object| async move { self.try_get_route(&other).await };
+        let listed = self
+            .unless_parent_is_gone(|| async {
+                self.find_unless(&Object::new(), &|object| id_of(object) == id, get_works).await
+            })
+            .await?;
+        Ok(listed.filter(|object| !self.source.memory.writes.is_outdated(object)))
+    }
+
+    /// Reads an object that is known to exist, to learn whether the route for one object works.
+    pub(super) async fn try_get_route(&self, listed: &Object) -> bool {
+        self.source.knows(Fact::GetRouteWorks) || self.fetch(id_of(listed)).await.is_ok()
+    }
+
+    /// Reads the object once. `None` proves nothing, since the object or our last change to it may not show yet.
+    pub async fn look(&self, id: &str) -> Result<Option<Object>> {
         let object = match self.must_list() {
-            true => {
-                self.unless_parent_is_gone(|| async { self.find(&Object::new(), &|object| id_of(object) == id).await })
-                    .await?
-            }
-            false => self.fetch(id).await?.map(|(_, object)| object),
+            true => self.in_list(id).await?,
+            false => self.get_once(id).await?,
         };
-        Ok(match object {
-            Some(object) if !writes.is_outdated(&object) => Lookup::Found(object),
-            None if self.must_list() && writes.had_caught_up(looked_at, id) => Lookup::Absent,
-            _ => Lookup::NotSeenYet,
-        })
+        Ok(object.filter(|object| !self.source.memory.writes.is_outdated(object)))
+    }
+
+    /// Asks the route for one object. `None` is the API's own 404.
+    pub(super) async fn get_once(&self, id: &str) -> Result<Option<Object>> {
+        Ok(unless_not_found(self.fetch(id).await)?.map(|(_, object)| object))
+    }
+
+    async fn in_list(&self, id: &str) -> Result<Option<Object>> {
+        self.unless_parent_is_gone(|| async { self.find_by(&Object::new(), &|object| id_of(object) == id).await }).await
+    }
+
+    /// The API's refusal to give an object that its list has, which means that it lacks the map's route for one object.
+    pub(crate) async fn missing_get_route(&self, id: &str) -> Option<Error> {
+        if self.must_list() {
+            return None;
+        }
+        let refusal = self.fetch(id).await.err().filter(Error::is_not_found)?;
+        self.in_list(id).await.ok()??;
+        Some(refusal.hint(self.source.endpoint.map_hint("get = false, or get.route,")))
     }
 
     /// The object as the API spells it, with the members that the map does not name.
     pub(crate) async fn raw(&self, id: &str) -> Result<Option<Object>> {
         if !self.must_list() {
-            return Ok(self.fetch(id).await?.map(|(theirs, _)| theirs));
+            return Ok(unless_not_found(self.fetch(id).await)?.map(|(theirs, _)| theirs));
         }
         let mut pages = Pages::keeping_raw();
         while !pages.done {
@@ -205,8 +209,8 @@ impl Reader<'_> {
         Ok(None)
     }
 
-    /// The object as the API spells it, and under our names. `None` is the API's own 404.
-    async fn fetch(&self, id: &str) -> Result<Option<(Object, Object)>> {
+    /// The object as the API spells it, and under our names.
+    async fn fetch(&self, id: &str) -> Result<(Object, Object)> {
         let Source { sender, call, endpoint, .. } = &self.source;
         let fetched = async {
             let reply = sender.send(call, &self.source.request(Verb::Get, id, None)?).await?;
@@ -219,47 +223,44 @@ impl Reader<'_> {
                 _ => Ok((theirs, self.with_assumed(object))),
             }
         };
-        match fetched.await {
-            Err(error) if error.is_not_found() => Ok(None),
-            Err(error) => Err(self.source.explain(Verb::Get, error)),
-            Ok(found) => {
-                self.source.prove(GET);
-                Ok(Some(found))
-            }
-        }
-    }
-
-    /// The first object in the list that has these fields and is `wanted`.
-    pub(crate) async fn find(&self, fields: &Object, wanted: Predicate<'_>) -> Result<Option<Object>> {
-        self.find_by(fields, &|object| has_fields(object, fields) && wanted(object)).await
+        let found = fetched.await.map_err(|error| self.source.explain(Verb::Get, error))?;
+        self.source.learn(Fact::GetRouteWorks);
+        Ok(found)
     }
 
     /// The first object that is `wanted`. `filters` go to the API, which may ignore them.
     pub(crate) async fn find_by(&self, filters: &Object, wanted: Predicate<'_>) -> Result<Option<Object>> {
-        let (mut pages, source) = (Pages::default(), self.source.below(filters));
+        self.find_unless(filters, wanted, |_| async { false }).await
+    }
+
+    /// Like `find_by`, but with a way to avoid reading all of a long list. Once the list proves long, `can_stop` gets
+    /// one of its objects, and says whether the caller has a cheaper way to its answer. The result is then `None`.
+    pub(crate) async fn find_unless<F: Future<Output = bool>>(
+        &self,
+        filters: &Object,
+        wanted: Predicate<'_>,
+        can_stop: impl FnOnce(Object) -> F,
+    ) -> Result<Option<Object>> {
+        let source = self.source.below(filters);
+        let mut pages = Pages::default();
+        let mut can_stop = Some(can_stop);
         while !pages.done {
-            if let Some(found) = pages.next(&source, filters, usize::MAX).await?.into_iter().find(wanted) {
-                return Ok(Some(self.with_assumed(found)));
+            let mut page = pages.next(&source, filters, usize::MAX).await?;
+            if let Some(position) = page.iter().position(wanted) {
+                return Ok(Some(self.with_assumed(page.swap_remove(position))));
+            }
+            if !pages.is_long() {
+                continue;
+            }
+            source.learn(Fact::ListIsLong);
+            if let Some(other) = page.into_iter().rfind(|object| self.is_present(object))
+                && let Some(can_stop) = can_stop.take()
+                && can_stop(other).await
+            {
+                break;
             }
         }
         Ok(None)
-    }
-
-    /// The existence check that many creates share: whether a cached listing shows no object with this `identity`, in
-    /// any letter case. `false` means that the caller has to check for itself.
-    pub(crate) async fn is_known_to_lack(&self, identity: &Object) -> bool {
-        let source = &self.source.below(identity);
-        // A parent that we have just created had no children then, which is as good as a listing from that moment.
-        let parent_made_at =
-            source.endpoint.parent_on(Verb::List).and_then(|_| source.memory.writes.made_at(&source.parent));
-        if parent_made_at.is_some_and(|at| at.elapsed() < source.sender.scale.scaled(LIFETIME)) {
-            return true;
-        }
-        let Some(mut listing) = source.memory.listings.open(source, Purpose::Creates).await else { return false };
-        let is_absent = listing.find(source, identity, PageBudget::Limited).await.is_none();
-        // If the objects lack the identity fields, a miss proves nothing. The create's own check then reports that.
-        let has_a_field = |object: &Object| identity.keys().any(|field| object.contains_key(field));
-        is_absent && listing.is_complete() && !listing.has_ended() && listing.objects().first().is_none_or(has_a_field)
     }
 
     /// Read-after-write: repeats `look` until it finds what was just written, or until reads have caught up.
@@ -293,6 +294,7 @@ impl Reader<'_> {
                     source: self.source.of_parents(parent)?,
                     freshness: Freshness::Current,
                     assumed: Object::new(),
+                    caches: self.caches,
                 };
                 match parents.boxed_get(&self.source.parent).await? {
                     // The parent may have been too new to show.

@@ -4,19 +4,21 @@ use std::collections::HashMap;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
+use jiff::Timestamp;
 use tokio::time::Instant;
 
 use crate::Result;
-use crate::http::{Call, TimeScale};
-use crate::map::{Object, id_of};
+use crate::http::Call;
+use crate::map::{Object, id_of, time_of};
 
-const GRACE_PERIOD: Duration = Duration::from_secs(5);
 /// Most lag is short, so a tenth of the grace period is worth an early try.
 const EARLY_TRIES: u32 = 10;
 
 #[derive(Default)]
 struct History {
     made_at: Option<Instant>,
+    /// The same on the API's clock, as the object itself gives it.
+    created_at: Option<Timestamp>,
     /// When the object was last updated, and the fields that the update set.
     changed: Option<(Instant, Object)>,
     deleted_at: Option<Instant>,
@@ -46,16 +48,22 @@ pub struct RecentWrites {
 }
 
 impl RecentWrites {
-    pub fn new(scale: TimeScale, started: Instant) -> Self {
-        Self { grace_period: scale.scaled(GRACE_PERIOD), started, log: Mutex::default() }
+    pub fn new(grace_period: Duration, started: Instant) -> Self {
+        Self { grace_period, started, log: Mutex::default() }
+    }
+
+    pub fn grace_period(&self) -> Duration {
+        self.grace_period
     }
 
     fn log(&self) -> MutexGuard<'_, Log> {
         self.log.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
-    pub fn record_creation(&self, id: &str) {
-        self.log().by_id.insert(id.to_owned(), History { made_at: Some(Instant::now()), ..History::default() });
+    pub fn record_creation(&self, object: &Object) {
+        let created_at = time_of(object, "created_at");
+        let history = History { made_at: Some(Instant::now()), created_at, ..History::default() };
+        self.log().by_id.insert(id_of(object).to_owned(), history);
     }
 
     pub fn record_change(&self, id: &str, fields: Object) {
@@ -73,6 +81,11 @@ impl RecentWrites {
 
     pub fn made_at(&self, id: &str) -> Option<Instant> {
         self.log().by_id.get(id)?.made_at
+    }
+
+    /// The API's own time for an object that this process has made.
+    pub fn created_at(&self, id: &str) -> Option<Timestamp> {
+        self.log().by_id.get(id)?.created_at
     }
 
     pub fn has_deleted(&self, id: &str) -> bool {
@@ -99,11 +112,6 @@ impl RecentWrites {
     /// Whether reads may still miss a write that was made at `written_at`.
     pub fn may_lag(&self, written_at: Instant) -> bool {
         written_at.elapsed() < self.grace_period
-    }
-
-    /// Whether a read that began at `looked_at` shows every write to the object.
-    pub fn had_caught_up(&self, looked_at: Instant, id: &str) -> bool {
-        looked_at >= self.written_at(id) + self.grace_period
     }
 
     /// Whether a read gave the object as it was before our last change.
@@ -168,8 +176,10 @@ mod tests {
     use super::*;
     use crate::map::with_field;
 
+    const GRACE_PERIOD: Duration = Duration::from_secs(5);
+
     fn writes() -> RecentWrites {
-        RecentWrites::new(TimeScale(1.0), Instant::now())
+        RecentWrites::new(GRACE_PERIOD, Instant::now())
     }
 
     #[tokio::test(start_paused = true)]

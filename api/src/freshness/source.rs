@@ -2,30 +2,46 @@
 
 use std::collections::HashSet;
 use std::sync::{Mutex, OnceLock, PoisonError};
+use std::time::Duration;
 
 use tokio::time::Instant;
 
-use super::listings::Listings;
 use super::recent_writes::RecentWrites;
-use crate::http::{Call, Request, Sender, TimeScale};
+use crate::http::{Call, Request, Sender};
 use crate::map::{Address, ApiMap, Endpoint, Object, Parent, Phase, Verb, status_of};
 use crate::{Error, Hint, Result};
+
+/// What replies have shown about one collection.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub enum Fact {
+    /// The route for one object has returned one, so its 404 is about the object and not about the route.
+    GetRouteWorks,
+    /// A reply has had its cursor where the map says.
+    CursorIsMapped,
+    /// A page without items can be trusted to mean an empty list.
+    OmitsEmptyList,
+    /// The list has had more than one page.
+    ListIsLong,
+    /// A delete that was sent again has answered 404, once the object was gone.
+    RepeatedDeleteShowsEnd,
+    /// The reply to a write has had its object in another place than the map says.
+    WrapsObjectElsewhere,
+}
 
 /// What all of a process's operations share.
 pub struct Memory {
     pub writes: RecentWrites,
-    pub listings: Listings,
     /// The number of a list's first page, once a list has shown it.
     pub(super) first_page_number: OnceLock<usize>,
-    /// The map entries that replies have confirmed, such as `collections.jobs.get`.
-    proven: Mutex<HashSet<String>>,
+    /// Each with its collection's table in the map.
+    facts: Mutex<HashSet<(String, Fact)>>,
 }
 
 impl Memory {
     /// Writes by others are assumed to be older than `started`.
-    pub fn new(scale: TimeScale, started: Instant) -> Self {
-        let (listings, first_page_number, proven) = Default::default();
-        Self { writes: RecentWrites::new(scale, started), listings, first_page_number, proven }
+    pub fn new(grace_period: Duration, started: Instant) -> Self {
+        let writes = RecentWrites::new(grace_period, started);
+        Self { writes, first_page_number: OnceLock::new(), facts: Mutex::default() }
     }
 }
 
@@ -84,29 +100,38 @@ impl<'a> Source<'a> {
         self.map.statuses.phase(status_of(object))
     }
 
-    pub fn prove(&self, entry: &str) {
-        let mut proven = self.memory.proven.lock().unwrap_or_else(PoisonError::into_inner);
-        proven.insert(format!("{}.{entry}", self.endpoint.table));
+    /// Names one list: its project, its collection and, if its route has one, its parent.
+    pub fn list_key(&self) -> [String; 3] {
+        let parent = self.endpoint.parent_on(Verb::List).map(|_| self.parent.clone()).unwrap_or_default();
+        [self.project.to_owned(), self.endpoint.table.clone(), parent]
     }
 
-    pub fn has_proven(&self, entry: &str) -> bool {
-        let proven = self.memory.proven.lock().unwrap_or_else(PoisonError::into_inner);
-        proven.contains(&format!("{}.{entry}", self.endpoint.table))
+    /// Records a fact about this collection. Returns whether it is new.
+    pub fn learn(&self, fact: Fact) -> bool {
+        self.memory.facts.lock().unwrap_or_else(PoisonError::into_inner).insert((self.endpoint.table.clone(), fact))
+    }
+
+    pub fn knows(&self, fact: Fact) -> bool {
+        self.memory.facts.lock().unwrap_or_else(PoisonError::into_inner).contains(&(self.endpoint.table.clone(), fact))
     }
 
     /// Adds a hint that names the map entry to correct, where a wrong entry is a likely cause of the error.
     pub fn explain(&self, verb: Verb, error: Error) -> Error {
-        let name = verb.name();
+        let endpoint = self.endpoint;
+        let entries = format!("{0}.route or {0}.method", verb.name());
         match verb {
-            Verb::Get if error.is_status(405) => error.hint(self.endpoint.map_hint("get = false, or get.route,")),
-            _ if error.is_status(405) => error.hint(self.endpoint.map_hint(format!("{name}.method or {name}.route"))),
-            // The list is read from the parent, so no read has confirmed that the create route exists.
-            Verb::Create if error.is_status(404) && self.endpoint.is_inside_parent() => {
-                error.hint(self.endpoint.map_hint("route, unless the parent was deleted,"))
+            Verb::Get if error.is_status(405) => error.hint(endpoint.map_hint("get = false, or get.route,")),
+            Verb::List if error.is_status(405) => error.hint(endpoint.map_hint(entries)),
+            // If the list has a route of its own, no read has confirmed `route`.
+            Verb::Create if endpoint.create.route == endpoint.route && endpoint.list.route != endpoint.route => {
+                endpoint.explain_write("route", error)
             }
+            Verb::Create => endpoint.explain_write(&entries, error),
             Verb::Get | Verb::Delete if sounds_like_not_found(&error) => {
                 error.hint(Hint::Map("errors.not_found, if that code means that the object does not exist,".into()))
             }
+            // The API's own 404 may be about the object, which the caller checks with a read.
+            Verb::Update | Verb::Delete if !error.is_not_found() => endpoint.explain_write(&entries, error),
             _ => error,
         }
     }

@@ -7,6 +7,9 @@ use jiff::tz::TimeZone;
 use jiff::{SignedDuration, Timestamp, civil};
 use serde_json::Value;
 
+/// The API's own machines may differ a little in their clocks, and round their times down.
+pub const CLOCK_LEEWAY: SignedDuration = SignedDuration::from_secs(1);
+
 /// `AC_WAIT_SCALE`, which stretches or shortens every built-in time.
 #[derive(Clone, Copy)]
 pub struct TimeScale(pub f64);

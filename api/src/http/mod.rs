@@ -18,8 +18,8 @@ mod transport;
 
 pub use auth::{Auth, Exchange, Identity};
 pub use call::{Call, Event, RequestRecord, Writes};
-pub(crate) use clock::TimeScale;
 pub use clock::read_time;
+pub(crate) use clock::{CLOCK_LEEWAY, TimeScale};
 pub use redaction::Secrets;
 pub use reply::{Reply, next_link, read_bytes};
 pub(crate) use request::put_at;

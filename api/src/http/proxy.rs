@@ -3,6 +3,7 @@
 use hyper_util::client::proxy::matcher::Matcher;
 use url::Url;
 
+use super::route::is_loopback;
 use crate::{Environment, Error, Result};
 
 pub struct Proxy {
@@ -13,6 +14,10 @@ pub struct Proxy {
 
 /// Chooses the proxy. reqwest could do that, but does not say which it chose, and silently bypasses unsupported kinds.
 pub fn for_api(api: &Url, environment: &Environment) -> Result<Option<Proxy>> {
+    // To a proxy, loopback is its own machine. Pulumi makes the same exception.
+    if is_loopback(api) {
+        return Ok(None);
+    }
     let variable = |name: &str| environment.get(name).or(environment.get(&name.to_lowercase())).unwrap_or_default();
     let exempt: Vec<&str> = variable("NO_PROXY").split(',').filter_map(|entry| host_for(api, entry.trim())).collect();
     let matcher = Matcher::builder()
@@ -56,11 +61,15 @@ mod tests {
             ("https://api.test", "api.test:443", true),
             ("http://api.test:8080", "api.test:80", false),
             ("http://eu.api.test", "*.api.test", true),
-            ("http://127.0.0.1:1", "*", true),
-            ("http://127.0.0.1:1", "127.0.0.0/8", true),
-            ("http://[::1]:1", "[::1]:1", true),
-            ("http://[::1]:1", "::1", true),
+            ("http://192.0.2.1:1", "*", true),
+            ("http://192.0.2.1:1", "192.0.2.0/24", true),
+            ("http://[2001:db8::1]:1", "[2001:db8::1]:1", true),
+            ("http://[2001:db8::1]:1", "2001:db8::1", true),
             ("http://api.test", "", false),
+            ("http://localhost.test", "", false),
+            ("http://LOCALHOST:1", "", true),
+            ("https://127.0.0.2", "", true),
+            ("http://[::1]:1", "", true),
         ] {
             let environment =
                 [("all_proxy", "http://user:word@proxy.test:3"), ("NO_PROXY", no_proxy)].into_iter().collect();

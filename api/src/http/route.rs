@@ -2,7 +2,7 @@
 
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use serde_json::{Map, Value};
-use url::Url;
+use url::{Host, Url};
 
 use crate::{Error, Result};
 
@@ -51,6 +51,15 @@ pub fn query_string(query: &Map<String, Value>) -> String {
         encoded.extend([if encoded.is_empty() { "?" } else { "&" }, &encode(name), "=", &value]);
     }
     encoded
+}
+
+pub fn is_loopback(url: &Url) -> bool {
+    match url.host() {
+        Some(Host::Domain(name)) => name == "localhost",
+        Some(Host::Ipv4(address)) => address.is_loopback(),
+        Some(Host::Ipv6(address)) => address.to_canonical().is_loopback(),
+        None => false,
+    }
 }
 
 /// `origin` says where the text came from. Errors never repeat the text, which may hold a password.

@@ -9,7 +9,7 @@ use rustls::RootCertStore;
 use url::Url;
 
 use super::request::Request;
-use super::route::Route;
+use super::route::{Route, is_loopback};
 use super::{proxy, tls};
 use crate::error::Cause;
 use crate::{Environment, Error, Hint, Kind, Result};
@@ -63,10 +63,7 @@ impl Transport {
 
     /// Whether requests leave this machine unencrypted.
     pub fn is_exposed(&self) -> bool {
-        let host = self.base.host_str().unwrap_or_default().trim_matches(['[', ']']);
-        let loopback =
-            host == "localhost" || host.parse::<std::net::IpAddr>().is_ok_and(|address| address.is_loopback());
-        self.base.scheme() == "http" && !loopback
+        self.base.scheme() == "http" && !is_loopback(&self.base)
     }
 
     pub async fn send(&self, request: &Request, credential: (HeaderName, HeaderValue)) -> Result<Response> {

@@ -5,8 +5,9 @@ use std::sync::Arc;
 
 use serde::Deserialize;
 
-use crate::Hint;
+use super::paging::Paging;
 use crate::http::ErrorShape;
+use crate::{Error, Hint};
 
 /// Maps our names to the API's. An empty API name means that the API has no equivalent.
 type Names = BTreeMap<String, String>;
@@ -20,17 +21,6 @@ pub struct Replies {
     pub error_code: String,
     pub error_message: String,
     pub request_id: String,
-}
-
-/// The names of a list's parameters. Of `link`, `page`, `offset` and `cursor`, the first that is set is used.
-#[derive(Clone, Default, PartialEq, Deserialize)]
-pub struct Paging {
-    pub link: bool,
-    pub page: String,
-    pub offset: String,
-    pub cursor: String,
-    pub limit: String,
-    pub page_size: usize,
 }
 
 #[derive(Clone, Default, Deserialize)]
@@ -98,5 +88,31 @@ impl Endpoint {
     /// A hint that tells the user to correct these `entries` in this endpoint's table of the map.
     pub fn map_hint(&self, entries: impl std::fmt::Display) -> Hint {
         Hint::Map(format!("{entries} in [{}]", self.table))
+    }
+
+    /// Like `map_hint`, for the route of a write. It does not lead to `check-api`, which can only check reads.
+    pub(crate) fn write_hint(&self, entries: impl std::fmt::Display) -> Hint {
+        Hint::Text(format!(
+            "if the API takes this write in another way, set {entries} in [{}] in the file that AC_API_MAP names",
+            self.table
+        ))
+    }
+
+    /// Names the `entries` that give a write its route, if the error may mean that the API has no such route.
+    pub(crate) fn explain_write(&self, entries: &str, error: Error) -> Error {
+        if error.is_not_found() {
+            error.hint(self.write_hint(format!("{entries}, unless something that it refers to was deleted,")))
+        } else if error.is_status(404) {
+            error.hint(self.write_hint(format!("{entries}, unless a proxy is in the way,")))
+        } else if error.is_status(405) {
+            error.hint(self.write_hint(entries))
+        } else {
+            error
+        }
+    }
+
+    /// Whether its objects are rules or bindings, which give access.
+    pub fn holds_grants(&self) -> bool {
+        self.fields.contains_key("role_id")
     }
 }

@@ -6,6 +6,7 @@ mod inheritance;
 mod layout;
 mod object;
 mod overrides;
+mod paging;
 mod statuses;
 mod translation;
 
@@ -17,9 +18,10 @@ use reqwest::header::HeaderMap;
 use serde::Deserialize;
 use serde_json::Value;
 
-pub use self::endpoint::{Endpoint, Operation, Paging, Replies};
+pub use self::endpoint::{Endpoint, Operation, Replies};
 pub use self::layout::{Address, Parent, Verb};
 pub use self::object::{Object, created_at, has_fields, id_of, status_of, text_of, time_of, with_field};
+pub use self::paging::{Paging, PagingStyle};
 pub use self::statuses::{Phase, Statuses};
 pub use self::translation::{member, pointer_of};
 use crate::http::{ErrorShape, Exchange};
@@ -34,6 +36,7 @@ pub struct ApiMap {
     pub headers: BTreeMap<String, String>,
     /// The default paging, for collections that do not set their own.
     pub paging: Paging,
+    pub reads: Reads,
     pub errors: Errors,
     pub statuses: Statuses,
     pub collections: BTreeMap<String, Endpoint>,
@@ -41,6 +44,12 @@ pub struct ApiMap {
     /// The overrides alone: the entries of the packaged map and of `AC_API_MAP`.
     #[serde(skip)]
     pub given: Value,
+}
+
+#[derive(Deserialize)]
+pub struct Reads {
+    /// How long a write may take to show in reads.
+    pub grace_period_seconds: u64,
 }
 
 #[derive(Deserialize)]

@@ -1,6 +1,6 @@
 //! Parses and validates a file of overrides for the map. An error names the offending line.
 
-use std::ops::Range;
+use std::ops::{Range, RangeInclusive};
 
 use reqwest::header::{HeaderName, HeaderValue};
 use serde_json::{Value, json};
@@ -61,7 +61,8 @@ fn read_table(
         entries[name] = match (given, &path[..]) {
             (DeValue::Table(table), _) if built_in.is_object() => read_table(table, &path, built_in, routes)?,
             (DeValue::Boolean(has_route), ["collections", _, "get"]) => (*has_route).into(),
-            (given, ["collections", _, "not_returned"]) => field_names(given, &allowed["fields"]).map_err(wrong)?,
+            (given, ["collections", _, "not_returned"]) => not_returned(given, &allowed["fields"]).map_err(wrong)?,
+            (given, ["reads", "grace_period_seconds"]) => whole_number(given, 0..=600).map_err(wrong)?,
             (given, _) => entry(&path, given, built_in).map_err(wrong)?,
         };
         if let (Some(route), ["collections" | "actions", .., "route"]) = (entries[name].as_str(), &path[..]) {
@@ -77,8 +78,23 @@ fn words(given: &DeValue) -> Checked<Vec<String>> {
     given.as_array().and_then(|words| words.iter().map(word).collect()).ok_or_else(|| "must be a list of words".into())
 }
 
-fn field_names(given: &DeValue, fields: &Value) -> Checked<Value> {
+fn whole_number(given: &DeValue, allowed: RangeInclusive<u16>) -> Checked<Value> {
+    given
+        .as_integer()
+        .and_then(|number| u16::from_str_radix(number.as_str(), number.radix()).ok())
+        .filter(|number| allowed.contains(number))
+        .map(Value::from)
+        .ok_or_else(|| format!("must be a whole number from {} to {}", allowed.start(), allowed.end()))
+}
+
+fn not_returned(given: &DeValue, fields: &Value) -> Checked<Value> {
     let names = words(given)?;
+    let holds_grants = fields.get("role_id").is_some();
+    if holds_grants && !names.is_empty() {
+        return Err("cannot list a field of a rule or a binding: if the API ignored that field, it would grant more \
+                    than the program says, and no reply would show it"
+            .into());
+    }
     match names.iter().find(|name| fields.get(name).is_none()) {
         Some(name) => Err(format!("lists {name}, which is not our name for a field of this collection")),
         None => Ok(names.into()),
@@ -92,12 +108,7 @@ fn entry(path: &[&str], given: &DeValue, built_in: &Value) -> Checked<Value> {
             let text = given.as_str().ok_or_else(|| must_be("a string"))?;
             check_text(path, text).map(|()| text.into())
         }
-        Value::Number(_) => given
-            .as_integer()
-            .and_then(|number| u16::from_str_radix(number.as_str(), number.radix()).ok())
-            .filter(|number| *number > 0)
-            .map(Value::from)
-            .ok_or_else(|| must_be("a whole number from 1 to 65535")),
+        Value::Number(_) => whole_number(given, 1..=u16::MAX),
         Value::Bool(_) => given.as_bool().map(Value::from).ok_or_else(|| must_be("true or false")),
         Value::Array(_) => words(given).map(Value::from),
         _ => Err(must_be("a table")),

@@ -1,10 +1,12 @@
 //! One API, and what this process has learnt about it.
 
+use std::time::Duration;
+
 use tokio::time::Instant;
 use url::Url;
 
 use super::claims::Claims;
-use crate::freshness::Memory;
+use crate::freshness::{Caches, Memory};
 use crate::http::{Call, Sender, parse_base_url, query_string};
 use crate::map::{Address, ApiMap, Verb, text_of, with_field};
 use crate::{Environment, Error, Hint, Result};
@@ -14,6 +16,7 @@ pub struct Client {
     pub(super) map: ApiMap,
     pub(super) sender: Sender,
     pub(super) memory: Memory,
+    pub(super) caches: Caches,
     pub(super) claims: Claims,
 }
 
@@ -37,7 +40,9 @@ impl Client {
         };
         let map = ApiMap::from_environment(environment)?;
         let sender = Sender::new(url.clone(), environment, user_agent, map.header_map()?, map.exchange()?)?;
-        Ok(Self { url, map, memory: Memory::new(sender.scale, started), sender, claims: Claims::default() })
+        let grace_period = sender.scale.scaled(Duration::from_secs(map.reads.grace_period_seconds));
+        let memory = Memory::new(grace_period, started);
+        Ok(Self { url, map, sender, memory, caches: Caches::default(), claims: Claims::default() })
     }
 
     /// The URL of the backend that the platform names for a stack, if it names one.

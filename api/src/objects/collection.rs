@@ -27,10 +27,10 @@ impl<'a> Deref for Collection<'a> {
 
 impl<'a> Collection<'a> {
     pub fn new(client: &'a Client, call: &'a Call, project: &'a str, name: &str) -> Result<Self> {
-        let Client { sender, map, memory, .. } = client;
+        let Client { sender, map, memory, caches, .. } = client;
         let source =
             Source { sender, map, memory, call, endpoint: map.collection(name)?, project, parent: String::new() };
-        Ok(Self { client, reader: Reader { source, freshness: Freshness::Current, assumed: Object::new() } })
+        Ok(Self { client, reader: Reader { source, caches, freshness: Freshness::Current, assumed: Object::new() } })
     }
 
     /// This collection, for requests about an object that is known to have these `fields`. They supply its parent's ID,

@@ -9,7 +9,7 @@ use tokio::time::Instant;
 use super::collection::Collection;
 use super::search::Search;
 use crate::error::Cause;
-use crate::freshness::{Freshness, Predicate};
+use crate::freshness::{Freshness, PageBudget, Predicate};
 use crate::http::{Call, Reply, Request};
 use crate::map::{Endpoint, Object, Verb, id_of, text_of, with_field};
 use crate::{Error, Result};
@@ -70,14 +70,14 @@ impl Collection<'_> {
         self.act(&self.client.map.actions.deploy, fields, is_new).await
     }
 
-    /// Starts a build of the image, which adds a version to this collection. `None` if the API has no call for that,
-    /// since a write of the image starts it.
-    pub async fn build(&self, image_id: &str, is_new: Predicate<'_>) -> Result<Option<Object>> {
-        let action = &self.client.map.actions.build;
-        match action.route.is_empty() {
-            true => Ok(None),
-            false => self.act(action, &with_field("image_id", image_id), is_new).await.map(Some),
-        }
+    /// Whether the map names a call that starts a build. If not, only a write of the image can start one.
+    pub fn has_build_call(&self) -> bool {
+        !self.client.map.actions.build.route.is_empty()
+    }
+
+    /// Starts a build of the image, which adds a version to this collection.
+    pub async fn build(&self, image_id: &str, is_new: Predicate<'_>) -> Result<Object> {
+        self.act(&self.client.map.actions.build, &with_field("image_id", image_id), is_new).await
     }
 
     async fn act(&self, endpoint: &Endpoint, fields: &Object, is_new: Predicate<'_>) -> Result<Object> {
@@ -94,17 +94,22 @@ impl Collection<'_> {
 
     /// The existence check while none of our requests can have created the object. It tries the shared cache first.
     async fn check_exists_before(&self, attempt: &Attempt<'_>) -> Result<Option<Object>> {
-        match attempt.may_use_cached_check && self.is_known_to_lack(attempt.search.fields).await {
-            true => Ok(None),
-            false => attempt.search.look(self, false).await,
+        let search = &attempt.search;
+        if !attempt.may_use_cached_check {
+            return search.look(self, false).await;
         }
+        if self.is_known_to_lack(search.fields, PageBudget::Limited).await {
+            return Ok(None);
+        }
+        // If this check has to read a long list anyway, it reads the one that later checks share.
+        search.look_unless(self, || self.is_known_to_lack(search.fields, PageBudget::Unlimited)).await
     }
 
     /// Sends the create, and retries only after checking that it made nothing. The caller does the first check.
     async fn send_exactly_once(&self, attempt: &Attempt<'_>) -> Result<Creation> {
         let (source, search) = (&self.source, &attempt.search);
         let (call, writes) = (source.call, &source.memory.writes);
-        let _writing = source.memory.listings.suspend();
+        let _writing = self.caches.listings.suspend();
         let (mut retries, mut reply_was_lost) = (source.sender.retries(false), false);
         loop {
             let sent_at = Instant::now();
@@ -142,6 +147,10 @@ impl Collection<'_> {
                 let waited = retries.wait_after(self.explain_refusal(attempt, error), call).await;
                 waited.map_err(|error| if may_be_made { unsure(error) } else { error })?;
             }
+            // A deploy or a build has no name to clash with, so after a clear refusal there is nothing to look for.
+            if !reply_was_lost && !std::ptr::eq(attempt.endpoint, self.endpoint()) {
+                continue;
+            }
             let looked = if was_only_too_early {
                 self.check_exists_before(attempt).await
             } else {
@@ -156,8 +165,7 @@ impl Collection<'_> {
     fn explain_refusal(&self, attempt: &Attempt<'_>, error: Error) -> Error {
         match std::ptr::eq(attempt.endpoint, self.endpoint()) {
             true => self.source.explain(Verb::Create, error),
-            false if error.is_status(405) => error.hint(attempt.endpoint.map_hint("route")),
-            false => error,
+            false => attempt.endpoint.explain_write("route", error),
         }
     }
 
@@ -182,7 +190,7 @@ impl Collection<'_> {
 
         let id = if endpoint.is_keyed() { "" } else { id_of(&answer) };
         let look = || async {
-            let by_id = if id.is_empty() { None } else { self.look(id).await.ok().and_then(|lookup| lookup.found()) };
+            let by_id = if id.is_empty() { None } else { self.look(id).await.ok().flatten() };
             match by_id {
                 Some(object) => Ok(Some(object)),
                 None => search.look(self, true).await,
@@ -192,6 +200,7 @@ impl Collection<'_> {
             Ok(None) => search.look_loosely(self).await?,
             looked => self.or_last_look(looked, search).await?,
         };
+        found.iter().for_each(|object| self.warn_if_misplaced(endpoint, reply, id_of(object)));
         found.map(|object| self.made(object)).ok_or_else(|| {
             let names: Vec<_> = search.fields.keys().map(|field| format!("fields.{field}")).collect();
             let error =
@@ -201,7 +210,7 @@ impl Collection<'_> {
     }
 
     fn made(&self, object: Object) -> Creation {
-        self.source.memory.writes.record_creation(id_of(&object));
+        self.source.memory.writes.record_creation(&object);
         Creation::Made(object)
     }
 

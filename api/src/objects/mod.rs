@@ -4,6 +4,8 @@ mod claims;
 mod client;
 mod collection;
 mod create_once;
+mod deletion;
+mod misplaced;
 mod search;
 mod wait;
 mod work;

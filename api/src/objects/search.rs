@@ -6,16 +6,14 @@ use std::collections::HashSet;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Mutex, PoisonError};
 
-use jiff::{SignedDuration, Timestamp};
+use jiff::Timestamp;
 use serde_json::Value;
 
 use super::collection::Collection;
 use crate::Result;
 use crate::freshness::Predicate;
-use crate::map::{Object, created_at, has_fields, id_of};
-
-/// The API's own machines may differ a little in their clocks, and round their times down.
-const CLOCK_LEEWAY: SignedDuration = SignedDuration::from_secs(1);
+use crate::http::CLOCK_LEEWAY;
+use crate::map::{Object, created_at, has_fields, id_of, text_of};
 
 pub struct Search<'s> {
     pub fields: &'s Object,
@@ -85,6 +83,24 @@ impl<'s> Search<'s> {
 
     /// Runs the check once. `may_be_made` says whether a request that could have created the object has been sent.
     pub async fn look(&self, collection: &Collection<'_>, may_be_made: bool) -> Result<Option<Object>> {
+        self.find(collection, may_be_made, || async { false }).await
+    }
+
+    /// The check before any request was sent. If the list proves long, `is_absent` may spare reading the rest of it.
+    pub async fn look_unless<F: Future<Output = bool>>(
+        &self,
+        collection: &Collection<'_>,
+        is_absent: impl FnOnce() -> F,
+    ) -> Result<Option<Object>> {
+        self.find(collection, false, is_absent).await
+    }
+
+    async fn find<F: Future<Output = bool>>(
+        &self,
+        collection: &Collection<'_>,
+        may_be_made: bool,
+        is_absent: impl FnOnce() -> F,
+    ) -> Result<Option<Object>> {
         let writes = &collection.source.memory.writes;
         let is_it = |object: &Object| {
             let id = id_of(object);
@@ -103,7 +119,12 @@ impl<'s> Search<'s> {
             }
         };
         let parent = collection.endpoint().parent_in(self.fields);
-        match collection.find_by(&self.filters(collection), &is_it).await {
+        let filters = self.filters(collection);
+        let found = match collection.endpoint().is_keyed() {
+            true => collection.find_by_key(text_of(self.fields, "key"), &filters, &is_it).await,
+            false => collection.find_unless(&filters, &is_it, |_| is_absent()).await,
+        };
+        match found {
             // The parent may be too new to show. If it is really missing, the create will report that.
             Err(error) if error.is_not_found() && !parent.is_empty() && writes.may_lag(writes.written_at(parent)) => {
                 Ok(None)

@@ -1,21 +1,36 @@
 //! Work that the platform does after a write, as an object's status shows it.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
+use std::time::Duration;
 
 use tokio::time::Instant;
 
 use super::collection::Collection;
 use super::wait::{self, Limit, Verdict};
+use crate::error::Cause;
 use crate::map::{Object, Phase, id_of, status_of, text_of};
 use crate::{Error, Kind, Result};
+
+/// A status that the map does not know may be a step on the way, so it gets this long to change.
+const UNKNOWN_STATUS_WAIT: Duration = Duration::from_secs(60);
 
 /// What counts as the end of the work, other than a failure.
 #[derive(Clone, Copy)]
 pub enum Goal {
-    /// Any status that is neither in progress nor failed, as for a database.
+    /// Any status that the map lists as settled, as for a database.
     Settled,
     /// Only these statuses, by our names in the map's `words`. The first is the one that means success.
     Words(&'static [&'static str]),
+}
+
+impl Goal {
+    /// The entries of the map that could say what a status means.
+    fn entries(self, table: &str) -> String {
+        match self {
+            Self::Settled => "working, settled or failed in [statuses]".to_owned(),
+            Self::Words(words) => format!("working or failed in [statuses], or words.{} in [{table}]", words[0]),
+        }
+    }
 }
 
 impl Collection<'_> {
@@ -32,45 +47,57 @@ impl Collection<'_> {
         F: Future<Output = Result<Option<Object>>>,
     {
         let (endpoint, writes) = (self.endpoint(), &self.source.memory.writes);
-        let (began, mut has_caught_up, mut warned_of) = (Instant::now(), false, HashSet::new());
+        let began = Instant::now();
+        let mut has_caught_up = false;
+        let mut warned_of = HashSet::new();
+        // When each unknown status was first seen, since the last sign of work.
+        let mut unknown_since = HashMap::new();
         let judge = |object: &Object| {
             let (what, status) = (format!("{noun} {}", id_of(object)), status_of(object));
             let standing = self.status_line(&what, object);
             // Only a poll that began after the grace period can show that the status will never appear.
             let is_late = std::mem::replace(&mut has_caught_up, !writes.may_lag(began));
-            let mut warn = |meaning: &str, entries: &str| {
-                if warned_of.insert(status.to_owned()) {
-                    self.source
-                        .call
-                        .warn(format!("{standing}, which {meaning}; name that word in the API map's {entries}"));
-                }
-            };
             match (goal, self.phase(object)) {
                 (Goal::Words(words), _) if words.contains(&status) => Verdict::Done(standing),
                 (_, phase) if phase.has_failed() => Verdict::Failed(self.failure_of(&what, object).hint(next_step)),
-                (_, Phase::Working) => Verdict::Pending(standing),
+                (_, Phase::Working) => {
+                    unknown_since.clear();
+                    Verdict::Pending(standing)
+                }
                 (_, Phase::Missing) if endpoint.name_of("status").is_none() => Verdict::Done(standing),
                 (_, Phase::Missing) if !is_late => Verdict::Pending(standing),
                 (_, Phase::Missing) => Verdict::Failed(
                     Error::odd_reply(format!("has no status for {what}, so nothing shows whether it works"))
                         .hint(endpoint.map_hint("fields.status, or \"\" there if it has none,")),
                 ),
-                (Goal::Settled, Phase::Unknown) => {
-                    warn("the map does not know, so it counts as ready", "[statuses]");
-                    Verdict::Done(standing)
-                }
-                (Goal::Settled, _) => Verdict::Done(standing),
-                (Goal::Words(words), _) => {
-                    let entries = format!("[statuses], or as words.{} in [{}]", words[0], endpoint.table);
-                    warn("is not known as success or as work, so the wait goes on", &entries);
+                (Goal::Settled, Phase::Settled) => Verdict::Done(standing),
+                (_, phase) => {
+                    let advice = format!("name that word in the API map, as {}", goal.entries(&endpoint.table));
+                    let since = unknown_since.entry(status.to_owned()).or_insert_with(Instant::now);
+                    if phase == Phase::Unknown && since.elapsed() > self.source.sender.scale.scaled(UNKNOWN_STATUS_WAIT)
+                    {
+                        let problem = format!("{standing}, which the API map does not know, and it has not moved on");
+                        return Verdict::Failed(Error::new(Kind::FailedPrecondition, problem).hint(advice));
+                    }
+                    if warned_of.insert(status.to_owned()) {
+                        let problem = format!("{standing}, which is not known as success or as work");
+                        self.source.call.warn(format!("{problem}, so the wait goes on; {advice}"));
+                    }
                     Verdict::Pending(standing)
                 }
             }
         };
-        self.wait(limit, seen, look, judge).await?;
+        match self.wait(limit, seen, look, judge).await {
+            Err(error) if error.cause == Cause::Missing => {
+                let refusal = self.missing_get_route(id_of(seen)).await;
+                let doing = format!("{noun} {} is listed, but cannot be read", id_of(seen));
+                return Err(refusal.map_or(error, |refusal| refusal.context(doing)));
+            }
+            waited => waited?,
+        }
         // The API may briefly refuse references to an object that has just become ready, so it counts as newly created.
         if matches!(goal, Goal::Words(_)) {
-            writes.record_creation(id_of(seen));
+            writes.record_creation(seen);
         }
         Ok(())
     }
@@ -86,7 +113,7 @@ impl Collection<'_> {
     where
         F: Future<Output = Result<Option<T>>>,
     {
-        wait::until(self.source.call, self.source.sender.scale, limit, seen, look, judge).await
+        wait::until(&self.source, limit, seen, look, judge).await
     }
 
     /// Runs a read, and if the API is down, retries it within `limit`. The platform's work goes on during an outage.

@@ -30,8 +30,8 @@ impl Collection<'_> {
         let depends_on = self.newest_reference(&changes).max(writes.made_at(id));
         let reply = match this.write(Verb::Update, &request, depends_on).await {
             // If the object is there, it is the route that the API lacks.
-            Err(error) if error.is_not_found() && this.look(id).await.is_ok_and(|lookup| lookup.found().is_some()) => {
-                return Err(error.hint(self.endpoint().map_hint("update.route or update.method")));
+            Err(error) if error.is_not_found() && this.look(id).await.is_ok_and(|found| found.is_some()) => {
+                return Err(error.hint(self.endpoint().write_hint("update.route or update.method")));
             }
             reply => reply?,
         };
@@ -40,6 +40,7 @@ impl Collection<'_> {
             answer => this.with_assumed(this.source.completed(answer?, Verb::Update, id)),
         };
         if id_of(&answer) != id {
+            self.warn_if_misplaced(self.endpoint(), &reply, id);
             // The reply is not the object, so read it. A read with other values is stale until reads have caught up.
             writes.record_change(id, changes.clone());
             answer = this
@@ -111,7 +112,8 @@ impl Collection<'_> {
         });
         match object {
             Err(error) if error.is_not_found() => {
-                let error = error.hint(self.endpoint().map_hint("delete.route, since a read still finds the object,"));
+                let error =
+                    error.hint(self.endpoint().write_hint("delete.route, since a read still finds the object,"));
                 self.gone_despite(error, id).await.map(|()| false)
             }
             Err(error) if self.source.call.writes.may_have_taken_effect() => {
@@ -154,7 +156,8 @@ impl Collection<'_> {
                 Verdict::Pending(format!("{id} is being deleted"))
             }
         };
-        self.wait(DELETE_WAIT, &mut Some(object), || async { self.locate(id).await.map(Some) }, judge).await
+        let look = || async { self.poll_deletion(id, &object).await.map(Some) };
+        self.wait(DELETE_WAIT, &mut Some(object.clone()), look, judge).await
     }
 
     /// This collection, narrowed to the object's parent if the route needs that. `None` if the object is gone.
@@ -176,7 +179,7 @@ impl Collection<'_> {
 
     /// Sends a write. A refusal is retried while the API may not yet see our earlier write at `depends_on`.
     async fn write(&self, verb: Verb, request: &Request, depends_on: Option<Instant>) -> Result<Reply> {
-        let (source, _writing) = (&self.source, self.source.memory.listings.suspend());
+        let (source, _writing) = (&self.source, self.caches.listings.suspend());
         loop {
             let sent_at = Instant::now();
             match source.sender.send(source.call, request).await {

@@ -127,7 +127,7 @@ async fn check(world: &mut World, command: &str) -> Result<()> {
 #[derive(Default)]
 struct Tally {
     errors: usize,
-    /// The contract's table lets these pass: a default in place of what a create has sent, or an unknown status.
+    /// The contract's table lets this pass: a default in place of what a create has sent.
     warned: usize,
 }
 
@@ -142,8 +142,7 @@ async fn try_command(world: &mut World, guess: &Guess, command: &str, tally: &mu
             let warns_of_default = outcome
                 .text
                 .contains(&format!("warning: the platform did not take {} as it is", field.to_lower_camel_case()));
-            let is_excused = (warns_of_default && outcome.steps.iter().all(|step| step.operation == "create"))
-                || outcome.text.contains("which the map does not know, so it counts as ready");
+            let is_excused = warns_of_default && outcome.steps.iter().all(|step| step.operation == "create");
             tally.warned += usize::from(is_excused);
             if !is_excused {
                 check(world, command).await?;

@@ -27,6 +27,7 @@ pub const SETTINGS: &[Phrase] = &[
     ("builds fail",                                  "{build_outcome: failed}"),
     ("builds never finish",                          "{build_outcome: stuck}"),
     ("no write starts a build",                      "{build_outcome: none}"),
+    ("a write of a <word> image starts a build",     "{builds_by_itself: <word>}"),
     ("provisioning takes <time>",                    "{provision_ms: <time>}"),
     ("provisioning succeeds",                        "{provision_outcome: ready}"),
     ("provisioning fails",                           "{provision_outcome: failed}"),

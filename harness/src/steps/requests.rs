@@ -5,6 +5,7 @@ use anyhow::{Result, ensure};
 use cucumber::then;
 use serde_json::json;
 
+use crate::items;
 use crate::outcome::request_line;
 use crate::pattern::{expect, fits, glob};
 use crate::world::World;
@@ -36,6 +37,14 @@ fn request_count(world: &mut World, bound: String, wanted: String, which: String
         _ => count >= wanted.parse()?,
     };
     ensure!(holds, "{count} were sent");
+    Ok(())
+}
+
+#[then(regex = r"^at most (\d+) rows are listed$")]
+fn listed_rows(world: &mut World, most: usize) -> Result<()> {
+    let replies = world.last.requests.iter().filter_map(|request| request.reply.as_ref());
+    let rows: usize = replies.map(|reply| items(&reply["items"]).len()).sum();
+    ensure!(rows <= most, "{rows} were listed");
     Ok(())
 }
 

@@ -40,6 +40,7 @@ fn lines_about(subject: &Subject) -> Vec<String> {
             lines.push(format!("  {label:9} {text}"));
             match entry {
                 Some(entry) if *entry_is_unknown => lines.push(format!("            correct {entry}")),
+                Some(entry) if standing == Standing::Unseen => lines.push(format!("            guess {entry}")),
                 Some(entry) => lines.push(format!("            write {entry}")),
                 None => {}
             }
@@ -50,13 +51,15 @@ fn lines_about(subject: &Subject) -> Vec<String> {
 
 /// The map comes last, so that all from its comment on can be saved.
 fn conclusion(survey: &Survey) -> Vec<String> {
-    let verdict = match survey.differences {
-        0 => return vec![format!("\nNothing that was seen differs. {WRITES}")],
+    let mut lines = vec![match survey.differences {
+        0 => format!("\nNothing that was seen differs. {WRITES}"),
         count => format!("\n{}. {WRITES}", counted(count, "difference")),
-    };
-    let map = format!(
-        "\n# Save from here on as a file, name it in AC_API_MAP, and check again.\n\n{}",
-        survey.map.trim_end()
-    );
-    [verdict].into_iter().chain(Some(map).filter(|_| !survey.map.is_empty())).collect()
+    }];
+    lines.push("No read has reached the routes of these writes, so compare them with the API's documentation:".into());
+    lines.extend(survey.unchecked_writes.iter().map(|it| format!("  {:6} {}  {}", it.method, it.route, it.entry)));
+    if survey.differences > 0 && !survey.map.is_empty() {
+        lines.push("\n# Save from here on as a file, name it in AC_API_MAP, and check again.".into());
+        lines.push(format!("\n{}", survey.map.trim_end()));
+    }
+    lines
 }

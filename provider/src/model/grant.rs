@@ -123,7 +123,10 @@ pub async fn read<R: Grant>(context: &Context, id: &str, prior: Option<&Live<R>>
     let found = match prior {
         None => context.collection::<R>()?.get(id).await?,
         Some(prior) if id == NOT_GRANTED => all_equal(&prior.inputs, context).await?.pop(),
-        Some(prior) => collection(&prior.inputs, context)?.get_or_equal(id, &standard::identity(&prior.inputs)).await?,
+        Some(prior) => match collection(&prior.inputs, context)?.get(id).await? {
+            None => all_equal(&prior.inputs, context).await?.pop(),
+            found => found,
+        },
     };
     found.map(Live::decode).transpose()
 }

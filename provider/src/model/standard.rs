@@ -89,7 +89,7 @@ async fn wait_until_settled<R: Declared>(object: &mut Object, context: &Context)
     const NEXT_STEP: &str = "the next `pulumi up` looks again, and never replaces it by itself. \
         To start over, use `pulumi up --replace` with the `deleteBeforeReplace` option";
     let (collection, id) = (context.collection::<R>()?, id_of(object).to_owned());
-    let look = || async { Ok(collection.look(&id).await?.found()) };
+    let look = || collection.look(&id);
     collection.wait_for_work((R::spec().noun(), Goal::Settled, NEXT_STEP), PROVISIONING, object, look).await
 }
 

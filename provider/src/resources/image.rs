@@ -134,7 +134,8 @@ impl Resource for Image {
         };
         prior.inputs.reconcile(&mut live);
         // An update of ours may have written the image, and not have been able to record it.
-        let may_be_rewritten = live.inputs.source() != prior.inputs.source() || context.intent.is_retry;
+        let has_new_source = live.inputs.source() != prior.inputs.source();
+        let may_be_rewritten = has_new_source || context.intent.is_retry;
         // The ID in state differs after an unconfirmed create, which never waited for its build.
         let waits_for_build = prior.outputs.outdated_version_id.as_deref().or((prior.id != id).then_some(""));
         if !may_be_rewritten && waits_for_build.is_none() {
@@ -148,7 +149,13 @@ impl Resource for Image {
         }
         // A stale read must not move the output back to an older version.
         let recent = builds.recent(Freshness::CaughtUp).await?;
+        // A `get` has no outputs, and only the inputs that the program gave it.
+        let was_recorded = waits_for_build.is_some() || !prior.outputs.latest_version_id.is_empty();
         live.outputs = match (waits_for_build, Builds::last_after(waits_for_build.unwrap_or_default(), &recent)) {
+            // Where a write starts no build, nothing shows that any of them is of the new source.
+            _ if has_new_source && was_recorded && builds.are_started_by_call() => {
+                Outputs::of(None, &Builds::newest(&recent), &builds)
+            }
             // An earlier build may be of another source, however ready it is.
             (_, Some((last, outdated))) if may_be_rewritten => Outputs::of(Some(last), &outdated, &builds),
             (Some(outdated), _) => Outputs::of(builds.best_after(outdated, &recent), outdated, &builds),

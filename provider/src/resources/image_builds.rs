@@ -69,8 +69,13 @@ impl<'a> Builds<'a> {
         self.versions.now()
     }
 
-    /// Starts or finds the build for a write that was sent at `since`. `None` if the map has no build call and the
-    /// platform starts no build by itself.
+    /// Whether the map names a call that starts a build, so that a write alone may not start one.
+    pub fn are_started_by_call(&self) -> bool {
+        self.versions.has_build_call()
+    }
+
+    /// Finds the build that a write sent at `since` has started, or else starts one. `None` if the platform started
+    /// none, and the map has no build call.
     pub async fn start(&self, outdated: &str, since: Option<Timestamp>) -> Result<Option<Object>> {
         // Someone else's build from just before the write may show only now. Times may be rounded down.
         let is_ours = |build: &Object| {
@@ -80,18 +85,18 @@ impl<'a> Builds<'a> {
             time.checked_add(precision).ok().is_none_or(|latest| Some(latest) > since)
         };
         let is_new = |build: &Object| is_ours(build) && !outdated.split(' ').any(|id| id == id_of(build));
-        if let Some(build) = self.versions.build(&self.image_id, &is_new).await? {
-            return Ok(Some(build));
-        }
         let ours = || async { Ok(self.newest_after(outdated).await?.filter(is_ours)) };
         let found = || async {
             match self.versions.until_seen(ours).await? {
                 // The time filter may be wrong if clocks differ. Reads have caught up by now, so any new build will do.
-                None => self.newest_after(outdated).await,
+                None if !self.are_started_by_call() => self.newest_after(outdated).await,
                 build => Ok(build),
             }
         };
-        self.versions.despite_outage(BUILD_WAIT, found).await
+        match self.versions.despite_outage(BUILD_WAIT, found).await? {
+            None if self.are_started_by_call() => self.versions.build(&self.image_id, &is_new).await.map(Some),
+            build => Ok(build),
+        }
     }
 
     pub async fn wait_until_ready(&self, build: &mut Object, outdated: &str) -> Result<()> {

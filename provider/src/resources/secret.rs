@@ -45,7 +45,7 @@ impl Resource for Secret {
         }
         let secrets = context.collection::<Self>()?;
         let later = || async {
-            let found = secrets.look(&prior.id).await?.found().map(Live::decode).transpose()?;
+            let found = secrets.look(&prior.id).await?.map(Live::decode).transpose()?;
             Ok(found.filter(|live| !lacks_our_time(live)))
         };
         Ok(secrets.until_seen(later).await?.unwrap_or(live))

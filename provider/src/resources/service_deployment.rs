@@ -193,9 +193,7 @@ fn follow<'a>(own: &mut Object, later: &'a History) -> Option<&'a Object> {
 /// Waits for `healthy` or `superseded`. Whether the latter is a failure depends on what runs instead: see `confirm`.
 async fn wait_until_healthy(deployments: &Collection<'_>, deployment: &mut Object) -> Result<()> {
     let (id, work) = (id_of(deployment).to_owned(), ("deployment", Goal::Words(&[HEALTHY, SUPERSEDED]), DEPLOYS_AGAIN));
-    deployments
-        .wait_for_work(work, DEPLOY_WAIT, deployment, || async { Ok(deployments.look(&id).await?.found()) })
-        .await
+    deployments.wait_for_work(work, DEPLOY_WAIT, deployment, || deployments.look(&id)).await
 }
 
 fn is_seen_running(state: &Properties) -> bool {
