@@ -1,6 +1,6 @@
 //! A fake API of its own for each sample.
 
-use agentcloud_fake_api::Profile;
+use agentcloud_fake_api::{Profile, Totals};
 pub use agentcloud_harness::platform::PROJECT;
 use agentcloud_harness::platform::{Platform, TOKEN};
 use anyhow::{Context, Result};
@@ -29,6 +29,11 @@ impl Api {
         Platform::fake_with(Profile::Instant).await.map(Self)
     }
 
+    /// An API where work takes time, reads lag, lists ignore their filters, and the rate is limited.
+    pub async fn realistic() -> Result<Self> {
+        Platform::fake_with(Profile::Realistic).await.map(Self)
+    }
+
     /// The API that most rows use, which answers after 100 ms.
     pub async fn distant() -> Result<Self> {
         let api = Self::start().await?;
@@ -43,6 +48,13 @@ impl Api {
 
     pub async fn set(&self, settings: Value) -> Result<()> {
         self.control(Method::PATCH, "settings", settings).await.map(drop)
+    }
+
+    /// Counts the requests since this was last called. Unlike the request log, that works at any size.
+    pub async fn take_totals(&self) -> Result<Totals> {
+        let totals = self.control(Method::GET, "requests/totals", Value::Null).await?;
+        self.control(Method::DELETE, "requests", Value::Null).await?;
+        Ok(serde_json::from_value(totals)?)
     }
 
     /// Makes an object as an outsider would, and returns its ID.

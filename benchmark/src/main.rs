@@ -25,7 +25,7 @@ enum Rows {
     Mixed,
     /// `up` and `destroy` of databases, against the Go provider
     Databases,
-    /// `refresh` of databases, against the Go provider
+    /// `refresh` of databases, against the engine's own time
     Refresh,
     /// A new image for a stack at rest, against the platform's own time
     Shipping,
@@ -37,6 +37,10 @@ enum Rows {
     Plan,
     /// Hard cases, at one size and at ten times that size
     Growth,
+    /// Creates and deletes of each type on the realistic profile, at one size and at ten times that size
+    Types,
+    /// Memory in an `up` with no change, of resources of 1 MB
+    LargeInputs,
 }
 
 /// Measures the provider beside a Go provider and bare requests. It takes ten minutes, and wants an idle machine.
@@ -63,7 +67,6 @@ async fn main() -> Result<()> {
     ensure!(cfg!(target_os = "linux"), "the benchmark reads CPU time and memory from /proc, so it needs Linux");
     let setup = Setup::new(provider, rounds.into(), shrink.into())?;
     let started = Instant::now();
-    table::head();
     for rows in if only.is_empty() { Rows::value_variants() } else { &only } {
         match rows {
             Rows::Process => rows::process::measure(&setup).await?,
@@ -75,8 +78,11 @@ async fn main() -> Result<()> {
             Rows::RateLimit => rows::rate_limit::measure(&setup).await?,
             Rows::Plan => rows::plan::measure(&setup).await?,
             Rows::Growth => rows::growth::measure(&setup).await?,
+            Rows::Types => rows::types::measure(&setup).await?,
+            Rows::LargeInputs => rows::large_inputs::measure(&setup).await?,
         }
     }
+    table::print();
     eprintln!("Measured in {} s.", started.elapsed().as_secs());
     Ok(())
 }

@@ -2,7 +2,10 @@
 
 use std::time::{Duration, Instant};
 
-use agentcloud_harness::grpc::proto::{CheckRequest, ConfigureRequest, CreateRequest, ReadRequest};
+use agentcloud_harness::grpc::proto::diff_response::DiffChanges;
+use agentcloud_harness::grpc::proto::{
+    CheckRequest, ConfigureRequest, CreateRequest, DeleteRequest, DiffRequest, ReadRequest,
+};
 use agentcloud_harness::grpc::{self, from_struct, to_struct, urn};
 use anyhow::{Context, Result};
 use futures::{StreamExt, TryStreamExt, stream};
@@ -19,9 +22,24 @@ pub struct Plugin {
     running: grpc::Plugin,
 }
 
+/// A resource as the engine keeps it in state.
+pub struct Created {
+    pub name: String,
+    pub id: String,
+    pub inputs: Value,
+    pub outputs: Value,
+}
+
 /// Makes the calls, several at a time.
 pub async fn all_of<T>(calls: impl Iterator<Item = impl Future<Output = Result<T>>>) -> Result<Vec<T>> {
-    stream::iter(calls).buffer_unordered(CALLS_AT_ONCE).try_collect().await
+    so_many_at_once(CALLS_AT_ONCE, calls).await
+}
+
+pub async fn so_many_at_once<T>(
+    at_once: usize,
+    calls: impl Iterator<Item = impl Future<Output = Result<T>>>,
+) -> Result<Vec<T>> {
+    stream::iter(calls).buffer_unordered(at_once).try_collect().await
 }
 
 fn first_number(text: &str) -> Result<f64> {
@@ -41,13 +59,46 @@ impl Plugin {
         Ok(Self { start, running })
     }
 
-    /// A Check and a Create. Returns the ID and the state.
-    pub async fn create(&self, kind: &str, name: &str, inputs: Value) -> Result<(String, Value)> {
-        let (mut client, urn) = (self.running.client(), urn(kind, name));
-        let check = CheckRequest { urn: urn.clone(), news: to_struct(&inputs), ..CheckRequest::default() };
-        let properties = client.check(check).await?.into_inner().inputs;
-        let created = client.create(CreateRequest { urn, properties, ..CreateRequest::default() }).await?.into_inner();
-        Ok((created.id, from_struct(created.properties)))
+    async fn check(&self, urn: &str, olds: &Value, news: &Value) -> Result<Value> {
+        let check =
+            CheckRequest { urn: urn.into(), olds: to_struct(olds), news: to_struct(news), ..Default::default() };
+        let checked = self.running.client().check(check).await?.into_inner();
+        grpc::accept(&checked.failures)?;
+        Ok(from_struct(checked.inputs))
+    }
+
+    /// A Check and a Create.
+    pub async fn create(&self, kind: &str, name: &str, inputs: Value) -> Result<Created> {
+        let urn = urn(kind, name);
+        let inputs = self.check(&urn, &Value::Null, &inputs).await?;
+        let request = CreateRequest { urn, properties: to_struct(&inputs), ..CreateRequest::default() };
+        let created = self.running.client().create(request).await?.into_inner();
+        Ok(Created { name: name.into(), id: created.id, inputs, outputs: from_struct(created.properties) })
+    }
+
+    /// A Check and a Diff. Says whether the `inputs` are a change.
+    pub async fn differs(&self, kind: &str, old: &Created, inputs: Value) -> Result<bool> {
+        let urn = urn(kind, &old.name);
+        let request = DiffRequest {
+            id: old.id.clone(),
+            olds: to_struct(&old.outputs),
+            old_inputs: to_struct(&old.inputs),
+            news: to_struct(&self.check(&urn, &old.inputs, &inputs).await?),
+            urn,
+            ..DiffRequest::default()
+        };
+        Ok(self.running.client().diff(request).await?.into_inner().changes() == DiffChanges::DiffSome)
+    }
+
+    pub async fn delete(&self, kind: &str, old: &Created) -> Result<()> {
+        let request = DeleteRequest {
+            id: old.id.clone(),
+            urn: urn(kind, &old.name),
+            properties: to_struct(&old.outputs),
+            ..DeleteRequest::default()
+        };
+        self.running.client().delete(request).await?;
+        Ok(())
     }
 
     /// Says whether the object exists. With no `state`, it is an import.

@@ -11,6 +11,13 @@ pub struct Contender {
     pub variables: Vec<(&'static str, String)>,
 }
 
+impl Contender {
+    /// The same program, with one more environment variable.
+    pub fn with(&self, name: &'static str, value: String) -> Self {
+        Self { binary: self.binary.clone(), variables: self.variables.iter().cloned().chain([(name, value)]).collect() }
+    }
+}
+
 pub struct Setup {
     pub ours: Contender,
     pub go: Contender,
@@ -33,8 +40,8 @@ impl Setup {
             }
         };
         let schema = ("BASELINE_SCHEMA", repository().join("schema/schema.json").display().to_string());
-        let go = Contender { binary: go::program("pulumi", "baseline-provider")?, variables: vec![schema.clone()] };
-        let floor = Contender { binary: go.binary.clone(), variables: vec![schema, ("BASELINE_FLOOR", "1".into())] };
+        let go = Contender { binary: go::program("pulumi", "baseline-provider")?, variables: vec![schema] };
+        let floor = go.with("BASELINE_FLOOR", "1".into());
         Ok(Self { ours: Contender { binary, variables: vec![] }, go, floor, engine: pulumi::engine()?, rounds, shrink })
     }
 

@@ -7,7 +7,7 @@ use crate::bare::Bare;
 use crate::program::{Resource, databases, mixed};
 use crate::setup::{Contender, Setup};
 use crate::stack::Stack;
-use crate::table::row;
+use crate::table::{headline, median, row};
 
 const RESOURCES: usize = 1000;
 const PARALLEL: usize = 8;
@@ -44,24 +44,33 @@ impl Samples {
 }
 
 pub async fn of_mixed_resources(setup: &Setup) -> Result<()> {
-    let mut resources = mixed(setup.size(RESOURCES));
-    let (ours, limit) = ours_and_limit(setup, &resources).await?;
-    ours.rows(&format!("{} mixed resources, s; against the limit", resources.len()), &limit, Some(1.15));
-    row("Requests of that `up`; against the limit's", &ours.requests_of_up, &limit.requests_of_up, Some(1.1));
-
-    // A new secret waits for reads to catch up. That fixed pause would hide a change in the cost of all the rest.
-    resources.retain(|resource| resource.collection != "secrets");
-    let (ours, limit) = ours_and_limit(setup, &resources).await?;
-    row("That `up` without its secrets, s; against the limit", &ours.up_s, &limit.up_s, Some(1.15));
-    Ok(())
-}
-
-async fn ours_and_limit(setup: &Setup, resources: &[Resource]) -> Result<(Samples, Samples)> {
-    let (mut ours, limit) = (Samples::default(), Samples::of_limit(resources).await?);
-    for _ in 0..setup.rounds {
-        ours.take(setup, &setup.ours, resources).await?;
+    let resources = mixed(setup.size(RESOURCES));
+    let limit = Samples::of_limit(&resources).await?;
+    let map = tempfile::NamedTempFile::new()?;
+    std::fs::write(&map, "reads.grace_period_seconds = 0")?;
+    let with_no_grace = setup.ours.with("AC_API_MAP", map.path().display().to_string());
+    let contenders = [&setup.ours, &with_no_grace];
+    let mut samples = <[Samples; 2]>::default();
+    for turn in setup.turns(contenders.len(), 1) {
+        samples[turn].take(setup, contenders[turn], &resources).await?;
     }
-    Ok((ours, limit))
+    let [ours, no_grace] = samples;
+
+    let count = resources.len();
+    // It has no target, since a new secret waits for the grace period so as not to overwrite someone else's.
+    row(&format!("`up` of {count} mixed resources, s; against the limit"), &ours.up_s, &limit.up_s, None);
+    row("That `up` with a grace period of 0, s; against the limit", &no_grace.up_s, &limit.up_s, Some(1.15));
+    row("Requests of that `up`; against the limit's", &ours.requests_of_up, &limit.requests_of_up, Some(1.1));
+    let destroy = format!("`destroy` of {count} mixed resources, s; against the limit");
+    row(&destroy, &ours.destroy_s, &limit.destroy_s, Some(1.15));
+    for (verb, ours, limit) in [("create", &ours.up_s, &limit.up_s), ("destroy", &ours.destroy_s, &limit.destroy_s)] {
+        headline(
+            &format!("How long does it take to {verb} {count} resources?"),
+            &format!("{:.1} s", median(ours)),
+            &format!("The API requests alone take {:.1} s.", median(limit)),
+        );
+    }
+    Ok(())
 }
 
 pub async fn of_databases(setup: &Setup) -> Result<()> {

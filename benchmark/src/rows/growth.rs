@@ -23,7 +23,7 @@ async fn cost_of(setup: &Setup, api: &Api, work: impl AsyncFnOnce(&Plugin) -> Re
     work(&plugin).await?;
     let cpu_ms = plugin.cpu_ms()? - before;
     plugin.end().await?;
-    Ok(Cost { requests: api.take_requests().await?.len() as f64, cpu_ms })
+    Ok(Cost { requests: api.take_totals().await?.requests as f64, cpu_ms })
 }
 
 async fn refresh_bindings(setup: &Setup, count: usize) -> Result<Cost> {
@@ -76,8 +76,8 @@ async fn deploy_and_refresh(setup: &Setup, old: usize) -> Result<Cost> {
     all_of((0..old).map(|_| api.add("service-deployments", old_deployment.clone()))).await?;
     cost_of(setup, &api, async |plugin| {
         let (kind, inputs) = ("ServiceDeploymentResource", json!({"serviceId": service, "imageVersionId": version}));
-        let (id, state) = plugin.create(kind, "release", inputs).await?;
-        ensure!(plugin.read(kind, id, state).await?, "the deployment was not found");
+        let created = plugin.create(kind, "release", inputs).await?;
+        ensure!(plugin.read(kind, created.id, created.outputs).await?, "the deployment was not found");
         Ok(())
     })
     .await

@@ -6,7 +6,7 @@ use crate::api::Api;
 use crate::plugin::{Plugin, all_of};
 use crate::program::databases;
 use crate::setup::{Contender, Setup};
-use crate::table::row;
+use crate::table::{headline, median, row};
 
 const STARTS_PER_ROUND: usize = 25;
 const SAMPLES_PER_ROUND: usize = 4;
@@ -23,7 +23,7 @@ impl Usage {
         let plugin = Plugin::launch(contender, &api).await?;
         let databases = databases(creates);
         let create = databases.iter().map(|it| plugin.create("Database", &it.name, it.inputs.clone()));
-        ensure!(all_of(create).await?.iter().all(|(id, _)| id.contains("/db_")), "an ID is not from the API");
+        ensure!(all_of(create).await?.iter().all(|created| created.id.contains("/db_")), "an ID is not from the API");
         self.cpu_ms.push(plugin.cpu_ms()?);
         self.memory_mib.push(plugin.peak_memory_mib()?);
         plugin.end().await
@@ -55,6 +55,11 @@ pub async fn measure(setup: &Setup) -> Result<()> {
         &ours.memory_mib,
         &go.memory_mib,
         Some(1.0 / 3.0),
+    );
+    headline(
+        &format!("How much memory does the plugin need to create {count} resources?"),
+        &format!("{:.0} MiB", median(&ours.memory_mib)),
+        &format!("A minimal provider in Go needs {:.0} MiB.", median(&go.memory_mib)),
     );
     row(&format!("CPU time over {count} creates, ms; against Go"), &ours.cpu_ms, &go.cpu_ms, Some(1.0));
 

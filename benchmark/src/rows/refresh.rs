@@ -8,7 +8,7 @@ use crate::bare;
 use crate::program::databases;
 use crate::setup::Setup;
 use crate::stack::Stack;
-use crate::table::row;
+use crate::table::{headline, median, row};
 
 const PARALLEL: usize = 8;
 const SAMPLES_PER_ROUND: usize = 3;
@@ -22,15 +22,20 @@ pub async fn measure(setup: &Setup) -> Result<()> {
         stack.up(contender, PARALLEL)?;
         api.set(json!({"latency_ms": 100})).await?;
     }
-    let go: Vec<f64> = (0..setup.rounds).map(|_| of_go.refresh(&setup.go, PARALLEL)).collect::<Result<_>>()?;
     let contenders = [(&ours, &setup.ours), (&of_go, &setup.floor)];
     for turn in setup.turns(contenders.len(), SAMPLES_PER_ROUND) {
         let (stack, contender) = contenders[turn];
         seconds[turn].push(stack.refresh(contender, PARALLEL)?);
     }
     let ([ours, floor], listing) = (seconds, bare::list(&api, "databases").await?);
-    row(&format!("`refresh` of {} databases, s; against Go", resources.len()), &ours, &go, Some(0.2));
     let least: Vec<f64> = floor.iter().map(|floor| floor + listing).collect();
-    row(&format!("That `refresh`, s; against the floor plus a bare listing of {listing:.2} s"), &ours, &least, None);
+    let count = resources.len();
+    let subject = format!("`refresh` of {count} databases, s; against the floor plus a bare listing of {listing:.2} s");
+    row(&subject, &ours, &least, Some(1.1));
+    headline(
+        &format!("How long does it take to refresh {count} resources?"),
+        &format!("{:.1} s", median(&ours)),
+        &format!("Pulumi's own work and one list of them take {:.1} s.", median(&least)),
+    );
     Ok(())
 }
