@@ -161,7 +161,10 @@ async fn with_builds(builds: &Arc<Mutex<Vec<(&'static str, i64)>>>) -> Api {
     let page = move |request: &Request| {
         let builds = builds.lock().unwrap();
         let start = parameter(request, "cursor").unwrap_or(0);
-        let item = |(image, age): &(&str, i64)| json!({"id": format!("{image}-{age}"), "image_id": image, "created_at": 1_800_000_000 - age});
+        let item = |(image, age): &(&str, i64)| {
+            let time = 1_800_000_000 - age;
+            json!({"id": format!("{image}-{age}"), "image_id": image, "created_at": time})
+        };
         let items: Value = builds.iter().skip(start).take(5).map(item).collect();
         reply(200, json!({"items": items, "next_cursor": Some(start + 5).filter(|next| *next < builds.len())}))
     };

@@ -9,7 +9,8 @@ impl Collection<'_> {
     /// The object while it is still being deleted, or `None` once it is gone. `known` is what the delete answered.
     ///
     /// With no route for one object, only a whole list shows that it is gone, and many deletes would take quadratic
-    /// time. So if the list is long, the delete is sent again. Its route has just accepted this ID, so its 404 is proof.
+    /// time. So if the list is long, the delete is sent again. Its route has just accepted this ID, so a 404 from it
+    /// is about the object.
     pub(super) async fn poll_deletion(&self, id: &str, known: &Object) -> Result<Option<Object>> {
         // Someone may create a new object under a key, which a second delete would remove.
         if !self.must_list() || self.endpoint().is_keyed() || !self.source.knows(Fact::ListIsLong) {

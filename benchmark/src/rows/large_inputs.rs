@@ -1,7 +1,7 @@
 //! Memory in an `up` with no change. It should follow the calls in flight, and not the size of the stack.
 
 use anyhow::{Result, ensure};
-use serde_json::json;
+use serde_json::{Value, json};
 
 use crate::api::Api;
 use crate::plugin::{Created, Plugin, all_of};
@@ -10,10 +10,13 @@ use crate::table::row;
 
 const KIND: &str = "AgentConfiguration";
 
+fn inputs(name: &str) -> Value {
+    json!({"name": name, "provider": "codex", "instructions": name.to_owned() + &"x".repeat(1_000_000)})
+}
+
 pub async fn measure(setup: &Setup) -> Result<()> {
     let api = Api::start().await?;
     let names: Vec<String> = (0..setup.size(200)).map(|n| format!("r{n}")).collect();
-    let inputs = |name: &str| json!({"name": name, "provider": "codex", "instructions": name.to_owned() + &"x".repeat(1_000_000)});
 
     let creating = Plugin::launch(&setup.ours, &api).await?;
     let state = all_of(names.iter().map(|name| creating.create(KIND, name, inputs(name)))).await?;

@@ -9,7 +9,7 @@ use crate::setup::Setup;
 use crate::stack::Stack;
 use crate::table::{headline, median, row};
 
-/// How long a build takes, and a deployment too. With only one duration, the work might happen to end just before a poll.
+/// How long a build takes, and a deployment too. A single duration might happen to end just before a poll.
 const WORK_SECONDS: [u32; 3] = [4, 7, 13];
 
 pub async fn measure(setup: &Setup) -> Result<()> {
