@@ -129,8 +129,8 @@ async fn check(world: &mut World, command: &str) -> Result<()> {
 #[derive(Default)]
 struct Tally {
     errors: usize,
-    /// The contract's table lets these pass: a default in place of what a create has sent, a path that keeps its value
-    /// when it is cleared, or an unknown status.
+    /// The contract's table lets these pass: a default in place of what a create has sent, and a path that keeps its
+    /// value when it is cleared.
     warned: usize,
 }
 
@@ -160,8 +160,7 @@ async fn try_command(world: &mut World, guess: &Guess, command: &str, tally: &mu
                 .contains(&format!("warning: the platform did not take {} as it is", field.to_lower_camel_case()));
             let is_create = outcome.steps.iter().all(|step| step.operation == "create");
             let clears_a_path = field.ends_with("_path") && outcome.text.contains("it was sent no value");
-            let is_excused = (warns_of_default && (is_create || clears_a_path))
-                || outcome.text.contains("which the map does not know, so it counts as ready");
+            let is_excused = warns_of_default && (is_create || clears_a_path);
             tally.warned += usize::from(is_excused);
             if !is_excused {
                 check(world, command).await?;

@@ -198,9 +198,7 @@ fn follow<'a>(own: &mut Object, later: &'a History) -> Option<&'a Object> {
 async fn wait_until_healthy(deployments: &Collection<'_>, deployment: &mut Object) -> Result<()> {
     let id = id_of(deployment).to_owned();
     let work = ("deployment", Goal::Words(&[HEALTHY, SUPERSEDED]), DEPLOYS_AGAIN);
-    deployments
-        .wait_for_work(work, DEPLOY_WAIT, deployment, || async { Ok(deployments.look(&id).await?.found()) })
-        .await
+    deployments.wait_for_work(work, DEPLOY_WAIT, deployment, || deployments.look(&id)).await
 }
 
 fn is_seen_running(state: &State) -> bool {

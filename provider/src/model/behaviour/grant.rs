@@ -61,12 +61,10 @@ impl<R: Grant> Resource for R {
     }
 
     async fn read(context: &Context, id: &str, prior: Option<&Live<Self>>) -> Result<Option<Live<Self>>> {
-        let grants = standard::collection::<R>(context)?;
-        let found = match prior {
-            None => grants.get(id).await?,
-            Some(prior) if id.is_empty() => equal_grants(prior, context, Freshness::CaughtUp).await?.pop(),
-            Some(prior) => grants.get_or_equal(id, &standard::identity(&prior.inputs)).await?,
-        };
+        let mut found = if id.is_empty() { None } else { standard::collection::<R>(context)?.get(id).await? };
+        if let (None, Some(prior)) = (&found, prior) {
+            found = equal_grants(prior, context, Freshness::CaughtUp).await?.pop();
+        }
         found.map(Live::decode).transpose()
     }
 

@@ -101,7 +101,7 @@ async fn wait_until_ready<R: Declared>(object: &mut Object, context: &Context) -
         To start over, use `pulumi up --replace` with the `deleteBeforeReplace` option";
     let collection = collection::<R>(context)?;
     let id = id_of(object).to_owned();
-    let look = || async { Ok(collection.look(&id).await?.found()) };
+    let look = || collection.look(&id);
     collection.wait_for_work((R::spec().noun(), Goal::Settled, NEXT_STEP), PROVISIONING, object, look).await
 }
 
