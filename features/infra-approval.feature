@@ -38,6 +38,14 @@ Feature: agentcloud-infra does what was approved, and loses no data unasked
       And the output says "added: Database later"
       And the platform holds 2 of its databases
 
+    Scenario: The stack changes between the plan and the update of one apply --yes
+      When I set "box.size" to large
+      And someone protects every resource just as Pulumi ends its preview
+      And I run agentcloud-infra apply --yes --json, which fails with 1
+      Then the result has {applied: false, error: "the stack has changed since the plan was shown*updated: Database db*"}
+      And no write is sent
+      And the backend has no lock
+
     @both-engines
     Scenario: The program is edited while the question is open, or as the update begins
       When I set "key.value" to hush-two

@@ -75,6 +75,7 @@ Feature: agentcloud-infra's plans have names, and say what the platform will see
   @infra-names
   Rule: A delete that sends nothing is not shown as one, and a hint names the command that the user ran
 
+    @both-engines
     Scenario: A deployment fails, and the program goes on
       Given a program:
         """
@@ -87,6 +88,8 @@ Feature: agentcloud-infra's plans have names, and say what the platform will see
       When I set "release.triggers" to {one: hush-a, two: hush-c}
       And I run agentcloud-infra plan
       Then the output says "triggers: * (changed: two)"
+      When I run agentcloud-infra pulumi -- preview --diff
+      Then the output says "triggers*[secret]*1 to update"
       When I set "app.registryRef" to "app:2"
       And the program also has:
         """
@@ -146,11 +149,13 @@ Feature: agentcloud-infra's plans have names, and say what the platform will see
   @infra-ownership
   Rule: A replacement that is sure to collide is a conflict, with a way out that works
 
-    Scenario: Under --replace, and under retainOnDelete
+    Scenario: Under --replace, under retainOnDelete, and with an object that cannot be taken back
       Given a program:
         """
         role: {ProjectRole: {name: reader}}
         web: {Service: {name: web, type: web}, options: {retainOnDelete: true}}
+        stuck: {Service: {name: stuck, type: web}, options: {retainOnDelete: true}}
+        agent: {AgentConfiguration: {name: first, provider: claude}, options: {retainOnDelete: true}}
         """
       And I run agentcloud-infra apply --yes
       When I set "web.type" to function
@@ -163,8 +168,20 @@ Feature: agentcloud-infra's plans have names, and say what the platform will see
       And I set "web.options.retainOnDelete" to false
       And I run agentcloud-infra apply --yes --replace role
       And I set "web.type" to function
+      And I set "agent.name" to second
       Then apply does to the platform what plan says
       And the platform's "web" has {type: function}
+
+      When I set "stuck.type" to function
+      And I run agentcloud-infra pulumi -- up --yes --skip-preview, which fails
+      And I set "agent.name" to first
+      And I set "agent.provider" to codex
+      And I run agentcloud-infra plan --json, which fails with 3
+      Then the result has {conflicts: [{urn: "*::agent", collision: replaced}, {urn: "*::stuck", collision: retainedEarlier}]}
+      When I set "stuck.name" to free
+      And I set "agent.provider" to claude
+      Then apply does to the platform what plan says
+      And the result has {steps: [{action: takeBack, name: agent}, {action: create, name: stuck}, {action: forget, name: agent}]}
 
   @infra-plan-file
   Rule: A plan that the last release saved still opens

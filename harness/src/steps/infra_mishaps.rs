@@ -21,7 +21,7 @@ fn wrap_pulumi(world: &mut World, lines: &str) -> Result<()> {
 
 #[given("Pulumi can be killed")]
 fn note_pulumis_process(world: &mut World) -> Result<()> {
-    wrap_pulumi(world, &format!("echo $$ >{}/pulumi.pid", world.folder.display()))
+    wrap_pulumi(world, &format!("[ \"$1\" = up ] && echo $$ >{}/pulumi.pid", world.folder.display()))
 }
 
 #[when("Pulumi is killed")]
@@ -54,6 +54,14 @@ fn edit_program_late(world: &mut World, name: String) -> Result<()> {
     program.set(&name, None)?;
     program.write(&edited)?;
     wrap_pulumi(world, &format!("[ \"$1\" = up ] && cp {}/* .", edited.display()))
+}
+
+/// Such a change is in no plan, and only the last look at the state can find it.
+#[when("someone protects every resource just as Pulumi ends its preview")]
+fn change_state_late(world: &mut World) -> Result<()> {
+    let pulumi = which::which_in("pulumi", world.environment.get("PATH"), &world.project)?;
+    let change = format!("{0} \"$@\" && {0} state protect --all --yes; exit", pulumi.display());
+    wrap_pulumi(world, &format!("if [ \"$1\" = preview ]; then {change}; fi"))
 }
 
 #[when(regex = r#"^at a terminal I start agentcloud-infra (.+), and it asks "(.+)"$"#)]

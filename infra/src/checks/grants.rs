@@ -54,9 +54,9 @@ pub async fn attached_to<'a>(
         return Ok(Vec::new());
     }
     let schema = stack.plugin.schema().await?;
-    let mut held = state.held_ids(&schema);
+    let mut held = state.held_ids(schema);
     // A refresh may correct an ID.
-    held.extend(events.finished.iter().filter_map(|step| step.new.as_ref()).flat_map(|new| new.ids(&schema)));
+    held.extend(events.finished.iter().filter_map(|step| step.new.as_ref()).flat_map(|new| new.ids(schema)));
 
     let mut found = Vec::new();
     let anchors = anchors.into_iter().map(|anchor| (anchor, anchor));

@@ -79,11 +79,11 @@ pub async fn describe(
     report: &mut Report,
 ) -> Result<()> {
     let schema = stack.plugin.schema().await?;
-    let mut names = Names::of(events, plan, &schema);
+    let mut names = Names::of(events, plan, schema);
     let is_in_the_project = providers::is_in_the_stacks_project(events, stack);
     let changing: Vec<&Resource> =
         steps.iter().flat_map(|step| step.revoked().into_iter().chain(step.granted())).collect();
-    let mut seen: HashSet<String> = changing.iter().flat_map(|grant| grant.ids(&schema)).collect();
+    let mut seen: HashSet<String> = changing.iter().flat_map(|grant| grant.ids(schema)).collect();
     let changing: Vec<&Resource> = changing.into_iter().filter(|grant| is_in_the_project(grant)).collect();
 
     let mut listed = Vec::new();
@@ -100,7 +100,7 @@ pub async fn describe(
     let mut lasting: Vec<Resource> = held.filter(|old| old.is_grant() && old.holds_object()).cloned().collect();
     lasting.extend(listed);
     lasting.retain(|grant| {
-        let ids = grant.ids(&schema);
+        let ids = grant.ids(schema);
         let is_new = ids.iter().all(|id| !seen.contains(id));
         seen.extend(ids);
         is_new

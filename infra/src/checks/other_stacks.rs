@@ -31,7 +31,7 @@ pub async fn holders(stack: &Stack<'_>, mut ids: HashSet<&str>) -> Result<HashMa
         interrupts::ensure_none()?;
         let Ok(state) = stack.state_of(other).await else { continue };
         for resource in state.resources.iter().filter(|resource| resource.holds_object()) {
-            for id in resource.ids(&schema).into_iter().filter(|id| ids.remove(id.as_str())) {
+            for id in resource.ids(schema).into_iter().filter(|id| ids.remove(id.as_str())) {
                 found.insert(id, Holder { stack: other.clone(), urn: resource.urn.clone() });
             }
         }

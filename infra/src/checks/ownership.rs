@@ -130,7 +130,7 @@ pub async fn taken<'a>(
     let mut deleted_so_far = 0;
     let claims = steps.iter().filter_map(|step| {
         deleted_so_far += usize::from(step.deleted_object().is_some());
-        Claim::of(step, &schema, &deleted[..deleted_so_far]).map(|claim| (claim.wanted, claim))
+        Claim::of(step, schema, &deleted[..deleted_so_far]).map(|claim| (claim.wanted, claim))
     });
     let resources = state.resources.iter().chain(steps.iter().filter_map(|step| step.new.as_ref()));
     let by_api = providers::by_api(claims, resources, stack, "conflicts", report);
@@ -141,7 +141,7 @@ pub async fn taken<'a>(
     let (replaced, current): (Vec<_>, Vec<_>) = state.resources.iter().partition(|resource| resource.delete);
     let owned = refreshed.chain(replaced).chain(current).filter(|resource| resource.holds_object());
     let holders: HashMap<String, &Resource> =
-        owned.flat_map(|held| held.ids(&schema).into_iter().map(move |id| (id, held))).collect();
+        owned.flat_map(|held| held.ids(schema).into_iter().map(move |id| (id, held))).collect();
     let held: HashSet<String> = holders.keys().cloned().collect();
     let mut found = Vec::new();
     for (api_url, claims) in &by_api {

@@ -34,7 +34,7 @@ pub async fn tell_what_runs(stack: &Stack<'_>, events: &Events, report: &mut Rep
         let mut filter = with_field("service_id", service_id);
         filter.extend(with_field("status", "healthy"));
         let running = stack.platform.newest("service-deployments", &filter, 1).await?.pop();
-        let service = Names::of(events, None, &stack.plugin.schema().await?).label(deployment, "serviceId");
+        let service = Names::of(events, None, stack.plugin.schema().await?).label(deployment, "serviceId");
         let message = match running {
             Some(running) => format!("the service {service} still runs {}", text_of(&running, "image_version_id")),
             None => format!("the service {service} has no healthy deployment"),

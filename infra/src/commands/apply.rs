@@ -5,7 +5,7 @@
 
 use std::collections::{BTreeMap, HashSet};
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Result, bail};
 
 use super::aftermath;
 use super::arguments::ApplyOptions;
@@ -17,7 +17,7 @@ use crate::printing::console::counted;
 use crate::printing::prompt::Consent;
 use crate::printing::report::Report;
 use crate::reading::engine_plan::Binding;
-use crate::reading::events::{Events, Operation};
+use crate::reading::events::Events;
 use crate::reading::schema::ROLE;
 use crate::reading::steps::{self, Action, Step};
 use crate::running::stack::Stack;
@@ -74,9 +74,9 @@ impl Apply<'_> {
                 data_loss::obtain_consent(&review.data_loss, &self.options.allow_data_loss, self.consent).await?;
                 self.consent.obtain(&format!("Apply this to {}?", self.stack.project_id)).await?;
             }
-            approval::ensure_same_state(&basis.state.digests, &self.stack.state().await?, self.since())?;
             if !self.consent.given {
                 // The question may have been open for hours.
+                self.ensure_same_state(&basis).await?;
                 let fresh = Review::make(&self.stack, &basis, report).await?;
                 self.ensure_unchanged(&review.differences(&fresh))?;
                 if !fresh.conflicts.is_empty() {
@@ -126,6 +126,10 @@ impl Apply<'_> {
         if self.options.plan_file.is_some() { SAVED } else { "the plan was shown" }
     }
 
+    async fn ensure_same_state(&self, basis: &Basis) -> Result<()> {
+        approval::ensure_same_state(&basis.state.digests, &self.stack.state().await?, self.since())
+    }
+
     fn ensure_unchanged(&self, differences: &[String]) -> Result<()> {
         if differences.is_empty() { Ok(()) } else { Err(approval::outdated(PROGRAM, self.since(), differences)) }
     }
@@ -157,15 +161,11 @@ impl Apply<'_> {
     }
 
     async fn update(&self, basis: &Basis, review: &Review, binding: Binding) -> Result<Events> {
-        let file = self.stack.pulumi.scratch.path().join("approved-plan.json");
         let plan = serde_json::to_vec(&review.engine_plan.clone().bound(binding, &review.preview))?;
-        std::fs::write(&file, plan).context("cannot write the plan to the temporary folder")?;
         // Where time has passed, or the platform is read again, Pulumi's own preview checks all before any change.
         let skip_preview = format!("--skip-preview={}", binding == Binding::Steps && !basis.refresh);
-        let flags = [vec![skip_preview, format!("--plan={}", file.display())], basis.flags()].concat();
-        let arguments: Vec<&str> = ["up", "--yes"].into_iter().chain(flags.iter().map(String::as_str)).collect();
-        let events =
-            self.stack.pulumi.operate_knowing(&review.fates, Operation::Update, "applying", &arguments).await?;
+        let flags = [vec![skip_preview], basis.flags()].concat();
+        let events = self.stack.pulumi.update(plan, &review.fates, &flags, self.ensure_same_state(basis)).await?;
         Ok(events.with_facts_of(&basis.state))
     }
 

@@ -8,6 +8,7 @@ use crate::checks::naming;
 use crate::printing::findings::{Added, Drift};
 use crate::printing::markdown::code_span;
 use crate::printing::report::Report;
+use crate::reading::drift::drifted;
 use crate::reading::events::Operation;
 use crate::reading::schema::{ROLE, SUBJECTS};
 use crate::reading::state::Resource;
@@ -29,7 +30,7 @@ pub async fn run(stack: Stack<'_>, exclusive: bool, report: &mut Report) -> Resu
     report.record(&events)?;
     let state = stack.state().await?;
     let events = events.with_facts_of(&state);
-    report.steps = steps::drifted(&events, &stack.project_id);
+    report.steps = drifted(&events, &stack.project_id);
     report.changes = steps::counts(&events, &report.steps);
     // The engine also counts what the program only reads.
     let changed = report.steps.iter().filter(|step| step.action != Action::Deleted).count() as u64;

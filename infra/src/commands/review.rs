@@ -11,6 +11,7 @@ use crate::printing::findings::{Conflict, DataLoss};
 use crate::printing::report::Report;
 use crate::reading::changes::{self, Change};
 use crate::reading::diagnostic::lock_holders;
+use crate::reading::drift::drifted;
 use crate::reading::engine_plan::EnginePlan;
 use crate::reading::events::{Events, Operation};
 use crate::reading::fates::Fates;
@@ -68,7 +69,7 @@ async fn have_databases_drifted(stack: &Stack<'_>, state: &State, report: &mut R
     let events =
         stack.pulumi.operate(Operation::Refresh, "reading the databases", &arguments).await?.with_facts_of(state);
     report.record(&events)?;
-    Ok(!steps::drifted(&events, &stack.project_id).is_empty())
+    Ok(!drifted(&events, &stack.project_id).is_empty())
 }
 
 /// An update that is still running has pending operations too, and only its lock tells it from one that was killed.
@@ -156,7 +157,7 @@ impl Review {
             conflicts::of_plan(stack, &unmasked, &basis.state, &basis.left_behind, report).await?;
         let conflicts = [basis.left_behind.clone(), found].concat();
         let is_targeted = |urn: &str| basis.targets.only.is_empty() || basis.targets.only.contains(urn);
-        let fates = Fates::of(&unmasked, &preview.finished, &take_backs, &stack.plugin.schema().await?, is_targeted);
+        let fates = Fates::of(&unmasked, &preview.finished, &take_backs, stack.plugin.schema().await?, is_targeted);
         fates.mark(preview.all_steps().chain(&mut unmasked));
         let before = basis.before_refresh.as_ref().unwrap_or(&basis.state);
         let data_loss = data_loss::find(&unmasked, before, &report.invocation);

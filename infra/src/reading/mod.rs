@@ -3,6 +3,7 @@
 pub mod access;
 pub mod changes;
 pub mod diagnostic;
+pub mod drift;
 pub mod engine_plan;
 pub mod event_log;
 pub mod events;

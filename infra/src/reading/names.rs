@@ -12,7 +12,7 @@ use super::kinds::{AGENT, IMAGE, Kind, ROLE, RULE_TARGETS, SERVICE, SUBJECTS};
 use super::schema::{Schema, short_type};
 use super::state::Resource;
 use super::steps::Step;
-use super::values::{is_unknown, redacted};
+use super::values::{UNKNOWN, is_unknown, redacted};
 
 /// The object that an input names. An image version stands for its image.
 #[derive(Clone, PartialEq, Eq, Hash)]
@@ -116,14 +116,13 @@ impl<'a> Names<'a> {
             let name = |resource: &Option<Resource>, value: &Option<Value>| {
                 let shown = value.as_ref()?.as_str()?;
                 let referent = self.referent(resource.as_ref()?, &change.property)?;
+                let name = self.get(&referent)?;
                 // The value that is shown may be masked, or be the platform's and not the program's.
-                let is_shown = match &referent {
-                    Referent::Existing(_, id) => Id::split(shown).map_or(shown, |id| id.bare) == id,
-                    Referent::Planned(_) => shown == super::values::UNKNOWN,
+                let is_wanted = match &referent {
+                    Referent::Existing(_, id) => Id::split(shown).map_or(shown, |id| id.bare) == id && name != id,
+                    Referent::Planned(_) => shown == UNKNOWN,
                 };
-                self.get(&referent)
-                    .filter(|name| is_shown && !shown.ends_with(&format!("/{name}")) && shown != *name)
-                    .map(str::to_owned)
+                is_wanted.then(|| name.to_owned())
             };
             let old_name = name(&step.old, &change.old);
             change.new_name = name(&step.new, &change.new);

@@ -10,7 +10,6 @@ use super::event_log::{EngineStep, Op};
 use super::events::Events;
 use super::schema::{BINDING, DEPLOYMENT, RULE};
 use super::state::{Resource, STACK};
-use super::values::has_hidden_part;
 
 const OBJECT_STAYS: &str = "the object stays on the platform";
 const IN_THE_STACK_ONLY: &str = "in the stack only";
@@ -77,7 +76,7 @@ pub struct Step {
 }
 
 impl Step {
-    fn new(action: Action, resource: &Resource, changes: Vec<Change>) -> Self {
+    pub(super) fn new(action: Action, resource: &Resource, changes: Vec<Change>) -> Self {
         let (parent_type, parent) = split_urn(&resource.parent);
         let parent = (!parent.is_empty() && parent_type != STACK).then(|| parent.to_owned());
         let goes = matches!(action, Action::Delete | Action::Forget | Action::Deleted);
@@ -95,7 +94,7 @@ impl Step {
         }
     }
 
-    fn from(self, old: Option<&Resource>) -> Self {
+    pub(super) fn with_old(self, old: Option<&Resource>) -> Self {
         Self { old: old.cloned(), ..self }
     }
 
@@ -212,7 +211,7 @@ impl Replacement<'_> {
                     _ if old.retain_on_delete || old.kept_by.is_some() => Some("the old object stays"),
                     _ => self.deletes_first.then_some("the old one is deleted first"),
                 };
-                vec![Step::new(Action::Replace, new, updated(step, old, new)).from(Some(old)).noting(note)]
+                vec![Step::new(Action::Replace, new, updated(step, old, new)).with_old(Some(old)).noting(note)]
             }
             (_, None) if step.reuses_object => vec![creation(step, new, project)],
             (_, None) if step.old.as_ref().is_some_and(|old| old.external) => vec![whole(Action::Create)],
@@ -233,7 +232,7 @@ fn of_single(step: &EngineStep, resource: &Resource, project: &str) -> Option<St
         Op::Update => {
             let changes = step.old.as_ref().map(|old| updated(step, old, resource));
             let changes = changes.unwrap_or_else(|| appearing(resource, project));
-            Some(Step::new(Action::Update, resource, changes).from(step.old.as_ref()))
+            Some(Step::new(Action::Update, resource, changes).with_old(step.old.as_ref()))
         }
         Op::Same => {
             let changes = changes::of_options(held?, resource);
@@ -314,32 +313,6 @@ pub fn done(events: &Events, project: &str) -> Vec<Step> {
 pub fn failed(events: &Events, project: &str) -> Vec<Step> {
     let steps = events.failed_steps.iter().filter_map(|step| of_single(step, step.resource()?, project));
     let mut steps: Vec<Step> = steps.collect();
-    sort(&mut steps);
-    steps
-}
-
-/// What a refresh found. What the program only reads is someone else's to change.
-pub fn drifted(events: &Events, project: &str) -> Vec<Step> {
-    let drift = |step: &EngineStep| {
-        // A deployment that an update has replaced is only history.
-        let old = step.old.as_ref().filter(|old| !(old.external || (old.delete && old.r#type == DEPLOYMENT)))?;
-        match step.new.as_ref().filter(|_| step.op != Op::Delete) {
-            None => Some(Step::new(Action::Deleted, old, disappearing(old, project))),
-            Some(new) if step.op == Op::Update || !step.detailed_diff.is_empty() => {
-                let changes = changes::changed(step, old, new, |property| new.outputs.get(property).cloned());
-                let is_as_before =
-                    |change: &Change| change.old == change.new && !change.old.as_ref().is_some_and(has_hidden_part);
-                let is_input = |change: &Change| old.inputs.contains_key(&change.property);
-                if !old.init_errors.is_empty() && changes.iter().all(|it| is_as_before(it) || !is_input(it)) {
-                    return Some(Step::new(Action::Unfinished, old, changes).noting(Some("its last update failed")));
-                }
-                let note = changes.iter().all(is_as_before).then_some("or its last update did not finish");
-                Some(Step::new(Action::Changed, new, changes).from(Some(old)).noting(note))
-            }
-            Some(_) => None,
-        }
-    };
-    let mut steps: Vec<Step> = events.finished.iter().filter_map(drift).collect();
     sort(&mut steps);
     steps
 }

@@ -12,6 +12,7 @@ use futures::{StreamExt, TryStreamExt, stream};
 use serde_json::{Map, Value};
 use tokio::io::{AsyncBufReadExt, BufReader};
 use tokio::process::{Child, Command};
+use tokio::sync::OnceCell;
 use tonic::Code;
 use tonic::transport::{Channel, Endpoint};
 
@@ -21,10 +22,12 @@ use crate::running::scratch::Scratch;
 use crate::running::verification::Checked;
 
 const START_TIMEOUT: Duration = Duration::from_secs(30);
-const CALLS_AT_ONCE: usize = 8;
+/// Enough to list every type of resource in one round trip.
+const CALLS_AT_ONCE: usize = 16;
 
 pub struct Plugin {
     client: ResourceProviderClient<Channel>,
+    schema: OnceCell<Schema>,
     _process: Child,
 }
 
@@ -68,7 +71,7 @@ impl Plugin {
             "the plugin reports the version {version}, and {} is expected",
             checked.facts.version
         );
-        Ok(Self { client, _process: process })
+        Ok(Self { client, schema: OnceCell::new(), _process: process })
     }
 
     pub async fn configure(&self, project: &str, api_url: Option<&str>) -> Result<()> {
@@ -81,9 +84,12 @@ impl Plugin {
             .map_err(said)
     }
 
-    pub async fn schema(&self) -> Result<Schema> {
-        let schema = self.client.clone().get_schema(GetSchemaRequest {}).await.map_err(said)?.into_inner().schema;
-        serde_json::from_str(&schema).context("cannot read the plugin's schema")
+    pub async fn schema(&self) -> Result<&Schema> {
+        let ask = async || {
+            let reply = self.client.clone().get_schema(GetSchemaRequest {}).await.map_err(said)?.into_inner();
+            serde_json::from_str(&reply.schema).context("cannot read the plugin's schema")
+        };
+        self.schema.get_or_try_init(ask).await
     }
 
     /// Nothing, if the query is not known yet.

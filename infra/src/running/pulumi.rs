@@ -2,6 +2,7 @@
 
 use std::ffi::{OsStr, OsString};
 use std::fs;
+use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::process::Stdio;
 use std::time::Duration;
@@ -182,16 +183,40 @@ impl<'a> Pulumi<'a> {
 
     /// Runs an operation on the stack. Its events take the place of Pulumi's own display.
     pub async fn operate(&self, operation: Operation, doing: &'static str, arguments: &[&str]) -> Result<Events> {
-        self.operate_knowing(&Fates::default(), operation, doing, arguments).await
+        self.run_operation(operation, doing, arguments, Stdio::null(), &Fates::default()).await
     }
 
-    /// As `operate`, where a plan has told what the provider will make of the steps.
-    pub async fn operate_knowing(
+    /// Runs an update that keeps to a plan. Pulumi is slow to start, so it starts while `last_check` is still under way.
+    /// It reads the plan before it locks the stack, and gets that only if the check passes.
+    pub async fn update(
         &self,
+        plan: Vec<u8>,
         fates: &Fates,
+        flags: &[String],
+        last_check: impl Future<Output = Result<()>>,
+    ) -> Result<Events> {
+        let (input, mut to_pulumi) = std::io::pipe()?;
+        let handing_over = async move {
+            last_check.await?;
+            interrupts::ensure_none()?;
+            // If Pulumi has ended already, its own error says why.
+            _ = tokio::task::spawn_blocking(move || to_pulumi.write_all(&plan)).await;
+            anyhow::Ok(())
+        };
+        let arguments = ["up", "--yes", "--plan=/dev/stdin"].into_iter().chain(flags.iter().map(String::as_str));
+        let arguments: Vec<&str> = arguments.collect();
+        let updating = self.run_operation(Operation::Update, "applying", &arguments, input.into(), fates);
+        let (handed_over, events) = tokio::join!(handing_over, updating);
+        handed_over.and(events)
+    }
+
+    async fn run_operation(
+        &self,
         operation: Operation,
         doing: &'static str,
         arguments: &[&str],
+        input: Stdio,
+        fates: &Fates,
     ) -> Result<Events> {
         interrupts::ensure_none()?;
         let file = || NamedTempFile::new_in(self.scratch.path());
@@ -200,7 +225,10 @@ impl<'a> Pulumi<'a> {
         // Pulumi has --event-log only with this variable, which its own Automation API sets too.
         command.env("PULUMI_DEBUG_COMMANDS", "true").args(["--stack", &self.stack, "--event-log"]).arg(log.path());
         // Neither output depends on us, so Pulumi still records its work and unlocks the stack if we are killed.
-        let (mut child, forwarding) = Self::start(command.stdout(self.scratch.lease()?).stderr(stderr.reopen()?))?;
+        let (mut child, forwarding) =
+            Self::start(command.stdin(input).stdout(self.scratch.lease()?).stderr(stderr.reopen()?))?;
+        // It holds a copy of the input, which would keep a writer waiting after Pulumi has ended.
+        drop(command);
 
         let mut tail = Tail::follow(log.reopen()?);
         let mut progress = Progress::start(doing, fates);

@@ -33,7 +33,7 @@ use crate::running::stack::Stack;
 struct Adoption<'a> {
     stack: Stack<'a>,
     program: Program,
-    schema: Schema,
+    schema: &'a Schema,
 }
 
 pub async fn run(
@@ -146,7 +146,7 @@ impl Adoption<'_> {
         if imported.is_empty() {
             return Ok(());
         }
-        let written = self.program.add(&declarations::declare(&imported, &self.schema), &journal.module)?;
+        let written = self.program.add(&declarations::declare(&imported, self.schema), &journal.module)?;
         for resource in &imported {
             journal.objects.remove(resource.name());
             for property in

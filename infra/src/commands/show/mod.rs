@@ -86,7 +86,7 @@ pub async fn run(setting: Setting<'_>, options: &ShowOptions, report: &mut Repor
 async fn held_ids(setting: Setting<'_>, report: &mut Report) -> Result<HashSet<String>> {
     let stack = Stack::open_without_passphrase(setting, report).await?;
     let (state, schema) = tokio::try_join!(stack.state(), stack.plugin.schema())?;
-    Ok(state.resources.iter().filter(|held| held.holds_object()).flat_map(|held| held.ids(&schema)).collect())
+    Ok(state.resources.iter().filter(|held| held.holds_object()).flat_map(|held| held.ids(schema)).collect())
 }
 
 /// Someone who may read the platform need not have the stack's passphrase, so they get a warning and no error.
