@@ -142,6 +142,22 @@ Feature: Images take time to build
       Then the stack's "image" has {latestVersionId: ""}
 
     @grpc
+    Scenario: A lost reply makes the update build twice, and the version is that of the last build
+      Given builds take 0 s
+      And I remove "release"
+      And I remove "web"
+      And it is deployed
+      And new objects show in reads after 200 ms
+      And the reply to the update is lost in a 503, which asks for a wait of 1 s
+      When I set "image.registryRef" to registry.test/shop:2
+      And I call up over gRPC
+      Then the platform holds 3 of its image-versions
+      When I note "{{image.latestVersionId}}" as "built"
+      And 200 ms pass
+      And I call refresh over gRPC
+      Then the stack's "image" has {latestVersionId: "{{built}}"}
+
+    @grpc
     Scenario: On a platform that builds at once, the versions are asked once for the build
       Given builds take 0 s
       And I remove "release"

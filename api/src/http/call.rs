@@ -47,6 +47,7 @@ pub struct Call {
 pub struct Writes {
     sent: AtomicBool,
     unrefused: AtomicBool,
+    unanswered: AtomicBool,
 }
 
 impl Writes {
@@ -54,6 +55,7 @@ impl Writes {
         let error = reply.as_ref().err();
         self.sent.fetch_or(error.is_none_or(Error::came_after_sending), Ordering::Relaxed);
         self.unrefused.fetch_or(error.is_none_or(Error::may_have_taken_effect), Ordering::Relaxed);
+        self.unanswered.fetch_or(error.is_some_and(Error::may_have_taken_effect), Ordering::Relaxed);
     }
 
     /// Records that a read has proved that the writes so far had no effect.
@@ -64,6 +66,11 @@ impl Writes {
     /// Whether any write may have reached the API, whatever the answer was.
     pub fn were_sent(&self) -> bool {
         self.sent.load(Ordering::Relaxed)
+    }
+
+    /// Whether the reply to any write was lost, so that a retry may have carried it out twice.
+    pub fn lost_a_reply(&self) -> bool {
+        self.unanswered.load(Ordering::Relaxed)
     }
 
     /// Whether any write was accepted, or got no clear refusal.

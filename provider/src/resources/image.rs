@@ -172,6 +172,10 @@ impl Resource for Image {
         source.retain(|key, _| !context.intent.ignored.contains(&key.as_str()));
         let since = builds.now();
         let written = standard::send_changes(prior, source, context).await?;
+        if context.call.writes.lost_a_reply() {
+            // Each try may have started a build. Once reads have caught up, the last of them shows.
+            standard::collection::<Self>(context)?.fresh(Freshness::CaughtUp).get(&prior.id).await?;
+        }
         match (self.built(context, written, &Builds::newest(&earlier), Some(since)).await?, unfinished) {
             // With no new build, the failure stands.
             (live, Some(failed)) if live.outputs.latest_version_id.is_empty() => {
