@@ -147,7 +147,7 @@ Feature: A step writes only what its preview showed
       And someone changes "old" to have {value: hush-theirs}
       When I set "token.key" to OLD
       And I call up over gRPC, which fails with FailedPrecondition
-      Then the output says "it may have been written since"
+      Then the output says "it already exists, as prj_demo/secret/OLD*it may have been written since*`import: "prj_demo/secret/OLD"`"
       And the platform's "old" has {value: hush-theirs}
 
     @grpc

@@ -16,7 +16,7 @@ use super::reporter::Reporter;
 use super::trace::Tracer;
 use crate::model::{FailedStep, Operation, Properties, Run, Session};
 use agentcloud_api::{Call, Secrets};
-use agentcloud_protocol::split_urn;
+use agentcloud_protocol::{is_internal, split_urn};
 
 pub struct Host {
     pub release: Release,
@@ -51,7 +51,8 @@ impl<'a> Envelope<'a> {
     /// Collects the secrets in `properties`, so that they are masked in the call's logs and errors.
     pub fn new(method: &'static str, metadata: &'a MetadataMap, urn: &'a str, properties: &[&Properties]) -> Self {
         let mut secrets = Secrets::default();
-        for value in properties.iter().flat_map(|properties| properties.values()) {
+        // A hidden property is secret only for its digests. The IDs beside them have to show in messages.
+        for (_, value) in properties.iter().copied().flatten().filter(|(name, _)| !is_internal(name)) {
             value.each_secret_text(&mut |text| secrets.add(text));
         }
         Self { method, metadata, urn, timeout: 0.0, secrets }
