@@ -70,6 +70,7 @@ pub fn isolation(folder: &Path) -> Result<Vec<(String, String)>> {
         ("PULUMI_BACKEND_URL", format!("file://{}/backend", folder.display())),
         ("PULUMI_CONFIG_PASSPHRASE", "a throwaway passphrase".into()),
         ("PULUMI_SKIP_UPDATE_CHECK", "true".into()),
+        ("PULUMI_HIDE_NOTIFICATIONS", "true".into()),
         ("PULUMI_DISABLE_AUTOMATIC_PLUGIN_ACQUISITION", "true".into()),
         ("PULUMI_DISABLE_REGISTRY_RESOLVE", "true".into()),
         ("PULUMI_IGNORE_AMBIENT_PLUGINS", "false".into()),

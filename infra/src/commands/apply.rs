@@ -6,6 +6,7 @@
 use std::collections::{BTreeMap, HashSet};
 
 use anyhow::{Result, bail};
+use semver::Version;
 
 use super::aftermath;
 use super::arguments::ApplyOptions;
@@ -25,6 +26,8 @@ use crate::running::stack::Stack;
 /// A value that only an update can tell may call for steps that no preview showed. The engine stops there, and the
 /// rest is planned in a further round.
 const MOST_ROUNDS: usize = 4;
+/// Older engines save the delete of a renamed resource under its new URN, but then look for it under the old one.
+const FIRST_TO_FOLLOW_ALIASES: Version = Version::new(3, 280, 0);
 const SAVED: &str = "the plan was saved";
 const PROGRAM: &str = "the program, its config or the platform";
 
@@ -161,7 +164,12 @@ impl Apply<'_> {
     }
 
     async fn update(&self, basis: &Basis, review: &Review, binding: Binding) -> Result<Events> {
-        let plan = serde_json::to_vec(&review.engine_plan.clone().bound(binding, &review.preview))?;
+        let mut plan = review.engine_plan.clone().bound(binding, &review.preview);
+        let renames = plan.renames_that_delete_first(&review.preview);
+        if !renames.is_empty() && self.stack.pulumi.version().await?.is_some_and(|it| it < FIRST_TO_FOLLOW_ALIASES) {
+            renames.iter().for_each(|(old_urn, new_urn)| plan.move_first_step(new_urn, old_urn));
+        }
+        let plan = serde_json::to_vec(&plan)?;
         // Where time has passed, or the platform is read again, Pulumi's own preview checks all before any change.
         let skip_preview = format!("--skip-preview={}", binding == Binding::Steps && !basis.refresh);
         let flags = [vec![skip_preview], basis.flags()].concat();

@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use agentcloud_protocol::codec::UNKNOWNS;
+use agentcloud_protocol::codec::{SIGNATURE, UNKNOWNS};
 use agentcloud_protocol::is_internal;
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value, json};
@@ -68,20 +68,21 @@ impl EnginePlan {
 
     /// The plan to give to the update. As Pulumi saves it, it would refuse some updates that do just what it says.
     pub fn bound(mut self, binding: Binding, preview: &Events) -> Self {
-        for step in preview.begun.iter().filter(|step| step.op == Op::Replace) {
-            self.follow_alias(step);
-        }
         for step in preview.begun.iter().filter(|step| step.op != Op::Refresh) {
             if let Some((goal, new)) = self.goal(&step.urn).zip(step.new.as_ref()) {
                 bind_inputs(&mut goal["inputDiff"], binding, step, new);
             }
         }
         for step in preview.finished.iter().filter(|step| binding < Binding::Outputs && step.op != Op::Refresh) {
+            let planned = self.resources.get(&step.urn).map(|plan| plan["state"].clone()).unwrap_or_default();
             if let Some((goal, new)) = self.goal(&step.urn).zip(step.new.as_ref().filter(|new| !new.custom)) {
                 let old = step.old.as_ref().map(|old| &old.outputs);
-                let is_new = |name: &&String| old.is_none_or(|old| !old.contains_key(*name));
-                let (adds, updates) = (new.outputs.keys().filter(is_new), old.into_iter().flat_map(Map::keys));
-                goal["outputDiff"] = json!({"adds": any_values(adds), "updates": any_values(updates)});
+                let any =
+                    |(name, shown): (&String, &Value)| (name.clone(), any_like(planned.get(name).unwrap_or(shown)));
+                let is_new = |(name, _): &(&String, &Value)| old.is_none_or(|old| !old.contains_key(*name));
+                let adds: Value = new.outputs.iter().filter(is_new).map(any).collect();
+                let updates: Value = old.into_iter().flatten().map(any).collect();
+                goal["outputDiff"] = json!({"adds": adds, "updates": updates});
             }
         }
         self
@@ -91,27 +92,37 @@ impl EnginePlan {
         self.resources.get_mut(urn)?.get_mut("goal").filter(|goal| goal.is_object())
     }
 
-    /// Pulumi saves the delete of a renamed resource's delete-first replacement under the new URN, but looks for it
-    /// under the old one.
-    fn follow_alias(&mut self, replacement: &EngineStep) {
-        let Some(old) = replacement.old.as_ref().filter(|old| !self.resources.contains_key(&old.urn)) else { return };
-        let steps = self.resources.get_mut(&replacement.urn).and_then(|plan| plan.get_mut("steps")?.as_array_mut());
-        if let Some(steps) = steps.filter(|steps| steps.first() == Some(&json!(Op::DeleteReplaced))) {
-            let delete = steps.remove(0);
-            self.resources.insert(old.urn.clone(), json!({"steps": [delete]}));
+    /// The old and the new URN of each resource that is renamed, and replaced with the delete first.
+    pub fn renames_that_delete_first(&self, preview: &Events) -> Vec<(String, String)> {
+        let rename = |step: &EngineStep| {
+            let old = step.old.as_ref().filter(|old| !self.resources.contains_key(&old.urn))?;
+            let deletes_first = self.resources.get(&step.urn)?["steps"][0] == json!(Op::DeleteReplaced);
+            deletes_first.then(|| (old.urn.clone(), step.urn.clone()))
+        };
+        preview.begun.iter().filter(|step| step.op == Op::Replace).filter_map(rename).collect()
+    }
+
+    pub fn move_first_step(&mut self, from_urn: &str, to_urn: &str) {
+        if let Some(steps) = self.resources.get_mut(from_urn).and_then(|plan| plan.get_mut("steps")?.as_array_mut()) {
+            let first = steps.remove(0);
+            self.resources.insert(to_urn.into(), json!({"steps": [first]}));
         }
     }
 }
 
-fn any_values<'a>(names: impl Iterator<Item = &'a String>) -> Value {
-    names.map(|name| (name, ANY)).collect()
+/// Allows any value in place of this one. From Pulumi 3.279 on, only a secret can stand for a secret.
+fn any_like(value: &Value) -> Value {
+    match value.get(SIGNATURE).filter(|_| value.get("ciphertext").is_some()) {
+        Some(signature) => json!({SIGNATURE: signature, "plaintext": json!(ANY).to_string()}),
+        None => ANY.into(),
+    }
 }
 
 fn bind_inputs(diff: &mut Value, binding: Binding, step: &EngineStep, new: &Resource) {
     for part in ["adds", "updates"] {
         for (name, value) in diff.get_mut(part).and_then(Value::as_object_mut).into_iter().flatten() {
             if binding == Binding::Steps || is_internal(name) {
-                *value = ANY.into();
+                *value = any_like(value);
             }
         }
     }

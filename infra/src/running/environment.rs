@@ -14,8 +14,13 @@ const ALLOWED: &[&str] = &[
     "ACCESS_TOKEN",
     "CREDENTIAL_",
     "GITSSH_PASSPHRASE",
-    // Downloads
+    "DEFAULT_ORGANIZATION",
+    "CLOUD_SECRET_OVERRIDE",
+    // Downloads and notices
     "SKIP_UPDATE_CHECK",
+    "HIDE_NOTIFICATIONS",
+    "DISABLE_HINTS",
+    "SKIP_HINTS",
     "DISABLE_AUTOMATIC_PLUGIN_ACQUISITION",
     "DISABLE_REGISTRY_RESOLVE",
     "PLUGIN_DOWNLOAD_URL_OVERRIDES",
@@ -48,7 +53,7 @@ const ALLOWED: &[&str] = &[
 /// This command sets these itself, so the user need not hear that theirs are ignored.
 const OUR_OWN: [&str; 3] = ["PULUMI_BACKEND_URL", "PULUMI_CREDENTIALS_PATH", "PULUMI_STACK"];
 
-fn is_withheld(name: &str) -> bool {
+pub fn is_withheld(name: &str) -> bool {
     let allows = |rest: &str, entry: &str| if entry.ends_with('_') { rest.starts_with(entry) } else { rest == entry };
     name.strip_prefix("PULUMI_").is_some_and(|rest| !ALLOWED.iter().any(|entry| allows(rest, entry)))
 }
@@ -82,7 +87,9 @@ mod tests {
         for name in ["PULUMI_OPTION_STACK", "PULUMI_CONFIG", "PULUMI_PARALLEL_DIFF", "PULUMI_OF_NEXT_YEAR"] {
             assert!(super::is_withheld(name), "{name}");
         }
-        for name in ["PULUMI_HOME", "PULUMI_DIY_BACKEND_GZIP", "PGPASSWORD"] {
+        for name in
+            ["PULUMI_DIY_BACKEND_GZIP", "PULUMI_DEFAULT_ORGANIZATION", "PULUMI_CLOUD_SECRET_OVERRIDE", "PGPASSWORD"]
+        {
             assert!(!super::is_withheld(name), "{name}");
         }
     }
