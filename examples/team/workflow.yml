@@ -1,9 +1,13 @@
 # A sample for .github/workflows/. It is linted, but has never been run.
 #
-# It needs two environments, each with the secrets AC_BOOTSTRAP_TOKEN and PULUMI_CONFIG_PASSPHRASE:
-#   prod-plan  has a token that can only read, since a pull request's code runs with it.
-#   prod       has one that can write. Limit it to the branch main, and give it required reviewers.
-# Keep no such secret in the repository itself: a pull request can edit this file, and so read those.
+# Code that is not merged only ever meets staging. A pull request can edit this file, so what keeps it away from
+# production is the rule on each environment, and not the conditions below. Make three environments, each with the
+# secrets AC_BOOTSTRAP_TOKEN and PULUMI_CONFIG_PASSPHRASE:
+#   staging-plan  has a token that can only read staging's project, and a passphrase that production does not use.
+#   prod-plan     has a token that can only read production. Limit it to the branch main before you add its secrets.
+#   prod          has a token that can write. Limit it to the branch main too, and give it required reviewers.
+# A key for the backend, such as PULUMI_ACCESS_TOKEN, goes into the same environments, and staging's must not open
+# production's state. Keep no such secret in the repository or its organisation, where every branch can read it.
 name: Infra
 
 on:
@@ -18,7 +22,7 @@ permissions:
 
 # A stack gets one plan and update at a time, and a newer merge waits. Give each stack a group of its own.
 concurrency:
-  group: infra-prod-${{ github.event_name }}-${{ github.ref }}
+  group: infra-${{ github.event_name }}-${{ github.ref }}
   cancel-in-progress: false
 
 env:
@@ -27,8 +31,51 @@ env:
 # When a job is cancelled, only the step's own process is signalled. With `exec` and no npx that is the command,
 # which lets Pulumi save its state and unlock the stack.
 jobs:
-  plan:
-    if: github.event_name != 'schedule'
+  plan-staging:
+    if: github.event_name == 'pull_request'
+    runs-on: ubuntu-24.04
+    environment: staging-plan
+    outputs:
+      has-report: ${{ steps.report.outputs.exists }}
+    steps:
+      - uses: actions/checkout@v7
+        with:
+          persist-credentials: false
+      - uses: pulumi/actions@v7
+      - run: npm ci && npm test
+      - run: exec node_modules/.bin/agentcloud-infra plan --stack staging --markdown >plan.md
+        env:
+          AC_BOOTSTRAP_TOKEN: ${{ secrets.AC_BOOTSTRAP_TOKEN }}
+          PULUMI_CONFIG_PASSPHRASE: ${{ secrets.PULUMI_CONFIG_PASSPHRASE }}
+      # A plan with conflicts fails, and is worth reading too. After an earlier failure there is nothing to read.
+      - id: report
+        if: ${{ !cancelled() }}
+        run: if [[ -s plan.md ]]; then echo "exists=true" >>"$GITHUB_OUTPUT"; fi
+      - if: ${{ !cancelled() && steps.report.outputs.exists == 'true' }}
+        uses: actions/upload-artifact@v7
+        with:
+          name: staging-plan
+          path: plan.md
+          overwrite: true
+
+  # A job of its own, so that the token that can comment never meets the pull request's code.
+  comment:
+    if: ${{ !cancelled() && needs.plan-staging.outputs.has-report == 'true' }}
+    needs: plan-staging
+    runs-on: ubuntu-24.04
+    permissions:
+      pull-requests: write
+    steps:
+      - uses: actions/download-artifact@v8
+        with:
+          name: staging-plan
+      - run: gh pr comment "$PULL_REQUEST" --repo "$GITHUB_REPOSITORY" --body-file plan.md
+        env:
+          GH_TOKEN: ${{ github.token }}
+          PULL_REQUEST: ${{ github.event.number }}
+
+  plan-prod:
+    if: github.event_name == 'push'
     runs-on: ubuntu-24.04
     environment: prod-plan
     steps:
@@ -37,42 +84,22 @@ jobs:
           persist-credentials: false
       - uses: pulumi/actions@v7
       - run: npm ci && npm test
-      - run: exec node_modules/.bin/agentcloud-infra plan --stack prod --plan-file plan.json --markdown >plan.md
+      - run: >-
+          exec node_modules/.bin/agentcloud-infra plan --stack prod --plan-file plan.json --markdown
+          >>"$GITHUB_STEP_SUMMARY"
         env:
           AC_BOOTSTRAP_TOKEN: ${{ secrets.AC_BOOTSTRAP_TOKEN }}
           PULUMI_CONFIG_PASSPHRASE: ${{ secrets.PULUMI_CONFIG_PASSPHRASE }}
-      # A plan with conflicts fails, and is worth reading too.
-      - if: ${{ !cancelled() && hashFiles('plan.md') != '' }}
-        run: cat plan.md >>"$GITHUB_STEP_SUMMARY"
-      - if: ${{ !cancelled() && hashFiles('plan.md') != '' }}
-        uses: actions/upload-artifact@v7
+      - uses: actions/upload-artifact@v7
         with:
-          name: plan
-          path: |
-            plan.md
-            plan.json
+          name: prod-plan
+          path: plan.json
           overwrite: true
 
-  # A job of its own, so that the token that can comment never meets the pull request's code.
-  comment:
-    if: ${{ !cancelled() && github.event_name == 'pull_request' }}
-    needs: plan
-    runs-on: ubuntu-24.04
-    permissions:
-      pull-requests: write
-    steps:
-      - uses: actions/download-artifact@v8
-        with:
-          name: plan
-      - run: gh pr comment "$PULL_REQUEST" --repo "$GITHUB_REPOSITORY" --body-file plan.md
-        env:
-          GH_TOKEN: ${{ github.token }}
-          PULL_REQUEST: ${{ github.event.number }}
-
-  # It applies the plan of the merged commit, which the reviewers find in this run's summary.
+  # It waits for the reviewers, who find the plan of the merged commit in this run's summary, and applies that plan.
   apply:
     if: github.event_name == 'push'
-    needs: plan
+    needs: plan-prod
     runs-on: ubuntu-24.04
     environment: prod
     steps:
@@ -82,7 +109,7 @@ jobs:
       - uses: pulumi/actions@v7
       - uses: actions/download-artifact@v8
         with:
-          name: plan
+          name: prod-plan
       - run: npm ci
       - run: exec node_modules/.bin/agentcloud-infra apply --stack prod --plan-file plan.json --yes
         env:

@@ -30,7 +30,7 @@ fn no_documented_command_can_fetch_a_package() {
 }
 
 #[test]
-fn the_workflow_writes_only_after_the_merge_and_can_be_cancelled() {
+fn the_workflow_meets_production_only_after_the_merge_and_can_be_cancelled() {
     let file = fs::read_to_string(repository().join("examples/team/workflow.yml")).unwrap();
     let workflow: Value = serde_norway::from_str(&file).unwrap();
     assert_eq!(workflow["on"]["push"]["branches"], Value::from(["main"]));
@@ -41,6 +41,10 @@ fn the_workflow_writes_only_after_the_merge_and_can_be_cancelled() {
         let text = job.to_string();
         if text.contains("agentcloud-infra apply") || job["environment"] == "prod" {
             assert_eq!(job["if"], "github.event_name == 'push'", "{name}");
+        }
+        if text.contains("--stack prod") || job["environment"].as_str().is_some_and(|it| it.starts_with("prod")) {
+            let on_main = ["github.event_name == 'push'", "github.event_name == 'schedule'"];
+            assert!(on_main.iter().any(|condition| job["if"] == *condition), "{name} can run a pull request's code");
         }
         assert!(!(text.contains("actions/checkout") && job["permissions"].to_string().contains("write")), "{name}");
         for line in job["steps"].as_array().unwrap().iter().filter_map(|step| step["run"].as_str()) {
