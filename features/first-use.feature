@@ -29,3 +29,20 @@ Feature: The SDK finds the plugin where Pulumi looks for it
         """
       When I run `node first-use.js`
       Then the result has {installs: 1, isInUsersHome: true}
+
+    Scenario: The Automation API has a Pulumi home of its own, into which one command installs the plugin
+      Given the first release is packed
+      And I install it with npm --ignore-scripts
+      And the file "automation.js" holds:
+        """
+        const { LocalWorkspace } = require("@pulumi/pulumi/automation");
+        const { Database } = require("@sl-testing/ac-pulumi");
+
+        const program = async () => ({ name: new Database("db", { name: "orders", projectId: "prj_demo" }).name });
+        LocalWorkspace.createStack({ projectName: "app", stackName: "dev", program }, { pulumiHome: "{{folder}}/own-home" })
+          .then((stack) => stack.up())
+          .then(({ outputs }) => console.log(JSON.stringify(outputs)));
+        """
+      When I run `env PULUMI_HOME={{folder}}/own-home npx --no-install ac-pulumi-install`
+      And I run `node automation.js`
+      Then the result has {name: {value: orders}}

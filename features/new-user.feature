@@ -10,7 +10,7 @@ Feature: From an empty folder to a running service
       When I type block 1 of the README
       And I type block 2 of the README in a second terminal
       And I type block 3 of the README
-      Then the output says "Wrote Pulumi.yaml, index.ts.*Next:*npx --no-install agentcloud-infra apply"
+      Then the output says "Wrote Pulumi.yaml, index.ts, tsconfig.json, .gitignore.*Next:*npx --no-install agentcloud-infra apply"
       And the output says "url = https://svc-*.agentcloud.test*healthy  yes*nginx:stable"
       When I press Ctrl-C
       Then the command ends, which fails with 130
@@ -27,23 +27,41 @@ Feature: From an empty folder to a running service
       Given the platform names a file backend
 
     @realistic-platform
-    Scenario: In YAML
-      When I run agentcloud-infra init --cwd shop --language yaml --project-id prj_demo
-      Then the output says "Next:*agentcloud-infra --cwd shop apply"
-      When I run agentcloud-infra apply --cwd shop --yes --json
-      Then the result has {outputs: {url: "https://svc-*.agentcloud.test"}}
+    Scenario: In YAML, in a folder that has the provider's name
+      When I run agentcloud-infra init --cwd agentcloud --language yaml --project-id prj_demo
+      Then the file "agentcloud/Pulumi.yaml" has {name: agentcloud-project}
+      When I type the steps that it printed, and agree to the plan
+      Then the output says "healthy  yes*nginx:stable"
       And "web" runs what was built from {registry_ref: "nginx:stable"}
 
-    @python
-    Scenario: In Python
-      When I run agentcloud-infra init --cwd shop --language python --project-id prj_demo
-      Then the output says "Next:*pip install*agentcloud-infra --cwd shop apply"
-      Given the Python SDK is generated from the plugin, and installed
-      When I run agentcloud-infra apply --cwd shop --yes --json
-      Then the result has {outputs: {url: "https://svc-*.agentcloud.test"}}
+    @npm
+    Scenario: In TypeScript, which then takes current syntax and checks its types
+      Given the first release is packed
+      And npm has a registry, and nothing is installed yet
+      When I type block 1 of the README
+      And I run `npx --no-install agentcloud-infra init --language typescript --project-id prj_demo`
+      And I replace "port: 80 }" with "port: 80 } satisfies agentcloud.ServiceArgs" in "index.ts"
+      And I type the steps that it printed, and agree to the plan
+      Then the output says "healthy  yes*nginx:stable"
+      And the file ".gitignore" says "node_modules/"
+      When I replace "port: 80" with "port: true" in "index.ts"
+      And I run agentcloud-infra plan, which fails with 1
+      Then the output says "index.ts*is not assignable to type"
 
+    @npm @python @pip
+    Scenario: In Python, in a folder below another project's uv.lock
+      Given the first release is packed
+      And I install it with npm --ignore-scripts
+      And pip has an index with Pulumi's SDK, but not with ours
+      And the file "uv.lock" holds "version = 1"
+      When I run `npx --no-install agentcloud-infra init --cwd "my shop" --language python --project-id prj_demo`
+      And I type the steps that it printed, and agree to the plan
+      Then the output says "healthy  yes*nginx:stable"
+      And the file "my shop/Pulumi.yaml" has {runtime: {options: {toolchain: pip, virtualenv: venv}}}
+
+    @python
     Scenario: One that fails only once Pulumi makes the stack
-      When I run agentcloud-infra init --cwd new/shop --language yaml --project-id prj_demo --secrets-provider none, which fails with 1
+      When I run agentcloud-infra init --cwd new/shop --language python --project-id prj_demo --secrets-provider none, which fails with 1
       Then the output says "unknown secrets provider"
       And "new" does not exist
       And "../backend/.pulumi/stacks/shop/prod.json" does not exist

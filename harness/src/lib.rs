@@ -2,16 +2,17 @@
 
 mod afterwards;
 pub mod agreement;
+mod backends;
 pub mod catalog;
 mod checks;
 mod cli;
 pub mod grpc;
 mod json;
+mod npm_registry;
 mod openapi;
 pub mod outcome;
 pub mod pattern;
 pub mod platform;
-mod postgres;
 pub mod program;
 pub mod python_example;
 pub mod reference;

@@ -11,13 +11,13 @@ use anyhow::{Context, Result};
 use reqwest::Method;
 use serde_json::json;
 
+use crate::backends::Backend;
 use crate::checks::{Secrets, ensure_described};
 use crate::grpc::{Driver, Plugin, literal};
 use crate::outcome::{Outcome, Resource, created_id, request_line};
 use crate::pattern::concealed;
 use crate::platform::remote::Recorder;
 use crate::platform::{PROJECT, Platform, TOKEN};
-use crate::postgres::Postgres;
 use crate::program::{Program, parse_yaml};
 use crate::shell::Running;
 use crate::shown::{self, ShownStep};
@@ -45,7 +45,8 @@ pub struct World {
     pub bystander: Option<Platform>,
     /// Bound but not listening, so `{{closed}}` refuses connections and is nobody else's.
     _closed_port: tokio::net::TcpSocket,
-    pub postgres: Option<Postgres>,
+    /// With none, stacks are in the folder `backend`.
+    pub backend: Option<Backend>,
     pub tags: Vec<String>,
     pub environment: Variables,
     pub config: Object,
@@ -135,7 +136,7 @@ impl World {
             variables,
             secrets: Secrets::new(suite.remote.as_deref()),
             bystander: None,
-            postgres: None,
+            backend: None,
             _closed_port: closed_port,
             tags: vec![],
             program: Program::default(),
@@ -220,7 +221,7 @@ impl World {
 
     /// All that the stack's backend holds, by path.
     pub fn backend_files(&self) -> Result<BTreeMap<PathBuf, Vec<u8>>> {
-        self.postgres.as_ref().map_or_else(|| read_tree(&self.folder.join("backend")), Postgres::files)
+        self.backend.as_ref().map_or_else(|| read_tree(&self.folder.join("backend")), Backend::files)
     }
 
     pub fn write_program_if_changed(&mut self) -> Result<()> {

@@ -1,4 +1,4 @@
-//! Programs from conda-forge and PyPI. Each function returns a `bin` folder.
+//! Programs from conda-forge and PyPI. Each function returns a `bin` folder, unless it says otherwise.
 
 use std::path::PathBuf;
 use std::process::Command;
@@ -8,6 +8,9 @@ use anyhow::Result;
 use crate::{Run, cache, require};
 
 const PYTHON: [&str; 2] = ["python=3.12", "pip"];
+/// Pulumi's SDK, and what else a generated SDK needs.
+const PULUMI_FOR_PYTHON: [&str; 2] = ["pulumi==3.272.0", "parver==0.5"];
+const SETUPTOOLS: &str = "setuptools==80.9.0";
 
 fn environment(name: &str, packages: &[&str], from_pypi: &[&str]) -> Result<PathBuf> {
     let recipe = [packages, from_pypi].concat().join(" ");
@@ -28,11 +31,22 @@ fn environment(name: &str, packages: &[&str], from_pypi: &[&str]) -> Result<Path
 
 /// The oldest supported engine, with the Python language host and a Python that has Pulumi's SDK.
 pub fn oldest_pulumi() -> Result<PathBuf> {
-    environment(
-        "pulumi-oldest",
-        &["pulumi-core=3.125.0", "pulumi-sdk-python=3.125.0"],
-        &["pulumi==3.272.0", "parver==0.5"],
-    )
+    environment("pulumi-oldest", &["pulumi-core=3.125.0", "pulumi-sdk-python=3.125.0"], &PULUMI_FOR_PYTHON)
+}
+
+/// A folder of wheels, from which pip can build and install a generated SDK with no index.
+pub fn python_wheels() -> Result<PathBuf> {
+    let python = oldest_pulumi()?.join("python");
+    let packages = [&PULUMI_FOR_PYTHON[..], &[SETUPTOOLS]].concat();
+    cache::install("python-wheels", &[packages.join(" ").as_bytes()], |folder| {
+        Command::new(python).args(["-m", "pip", "download", "--quiet", "--dest"]).arg(folder).args(&packages).run()?;
+        Ok(())
+    })
+}
+
+/// MinIO, and a curl that can sign requests for it.
+pub fn s3_server() -> Result<PathBuf> {
+    environment("s3-server", &["minio-server=2025.01.20.14.49.07", "curl=8"], &[])
 }
 
 pub fn cosign() -> Result<PathBuf> {
@@ -52,7 +66,7 @@ pub fn cross_compiler() -> Result<PathBuf> {
 
 /// A Python that builds wheels with no download.
 pub fn wheel_builder() -> Result<PathBuf> {
-    environment("wheel-builder", &[], &["setuptools==80.9.0"])
+    environment("wheel-builder", &[], &[SETUPTOOLS])
 }
 
 pub fn linters() -> Result<PathBuf> {

@@ -1,60 +1,26 @@
-//! The infra command and its backend.
+//! The infra command.
 
 use anyhow::{Context, Result, ensure};
 use cucumber::gherkin::Step;
 use cucumber::{given, then, when};
-use reqwest::Method;
 use serde_json::json;
 
 use super::commands::{conclude, quoted, run_line};
 use crate::afterwards::Through;
 use crate::outcome::Ending;
-use crate::postgres::Postgres;
 use crate::shell::eventually;
-use crate::suite::is_strict;
 use crate::suite::key_service::{PASSPHRASE, SECRETS_PROVIDER};
 use crate::world::World;
 use crate::{items, members};
 
-const TEMPORARY: &str = "tmp";
-
-async fn name_backend(world: &mut World, url: String) -> Result<()> {
-    // The command has to ignore this one.
-    let unwanted = world.folder.join("unwanted-backend");
-    std::fs::create_dir_all(&unwanted)?;
-    world.environment.insert("PULUMI_BACKEND_URL".into(), format!("file://{}", unwanted.display()));
-    world.environment.insert("AC_ALLOW_UNSIGNED".into(), "1".into());
-    world.environment.remove("PULUMI_DEBUG_COMMANDS");
-    std::fs::create_dir_all(world.folder.join(TEMPORARY))?;
-    world.environment.insert("TMPDIR".into(), world.folder.join(TEMPORARY).display().to_string());
-    world.platform.control(Method::PATCH, "settings", json!({"backend_url": url})).await?;
-    world.variables.insert("backend".into(), url);
-    Ok(())
-}
-
-/// The harness reads state from the same place.
-#[given(regex = r"^the platform names a (file backend|PostgreSQL backend, with a password in its URL)$")]
-async fn backend(world: &mut World, kind: String) -> Result<()> {
-    let folder = format!("file://{}/backend", world.folder.display());
-    if kind == "file backend" {
-        return name_backend(world, folder).await;
-    }
-    let Some(programs) = Postgres::find_programs() else {
-        ensure!(!is_strict(), "PostgreSQL is not installed, and AC_CONFORMANCE_STRICT demands it");
-        println!("PostgreSQL is not installed, so this scenario uses a file backend.");
-        return name_backend(world, folder).await;
-    };
-    let server = tokio::task::spawn_blocking(|| Postgres::start(programs)).await??;
-    let url = world.postgres.insert(server).url.clone();
-    name_backend(world, url).await
-}
+pub const TEMPORARY: &str = "tmp";
 
 /// Writes the program, and returns the whole command line.
 pub fn prepare_infra(world: &mut World, arguments: &str) -> Result<String> {
     world.write_program_if_changed()?;
     world.note_held_objects();
     let mut line = format!("{} {}", world.variable("infra")?, quoted(world, arguments)?);
-    if arguments.starts_with("init ") && !world.has_tag(PASSPHRASE) {
+    if arguments.starts_with("init ") && !world.has_tag(PASSPHRASE) && !arguments.contains("--secrets-provider") {
         line += &format!(" --secrets-provider {SECRETS_PROVIDER}");
     }
     Ok(line)
@@ -160,13 +126,18 @@ pub fn at_terminal(line: &str) -> Result<String> {
 /// Each row of the table is a question's text and the answer to it.
 #[when(regex = r"^at a terminal I run agentcloud-infra (.+?)(, which fails(?: with \w+)?)?:$")]
 async fn answer_at_terminal(world: &mut World, arguments: String, ending: Ending, step: &Step) -> Result<()> {
-    let at_terminal = at_terminal(&prepare_infra(world, &arguments)?)?;
+    let line = prepare_infra(world, &arguments)?;
+    answer_questions(world, &line, &step.table().context("the step has no table")?.rows, &ending).await
+}
+
+pub async fn answer_questions(world: &mut World, line: &str, rows: &[Vec<String>], ending: &Ending) -> Result<()> {
+    let at_terminal = at_terminal(line)?;
     // Input stays open until the question is asked, as its end would be an answer too.
     let answer =
         |row: &Vec<String>| format!("until grep -qs '{}' terminal.log; do sleep 0.1; done; echo {};", row[0], row[1]);
-    let typing: String = step.table().context("the step has no table")?.rows.iter().map(answer).collect();
+    let typing: String = rows.iter().map(answer).collect();
     let line = format!(
         "rm -f terminal.log; ({typing}) | {at_terminal} >terminal.log; status=$?; cat terminal.log; exit $status"
     );
-    run_line(world, &line, &ending).await
+    run_line(world, &line, ending).await
 }

@@ -2,6 +2,7 @@
 
 mod api;
 mod arguments;
+mod backends;
 mod calls;
 mod commands;
 mod contact;
@@ -31,6 +32,7 @@ mod releases;
 mod requests;
 mod results;
 mod schema;
+mod starters;
 mod state;
 mod suite;
 mod sweeps;

@@ -27,6 +27,8 @@ fn for_tag(tag: &str) -> Result<Vec<PathBuf>> {
         "" => vec![pulumi::engine()?],
         OLDEST_ENGINE | "python" => vec![conda::oldest_pulumi()?],
         "cosign" => vec![conda::cosign()?],
+        "s3" => vec![conda::s3_server()?],
+        "pip" => vec![conda::python_wheels()?],
         "go" => go::sdk_generator().and_then(|_| go::pulumi_sdk()).map(|_| vec![])?,
         "descriptors" => vec![folder_of(go::program("pulumi", "descriptors")?)?],
         _ => {
@@ -38,7 +40,7 @@ fn for_tag(tag: &str) -> Result<Vec<PathBuf>> {
 
 impl Tools {
     /// The tags that ask for a tool.
-    pub const TAGS: [&str; 6] = [OLDEST_ENGINE, "python", "go", "npm", "cosign", "descriptors"];
+    pub const TAGS: [&str; 8] = [OLDEST_ENGINE, "python", "pip", "go", "npm", "cosign", "descriptors", "s3"];
 
     pub fn install(&mut self, tag: &'static str) -> Result<()> {
         self.0.insert(tag, for_tag(tag)?);
@@ -47,6 +49,12 @@ impl Tools {
 
     pub fn has(&self, tag: &str) -> bool {
         self.0.contains_key(tag)
+    }
+
+    /// For a tag that asks for one folder.
+    pub fn folder(&self, tag: &str) -> Result<&Path> {
+        let folder = self.0.get(tag).and_then(|folders| folders.first());
+        folder.map(PathBuf::as_path).with_context(|| format!("the scenario needs the tag @{tag}"))
     }
 
     pub fn folders(&self) -> impl Iterator<Item = &PathBuf> {

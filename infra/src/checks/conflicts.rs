@@ -39,7 +39,7 @@ async fn with_other_stacks(stack: &Stack<'_>, mut conflicts: Vec<Conflict>) -> R
             (conflict.held_by, conflict.held_as) = (Some(holder.stack.clone()), Some(holder.urn.clone()));
             conflict.left_behind = false;
             conflict.remedy =
-                vec![words(["state", "move", "--source", &holder.stack, "--dest", &stack.name, &holder.urn])];
+                vec![words(["state", "move", "--source", &holder.stack, "--dest", &stack.pulumi.stack, &holder.urn])];
         }
     }
     Ok(conflicts)

@@ -5,7 +5,6 @@ use std::collections::{HashMap, HashSet};
 use anyhow::Result;
 
 use crate::running::interrupts;
-use crate::running::project::short_name;
 use crate::running::stack::Stack;
 
 /// Each costs a run of Pulumi.
@@ -23,16 +22,16 @@ pub async fn holders(stack: &Stack<'_>, mut ids: HashSet<&str>) -> Result<HashMa
         return Ok(found);
     }
     let schema = stack.plugin.schema().await?;
-    let mut others = stack.names_on_backend(true).await.unwrap_or_default();
-    others.retain(|other| other != short_name(&stack.name) && *other != stack.name);
+    let listing = stack.pulumi.stacks(true).await.unwrap_or_default();
+    let mut others = listing.others(&stack.pulumi.stack);
     // The stacks of other Pulumi projects have longer names, and are the less likely holders.
-    others.sort_by_key(|other| other.contains('/'));
-    for other in others.iter().take(MOST_STACKS) {
+    others.sort_by_key(|other| other.matches('/').count());
+    for other in others.into_iter().take(MOST_STACKS) {
         interrupts::ensure_none()?;
         let Ok(state) = stack.state_of(other).await else { continue };
         for resource in state.resources.iter().filter(|resource| resource.holds_object()) {
             for id in resource.ids(schema).into_iter().filter(|id| ids.remove(id.as_str())) {
-                found.insert(id, Holder { stack: other.clone(), urn: resource.urn.clone() });
+                found.insert(id, Holder { stack: other.into(), urn: resource.urn.clone() });
             }
         }
         if ids.is_empty() {

@@ -13,8 +13,8 @@ use crate::reading::event_log::{EngineStep, Op};
 use crate::reading::events::Events;
 use crate::reading::state::Digests;
 use crate::reading::steps::{self, Step};
-use crate::running::project::short_name;
 use crate::running::stack::Stack;
+use crate::running::stack_names::short_name;
 
 pub const FORMAT: u64 = 2;
 /// Its steps are Pulumi's own: each delete is listed as one, and a take-back as a replacement.

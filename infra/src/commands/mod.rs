@@ -63,7 +63,10 @@ pub async fn run(arguments: &Arguments, release: Release, report: &mut Report) -
         }
         Command::Validate => inspection::validate(Stack::open(setting, report).await?, report).await?,
         Command::Pulumi { arguments: passed } => {
-            let stack = Stack::open(setting, report).await?;
+            let stack = match pass_through::may_run_the_provider(passed) {
+                true => Stack::open(setting, report).await?,
+                false => Stack::open_without_esc(setting, report).await?,
+            };
             report.exit_status = pass_through::run(&stack.pulumi, passed, arguments.json).await?;
         }
     }

@@ -49,6 +49,11 @@ pub async fn run(pulumi: &Pulumi<'_>, arguments: &[String], stdout_is_taken: boo
     Ok(child.wait().await?.code().unwrap_or(1))
 }
 
+pub fn may_run_the_provider(arguments: &[String]) -> bool {
+    let without_provider = ["cancel", "config", "env", "stack", "state", "whoami"];
+    arguments.first().is_none_or(|command| !without_provider.contains(&command.as_str()))
+}
+
 /// `state move` has no `--stack`. The stack is whichever end of the move is not named.
 fn missing_end_of_move(arguments: &[&str]) -> Option<&'static str> {
     let flags = arguments.strip_prefix(&["state", "move"])?;

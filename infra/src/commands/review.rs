@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 use std::rc::Rc;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 
 use crate::checks::saved_plan::Targets;
 use crate::checks::{approval, conflicts, data_loss, grants, naming};
@@ -74,14 +74,16 @@ async fn have_databases_drifted(stack: &Stack<'_>, state: &State, report: &mut R
 
 /// An update that is still running has pending operations too, and only its lock tells it from one that was killed.
 async fn ensure_no_update_runs(stack: &Stack<'_>, state: &State, report: &mut Report) -> Result<()> {
-    // Pulumi has no command that shows a lock. This one takes it, and then fails on its target before any write.
-    let target = "--target=urn:pulumi:none::none::none:none:none::none";
-    // A Pulumi service takes no lock for the preview.
-    let skip_preview = format!("--skip-preview={}", report.backend.as_ref().is_some_and(|url| url.starts_with("http")));
-    let arguments = ["refresh", "--yes", &skip_preview, target];
-    let events = stack.pulumi.operate(Operation::Refresh, "looking for a lock", &arguments).await?;
-    if events.diagnostics.iter().any(|found| lock_holders(&found.message).is_some()) {
-        report.record(&events)?;
+    if stack.pulumi.is_on_a_service {
+        let is_locked = stack.pulumi.stacks(false).await?.is_being_updated(&stack.pulumi.stack);
+        ensure!(!is_locked, report.locked_by(&[]));
+    } else {
+        // No command shows the lock of any other backend. This one takes it, and fails on its target before any write.
+        let arguments = ["refresh", "--yes", "--target=urn:pulumi:none::none::none:none:none::none"];
+        let events = stack.pulumi.operate(Operation::Refresh, "looking for a lock", &arguments).await?;
+        if events.diagnostics.iter().any(|found| lock_holders(&found.message).is_some()) {
+            report.record(&events)?;
+        }
     }
     approval::ensure_same_state(&state.digests, &stack.state().await?, "this command began")
 }

@@ -165,12 +165,16 @@ impl Report {
         let Some(holders) = lock_holders(&diagnostic.message) else {
             return Diagnostic { message: self.invocation.reword(&diagnostic.message), ..diagnostic.clone() };
         };
+        Diagnostic { message: self.locked_by(&holders), ..diagnostic.clone() }
+    }
+
+    /// The error for a stack that is locked. A Pulumi service names no holder.
+    pub fn locked_by(&self, holders: &[&str]) -> String {
         let holders = if holders.is_empty() { "another update".into() } else { holders.join(" and ") };
         let unlock = self.invocation.pulumi(&["cancel", "--yes"]);
-        let message = format!(
+        format!(
             "the stack is locked by {holders}\nhint: wait for that to end. Only if its process is gone, run: {unlock}"
-        );
-        Diagnostic { message, ..diagnostic.clone() }
+        )
     }
 
     /// Takes in what an update did, whether or not it succeeded.

@@ -12,6 +12,11 @@ pub struct Backend {
 }
 
 impl Backend {
+    /// Whether it is a Pulumi service, such as Pulumi Cloud, and not plain storage.
+    pub fn is_service(&self) -> bool {
+        self.url.starts_with("http")
+    }
+
     pub fn parse(text: &str) -> Result<Self> {
         let mut url = Url::parse(text).ok().context("the backend that the platform names is not a URL")?;
         let in_query = url.query_pairs().find(|(name, _)| name == "password").map(|(_, value)| value.into_owned());

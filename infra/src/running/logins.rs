@@ -6,6 +6,7 @@ use anyhow::Result;
 use serde_json::{Value, json};
 use uzers::os::unix::UserExt;
 
+use crate::running::backend::Backend;
 use crate::running::scratch::Scratch;
 
 /// Where Pulumi keeps the user's logins and settings.
@@ -26,13 +27,13 @@ fn credential_helper(logins: &Path) -> Option<Value> {
 }
 
 /// The folder for `PULUMI_CREDENTIALS_PATH`.
-pub fn private_folder(scratch: &Scratch, users: Option<&Path>, backend_url: &str) -> Result<PathBuf> {
+pub fn private_folder(scratch: &Scratch, users: Option<&Path>, backend: &Backend) -> Result<PathBuf> {
     let private = scratch.subfolder("logins")?;
     let Some(users) = users.map(std::path::absolute).transpose()? else { return Ok(private) };
     std::os::unix::fs::symlink(users.join("config.json"), private.join("config.json"))?;
     let (logins, copy) = (users.join("credentials.json"), private.join("credentials.json"));
     // Only a Pulumi service takes a login. Buckets and databases have credentials of their own, or a helper for them.
-    if backend_url.starts_with("http") && logins.exists() {
+    if backend.is_service() && logins.exists() {
         std::fs::copy(logins, copy)?;
     } else if let Some(helper) = credential_helper(&logins) {
         std::fs::write(copy, json!({"credentialHelper": helper}).to_string())?;
@@ -63,7 +64,7 @@ mod tests {
         fs::write(users.path().join("config.json"), "settings").unwrap();
         for (url, copy) in [("https://127.0.0.1", Some("login")), ("file://state", None), ("postgres://u@h/d", None)] {
             let scratch = Scratch::new().unwrap();
-            let private = private_folder(&scratch, Some(users.path()), url).unwrap();
+            let private = private_folder(&scratch, Some(users.path()), &Backend::parse(url).unwrap()).unwrap();
             assert_eq!(fs::read_to_string(private.join("credentials.json")).ok().as_deref(), copy);
             assert_eq!(fs::read_to_string(private.join("config.json")).unwrap(), "settings");
         }

@@ -2,6 +2,7 @@
 
 pub mod backend;
 pub mod environment;
+mod esc;
 pub mod interrupts;
 mod logins;
 pub mod platform;
@@ -13,5 +14,6 @@ pub mod pulumi;
 pub mod scratch;
 pub mod secrets;
 pub mod stack;
+pub mod stack_names;
 pub mod verification;
 pub mod yaml_document;

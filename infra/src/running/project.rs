@@ -6,7 +6,8 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
 
-use crate::running::project_files::{Config, ConfigValue, ProjectFile, StackFile, read};
+use crate::running::project_files::{Config, ConfigValue, OWNER, ProjectFile, StackFile, read};
+use crate::running::stack_names::short_name;
 
 /// In the order in which Pulumi prefers them.
 const EXTENSIONS: [&str; 3] = ["json", "yaml", "yml"];
@@ -24,6 +25,8 @@ pub struct Project {
 pub struct StackConfig {
     pub project_id: Option<String>,
     pub api_url: Option<String>,
+    /// The organisation or user that has the stack on a Pulumi service.
+    pub owner: Option<String>,
     pub has_passphrase: bool,
 }
 
@@ -58,11 +61,6 @@ fn ensure_no_plugin_override(file: &Path, settings: &ProjectFile, version: &str)
         file.display()
     );
     Ok(())
-}
-
-/// A stack's full name may have an organisation and a project in front.
-pub fn short_name(stack: &str) -> &str {
-    stack.rsplit('/').next().unwrap_or(stack)
 }
 
 impl Project {
@@ -149,7 +147,10 @@ impl Project {
             let value = pick(&file.config).or(self.settings.config_for_all_stacks().and_then(pick));
             anyhow::Ok(value.map(|value| value.text(key)).transpose()?.filter(|text| !text.is_empty()))
         };
+        let owner = setting(OWNER, |config| config.owner.as_ref())?;
+        ensure!(owner.as_ref().is_none_or(|owner| !owner.contains('/')), "{OWNER} has to be one name, with no slash");
         Ok(StackConfig {
+            owner,
             project_id: setting("agentcloud:projectId", |config| config.project_id.as_ref())?,
             api_url: setting("agentcloud:apiUrl", |config| config.api_url.as_ref())?,
             has_passphrase: file.encryptionsalt.is_some(),

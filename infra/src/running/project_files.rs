@@ -10,6 +10,9 @@ use serde::de::{DeserializeOwned, IgnoredAny};
 
 use crate::reading::state::or_default;
 
+/// It is not under `agentcloud:`, since Pulumi gives all of that to the provider.
+pub const OWNER: &str = "agentcloud-infra:owner";
+
 #[derive(Default, Deserialize)]
 #[serde(default, rename_all = "camelCase")]
 pub struct ProjectFile {
@@ -103,6 +106,8 @@ pub struct Config {
     pub project_id: Option<ConfigValue>,
     #[serde(rename = "agentcloud:apiUrl", alias = "agentcloud:config:apiUrl")]
     pub api_url: Option<ConfigValue>,
+    #[serde(rename = "agentcloud-infra:owner")]
+    pub owner: Option<ConfigValue>,
 }
 
 #[derive(Deserialize)]

@@ -9,14 +9,13 @@ use std::time::Duration;
 
 use anyhow::{Context, Result, anyhow, bail};
 use semver::Version;
-use serde::Deserialize;
 use tempfile::NamedTempFile;
 use tokio::process::{Child, Command};
 
 use super::backend::Backend;
 use super::interrupts::{self, Forwarding};
-use super::project::short_name;
 use super::scratch::Scratch;
+use super::stack_names::{Listing, owner_of, short_name};
 use super::{environment, logins, postgres};
 use crate::printing::console::listed;
 use crate::printing::progress::Progress;
@@ -29,7 +28,9 @@ const PROGRESS_INTERVAL: Duration = Duration::from_millis(100);
 
 pub struct Pulumi<'a> {
     folder: PathBuf,
+    /// With its owner, where that is known.
     pub stack: String,
+    pub is_on_a_service: bool,
     /// The oldest engine that will do, and what needs it.
     needs: (Version, &'static str),
     environment: Vec<(&'static str, OsString)>,
@@ -51,9 +52,8 @@ impl<'a> Pulumi<'a> {
             ("PATH", path),
             (
                 "PULUMI_CREDENTIALS_PATH",
-                logins::private_folder(scratch, logins::users_folder().as_deref(), &backend.url)?.into(),
+                logins::private_folder(scratch, logins::users_folder().as_deref(), backend)?.into(),
             ),
-            ("PULUMI_STACK", stack.into()),
         ];
         environment.extend(environment::files_by_absolute_path());
         let mut url = backend.url.clone();
@@ -64,7 +64,14 @@ impl<'a> Pulumi<'a> {
             (url, needs) = (access.url, access.needs);
         }
         environment.push(("PULUMI_BACKEND_URL", url.into()));
-        Ok(Self { folder: folder.to_owned(), stack: stack.to_owned(), needs, environment, scratch })
+        Ok(Self {
+            folder: folder.to_owned(),
+            stack: stack.to_owned(),
+            is_on_a_service: backend.is_service(),
+            needs,
+            environment,
+            scratch,
+        })
     }
 
     pub fn set(&mut self, name: &'static str, value: &str) {
@@ -80,7 +87,7 @@ impl<'a> Pulumi<'a> {
     pub fn command(&self, program: impl AsRef<OsStr>) -> Command {
         let mut command = Command::new(program);
         environment::withheld().for_each(|(name, _)| _ = command.env_remove(name));
-        command.current_dir(&self.folder).envs(self.environment.iter().cloned());
+        command.current_dir(&self.folder).envs(self.environment.iter().cloned()).env("PULUMI_STACK", &self.stack);
         command
     }
 
@@ -139,22 +146,25 @@ impl<'a> Pulumi<'a> {
     }
 
     /// The stacks on the backend, of this Pulumi project or of `all`.
-    pub async fn stacks(&self, all: bool) -> Result<Vec<String>> {
-        #[derive(Deserialize)]
-        struct Listed {
-            name: String,
-        }
+    pub async fn stacks(&self, all: bool) -> Result<Listing> {
+        self.list_stacks(&format!("--all={all}")).await
+    }
+
+    /// The stacks of this Pulumi project, each with its owner.
+    pub async fn stacks_by_full_name(&self) -> Result<Listing> {
+        self.list_stacks("--fully-qualify-stack-names").await
+    }
+
+    async fn list_stacks(&self, flag: &str) -> Result<Listing> {
         // Boxed, since a command that fails may list the stacks.
-        let listed = Box::pin(self.capture(&["stack", "ls", "--json", &format!("--all={all}")])).await?;
-        Ok(serde_json::from_str::<Vec<Listed>>(&listed)?.into_iter().map(|stack| stack.name).collect())
+        Ok(serde_json::from_str(&Box::pin(self.capture(&["stack", "ls", "--json", flag])).await?)?)
     }
 
     /// Says which other Pulumi projects have a stack of this name, if any does.
     pub async fn where_else_the_stack_is(&self) -> Option<String> {
-        let (stacks, name) = (self.stacks(true).await.ok()?, short_name(&self.stack));
-        let namesakes = stacks.iter().filter(|stack| short_name(stack) == name);
-        // A full name is organisation/project/stack.
-        let projects: Vec<&str> = namesakes.filter_map(|stack| stack.split('/').rev().nth(1)).collect();
+        let stacks = self.stacks(true).await.ok()?;
+        let name = short_name(&self.stack);
+        let projects = stacks.projects_with(name);
         (!projects.is_empty()).then(|| {
             format!(
                 "the backend keeps a stack {name} under the Pulumi project {}\n\
@@ -169,12 +179,34 @@ impl<'a> Pulumi<'a> {
         if !said.contains(&format!("no stack named '{}' found", self.stack)) {
             return Ok(());
         }
-        if let Some(elsewhere) = self.where_else_the_stack_is().await {
+        let stacks = self.stacks(false).await.unwrap_or_default();
+        if let Some(theirs) = stacks.namesakes(&self.stack).next().filter(|_| owner_of(&self.stack).is_none()) {
+            bail!(
+                "the Pulumi service has the stack as {theirs}, and its file does not record that owner\n\
+                 hint: `agentcloud-infra init --stack {theirs} --project-id ID` records it"
+            );
+        }
+        let elsewhere = self.where_else_the_stack_is().await;
+        if self.is_on_a_service {
+            // Another team's project may well have a stack of this name, so that is only an aside here.
+            let aside = elsewhere.map(|elsewhere| format!("\nnote: {elsewhere}")).unwrap_or_default();
+            bail!("{}{aside}", self.stack_is_hidden());
+        }
+        if let Some(elsewhere) = elsewhere {
             bail!("this Pulumi project has no stack named '{}', but {elsewhere}", self.stack);
         }
-        let stacks = self.stacks(false).await.unwrap_or_default();
+        let stacks: Vec<&str> = stacks.names().collect();
         let others = if stacks.is_empty() { String::new() } else { format!("it has {}. ", listed(&stacks, "and")) };
         bail!("the backend has no stack named '{}'\nhint: {others}`agentcloud-infra init` makes a new one", self.stack)
+    }
+
+    /// A Pulumi service answers alike for a stack that does not exist, and for one that the user may not see.
+    pub fn stack_is_hidden(&self) -> String {
+        format!(
+            "the Pulumi service shows you no stack {}\n\
+             hint: ask its owner for access. `agentcloud-infra pulumi -- whoami` says who you are logged in as",
+            self.stack
+        )
     }
 
     pub async fn capture_for_stack(&self, arguments: &[&str]) -> Result<String> {

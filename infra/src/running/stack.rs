@@ -10,15 +10,17 @@ use crate::printing::prompt;
 use crate::printing::report::Report;
 use crate::reading::state::State;
 use crate::running::backend::Backend;
-use crate::running::environment;
 use crate::running::platform::Platform;
 use crate::running::plugin::Plugin;
 use crate::running::project::{Project, StackConfig};
 use crate::running::pulumi::Pulumi;
 use crate::running::scratch::Scratch;
+use crate::running::stack_names::{short_name, with_owner};
 use crate::running::verification::Checked;
+use crate::running::{environment, esc};
 
 pub struct Stack<'a> {
+    /// As the user gave it, or as its file has it.
     pub name: String,
     pub project_id: String,
     pub api_url: Option<String>,
@@ -72,6 +74,13 @@ impl Setting<'_> {
 
 impl<'a> Stack<'a> {
     pub async fn open(setting: Setting<'a>, report: &mut Report) -> Result<Self> {
+        let stack = Self::open_without_esc(setting, report).await?;
+        esc::ensure_agreement(&stack.pulumi, &stack.project_id, stack.api_url.as_deref()).await?;
+        Ok(stack)
+    }
+
+    /// For work that runs no provider, such as the repair of the stack's list of ESC environments.
+    pub async fn open_without_esc(setting: Setting<'a>, report: &mut Report) -> Result<Self> {
         let (project, name, config) = setting.find_stack()?;
         Self::connect(setting, project, name, config, report).await
     }
@@ -92,15 +101,19 @@ impl<'a> Stack<'a> {
         let Setting { cwd, checked, plugin, scratch, .. } = setting;
         let platform = setting.platform(&project, &name, &config, report)?;
         let project_id = platform.project.clone();
-        let StackConfig { api_url, has_passphrase, .. } = config;
+        let StackConfig { api_url, owner, has_passphrase, .. } = config;
         plugin.configure(&project_id, api_url.as_deref()).await?;
-        let backend = Backend::parse(&platform.backend_url(&name).await?)?;
+        let backend = Backend::parse(&platform.backend_url(short_name(&name)).await?)?;
         report.backend = Some(backend.url.clone());
         let ignored = environment::ignored();
         if !ignored.is_empty() {
             report.warn(&format!("these variables are not passed on to Pulumi: {}", ignored.join(", ")));
         }
-        let mut pulumi = Pulumi::new(cwd, &name, &backend, &checked.folder, scratch)?;
+        let full_name = match owner.filter(|_| backend.is_service()) {
+            Some(owner) => with_owner(&name, &owner)?,
+            None => name.clone(),
+        };
+        let mut pulumi = Pulumi::new(cwd, &full_name, &backend, &checked.folder, scratch)?;
         if has_passphrase && let Some(passphrase) = prompt::passphrase(false).await? {
             pulumi.set("PULUMI_CONFIG_PASSPHRASE", &passphrase);
         }
@@ -109,18 +122,13 @@ impl<'a> Stack<'a> {
 
     /// Its secrets are still encrypted.
     pub async fn state(&self) -> Result<State> {
-        self.state_of(&self.name).await
+        self.state_of(&self.pulumi.stack).await
     }
 
     /// Of any stack on the same backend.
     pub async fn state_of(&self, stack: &str) -> Result<State> {
         let exported = self.pulumi.capture(&["stack", "export", "--stack", stack]).await?;
         State::parse(&exported).with_context(|| format!("cannot read the state of {stack}"))
-    }
-
-    /// The stacks on the backend, of this Pulumi project or of `all`.
-    pub async fn names_on_backend(&self, all: bool) -> Result<Vec<String>> {
-        self.pulumi.stacks(all).await
     }
 
     pub async fn outputs(&self, show_secrets: bool) -> Result<Map<String, Value>> {

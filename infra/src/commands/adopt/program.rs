@@ -10,7 +10,8 @@ use serde_json::Value;
 use super::declarations::Declaration;
 use super::{python, typescript, yaml};
 use crate::printing::console::shell_word;
-use crate::running::project::{Project, short_name};
+use crate::running::project::Project;
+use crate::running::stack_names::short_name;
 use crate::running::verification::{self, PLUGIN};
 
 #[derive(Clone, Copy, PartialEq)]
@@ -37,6 +38,12 @@ struct Manifest {
 fn manifest(folder: &Path) -> Manifest {
     let bytes = fs::read(folder.join("package.json")).unwrap_or_default();
     serde_json::from_str(&encoding_rs::UTF_8.decode(&bytes).0).unwrap_or_default()
+}
+
+/// Node goes by the nearest `package.json`, in the file's folder or above it.
+fn is_es_module(file: &Path) -> bool {
+    let package = file.ancestors().find(|folder| folder.join("package.json").is_file());
+    package.is_some_and(|folder| manifest(folder).r#type.as_deref() == Some("module"))
 }
 
 impl Program {
@@ -134,8 +141,7 @@ impl Program {
             }
             Language::Python => (python::module(declarations, only_for), format!("import {module}")),
             Language::TypeScript => {
-                let is_module = manifest(&self.entry.with_file_name("")).r#type.as_deref() == Some("module");
-                let import = format!("import \"./{module}{}\";", if is_module { ".js" } else { "" });
+                let import = format!("import \"./{module}{}\";", if is_es_module(&self.entry) { ".js" } else { "" });
                 (typescript::module(declarations, only_for), import)
             }
         };
@@ -177,5 +183,18 @@ mod tests {
         fs::write(folder.path().join("index.ts"), "").unwrap();
         let program = Program::locate(&Project::open(folder.path(), "1.0.0").unwrap(), "prod").unwrap();
         assert!(program.language == Language::TypeScript);
+    }
+
+    #[test]
+    fn an_es_module_below_its_package_json_imports_the_new_code_by_its_extension() {
+        let folder = tempfile::tempdir().unwrap();
+        let entry = folder.path().join("src/index.ts");
+        fs::create_dir(folder.path().join("src")).unwrap();
+        fs::write(folder.path().join("Pulumi.yaml"), "name: app\nruntime: nodejs\nmain: src/index.ts\n").unwrap();
+        fs::write(folder.path().join("package.json"), r#"{"type": "module"}"#).unwrap();
+        fs::write(&entry, "").unwrap();
+        let program = Program::locate(&Project::open(folder.path(), "1.0.0").unwrap(), "prod").unwrap();
+        program.add(&[], "adopted").unwrap();
+        assert_eq!(fs::read_to_string(entry).unwrap().trim(), r#"import "./adopted.js";"#);
     }
 }

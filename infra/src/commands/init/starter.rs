@@ -2,12 +2,52 @@
 
 use std::path::Path;
 
-use anyhow::{Result, bail, ensure};
+use anyhow::{Context, Result, bail, ensure};
 use serde_json::Value;
 
 use super::undo::Undo;
 use crate::commands::arguments::Language;
 use crate::running::project::{is_in_a_project, own_project_file};
+use crate::running::pulumi::Pulumi;
+
+/// Pulumi keeps a project's own config under the project's name, and these have config of their own.
+const TAKEN_NAMES: [&str; 3] = ["agentcloud", "agentcloud-infra", "pulumi"];
+/// As `starters/python/requirements.txt` has it.
+pub const PYTHON_SDK: &str = "sdks/agentcloud";
+
+/// A name, and what the file holds.
+type File = (&'static str, &'static str);
+
+struct Starter {
+    /// The project's file, after its name.
+    settings: &'static str,
+    program: &'static [File],
+    /// Where the folder has one of these already, that one stays.
+    defaults: &'static [File],
+}
+
+const EMPTY: Starter = Starter { settings: "runtime: yaml\n", program: &[], defaults: &[] };
+const YAML: Starter =
+    Starter { settings: concat!("runtime: yaml\n\n", include_str!("starters/yaml/program.yaml")), ..EMPTY };
+const PYTHON: Starter = Starter {
+    // With no toolchain named, Pulumi would go by a uv.lock or a poetry.lock in any folder above.
+    settings: "runtime:\n  name: python\n  options:\n    toolchain: pip\n    virtualenv: venv\n",
+    program: &[
+        ("__main__.py", include_str!("starters/python/__main__.py")),
+        ("requirements.txt", include_str!("starters/python/requirements.txt")),
+    ],
+    defaults: &[(".gitignore", "venv/\nnode_modules/\n__pycache__/\n*.egg-info/\nsdks/*/build/\n")],
+};
+const TYPESCRIPT: Starter = Starter {
+    // Without `main`, Pulumi would look for the index.js that `npm init` names.
+    settings: "runtime: nodejs\nmain: index.ts\n",
+    program: &[("index.ts", include_str!("starters/typescript/index.ts"))],
+    // The settings also suit Pulumi's own TypeScript 3.8, so the program runs before a newer one is installed.
+    defaults: &[
+        ("tsconfig.json", include_str!("starters/typescript/tsconfig.json")),
+        (".gitignore", "node_modules/\n"),
+    ],
+};
 
 /// With no language, it writes an empty YAML program, and only where there is no project. Returns the files' names.
 pub fn write(folder: &Path, language: Option<Language>, undo: &mut Undo) -> Result<Vec<&'static str>> {
@@ -21,49 +61,45 @@ pub fn write(folder: &Path, language: Option<Language>, undo: &mut Undo) -> Resu
         );
     }
     undo.create_folder(folder)?;
-    let (settings, program) = match language {
-        None => ("runtime: yaml\n", None),
-        Some(Language::Yaml) => (concat!("runtime: yaml\n\n", include_str!("starters/yaml/program.yaml")), None),
-        Some(Language::Python) => {
-            ("runtime: python\n", Some(("__main__.py", include_str!("starters/python/__main__.py"))))
-        }
-        // Without `main`, Pulumi would look for the index.js that `npm init` names. There is no tsconfig.json, as
-        // Pulumi picks the settings that fit the TypeScript that it finds.
-        Some(Language::Typescript) => {
-            ("runtime: nodejs\nmain: index.ts\n", Some(("index.ts", include_str!("starters/typescript/index.ts"))))
-        }
+    let starter = match language {
+        None => EMPTY,
+        Some(Language::Yaml) => YAML,
+        Some(Language::Python) => PYTHON,
+        Some(Language::Typescript) => TYPESCRIPT,
     };
-    let project_file = format!("name: {}\n{settings}", Value::from(project_name(folder)?));
+    let project_file = format!("name: {}\n{}", Value::from(project_name(folder)?), starter.settings);
     let mut files = vec![("Pulumi.yaml", project_file.as_str())];
-    files.extend(program);
+    files.extend(starter.program);
+    files.extend(starter.defaults.iter().filter(|(name, _)| folder.join(name).symlink_metadata().is_err()));
     for (name, content) in &files {
         let file = folder.join(name);
-        ensure!(
-            file.symlink_metadata().is_err(),
-            "{} exists, and would be written over\nhint: move it, or pass --cwd NEW_FOLDER",
-            file.display()
-        );
+        ensure_free(&file)?;
         undo.write(&file, content)?;
     }
     Ok(files.into_iter().map(|(name, _)| name).collect())
 }
 
-fn project_name(folder: &Path) -> Result<String> {
-    let name = folder.canonicalize()?.file_name().unwrap_or("project".as_ref()).to_string_lossy().into_owned();
-    Ok(name.replace(|c: char| !c.is_ascii_alphanumeric() && !"-_.".contains(c), "-"))
+/// Pulumi generates it from the plugin, so it needs no wheel, and has the plugin's version.
+pub async fn write_python_sdk(folder: &Path, plugin: &Path, pulumi: &Pulumi<'_>, undo: &mut Undo) -> Result<()> {
+    let sdk = folder.join(PYTHON_SDK);
+    ensure_free(&sdk)?;
+    let generated = pulumi.scratch.subfolder("sdk")?;
+    let out = format!("--out={}", generated.display());
+    pulumi.capture(&["package", "gen-sdk", &plugin.to_string_lossy(), "--language=python", &out]).await?;
+    undo.copy_folder(&generated.join("python"), &sdk).context("cannot write the Python SDK")
 }
 
-/// How to install the SDK, unless it is plain that the program will find it.
-pub fn sdk_to_install(folder: &Path, language: Language, version: &str) -> Option<String> {
-    let has_package = |folder: &Path| folder.join("node_modules/@sl-testing/ac-pulumi").exists();
-    match language {
-        Language::Yaml => None,
-        Language::Typescript if folder.canonicalize().is_ok_and(|folder| folder.ancestors().any(has_package)) => None,
-        Language::Typescript => {
-            Some(format!("npm init --yes && npm install path/to/sl-testing-ac-pulumi-{version}.tgz"))
-        }
-        Language::Python => {
-            Some("python3 -m venv venv && . venv/bin/activate && pip install path/to/pulumi_agentcloud-*.whl".into())
-        }
-    }
+fn ensure_free(path: &Path) -> Result<()> {
+    ensure!(
+        path.symlink_metadata().is_err(),
+        "{} exists, and would be written over\nhint: move it, or pass --cwd NEW_FOLDER",
+        path.display()
+    );
+    Ok(())
+}
+
+fn project_name(folder: &Path) -> Result<String> {
+    let name = folder.canonicalize()?.file_name().unwrap_or("project".as_ref()).to_string_lossy().into_owned();
+    let name = name.replace(|c: char| !c.is_ascii_alphanumeric() && !"-_.".contains(c), "-");
+    Ok(if TAKEN_NAMES.contains(&name.as_str()) { format!("{name}-project") } else { name })
 }

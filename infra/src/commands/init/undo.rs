@@ -18,7 +18,7 @@ pub struct Undo {
 impl Undo {
     pub fn create_folder(&mut self, folder: &Path) -> Result<()> {
         let missing = folder.ancestors().take_while(|folder| !folder.exists());
-        self.folders.extend(missing.map(Path::to_owned));
+        self.folders.splice(..0, missing.map(Path::to_owned));
         fs::create_dir_all(folder).with_context(|| format!("cannot make the folder {}", folder.display()))
     }
 
@@ -35,6 +35,19 @@ impl Undo {
     pub fn write(&mut self, file: &Path, content: &str) -> Result<()> {
         self.watch(file)?;
         fs::write(file, content).with_context(|| format!("cannot write {}", file.display()))
+    }
+
+    pub fn copy_folder(&mut self, from: &Path, to: &Path) -> Result<()> {
+        self.create_folder(to)?;
+        for entry in fs::read_dir(from)? {
+            let entry = entry?;
+            let copy = to.join(entry.file_name());
+            match entry.file_type()?.is_dir() {
+                true => self.copy_folder(&entry.path(), &copy)?,
+                false => self.write(&copy, &fs::read_to_string(entry.path())?)?,
+            }
+        }
+        Ok(())
     }
 
     pub fn keep_changes(mut self) {
