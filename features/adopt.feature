@@ -96,6 +96,13 @@ Feature: agentcloud-infra adopts a project that was built by hand
       Then the output says "adopt writes YAML, TypeScript and Python, not go"
       And the stack holds 0 resources
 
+    Scenario: A stack that has turned the default provider off is refused before any import
+      Given I run agentcloud-infra init --project-id prj_demo
+      And I run agentcloud-infra pulumi -- config set --path pulumi:disable-default-providers[0] agentcloud
+      When I run agentcloud-infra adopt --yes, which fails with 1
+      Then the output says "the default provider, which pulumi:disable-default-providers turns off"
+      And the stack holds 0 resources
+
   @infra-adopt-choice
   Rule: adopt takes what was chosen, writes code to keep, and harms no other stack
 
@@ -132,12 +139,13 @@ Feature: agentcloud-infra adopts a project that was built by hand
     Scenario: Beside another stack, in Python, which has to be told of the SDK
       Given the file "Pulumi.yaml" holds "name: app\nruntime: python\n"
       And the file "__main__.py" holds "# The user's own."
-      And the Python SDK is generated from the plugin, and installed
       And I run agentcloud-infra init --project-id prj_other
       And I run agentcloud-infra init --project-id prj_demo --stack staging
-      When I run agentcloud-infra adopt --yes --stack staging
+      When I run agentcloud-infra adopt --yes --stack staging, which fails with 1
       Then the output says "imports pulumi_agentcloud*gen-sdk ./pulumi-resource-agentcloud*pip install"
+      And the output says "the objects were adopted, but a preview of the program with the new code fails"
       And the file "adopted_staging.py" says "binding_reader_job_1_class = "
+      Given the Python SDK is generated from the plugin, and installed
       When I run agentcloud-infra plan --json --stack prod
       Then the result has {steps: []}
       When I run agentcloud-infra plan --json --stack staging

@@ -13,8 +13,8 @@ mod yaml;
 use std::fs::{File, TryLockError};
 
 use agentcloud_protocol::split_urn;
-use anyhow::{Context, Result, bail};
-use serde_json::json;
+use anyhow::{Context, Result, bail, ensure};
+use serde_json::{Value, json};
 
 use self::inventory::Object;
 use self::journal::Journal;
@@ -47,8 +47,13 @@ pub async fn run(
     let (program, schema) = (Program::locate(&stack.project, &stack.name)?, stack.plugin.schema().await?);
     let adoption = Adoption { stack, program, schema };
     let Adoption { stack, program, schema } = &adoption;
-    let (journal_file, before) = (stack.project.adoption_journal(&stack.name), stack.state().await?);
-    adoption.write_code(Journal::load(&journal_file)?, &before, report)?;
+    let journal_file = stack.project.adoption_journal(&stack.name);
+    let (before, allowed) = tokio::join!(stack.state(), ensure_default_provider_is_allowed(stack));
+    let before = before?;
+    allowed?;
+    if adoption.write_code(Journal::load(&journal_file)?, &before, report)? {
+        adoption.ensure_program_runs(report).await?;
+    }
 
     let objects = inventory::take(stack.plugin, schema, &choice::types_to_list(choice, schema), &before).await?;
     let mut chosen = choice::apply(choice, objects, schema)?;
@@ -81,7 +86,22 @@ pub async fn run(
     report.take_update(&events, &stack.project_id);
     // Even after a failure, what was imported has to be in the program.
     adoption.write_code(journal, &stack.state().await?, report)?;
-    report.record(&events)
+    report.record(&events)?;
+    adoption.ensure_program_runs(report).await
+}
+
+/// The new code names no provider. `pulumi import` would go ahead all the same, and every later plan would fail.
+async fn ensure_default_provider_is_allowed(stack: &Stack<'_>) -> Result<()> {
+    const SETTING: &str = "pulumi:disable-default-providers";
+    let config: Value = serde_json::from_str(&stack.pulumi.capture_for_stack(&["config", "--json"]).await?)?;
+    let disabled: Vec<String> =
+        config[SETTING]["value"].as_str().and_then(|list| serde_json::from_str(list).ok()).unwrap_or_default();
+    ensure!(
+        !disabled.iter().any(|package| package == "agentcloud" || package == "*"),
+        "adopt writes code for the default provider, which {SETTING} turns off\n\
+         hint: use `agentcloud-infra pulumi -- import` with its flag --provider"
+    );
+    Ok(())
 }
 
 /// Two adoptions would each write the program over the other's. The system ends this lock with the process.
@@ -138,13 +158,27 @@ impl Adoption<'_> {
         self.stack.pulumi.operate(Operation::Update, "importing", &arguments).await
     }
 
-    /// Writes the code for those objects of the journal that the state has.
-    fn write_code(&self, mut journal: Journal, state: &State, report: &mut Report) -> Result<()> {
+    /// The new code can fail for a reason that only a run shows, such as a missing SDK.
+    async fn ensure_program_runs(&self, report: &mut Report) -> Result<()> {
+        let arguments = ["preview", "--refresh=false"];
+        let preview = self.stack.pulumi.operate(Operation::Preview, "checking the new code", &arguments).await?;
+        if report.record(&preview).is_ok() {
+            return Ok(());
+        }
+        report.summary.extend(self.program.sdk_advice());
+        bail!(
+            "the objects were adopted, but a preview of the program with the new code fails\n\
+             hint: correct the cause, and run `agentcloud-infra plan`. The objects are protected, so keep their code"
+        )
+    }
+
+    /// Writes the code for those objects of the journal that the state has, and returns whether there were any.
+    fn write_code(&self, mut journal: Journal, state: &State, report: &mut Report) -> Result<bool> {
         let imported =
             state.resources.iter().filter(|resource| journal.objects.get(resource.name()) == Some(&resource.id));
         let imported: Vec<_> = imported.cloned().collect();
         if imported.is_empty() {
-            return Ok(());
+            return Ok(false);
         }
         let written = self.program.add(&declarations::declare(&imported, self.schema), &journal.module)?;
         for resource in &imported {
@@ -157,9 +191,9 @@ impl Adoption<'_> {
             }
         }
         report.summary.push(format!("Adopted {} into {}.", counted(imported.len(), "object"), written.display()));
-        report.summary.extend(self.program.sdk_advice());
         // The rest stays on record: a Pulumi that outlived a killed run may still be importing it.
         Journal { module: self.program.free_module(), ..journal }
-            .save(&self.stack.project.adoption_journal(&self.stack.name))
+            .save(&self.stack.project.adoption_journal(&self.stack.name))?;
+        Ok(true)
     }
 }
