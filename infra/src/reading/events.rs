@@ -85,7 +85,9 @@ impl Events {
     /// Some failures, such as a locked stack, are in no event.
     fn add_stderr(&mut self, stderr: &str) {
         let said: Vec<&str> = stderr.lines().filter(|line| !line.contains(OWN_PLUGIN_WARNING)).collect();
-        let said = Diagnostic::new(if self.failed { "error" } else { "warning" }, "", &said.join("\n"));
+        // A warning is not the cause of a failure, and as an error it would hide that the plan was refused.
+        let is_cause = self.failed && !said.iter().all(|line| line.starts_with("warning: "));
+        let said = Diagnostic::new(if is_cause { "error" } else { "warning" }, "", &said.join("\n"));
         if !self.diagnostics.iter().any(|found| found.message.contains(&said.message)) {
             self.diagnostics.push(said);
         }
