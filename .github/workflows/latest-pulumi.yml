@@ -18,9 +18,11 @@ jobs:
       - uses: pulumi/actions@v7
         with:
           pulumi-version: latest
-      - name: Check that Pulumi has its language hosts beside it
+      - name: Put the language hosts beside Pulumi, whose download has none for YAML
         run: |
           folder=$(dirname "$(realpath "$(command -v pulumi)")")
+          go -C toolbox/go/pulumi-language-yaml build -o "$folder/pulumi-language-yaml" \
+            github.com/pulumi/pulumi-yaml/cmd/pulumi-language-yaml
           ls "$folder/pulumi-language-yaml" "$folder/pulumi-language-nodejs"
           pulumi version | tee -a "$GITHUB_STEP_SUMMARY"
       - run: .ci/run
