@@ -21,7 +21,7 @@ jobs:
       - name: Put the language hosts beside Pulumi, whose download has none for YAML
         run: |
           folder=$(dirname "$(realpath "$(command -v pulumi)")")
-          go -C toolbox/go/pulumi-language-yaml build -o "$folder/pulumi-language-yaml" \
+          go -C packaging/toolbox/go/pulumi-language-yaml build -o "$folder/pulumi-language-yaml" \
             github.com/pulumi/pulumi-yaml/cmd/pulumi-language-yaml
           ls "$folder/pulumi-language-yaml" "$folder/pulumi-language-nodejs"
           pulumi version | tee -a "$GITHUB_STEP_SUMMARY"

@@ -1,4 +1,4 @@
-//! The resource types, as `features/catalog.yaml` lists them.
+//! The resource types, as `harness/fixtures/catalog.yaml` lists them.
 
 use std::collections::BTreeMap;
 use std::sync::LazyLock;
@@ -8,7 +8,7 @@ use serde::Deserialize;
 
 use crate::Json;
 
-/// The head of `features/catalog.yaml` explains each field.
+/// The head of `harness/fixtures/catalog.yaml` explains each field.
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct ResourceType {
@@ -34,7 +34,7 @@ pub struct Change {
 }
 
 pub static TYPES: LazyLock<Vec<ResourceType>> = LazyLock::new(|| {
-    serde_norway::from_str(include_str!("../../features/catalog.yaml")).expect("catalog.yaml lists resource types")
+    serde_norway::from_str(include_str!("../fixtures/catalog.yaml")).expect("catalog.yaml lists resource types")
 });
 
 /// The checked-in schema, which a unit test keeps equal to the binary's.

@@ -57,7 +57,7 @@ fn breaks(path: &str, released: &Value, current: &Value) -> Vec<String> {
 
 #[test]
 fn nothing_released_is_dropped_retyped_or_made_required() {
-    let releases: Vec<_> = std::fs::read_dir(repository().join("features/releases")).unwrap().collect();
+    let releases: Vec<_> = std::fs::read_dir(repository().join("harness/fixtures/releases")).unwrap().collect();
     assert!(!releases.is_empty());
     for release in releases {
         let released =

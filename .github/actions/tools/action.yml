@@ -12,8 +12,8 @@ runs:
         node-version: 20 # The oldest that the package supports.
     - uses: actions/setup-go@v7
       with:
-        go-version-file: toolbox/go/pulumi/go.mod
-        cache-dependency-path: toolbox/go/*/go.sum
+        go-version-file: packaging/toolbox/go/pulumi/go.mod
+        cache-dependency-path: packaging/toolbox/go/*/go.sum
     - uses: mamba-org/setup-micromamba@v3
       with:
         init-shell: none
@@ -22,5 +22,5 @@ runs:
         path: |
           ~/.cache/agentcloud-pulumi
           ~/.cargo/registry
-        key: ${{ runner.os }}-${{ runner.arch }}-${{ github.job }}-${{ hashFiles('Cargo.lock', 'toolbox/**') }}
+        key: ${{ runner.os }}-${{ runner.arch }}-${{ github.job }}-${{ hashFiles('Cargo.lock', 'packaging/toolbox/**') }}
         restore-keys: ${{ runner.os }}-${{ runner.arch }}-${{ github.job }}-

@@ -1,6 +1,6 @@
 //! A model of Pulumi's engine: it makes the calls that a command leads to, and keeps state as the engine does.
 //!
-//! `features/engine-model.feature` holds it against the real CLI. Other behaviour of the engine is tested through the CLI.
+//! `features/suite/engine-model.feature` holds it against the real CLI. Other behaviour of the engine is tested through the CLI.
 
 use std::cell::RefCell;
 

@@ -145,7 +145,7 @@ mod tests {
     /// The live run deletes what a scenario made, and knows that only from these.
     #[test]
     fn a_create_in_another_layout_becomes_the_assumed_one() {
-        let map = ApiMap::with_overrides(include_str!("../../../features/maps/nested.toml")).unwrap();
+        let map = ApiMap::with_overrides(include_str!("../../fixtures/maps/nested.toml")).unwrap();
         let translation = Translation::of(map).unwrap();
         for (path, body, assumed) in [
             ("secrets", json!({"key": "K", "value": "v"}), json!(["PUT", "secrets/K", {"value": "v"}])),

@@ -16,7 +16,7 @@ use crate::world::World;
 const SUGGESTION_BEGINS: &str = "# Save from here on";
 
 fn map_of(dialect: &str) -> PathBuf {
-    repository().join(format!("features/maps/{dialect}.toml"))
+    repository().join(format!("harness/fixtures/maps/{dialect}.toml"))
 }
 
 fn use_map(world: &mut World, map: &str) -> Result<()> {

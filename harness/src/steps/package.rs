@@ -87,10 +87,10 @@ async fn packed(world: &mut World, which: String) -> Result<()> {
 #[given(regex = r#"^packaging works on a copy of the checkout, in "checkout"$"#)]
 fn copy_checkout(world: &mut World) -> Result<()> {
     let copy = world.project.join("checkout");
-    for folder in ["schema", "toolbox", "npm/dist", "npm/lib", "npm/cli"] {
+    for folder in ["schema", "packaging/toolbox", "npm/dist", "npm/lib", "npm/cli"] {
         copy_tree(&repository().join(folder), &copy.join(folder))?;
     }
-    for file in ["LICENSE", "npm/package.json", "npm/README.md", "npm/postinstall.js"] {
+    for file in ["Cargo.lock", "LICENSE", "npm/package.json", "npm/README.md", "npm/postinstall.js"] {
         fs::copy(repository().join(file), copy.join(file))?;
     }
     Ok(())

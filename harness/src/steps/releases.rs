@@ -1,4 +1,4 @@
-//! What earlier releases have stored, as `features/releases` keeps it.
+//! What earlier releases have stored, as `harness/fixtures/releases` keeps it.
 
 use std::collections::BTreeSet;
 
@@ -21,10 +21,10 @@ const LAST_GOOD: &str = "last-good-program.yaml";
 /// A stack at rest is in the release's own folder. A failed one is below it, as in `half-done`.
 #[given(regex = r#"^the state and the platform that release "(.+)" left ?(half done|in doubt)?$"#)]
 async fn released_state(world: &mut World, release: String, condition: String) -> Result<()> {
-    let releases = repository().join("features/releases");
+    let releases = repository().join("harness/fixtures/releases");
     let kept: BTreeSet<_> =
         read_tree(&releases)?.into_keys().filter_map(|path| Some(path.iter().next()?.to_owned())).collect();
-    let scenarios = std::fs::read_to_string(repository().join("features/upgrades.feature"))?;
+    let scenarios = std::fs::read_to_string(repository().join("features/safety/upgrades.feature"))?;
     ensure!(
         kept.iter().all(|name| scenarios.contains(&format!("| {} ", name.display()))),
         "upgrades.feature lacks one of {kept:?}"
@@ -67,7 +67,7 @@ fn left_unconfirmed(world: &mut World, name: String, id: String) -> Result<()> {
 
 #[given(regex = r#"^AC_API_MAP names the map that was written for release "(.+)"$"#)]
 fn released_map(world: &mut World, release: String) {
-    let map = repository().join("features/releases").join(release).join("api-map.toml");
+    let map = repository().join("harness/fixtures/releases").join(release).join("api-map.toml");
     world.environment.insert("AC_API_MAP".into(), map.display().to_string());
 }
 
@@ -81,7 +81,7 @@ async fn record_release(world: &mut World, condition: String) -> Result<()> {
         false => ensure!(held.iter().any(|resource| resource.unfinished), "nothing in the export has failed"),
     }
     let Ok(release) = std::env::var("AC_RECORD_RELEASE") else { return Ok(()) };
-    let release = repository().join("features/releases").join(release);
+    let release = repository().join("harness/fixtures/releases").join(release);
     let folder = release.join(condition.replace(' ', "-"));
     ensure!(!folder.join("state.json").exists(), "a release's fixture is written once");
     std::fs::create_dir_all(&folder).context("cannot make the fixture's folder")?;
@@ -91,7 +91,7 @@ async fn record_release(world: &mut World, condition: String) -> Result<()> {
     std::fs::write(folder.join("program.yaml"), serde_norway::to_string(&world.program.0)?)?;
     if condition.is_empty() {
         std::fs::copy(repository().join("schema/schema.json"), folder.join("schema.json"))?;
-        std::fs::copy(repository().join("features/maps/offset.toml"), folder.join("api-map.toml"))?;
+        std::fs::copy(repository().join("harness/fixtures/maps/offset.toml"), folder.join("api-map.toml"))?;
     } else {
         std::fs::write(folder.join(LAST_GOOD), serde_norway::to_string(&world.last_good.0)?)?;
     }

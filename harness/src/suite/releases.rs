@@ -58,7 +58,7 @@ impl Packer {
         command.args(self.has_wheel.then_some("--wheel"));
         // A release of its own would cost another build.
         if version == NEXT {
-            command.arg("--api-map").arg(repository().join("features/maps/packaged.toml"));
+            command.arg("--api-map").arg(repository().join("harness/fixtures/maps/packaged.toml"));
         }
         if self.signs {
             command.arg("--signing-key").arg(self.key()?).env("COSIGN_PASSWORD", "");

@@ -6,7 +6,7 @@ use agentcloud_api::http::read_time;
 use agentcloud_api::map::Verb;
 use serde_json::Value;
 
-const OPENAPI: &str = include_str!("../../schema/openapi.yaml");
+const OPENAPI: &str = include_str!("../../../schema/openapi.yaml");
 const GENERAL_FIELDS: [&str; 4] = ["id", "created_at", "status", "failure_reason"];
 
 static DESCRIPTION: LazyLock<Value> = LazyLock::new(|| serde_norway::from_str(OPENAPI).expect("openapi.yaml is YAML"));

@@ -1,6 +1,6 @@
 //! The survey, against APIs that are served from `openapi.yaml` and then bent in ways that the fake has none of.
 
-#[path = "../../api/tests/described/mod.rs"]
+#[path = "../../../provider/api/tests/described/mod.rs"]
 mod described;
 
 use std::collections::{BTreeMap, BTreeSet};

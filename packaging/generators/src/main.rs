@@ -2,9 +2,10 @@
 
 use std::process::Command;
 
+use agentcloud_generators::{python_example, reference, snippets};
 use agentcloud_harness::grpc::Plugin;
 use agentcloud_harness::grpc::proto::GetSchemaRequest;
-use agentcloud_harness::{Json, Variables, python_example, reference, snippets};
+use agentcloud_harness::{Json, Variables};
 use agentcloud_toolbox::{Run, cargo, repository};
 use anyhow::{Context, Result};
 use clap::Parser;

@@ -4,7 +4,7 @@ use agentcloud_toolbox::repository;
 use anyhow::{Context, Result, bail};
 use heck::ToSnakeCase;
 
-use crate::{Json, items, members, text};
+use agentcloud_harness::{Json, items, members, text};
 
 pub const PATH: &str = "examples/python/__main__.py";
 

@@ -7,8 +7,10 @@ use anyhow::{Context, Result};
 use regex::Regex;
 use serde_json::json;
 
-use crate::catalog::TYPES;
-use crate::{Json, python_example};
+use agentcloud_harness::Json;
+use agentcloud_harness::catalog::TYPES;
+
+use crate::python_example;
 
 /// The content of `schema/examples.json`: by resource, then by language.
 pub fn all() -> Result<Json> {

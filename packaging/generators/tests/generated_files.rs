@@ -1,4 +1,5 @@
-use agentcloud_harness::{catalog::SCHEMA, members, reference, snippets, text};
+use agentcloud_generators::{python_example, reference, snippets};
+use agentcloud_harness::{catalog::SCHEMA, members, text};
 use agentcloud_toolbox::repository;
 
 fn read(path: &str) -> String {
@@ -13,7 +14,7 @@ fn the_examples_in_the_schema_are_current() {
 
 #[test]
 fn the_python_example_is_current() {
-    let (path, current) = (agentcloud_harness::python_example::PATH, agentcloud_harness::python_example::source());
+    let (path, current) = (python_example::PATH, python_example::source());
     assert!(read(path) == current.unwrap(), "{path} is stale: run `cargo generate`");
 }
 
@@ -45,7 +46,7 @@ fn the_readme_quotes_an_example_that_the_suite_runs() {
 #[test]
 fn the_suite_runs_each_command_of_the_guide_for_day_two() {
     let (guide, feature) =
-        (read("docs/day-two.md"), read("features/day-two.feature") + &read("features/infra-team.feature"));
+        (read("docs/day-two.md"), read("features/guides/day-two.feature") + &read("features/infra/team.feature"));
     let commands: Vec<_> = guide.lines().filter_map(|line| line.strip_prefix("npx --no-install ")).collect();
     assert!(commands.len() > 10);
     for command in commands {

@@ -10,7 +10,7 @@ use anyhow::{Context, Result};
 pub fn repository() -> PathBuf {
     let member =
         std::env::var_os("CARGO_MANIFEST_DIR").map_or_else(|| env!("CARGO_MANIFEST_DIR").into(), PathBuf::from);
-    member.parent().map_or(member.clone(), Path::to_path_buf)
+    member.ancestors().find(|folder| folder.join("Cargo.lock").exists()).unwrap_or(&member).to_owned()
 }
 
 /// Every file below the folder, by its relative path.

@@ -1,4 +1,4 @@
-//! Programs built from Go modules, pinned by the `go.mod` files under `toolbox/go`.
+//! Programs built from Go modules, pinned by the `go.mod` files under `packaging/toolbox/go`.
 
 use std::fs::File;
 use std::path::{Path, PathBuf};
@@ -11,7 +11,7 @@ use crate::{Run, cache, read_tree, repository, require};
 /// Builds a package, stripped, and returns the folder that holds the program `name`.
 /// A package that starts with `./` is one of ours.
 pub fn build(name: &str, module: &str, package: &str, linker_flags: &str) -> Result<PathBuf> {
-    let module = repository().join("toolbox/go").join(module);
+    let module = repository().join("packaging/toolbox/go").join(module);
     let mut recipe = vec![std::fs::read(module.join("go.mod"))?, package.into(), linker_flags.into()];
     if package.starts_with("./") {
         recipe.extend(read_tree(&module.join(package))?.into_values());
@@ -29,7 +29,7 @@ pub fn build(name: &str, module: &str, package: &str, linker_flags: &str) -> Res
 
 /// Downloads and compiles what Go programs on Pulumi's SDK need, in the module whose folder it returns.
 pub fn pulumi_sdk() -> Result<PathBuf> {
-    let module = repository().join("toolbox/go/pulumi");
+    let module = repository().join("packaging/toolbox/go/pulumi");
     let mut build = Command::new(require("go", "build programs in Go")?);
     build.current_dir(&module).args(["build", "-trimpath", "./inline"]).run()?;
     Ok(module)

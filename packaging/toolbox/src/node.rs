@@ -1,4 +1,4 @@
-//! The npm packages that `toolbox/node/package-lock.json` pins.
+//! The npm packages that `packaging/toolbox/node/package-lock.json` pins.
 
 use std::path::PathBuf;
 use std::process::Command;
@@ -9,7 +9,7 @@ use crate::{Run, cache, copy_tree, repository, require};
 
 /// A `node_modules` folder with TypeScript, Pulumi's SDK, other package managers and the package checkers.
 pub fn modules() -> Result<PathBuf> {
-    let pins = repository().join("toolbox/node");
+    let pins = repository().join("packaging/toolbox/node");
     require("node", "build and test the npm package")?;
     let folder = cache::install("node-tools", &[&std::fs::read(pins.join("package-lock.json"))?], |folder| {
         copy_tree(&pins, folder)?;

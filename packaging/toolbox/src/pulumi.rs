@@ -8,7 +8,7 @@ use semver::Version;
 
 use crate::{Run, cache, go};
 
-/// As `toolbox/go/pulumi/go.mod` pins it.
+/// As `packaging/toolbox/go/pulumi/go.mod` pins it.
 const PINNED: &str = "v3.281.0";
 const YAML_HOST: &str = "pulumi-language-yaml";
 const NODE_HOST: &str = "pulumi-language-nodejs";

@@ -27,7 +27,7 @@ pub use self::translation::{member, pointer_of};
 use crate::http::{ErrorShape, Exchange};
 use crate::{Environment, Error, Kind, Result};
 
-const BUILT_IN: &str = include_str!("../../../schema/api-map.toml");
+const BUILT_IN: &str = include_str!("../../../../schema/api-map.toml");
 
 static PACKAGED: OnceLock<&str> = OnceLock::new();
 

@@ -6,7 +6,7 @@ use std::sync::LazyLock;
 use serde_json::Value;
 
 pub static DOCUMENT: LazyLock<Value> =
-    LazyLock::new(|| serde_norway::from_str(include_str!("../../../schema/openapi.yaml")).unwrap());
+    LazyLock::new(|| serde_norway::from_str(include_str!("../../../../schema/openapi.yaml")).unwrap());
 
 pub fn resolved(node: &Value) -> &Value {
     node["$ref"].as_str().map_or(node, |reference| DOCUMENT.pointer(&reference[1..]).unwrap())
