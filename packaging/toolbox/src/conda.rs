@@ -70,5 +70,5 @@ pub fn wheel_builder() -> Result<PathBuf> {
 }
 
 pub fn linters() -> Result<PathBuf> {
-    environment("linters", &["actionlint=1.7", "shellcheck"], &["ruff==0.17.8"])
+    environment("linters", &["actionlint=1.7", "lychee=0.23", "shellcheck"], &["ruff==0.17.8"])
 }
