@@ -1,3 +1,3 @@
 name: team
-description: A shop and its support agent in two stacks, as a team would write it. docs/day-two.md works with it.
+description: A shop and its support agent in two stacks, as a team would write it. docs/guides/ship.md uses it.
 runtime: nodejs

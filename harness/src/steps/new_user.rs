@@ -13,13 +13,15 @@ use crate::outcome::Ending;
 use crate::shell::eventually;
 use crate::world::World;
 
+const SECTION_OF_README: &str = "Install from a tarball\n";
 const TARBALL_IN_README: &str = "path/to/sl-testing-ac-pulumi-0.1.0.tgz";
 const PORT_IN_README: &str = "8750";
 
-/// A block of shell under "Using it", counted from 1.
+/// A block of shell in `SECTION_OF_README`, counted from 1.
 fn block_of_readme(number: usize) -> Result<String> {
     let readme = fs::read_to_string(repository().join("README.md"))?;
-    let section = readme.split("\n## ").find(|section| section.starts_with("Using it\n")).context("no such section")?;
+    let section =
+        readme.split("\n## ").find(|section| section.starts_with(SECTION_OF_README)).context("no such section")?;
     let block = section.split("```sh\n").nth(number).and_then(|rest| rest.split_once("```"));
     Ok(block.context("no such block")?.0.to_owned())
 }

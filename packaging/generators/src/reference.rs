@@ -1,4 +1,4 @@
-//! Writes `docs/reference/` from the schema, with examples from the programs that the suite runs.
+//! Writes the reference of resources and functions from the schema, with examples from the programs that the suite runs.
 
 use std::collections::BTreeMap;
 use std::path::PathBuf;
