@@ -1,5 +1,5 @@
 @npm @own-build
-Feature: The recipes of the guide for day two
+Feature: The guides' recipes for a team's project
 
   Background:
     Given the platform names a file backend
@@ -40,6 +40,8 @@ Feature: The recipes of the guide for day two
       And I run agentcloud-infra apply --stack prod --plan-file plan.json --yes
       Then "shop" runs what was built from {registry_ref: "registry.test/shop:2"}
 
+      When I run agentcloud-infra show deployments {{shop.name}} --stack prod
+      Then the output says "registry.test/shop:2*{{good}}*registry.test/shop:1"
       When I run agentcloud-infra --stack prod pulumi -- config set rollBackTo {{good}}
       And I run agentcloud-infra apply --stack prod --yes
       Then "shop" runs what was built from {registry_ref: "registry.test/shop:1"}
