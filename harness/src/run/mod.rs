@@ -1,26 +1,28 @@
 //! One run of the suite: what it selects, what it sets up once, and how it ends.
 
+mod console;
 mod container;
 mod page;
+mod place;
+mod results;
 mod selection;
 mod variant;
 
-use std::cell::RefCell;
 use std::fs::{self, File, Permissions};
 use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
-use std::rc::Rc;
 use std::sync::Arc;
 use std::sync::atomic::Ordering;
 
 use agentcloud_toolbox::{Missing, cargo, repository};
 use anyhow::{Context, Result, ensure};
-use cucumber::event::ScenarioFinished;
-use cucumber::writer::{self, Coloring, Stats, Verbosity};
-use cucumber::{World as _, WriterExt, cli, runner};
+use cucumber::writer::{self, Verbosity};
+use cucumber::{World as _, cli, runner};
 
-use self::page::Results;
+use self::console::Console;
+use self::place::Place;
+use self::results::Results;
 use self::selection::Selection;
 use crate::platform::Platform;
 use crate::platform::remote::Remote;
@@ -33,6 +35,8 @@ const SCENARIOS_AT_ONCE: usize = 4;
 
 #[derive(Clone, clap::Args)]
 struct Arguments {
+    /// Run only what is in these folders or files, or at these lines, as in features/spec or FILE:LINE
+    places: Vec<Place>,
     /// Hold this build of the provider to the features, in place of the checkout's
     #[arg(long, value_name = "PATH", value_parser = as_typed)]
     provider: Option<PathBuf>,
@@ -41,8 +45,7 @@ struct Arguments {
     report: Option<PathBuf>,
 }
 
-type Options =
-    cli::Opts<cli::Empty, runner::basic::Cli, cli::Compose<writer::basic::Cli, writer::junit::Cli>, Arguments>;
+type Options = cli::Opts<cli::Empty, runner::basic::Cli, cli::Compose<cli::Empty, writer::junit::Cli>, Arguments>;
 
 /// Cargo runs a test in its crate's folder, but a path is meant from where the user stands.
 fn as_typed(path: &str) -> Result<PathBuf> {
@@ -53,9 +56,10 @@ pub fn main() -> Result<ExitCode> {
     let mut options = Options::parsed();
     // For runs beside libtest targets, which refuse the flag.
     options.runner.fail_fast |= std::env::var_os("AC_CONFORMANCE_FAIL_FAST").is_some();
-    let Arguments { provider, report } = options.custom.clone();
-    let (remote, features) = (Remote::from_environment()?.map(Arc::new), selection::read_features()?);
-    let mut selection = Selection::new(&features, &mut options, remote.is_some())?;
+    let Arguments { places, provider, report } = options.custom.clone();
+    let remote = Remote::from_environment()?.map(Arc::new);
+    let features = selection::read_features()?;
+    let mut selection = Selection::new(&features, &mut options, &places, remote.is_some())?;
     if let Some(provider) = &provider {
         ensure!(provider.is_file(), "--provider names {}, which is no file", provider.display());
         selection.leave_out("own-build", "it is about the checkout's own build, not the given provider");
@@ -71,7 +75,8 @@ pub fn main() -> Result<ExitCode> {
     let report = report.unwrap_or_else(|| repository().join("target/conformance").join(kind_of_run));
     fs::create_dir_all(&report).with_context(|| format!("cannot make {}", report.display()))?;
     // Both are emptied now, so that a run that stops early leaves no older results.
-    let (page, junit) = (report.join("rules.md"), File::create(report.join("junit.xml"))?);
+    let page = report.join("rules.md");
+    let junit = File::create(report.join("junit.xml"))?;
     fs::write(&page, "The run did not finish.\n")?;
 
     let tools = install_tools(&mut selection)?;
@@ -94,9 +99,10 @@ pub fn main() -> Result<ExitCode> {
             tools,
             remote,
         });
-        let (results, passed) = World::within(suite.clone(), run_scenarios(&selection, options, junit)).await;
+        let rerun = rerun_command(provider.as_deref())?;
+        let results = World::within(suite.clone(), run_scenarios(&selection, options, junit, rerun)).await;
         let subject = provider.map_or("the checkout's provider".into(), |path| path.display().to_string());
-        fs::write(&page, results.page(&features, &subject))?;
+        fs::write(&page, page::page(&results, &features, &subject))?;
         if let Some(container) = container {
             container.remove().await?;
         }
@@ -108,8 +114,9 @@ pub fn main() -> Result<ExitCode> {
         );
         let complete = selection.report();
         let matches = suite.remote.as_deref().is_none_or(Remote::report);
-        println!("conformance: {}", results.totals());
-        Ok(if complete && matches && passed { ExitCode::SUCCESS } else { ExitCode::FAILURE })
+        let totals = results.totals();
+        println!("conformance: {totals}");
+        Ok(if complete && matches && totals.failed == 0 { ExitCode::SUCCESS } else { ExitCode::FAILURE })
     })
 }
 
@@ -143,39 +150,37 @@ fn gather_binaries(scratch: &Path, selection: &Selection, provider: Option<&Path
     Ok(folder)
 }
 
-/// Returns each scenario's result, and whether all went well.
-async fn run_scenarios(selection: &Selection, options: Options, junit: File) -> (Results, bool) {
-    let results = Rc::new(RefCell::new(Results::default()));
-    let recording = results.clone();
-    let output = writer::Basic::raw(std::io::stdout(), Coloring::Auto, Verbosity::ShowWorld)
-        .summarized()
-        .tee::<World, _>(writer::JUnit::for_tee(junit, Verbosity::ShowWorld))
-        .normalized();
-    let written = World::cucumber::<&str>()
+fn rerun_command(provider: Option<&Path>) -> Result<String> {
+    let Some(provider) = provider else { return Ok("cargo conformance".into()) };
+    Ok(format!("cargo conformance --provider {}", shlex::try_quote(&provider.to_string_lossy())?))
+}
+
+async fn run_scenarios(selection: &Selection, options: Options, junit: File, rerun: String) -> Results {
+    let mut results = Results::default();
+    // The console takes events as they come, so that a slow scenario holds up no other feature's line.
+    let console = writer::AssertNormalized::new(Console::new(&mut results, rerun));
+    World::cucumber::<&str>()
         .steps(steps::all())
         .with_parser(selection.parser())
-        .with_writer(output)
+        .with_writer(writer::Tee::new(console, writer::JUnit::new(junit, Verbosity::ShowWorld)))
         .fail_on_skipped()
         .max_concurrent_scenarios(SCENARIOS_AT_ONCE)
         .before(|feature, rule, scenario, world| {
             let tags = selection::tags_of(feature, rule, scenario);
             Box::pin(async move { world.follow_tags(tags).await.expect("setting the scenario up") })
         })
-        .after(move |feature, _, scenario, finished, world| {
-            let results = recording.clone();
-            Box::pin(async move {
-                let cleaned = match world.map(|world| (&*world.platform, world.expects_faults)) {
-                    Some((Platform::Remote(recorder), _)) => recorder.clean_up().await,
-                    Some((_, true)) => Err(anyhow::anyhow!("no command ran after a fault was set")),
-                    _ => Ok(()),
-                };
-                let passed = matches!(finished, ScenarioFinished::StepPassed) && cleaned.is_ok();
-                results.borrow_mut().record(feature, scenario, passed);
-                cleaned.expect("ending the scenario");
-            })
-        })
+        .after(|_, _, _, _, world| Box::pin(async move { end_scenario(world).await.expect("ending the scenario") }))
         .with_cli(options)
         .run(())
         .await;
-    (results.take(), !written.execution_has_failed())
+    results
+}
+
+async fn end_scenario(world: Option<&mut World>) -> Result<()> {
+    let Some(world) = world else { return Ok(()) };
+    if let Platform::Remote(recorder) = &*world.platform {
+        return recorder.clean_up().await;
+    }
+    ensure!(!world.expects_faults, "no command ran after a fault was set");
+    Ok(())
 }

@@ -7,6 +7,7 @@ use cucumber::feature::Ext as _;
 use cucumber::gherkin::{Feature, GherkinEnv, Rule, Scenario};
 use cucumber::tag::Ext as _;
 
+use super::place::Place;
 use super::variant::Variant;
 use crate::catalog::TYPES;
 use crate::suite::REALISTIC_PLATFORM;
@@ -38,6 +39,8 @@ pub fn read_features() -> Result<Vec<Feature>> {
         feature.tags.extend(path.iter().map(|part| part.to_string_lossy().trim_end_matches(".feature").to_owned()));
         features.push(feature);
     }
+    // The specification comes first, in the run and in its report.
+    features.sort_by_key(|feature| !feature.tags.iter().any(|tag| tag == "spec"));
     Ok(features)
 }
 
@@ -66,18 +69,21 @@ impl Selection {
     pub fn new<P: Args, R: Args, W: Args, C: Args>(
         features: &[Feature],
         options: &mut Opts<P, R, W, C>,
+        places: &[Place],
         remote: bool,
     ) -> Result<Self> {
-        let (names, tags) = (options.re_filter.take(), options.tags_filter.take());
-        let is_full_run = names.is_none() && tags.is_none() && !remote;
+        let names = options.re_filter.take();
+        let tags = options.tags_filter.take();
+        let is_full_run = names.is_none() && tags.is_none() && places.is_empty() && !remote;
         let features = features.iter().cloned().map(with_twins).collect();
         let mut selection = Self { features, is_full_run, left_out: vec![], excused_rules: vec![] };
         let malformed = selection.all_tags().flatten().find(|tag| waivers::is_malformed(tag));
         ensure!(malformed.is_none(), "@{} is no waiver with a reason", malformed.unwrap_or_default());
-        selection.retain(|_, scenario, own| {
+        selection.retain(|_, scenario, own, place| {
             let has = |wanted| own.iter().any(|tag| tag == wanted);
             names.as_ref().is_none_or(|names| names.is_match(&scenario.name))
                 && tags.as_ref().is_none_or(|tags| tags.eval(own))
+                && (places.is_empty() || places.iter().any(|wanted| wanted.contains(place)))
                 && (!remote || has("portable") && !has(REALISTIC_PLATFORM))
         });
         Ok(selection)
@@ -87,12 +93,15 @@ impl Selection {
         self.all_tags().next().is_none()
     }
 
-    fn retain(&mut self, mut keep: impl FnMut(&str, &Scenario, &[String]) -> bool) {
+    fn retain(&mut self, mut keep: impl FnMut(&str, &Scenario, &[String], &Place) -> bool) {
         for feature in &mut self.features {
-            for rule in &mut feature.rules {
+            for mut rule in std::mem::take(&mut feature.rules) {
                 let inherited = [&feature.tags[..], &rule.tags].concat();
-                rule.scenarios
-                    .retain(|scenario| keep(&rule.name, scenario, &[&inherited[..], &scenario.tags].concat()));
+                rule.scenarios.retain(|scenario| {
+                    let tags = [&inherited[..], &scenario.tags].concat();
+                    keep(&rule.name, scenario, &tags, &Place::of(feature, scenario))
+                });
+                feature.rules.push(rule);
             }
         }
     }
@@ -114,8 +123,9 @@ impl Selection {
     }
 
     pub fn leave_out(&mut self, tag: &str, why: &str) {
-        let (mut scenarios, mut rules) = (Vec::new(), Vec::new());
-        self.retain(|rule, scenario, tags| {
+        let mut scenarios = Vec::new();
+        let mut rules = Vec::new();
+        self.retain(|rule, scenario, tags, _| {
             let affected = tags.iter().any(|own| own == tag);
             if affected {
                 scenarios.push(format!("Left out: \"{}\", because {why}.", scenario.name));

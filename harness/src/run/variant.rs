@@ -4,7 +4,7 @@ use cucumber::gherkin::Scenario;
 
 use crate::suite::{OLDEST_ENGINE, REALISTIC_PLATFORM};
 
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy)]
 pub enum Variant {
     /// The current engine, or none, on the instant platform.
     Usual,
@@ -22,12 +22,6 @@ impl Variant {
             Self::OldestEngine => Some(("both-engines", OLDEST_ENGINE)),
             Self::RealisticPlatform => Some(("both-platforms", REALISTIC_PLATFORM)),
         }
-    }
-
-    pub fn of(scenario: &Scenario) -> Self {
-        let marks =
-            |variant: &Self| variant.tags().is_some_and(|(_, mark)| scenario.tags.iter().any(|tag| tag == mark));
-        Self::ALL.into_iter().find(marks).unwrap_or(Self::Usual)
     }
 
     pub fn is_asked_for_by(self, tags: &[String]) -> bool {
