@@ -6,8 +6,9 @@ use std::path::Path;
 use agentcloud_toolbox::Run;
 use agentcloud_toolbox::cargo::{self, PROVIDER};
 use anyhow::{Context, Result, ensure};
+use flate2::Compression;
 
-use crate::archive::{self, sha256};
+use crate::archive::{self, Files, sha256};
 use crate::binaries::PROGRAMS;
 use crate::package::{CHECKSUMS, LOCKFILE};
 use crate::platform::{self, LINUX_ARM64, LINUX_X64, Platform, RELEASED};
@@ -15,10 +16,12 @@ use crate::release::Release;
 use crate::{emulation, inspection};
 
 const LARGEST_BINARY: usize = 10_000_000;
-const LARGEST_TARBALL: usize = 30_000_000;
+/// What one platform may add to the tarball. A limit on the whole would pass whenever few platforms are built.
+const LARGEST_SHARE: usize = 8_500_000;
 
 pub fn run(release: &Release) -> Result<()> {
-    let (folder, version) = (release.folder()?, release.version.to_string());
+    let folder = release.folder()?;
+    let version = release.version.to_string();
     let platforms = release.platforms();
     let read =
         |name: &str| fs::read(folder.join(name)).with_context(|| format!("cannot read {name} in {}", folder.display()));
@@ -26,19 +29,14 @@ pub fn run(release: &Release) -> Result<()> {
         let (digest, name) = line.split_once("  ").context("SHA256SUMS is malformed")?;
         ensure!(sha256(&read(name)?) == digest, "{name} does not match SHA256SUMS");
     }
-    let tarball = read(&release.tarball_name())?;
-    let files = archive::unpack(&tarball)?;
+    let files = archive::unpack(&read(&release.tarball_name())?)?;
     let file = |path: String| files.get(Path::new(&path)).with_context(|| format!("the tarball lacks {path}"));
     let manifest: serde_json::Value = serde_json::from_slice(file("package/package.json".into())?)?;
     ensure!(platforms != RELEASED || manifest["private"].is_null(), "the package is private");
-    ensure!(
-        tarball.len() <= LARGEST_TARBALL,
-        "the tarball has {} bytes, and {LARGEST_TARBALL} are allowed",
-        tarball.len()
-    );
     let bundled_for = |platform: Platform, name: &str| file(format!("package/bin/{platform}/{name}"));
     for &platform in &platforms {
         let bundled = |name: &str| bundled_for(platform, name);
+        println!("{:>6.1} MB  of the tarball is for {platform}", checked_share(&files, platform)? as f64 / 1e6);
         for name in PROGRAMS {
             let binary = bundled(name)?;
             let facts = inspection::check_identity(binary, platform, &version)
@@ -69,4 +67,30 @@ pub fn run(release: &Release) -> Result<()> {
     }
     println!("{} has passed the gate, for {}.", release.tarball_name(), platform::names(&platforms));
     Ok(())
+}
+
+/// The compressed size of the platform's files, if that is within the limit.
+fn checked_share(package: &Files, platform: Platform) -> Result<usize> {
+    let mut own = package.clone();
+    own.retain(|path, _| path.starts_with(format!("package/bin/{platform}")));
+    let share = archive::pack(&own, "", Compression::best())?.len();
+    ensure!(share <= LARGEST_SHARE, "{platform} takes {share} bytes of the tarball, and {LARGEST_SHARE} are allowed");
+    Ok(share)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn each_platform_is_held_to_the_limit_by_its_own_compressed_size() {
+        let incompressible = std::iter::repeat_with(|| fastrand::u8(..)).take(LARGEST_SHARE).collect();
+        let package = Files::from([
+            ("package/bin/linux-x64/program".into(), incompressible),
+            ("package/bin/linux-arm64/program".into(), vec![0; LARGEST_SHARE + 1]),
+        ]);
+        assert!(checked_share(&package, LINUX_ARM64).unwrap() < 100_000);
+        let error = checked_share(&package, LINUX_X64).unwrap_err().to_string();
+        assert!(error.starts_with("linux-x64 takes 85") && error.ends_with("and 8500000 are allowed"), "{error}");
+    }
 }
