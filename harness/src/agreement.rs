@@ -10,7 +10,7 @@ use anyhow::{Context, Result, ensure};
 use heck::ToSnakeCase;
 
 const WRITE_ONLY: [&str; 3] = ["value", "botToken", "signingSecret"];
-/// Left out, these are cleared. Any other input that is left out stands as the platform has it.
+/// These inputs are cleared when the program omits them. Any other omitted input keeps the platform's value.
 const CLEARED: [&str; 11] = [
     "resourceType",
     "dockerfilePath",
@@ -42,7 +42,7 @@ fn plain(value: &Json) -> Json {
     }
 }
 
-/// As a platform that respells would store it.
+/// The value as a platform that normalises text would store it.
 fn tidy(value: &Json) -> Json {
     value.as_str().map_or_else(|| value.clone(), |text| Some(text.trim()).filter(|text| !text.is_empty()).into())
 }
@@ -52,7 +52,7 @@ fn inputs_on_platform(resource: &Resource) -> impl Iterator<Item = &'static Stri
     inputs.filter(|property| !["projectId", "triggers"].contains(&property.as_str()))
 }
 
-/// Deployments are history, which stays.
+/// Deployments are never deleted, so they are left out.
 pub fn each_object_is_held_once(state: &[Resource], objects: &[Located]) -> Result<()> {
     for found in objects.iter().filter(|found| is_managed(found) && found.collection != "service-deployments") {
         let holders = state.iter().filter(|resource| resource.live_id() == found.id()).count();

@@ -12,7 +12,7 @@ use crate::platform::remote::Remote;
 use crate::program::SECRET_MARK;
 use crate::{openapi, text};
 
-/// Text that must never show.
+/// The secrets and credentials that must never appear in output or in plain state.
 pub struct Secrets(BTreeSet<String>);
 
 impl Secrets {

@@ -1,4 +1,4 @@
-//! Holds requests and replies against `schema/openapi.yaml`.
+//! Validates requests and replies against `schema/openapi.yaml`.
 
 use std::collections::HashMap;
 use std::sync::{Arc, LazyLock, Mutex};
@@ -81,7 +81,7 @@ fn query_violations(operation: &Json, query: &str) -> Vec<(String, String)> {
 }
 
 pub fn differences(exchange: &Exchange) -> Vec<Difference> {
-    // A wrong or missing prefix is the scenario's doing. What follows it still has to fit.
+    // Some scenarios misspell the path's prefix on purpose. The rest of the path still has to be valid.
     let path = &exchange.path[exchange.path.find("/v1/").unwrap_or(0)..];
     let matches = |template: &str| {
         template.split('/').count() == path.split('/').count()

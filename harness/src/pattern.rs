@@ -17,7 +17,7 @@ pub fn is_secret(value: &Json) -> bool {
     value[SIGNATURE] == SECRET
 }
 
-/// Rebuilds a value, letting `change` stand in for any part.
+/// Copies a value, and replaces each part for which `change` returns something.
 pub fn rewrite(value: &Json, change: &mut dyn FnMut(&Json) -> Option<Json>) -> Json {
     change(value).unwrap_or_else(|| match value {
         Json::Array(items) => items.iter().map(|item| rewrite(item, change)).collect(),

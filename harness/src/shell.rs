@@ -9,14 +9,14 @@ use anyhow::{Context, Result, ensure};
 
 use crate::Variables;
 
-/// Only ends a hang. Nothing is expected to come near it.
+/// The time limit of a command. It only ends a hang, and no scenario should come near it.
 const GIVE_UP: Duration = Duration::from_secs(600);
 
-/// `$0` is the folder of records, `$1` the working folder, and `$2` the line.
+/// Runs the command line `$2` in the folder `$1`, and saves its process ID, output and status in the folder `$0`.
 const RECORDED: &str = r#"cd "$1" && sh -c 'echo $$ >"$0/pid"; eval "$1"' "$0" "$2" >"$0/stdout" 2>"$0/stderr" </dev/null; echo $? >"$0/ending"; mv "$0/ending" "$0/status""#;
 
 pub struct Shell {
-    /// Where the records of each command go.
+    /// Each command's process ID, output and exit status are saved below this folder.
     pub folder: PathBuf,
     /// The container runs each script whose path is written here. With none, commands run on the host.
     pub queue: Option<File>,
@@ -58,7 +58,7 @@ impl Shell {
         Ok(Running { line: line.to_owned(), started: Instant::now(), records })
     }
 
-    /// Signals the process whose ID is in the file, from where that ID is valid.
+    /// Signals the process whose ID is in the file. `kill` runs in the container, which has process IDs of its own.
     pub async fn signal(&self, name: &str, pid_file: &Path) -> Result<()> {
         let pid: u32 = fs::read_to_string(pid_file)?.trim().parse()?;
         let finished = self.start(Path::new("/"), &Variables::new(), &format!("kill -{name} {pid}"))?.finish().await?;

@@ -1,4 +1,4 @@
-//! Holds each write that a command sent against the steps that Pulumi showed for it.
+//! Compares each write that a command sent with the steps that Pulumi showed for it.
 //!
 //! It is an invariant of every scenario and of the model: a step writes only what its Diff showed, with the program's
 //! values, and nothing that someone else made is changed or deleted.
@@ -74,7 +74,7 @@ fn is_same(declared: &Json, sent: &Json) -> bool {
     is_reference || declared == sent || (!declared.is_string() && fits(declared, sent) && fits(sent, declared))
 }
 
-/// One command, and what its writes are held against.
+/// One command, and what its writes are compared with.
 pub struct Command<'a> {
     pub steps: &'a [ShownStep],
     pub requests: &'a [Exchange],
@@ -156,7 +156,7 @@ impl Command<'_> {
             || (is_taken_back && self.steps(Action::Create, collection).any(|step| step.has_values(body)))
     }
 
-    /// A grant is its value, whatever its ID. One that this command has just made wrongly may go too.
+    /// A grant is identified by its fields, not its ID. The command may also revoke a wrong grant that it just made.
     fn shows_revoking(&self, collection: &str, id: &str, earlier: &[Exchange]) -> bool {
         let has_same_value = |step: &ShownStep| {
             let inputs = members(&step.kind.schema()["inputProperties"]).filter(|(name, _)| *name != "projectId");

@@ -60,15 +60,15 @@ pub struct World {
     pub state: Vec<Resource>,
     pub last: Outcome,
     pub running: Option<Running>,
-    /// A configured provider that serves every call, where a scenario asks for one.
+    /// A provider process that stays up between commands, in scenarios that ask for one.
     pub resident: Option<Arc<Plugin>>,
     pub secrets: Secrets,
     /// IDs of the objects that the stack made or held.
     pub made: BTreeSet<String>,
-    /// IDs of the objects that a step has made as someone else, and that the stack has not imported.
+    /// IDs of the objects that the scenario made outside Pulumi, and that the stack has not imported.
     pub strangers: BTreeSet<String>,
     pub transcript: String,
-    /// A step has set a fault, which has to strike in the next command.
+    /// A step has injected a fault, and the next command has to trigger it.
     pub expects_faults: bool,
 }
 
@@ -232,7 +232,7 @@ impl World {
         Ok(())
     }
 
-    /// What the stack holds counts as made by it, imported or not.
+    /// Counts every object in state as made by the stack, even an imported one.
     pub fn note_held_objects(&mut self) {
         self.made.extend(self.state.iter().filter(|resource| !resource.kind.is_history()).map(Resource::live_id));
     }
@@ -258,7 +258,7 @@ impl World {
         let backend = self.backend_files()?;
         self.state = cli::resources(&cli::deployment(&backend)?);
         let outcome = self.conclude(&line, outcome).await?;
-        // The infra command keeps Pulumi's events to itself. `infra_truth.rs` holds its plans against its writes.
+        // The infra command keeps Pulumi's events to itself. `infra_truth.rs` compares its plans with its writes.
         let shown = line.contains("--event-log").then(|| cli::shown_steps(&events, &self.program));
         self.check_writes(&outcome, shown.as_deref())?;
         self.secrets.ensure_none_in("Pulumi's events", &events)?;
@@ -378,7 +378,7 @@ impl World {
         };
         outcome.requests = self.platform.take_requests().await?;
         let status = outcome.failure.as_deref().unwrap_or("success");
-        // Enough to explain a failure, where a sweep would print thousands of commands.
+        // Keep only the end: it explains a failure, and some scenarios run thousands of commands.
         self.transcript.drain(..self.transcript.floor_char_boundary(self.transcript.len().saturating_sub(6000)));
         self.transcript += &format!("\n$ {title}  [{status}]\n{}\n", outcome.text.trim_end());
         for request in &outcome.requests {

@@ -1,4 +1,4 @@
-//! The limit: the requests that a change cannot do without, sent with no engine and no provider.
+//! The lower bound: the requests that a change cannot do without, sent with no engine and no provider.
 
 use std::collections::HashMap;
 use std::sync::LazyLock;
@@ -74,7 +74,7 @@ impl<'a> Bare<'a> {
             body["role_id"] = self.ids[role].as_str().into();
         }
         let made = match body.as_object_mut().and_then(|body| body.remove("key")) {
-            // Nothing but a look keeps a PUT from overwriting someone's secret.
+            // A secret needs a read first, since a PUT would overwrite someone else's.
             Some(Value::String(key)) => {
                 let route = format!("secrets/{key}");
                 send(self.api, Method::GET, &route, &Value::Null).await?;

@@ -1,4 +1,4 @@
-//! Holds our `.proto` files against the descriptors that Pulumi publishes.
+//! Compares our `.proto` files with the descriptors that Pulumi publishes.
 
 use std::collections::BTreeSet;
 

@@ -1,6 +1,7 @@
 //! A model of Pulumi's engine: it makes the calls that a command leads to, and keeps state as the engine does.
 //!
-//! `features/suite/engine-model.feature` holds it against the real CLI. Other behaviour of the engine is tested through the CLI.
+//! `features/suite/engine-model.feature` checks it against the real CLI. All else that the engine does is tested
+//! through the CLI.
 
 use std::cell::RefCell;
 
@@ -35,7 +36,7 @@ impl<'a> Driver<'a> {
     }
 
     async fn delete_where(&mut self, preview: bool, unwanted: impl Fn(&Resource) -> bool) -> Result<(), Status> {
-        // Others depend on images and roles, so those go last.
+        // Other resources depend on images and roles, so those are deleted last.
         for last in [false, true] {
             let is_due = |resource: &Resource| {
                 unwanted(resource) && matches!(resource.kind.name, "Image" | "ProjectRole") == last
@@ -87,7 +88,7 @@ impl<'a> Driver<'a> {
     }
 
     /// Runs `preview`, `up`, `refresh`, `import` and `destroy`, joined by ` and `, in this one process.
-    /// Each is a run of its own, except that a refresh belongs to the next one, as with `--refresh`.
+    /// Each counts as a separate Pulumi run, except that a refresh joins the next command, as with `--refresh`.
     pub async fn run(&mut self, commands: &str, program: &Program) -> Result<(), Status> {
         let before = self.state.clone();
         let (mut result, mut previous) = (Ok(()), "");

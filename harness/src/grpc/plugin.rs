@@ -38,7 +38,7 @@ pub struct Plugin {
     pub port: String,
     channel: Channel,
     log: Log,
-    /// One for each run. They stay, so that no two runs have the same address.
+    /// The engine's log server of each run. They keep listening, so that no two runs get the same address.
     engines: Mutex<JoinSet<()>>,
 }
 
@@ -69,7 +69,7 @@ impl Plugin {
         Ok(Self { process, port, channel, log, engines: engines.into() })
     }
 
-    /// Greets the provider as a new run of the current engine does.
+    /// Makes the calls with which the current engine starts a run.
     pub async fn begin_run(&self) -> Result<(), Status> {
         self.greet(true).await
     }

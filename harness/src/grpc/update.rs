@@ -31,7 +31,7 @@ pub struct Update<'a> {
     plugin: &'a Plugin,
     preview: bool,
     state: RefCell<&'a mut Vec<Resource>>,
-    /// Those that this run has deleted ahead of what they depend on.
+    /// The resources that this run has deleted early, because something that they depend on is being replaced.
     deleted_early: RefCell<HashSet<String>>,
     journal: &'a RefCell<Journal>,
 }
@@ -40,7 +40,7 @@ fn partial_state(status: &Status) -> Option<ErrorResourceInitFailed> {
     ErrorResourceInitFailed::decode(&*rpc::Status::decode(status.details()).ok()?.details.first()?.value).ok()
 }
 
-/// The resource as far as the program says it, with no ID and no values.
+/// The resource as the program declares it, before it has an ID or any values.
 fn blank(declared: &Declaration) -> Resource {
     let sources = |(property, value): (&String, &Json)| (property.clone(), dependencies(value));
     Resource {
@@ -212,7 +212,7 @@ impl<'a> Update<'a> {
         written.map(drop).map_err(|status| self.as_the_user_sees(status))
     }
 
-    /// The engine asks each dependent, with no Check, whether it would be replaced if it knew nothing of those values.
+    /// The engine calls Diff, with no Check, to ask whether each dependent is replaced when those values are unknown.
     async fn delete_with_dependents(&self, root: Resource) -> Result<(), Status> {
         let (mut going, mut next) = (vec![root], 0);
         while let Some(source) = going.get(next).map(|resource| resource.name.clone()) {

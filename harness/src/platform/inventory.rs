@@ -14,7 +14,7 @@ pub struct Made {
     collection: String,
     /// Only a rule has one.
     role: Option<String>,
-    /// Its ID, or else the fields that tell it from the others.
+    /// Its ID or, if the reply had none, the fields that identify it.
     identity: Object,
 }
 
@@ -68,7 +68,7 @@ impl Inventory {
         Ok(json!({&self.project: collections}))
     }
 
-    /// Deletes these and nothing else, each to its end. Images go last, as others use them.
+    /// Deletes these and nothing else, and waits until each is gone. Images go last, as others use them.
     pub async fn delete(&self, mut made: Vec<Made>) -> Result<()> {
         made.reverse();
         made.sort_by_key(|made| made.collection == "images");

@@ -21,7 +21,7 @@ pub async fn serve(upstream: SocketAddr) -> Result<SocketAddr> {
     Ok(address)
 }
 
-/// Judges a connection by its first request.
+/// Accepts or refuses a connection by its first request.
 async fn relay(mut client: BufReader<TcpStream>, upstream: SocketAddr) -> std::io::Result<()> {
     let mut head = String::new();
     while client.read_line(&mut head).await? > "\r\n".len() {}

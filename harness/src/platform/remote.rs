@@ -22,7 +22,7 @@ use crate::{Json, Variables};
 const CREDENTIALS: [&str; 5] =
     ["AC_BOOTSTRAP_TOKEN", "AC_TOKEN", "AC_TOKEN_FILE", "AC_SESSION_COOKIE", "AC_SESSION_FILE"];
 
-/// What the environment says about the API to meet, and what the run found.
+/// The real API's settings, from the environment, and the differences from `openapi.yaml` that the run found.
 pub struct Remote {
     url: String,
     pub project: String,
@@ -53,7 +53,7 @@ impl Remote {
         }))
     }
 
-    /// Those that the provider needs. The map is copied to the scenario's folder, which the container can see.
+    /// The provider's environment variables. The map is copied to the scenario's folder, which the container can see.
     pub fn variables(&self, folder: &Path) -> Result<Variables> {
         let mut variables = self.credentials.clone();
         if let Some((file, _)) = &self.map {
@@ -152,7 +152,7 @@ async fn forward(
     let Ok((status, mut headers, reply)) = reply.await else {
         return (StatusCode::BAD_GATEWAY, HeaderMap::new(), Bytes::new());
     };
-    // The others, such as Retry-After and the request's ID, are the provider's to read.
+    // All other headers, such as Retry-After and the request's ID, are passed on to the provider.
     for of_that_connection in [header::CONNECTION, header::CONTENT_LENGTH, header::TRANSFER_ENCODING] {
         headers.remove(of_that_connection);
     }

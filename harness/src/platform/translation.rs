@@ -14,7 +14,7 @@ pub struct Translation {
     assumed: ApiMap,
 }
 
-/// Two maps give theirs in the same order. A parent comes before a list that is inside it, which has the same route.
+/// Every map lists its routes in the same order. A parent comes before an embedded list, which shares its route.
 fn operations(map: &ApiMap) -> Vec<(&Endpoint, Verb)> {
     let actions = &map.actions;
     let mut operations =
@@ -64,7 +64,7 @@ impl Translation {
         Ok(Self { theirs, assumed: ApiMap::with_overrides("")? })
     }
 
-    /// What is not where the map says stays as it came, and so shows as a difference.
+    /// A field that is not where the map says is left untranslated, and so is reported as a difference.
     pub fn apply(&self, exchange: &mut Exchange, project: &str) {
         let pairs = operations(&self.theirs).into_iter().zip(operations(&self.assumed));
         let fitting = pairs.filter_map(|((theirs, verb), (assumed, _))| {
@@ -142,7 +142,7 @@ impl Translation {
 mod tests {
     use super::*;
 
-    /// The live run deletes what a scenario made, and knows that only from these.
+    /// The live run learns what a scenario made, and so what to delete, only from the translated requests.
     #[test]
     fn a_create_in_another_layout_becomes_the_assumed_one() {
         let map = ApiMap::with_overrides(include_str!("../../fixtures/maps/nested.toml")).unwrap();

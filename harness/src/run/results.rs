@@ -6,7 +6,7 @@ use std::path::PathBuf;
 
 use cucumber::gherkin::{Feature, Scenario};
 
-/// The line alone is not enough: a twin shares it, and generated rows of examples may run into the next scenario.
+/// The line alone is not unique: copies of a scenario share it, and generated example rows have made-up lines.
 #[derive(Clone, PartialEq, Eq, Hash)]
 pub struct ScenarioId {
     file: Option<PathBuf>,

@@ -15,7 +15,7 @@ pub enum Variant {
 impl Variant {
     pub const ALL: [Self; 3] = [Self::Usual, Self::OldestEngine, Self::RealisticPlatform];
 
-    /// The tag that asks for a twin, and the tag that the twin gets.
+    /// The tag that asks for a copy of the scenario, and the tag that the copy gets.
     fn tags(self) -> Option<(&'static str, &'static str)> {
         match self {
             Self::Usual => None,

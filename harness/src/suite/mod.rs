@@ -14,7 +14,7 @@ use crate::cli::NewStacks;
 use crate::platform::remote::Remote;
 use crate::shell::Shell;
 
-/// The tag of a twin that runs on the fake's realistic profile.
+/// The tag of the copy of a scenario that runs on the fake's realistic profile.
 pub const REALISTIC_PLATFORM: &str = "realistic-platform";
 
 pub struct Suite {

@@ -56,7 +56,7 @@ impl Packer {
         command.args(["--plugin-download-url", DOWNLOAD_URL, "--out"]).arg(&out);
         command.args(["--publisher", "Test Publisher", "--repository", "https://source.agentcloud.test/provider"]);
         command.args(self.has_wheel.then_some("--wheel"));
-        // A release of its own would cost another build.
+        // This release also carries the packaged map, since a separate one would cost another build.
         if version == NEXT {
             command.arg("--api-map").arg(repository().join("harness/fixtures/maps/packaged.toml"));
         }

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use agentcloud_toolbox::{cargo, conda, go, node, pulumi, require};
 use anyhow::{Context, Result};
 
-/// The tag of a twin that runs on the oldest supported engine.
+/// The tag of the copy of a scenario that runs on the oldest supported engine.
 pub const OLDEST_ENGINE: &str = "oldest-engine";
 
 /// In CI nothing may be left out or run outside a container.

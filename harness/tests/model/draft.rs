@@ -11,7 +11,7 @@ use serde_json::json;
 
 use crate::sequences::{Edit, Spelling};
 
-/// Enough machines that a refresh lists them, and that their creates share a look.
+/// Enough machines that a refresh lists them, and that their creates share one name lookup.
 pub const MACHINES: usize = 8;
 /// A database whose inputs never change, though the service that it is named after is replaced.
 pub const STORE: &str = "store";

@@ -42,7 +42,7 @@ impl Outsiders {
         for declared in program.resources().filter(|declared| ["db", "role"].contains(&declared.name)) {
             let (collection, name) = (declared.kind.collection, &declared.properties["name"]);
             if name.is_string() && !objects.iter().any(|it| it.collection == collection && it.object["name"] == *name) {
-                // Reads show it at once. One that they do not show yet is in the window that docs/limits.md states.
+                // Make it visible to reads at once. An object that reads do not show yet is a documented limit.
                 let id = format!("theirs_{:016x}", fastrand::u64(..));
                 let object = json!({"id": id, "name": name, "status": "ready"});
                 platform.control(Method::PUT, &format!("objects/{PROJECT}/{collection}"), object).await?;
@@ -62,7 +62,7 @@ impl Outsiders {
         Ok(())
     }
 
-    /// The platform's objects as far as the stack can answer for them: without those of others, and without the hand
+    /// The platform's objects that the stack is responsible for: without other people's, and without the hand
     /// edits that it has not seen. The harness's check of each write is what shows that those edits survive.
     pub async fn objects_of_the_stack(&self, platform: &Platform, state: &[Resource]) -> Result<Vec<Located>> {
         let mut objects = platform.objects().await?;

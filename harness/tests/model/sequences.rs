@@ -50,7 +50,7 @@ const EDITS: &[(&str, &str)] = &[
     ("m7.size", "[large, medium]"),
 ];
 
-/// Each is on in about half of the sequences. At the model's scale the provider allows reads a lag of 100 ms.
+/// Each quirk is on in about half of the sequences. At this time scale, reads may lag by 100 ms.
 const TRAITS: [&str; 14] = [
     "{build_ms: 30}",
     "{provision_ms: 20}",
@@ -81,7 +81,7 @@ const FAULTS: &[&str] = &[
     "{cut: true}",
 ];
 
-/// No retry gets past these.
+/// Faults that the provider's retries cannot overcome.
 const FAULTS_OF_WRITES: &[&str] = &[
     "{status: 403}",
     "{status: 500, after_write: true}",
@@ -90,7 +90,7 @@ const FAULTS_OF_WRITES: &[&str] = &[
     "{status: 503, forever: true}",
 ];
 
-/// Every request fails, once another fault has struck.
+/// Every request fails, once another fault has been triggered.
 const OUTAGE: &str = "{status: 403, forever: true, after: {injected: true}}";
 
 /// Nothing depends on these.
@@ -121,13 +121,13 @@ pub enum Edit {
 /// What goes wrong in one command.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Cause {
-    /// A fault, and how many requests it spares.
+    /// A fault, and how many requests succeed before it.
     AtRequest(&'static str, u8),
-    /// A fault, and how many writes it spares.
+    /// A fault, and how many writes succeed before it.
     AtWrite(&'static str, u8),
-    /// The API carries out a write after so many, and then goes away.
+    /// After this many writes, the API carries out one more and then goes down.
     OutageAfterWrite(u8),
-    /// The API goes away at a write, which it does not carry out.
+    /// The API goes down at a write, which it does not carry out.
     OutageAtWrite(u8),
     /// All work that this setting names fails.
     WorkFails(&'static [&'static str]),
@@ -188,7 +188,7 @@ pub struct Setback {
 
 #[derive(Clone, Debug)]
 pub enum Action {
-    /// Edits, and updates until one succeeds. Each of the first few meets a setback.
+    /// Edits, and updates until one succeeds. Something goes wrong in each of the first few.
     Change(Vec<Edit>, Vec<Setback>),
     ChangeOutside(Index),
     /// Someone edits agents, machines and services by hand, and no refresh follows.
@@ -197,7 +197,7 @@ pub enum Action {
     /// Commands, which are repeated if they fail.
     Run(&'static str, Cause),
     /// All machines have to be made anew, and someone else has the name of one. Then a fault, the method that it
-    /// strikes, and how many such requests for machines it spares.
+    /// applies to, and how many such requests for machines succeed before it.
     RunWithNameTaken(Index, &'static str, &'static str, u8),
 }
 
@@ -240,7 +240,7 @@ fn setback() -> impl Strategy<Value = Setback> {
     (cause, then, refresh()).prop_map(|(cause, then, refresh)| Setback { cause, then, refresh })
 }
 
-/// The API goes away at the create of a renamed database or role, and someone else then makes one of that name.
+/// The API goes down at the create of a renamed database or role, and someone else then makes one of that name.
 fn contested_rename() -> impl Strategy<Value = Action> {
     (select(&["db.name", "role.name"][..]), select(&["contested1", "contested2"][..]), refresh()).prop_map(
         |(path, name, refresh)| {

@@ -38,7 +38,7 @@ struct Stack<'a> {
     store_id: Option<String>,
     outsiders: Outsiders,
     tally: Tally,
-    /// What happened since all was last in agreement.
+    /// What happened since the program, the state and the platform last agreed.
     story: String,
 }
 
@@ -140,7 +140,7 @@ impl<'a> Stack<'a> {
             Action::RunWithNameTaken(machine, fault, method, at) => {
                 let mut fault = yaml(fault);
                 (fault["method"], fault["path"], fault["skip"]) = ((*method).into(), "/machines".into(), (*at).into());
-                // The first four creates look for themselves.
+                // The first four creates each look up their own name.
                 self.run_with_name_taken(&format!("m{}", 4 + machine.index(MACHINES - 4)), fault).await
             }
         }
@@ -193,7 +193,7 @@ impl<'a> Stack<'a> {
             self.platform.control(Method::DELETE, &machine.control_path(), Json::Null).await?;
         }
         self.succeed("refresh").await?;
-        // Reads show it at once. One that they do not show yet is in the window that docs/limits.md states.
+        // Make it visible to reads at once. An object that reads do not show yet is a documented limit.
         let (machines, theirs) = (format!("objects/{PROJECT}/machines"), "mach_7e7e7e7e7e7e7e7e");
         self.platform.control(Method::PUT, &machines, json!({"id": theirs, "name": name})).await?;
         self.platform.add_fault(fault).await?;
@@ -274,7 +274,7 @@ impl<'a> Stack<'a> {
         }
         self.outsiders.strangers.retain(|id| objects.iter().any(|found| found.id() == id));
         self.outsiders.retained.retain(|id| !is_held(id));
-        // A rule or a binding is only a value, so a later create adopts it.
+        // Equal rules or bindings are interchangeable, so a later create adopts it.
         let is_grant = |it: &&Resource| matches!(it.kind.collection, "rules" | "role-bindings");
         self.state.iter().filter(is_grant).for_each(|it| _ = self.outsiders.strangers.remove(&it.live_id()));
         Ok(())

@@ -1,4 +1,4 @@
-//! Counts what the sequences met, so that a run whose faults never struck fails.
+//! Counts what the sequences met, so that a run fails if some kind of trouble never occurred.
 
 use std::collections::BTreeMap;
 
@@ -17,7 +17,7 @@ pub enum Met {
     FailedThenRefreshed,
     FailedInMidReplacement,
     Imported,
-    /// A name was taken, a fault struck, and some create relied on a shared look.
+    /// A name was taken, a fault occurred, and some create relied on a shared name lookup.
     ContestedLook,
     TookBack,
     /// A create's outcome was unknown, and state recorded nothing.
