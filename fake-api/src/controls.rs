@@ -54,7 +54,8 @@ async fn create(
     Path((project, collection)): Path<(String, String)>,
     body: Bytes,
 ) -> Result<Json<Object>> {
-    let (kind, mut fields) = (kind(&collection)?, parse::<Object>(&body)?);
+    let kind = kind(&collection)?;
+    let mut fields = parse::<Object>(&body)?;
     let mut platform = platform.lock();
     let settings = platform.settings.for_outsiders();
     let store = platform.projects.get(&project)?;
@@ -82,7 +83,8 @@ async fn restore(
     Path((project, collection)): Path<(String, String)>,
     body: Bytes,
 ) -> Result<Json<Object>> {
-    let (kind, mut fields) = (kind(&collection)?, parse::<Object>(&body)?);
+    let kind = kind(&collection)?;
+    let mut fields = parse::<Object>(&body)?;
     // It follows from the deployments.
     fields.remove("running_version_id");
     let mut platform = platform.lock();

@@ -81,7 +81,8 @@ async fn main() -> anyhow::Result<ExitCode> {
             file_backend(temporary.insert(folder).path())?
         }
     });
-    let (mut interrupt, mut terminate) = (signal(SignalKind::interrupt())?, signal(SignalKind::terminate())?);
+    let mut interrupt = signal(SignalKind::interrupt())?;
+    let mut terminate = signal(SignalKind::terminate())?;
     let options =
         Options { port, projects, token, bootstrap_token, session_cookie, backend_url, latency_ms, profile, dialect };
     let fake = match state {

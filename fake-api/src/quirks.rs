@@ -156,7 +156,8 @@ impl Quirk {
             return self.bend_object(whole, kind, store, exchange.method != "GET");
         };
         items.iter_mut().filter_map(Value::as_object_mut).for_each(|item| self.bend_object(item, kind, store, false));
-        let (count, has_more) = (items.len(), whole.get("next_cursor").is_some_and(|cursor| !cursor.is_null()));
+        let count = items.len();
+        let has_more = whole.get("next_cursor").is_some_and(|cursor| !cursor.is_null());
         match self {
             Self::RenamesCursor => rename(whole, "next_cursor", "nextCursor"),
             Self::HidesCursor | Self::PagesInSilence => {

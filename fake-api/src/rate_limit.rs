@@ -17,7 +17,8 @@ impl Bucket {
     /// Takes a token, or gives the headers of the refusal.
     pub fn take(&mut self, settings: &Settings) -> Result<(), HeaderMap> {
         let Some(rate) = settings.rate_limit else { return Ok(()) };
-        let (now, burst) = (Instant::now(), rate.max(1.0));
+        let now = Instant::now();
+        let burst = rate.max(1.0);
         let regained = self.counted.replace(now).map_or(0.0, |then| (now - then).as_secs_f64() * rate);
         self.spent = (self.spent.min(burst) - regained).max(0.0);
         let lacking = self.spent + 1.0 - burst;

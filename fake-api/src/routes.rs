@@ -100,7 +100,8 @@ fn on_collection(
             (StatusCode::OK, objects::create(store, settings, kind, body)?)
         }
         ("PUT" | "PATCH", [id]) => {
-            let (body, position) = (call.object()?, store.find(kind.collection, id)?.position);
+            let body = call.object()?;
+            let position = store.find(kind.collection, id)?.position;
             objects::update(store, settings, position, body)?;
             (StatusCode::OK, position)
         }

@@ -30,7 +30,8 @@ fn assumed_routes() -> impl Iterator<Item = (&'static str, &'static str)> {
 
 /// If `path` fits the route `from`, with or without an object's ID at its end: the same in `to`, and whether it has one.
 fn reroute(path: &str, from: &str, to: &str) -> Option<(String, bool)> {
-    let (mut parts, mut rerouted) = (path.split('/'), to.to_owned());
+    let mut parts = path.split('/');
+    let mut rerouted = to.to_owned();
     for wanted in from.split('/') {
         match parts.next()? {
             id if wanted == "*" => rerouted = rerouted.replace('*', id),

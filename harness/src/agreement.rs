@@ -66,7 +66,8 @@ pub fn state_says_what_the_platform_has(state: &[Resource], objects: &[Located])
     for resource in state {
         let object = find(objects, &resource.live_id())?;
         for property in inputs_on_platform(resource) {
-            let (live, held) = (&object[property.to_snake_case()], plain(&resource.outputs[property]));
+            let live = &object[property.to_snake_case()];
+            let held = plain(&resource.outputs[property]);
             ensure!(*live == held, "{}.{property} is {live} on the platform and {held} in state", resource.name);
             let is_hidden = held != resource.outputs[property] || held.is_null();
             ensure!(is_hidden || !WRITE_ONLY.contains(&property.as_str()), "{property} is plain");
@@ -90,12 +91,13 @@ fn resolve(value: &Json, state: &[Resource], objects: &[Located]) -> Result<Json
 }
 
 pub fn has_its_inputs(resource: &Resource, program: &Program, state: &[Resource], objects: &[Located]) -> Result<()> {
-    let (name, object) = (&resource.name, find(objects, &resource.live_id())?);
+    let name = &resource.name;
+    let object = find(objects, &resource.live_id())?;
     let ignored = items(&program.0[name]["options"]["ignoreChanges"]);
     for property in inputs_on_platform(resource).filter(|property| !ignored.contains(&property.as_str().into())) {
         let wanted = resolve(&program.0[name][resource.kind.name][property], state, objects)?;
-        let (live, stands) =
-            (&object[property.to_snake_case()], wanted.is_null() && !CLEARED.contains(&property.as_str()));
+        let live = &object[property.to_snake_case()];
+        let stands = wanted.is_null() && !CLEARED.contains(&property.as_str());
         ensure!(stands || tidy(live) == tidy(&wanted), "{name}.{property} is {live}, not {wanted}");
     }
     Ok(())
@@ -104,7 +106,8 @@ pub fn has_its_inputs(resource: &Resource, program: &Program, state: &[Resource]
 pub fn the_platform_runs_the_program(program: &Program, state: &[Resource], objects: &[Located]) -> Result<()> {
     ensure!(program.resources().count() == state.len(), "state and program hold different resources");
     for resource in state {
-        let (name, object) = (&resource.name, find(objects, &resource.live_id())?);
+        let name = &resource.name;
+        let object = find(objects, &resource.live_id())?;
         has_its_inputs(resource, program, state, objects)?;
         let ignores = !program.0[name]["options"]["ignoreChanges"].is_null();
         let is_finished = resource.outputs["__unfinished"].is_null();

@@ -92,7 +92,8 @@ fn kind_and_name(resource: &Json) -> Option<(&'static ResourceType, String)> {
 pub fn steps(event_log: &str) -> Vec<Step> {
     let mut steps: Vec<Step> = Vec::new();
     for event in event_log.lines().filter_map(|line| serde_json::from_str::<Json>(line).ok()) {
-        let (before, after) = (&event["resourcePreEvent"]["metadata"], &event["resOutputsEvent"]["metadata"]);
+        let before = &event["resourcePreEvent"]["metadata"];
+        let after = &event["resOutputsEvent"]["metadata"];
         let Some((_, name)) = kind_and_name(before).or_else(|| kind_and_name(after)) else { continue };
         let index = steps.iter().position(|step| step.name == name).unwrap_or_else(|| {
             steps.push(Step { name, operation: "same".into(), ..Step::default() });
@@ -161,7 +162,9 @@ pub fn deployment(backend: &BTreeMap<PathBuf, Vec<u8>>) -> Result<Json> {
 pub fn resources(deployment: &Json) -> Vec<Resource> {
     let resource = |found: &Json| {
         let (kind, name) = kind_and_name(found)?;
-        let (id, inputs, outputs) = (text(&found["id"]).to_owned(), found["inputs"].clone(), found["outputs"].clone());
+        let id = text(&found["id"]).to_owned();
+        let inputs = found["inputs"].clone();
+        let outputs = found["outputs"].clone();
         Some(Resource {
             id,
             inputs,

@@ -124,7 +124,9 @@ mod tests {
         status: u16,
         reply: Option<Json>,
     ) -> Vec<String> {
-        let (method, path, query) = (method.into(), format!("/v1/projects/p/{route}"), query.into());
+        let method = method.into();
+        let path = format!("/v1/projects/p/{route}");
+        let query = query.into();
         let exchange = Exchange { method, path, query, body, status: Some(status), reply, ..Default::default() };
         differences(&exchange).into_iter().map(|found| format!("{} {}", found.field, found.problem)).collect()
     }

@@ -88,7 +88,8 @@ impl World {
     async fn start() -> Result<Self> {
         let suite = FOR_NEW_WORLDS.with(Arc::clone);
         let folder = tempfile::tempdir_in(&suite.folder)?.keep();
-        let (project, home) = (folder.join("project"), folder.join("home"));
+        let project = folder.join("project");
+        let home = folder.join("home");
         std::fs::create_dir(&project)?;
         std::fs::create_dir(&home)?;
         let mut environment: Variables = isolation(&folder)?.into_iter().collect();
@@ -245,7 +246,8 @@ impl World {
 
     pub async fn finish_command(&mut self, running: Running) -> Result<Outcome> {
         let line = running.line.trim_start_matches("exec ").to_owned();
-        let (started, finished) = (running.started, running.finish().await?);
+        let started = running.started;
+        let finished = running.finish().await?;
         let events = std::fs::read_to_string(self.event_log())?;
         let outcome = Outcome {
             failure: Some(finished.status).filter(|status| status != "0"),
@@ -278,7 +280,8 @@ impl World {
     pub async fn prepare_pulumi(&mut self, arguments: &str) -> Result<String> {
         if cli::needs_stack(arguments) {
             if !self.project.join(cli::STACK_FILE).exists() {
-                let (suite, kind) = (&self.suite, (self.has_tag(OLDEST_ENGINE), self.secrets_provider()));
+                let suite = &self.suite;
+                let kind = (self.has_tag(OLDEST_ENGINE), self.secrets_provider());
                 suite.new_stacks.copy_to(&self.folder, &suite.shell, &self.environment, kind).await?;
                 self.program.write(&self.project)?;
             }
@@ -319,7 +322,8 @@ impl World {
     ) -> Result<Outcome> {
         // Configuring again would start a new session, with no credential or snapshot.
         let configured = if self.resident.is_some() { Ok(()) } else { plugin.configure(&self.provider_config()).await };
-        let (started, mut driver) = (Instant::now(), Driver::new(plugin, self.state.clone()));
+        let started = Instant::now();
+        let mut driver = Driver::new(plugin, self.state.clone());
         let result = match configured {
             Ok(()) => work(&mut driver, &self.program).await,
             Err(status) => Err(status),

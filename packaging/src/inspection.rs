@@ -52,8 +52,10 @@ pub fn check_portability(binary: &[u8], platform: Platform) -> Result<String> {
 fn check_macos(binary: &[u8], platform: Platform) -> Result<String> {
     let header = MachHeader64::<Endianness>::parse(binary, 0)?;
     let endian = header.endian()?;
-    let (mut commands, mut libraries, mut signed, mut oldest) =
-        (header.load_commands(endian, binary, 0)?, Vec::new(), false, None);
+    let mut commands = header.load_commands(endian, binary, 0)?;
+    let mut libraries = Vec::new();
+    let mut signed = false;
+    let mut oldest = None;
     while let Some(command) = commands.next()? {
         signed |= command.cmd() == LC_CODE_SIGNATURE;
         match command.variant()? {

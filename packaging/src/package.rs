@@ -19,7 +19,8 @@ pub const LOCKFILE: &str = "agentcloud.providers.lock";
 pub const CHECKSUMS: &str = "SHA256SUMS";
 
 pub fn build(release: &Release, mode: Mode, with_wheel: bool) -> Result<()> {
-    let (version, signer) = (release.version.to_string(), release.signer.trust_anchor()?);
+    let version = release.version.to_string();
+    let signer = release.signer.trust_anchor()?;
     let compression = if mode == (Mode::Host { debug: true }) { Compression::none() } else { Compression::best() };
     let platforms = if mode == Mode::Cross { release.platforms() } else { vec![Platform::host()] };
     let mut package = sources(release, platforms == RELEASED)?;
@@ -53,7 +54,8 @@ pub fn build(release: &Release, mode: Mode, with_wheel: bool) -> Result<()> {
 fn sources(release: &Release, is_complete: bool) -> Result<Files> {
     let root = repository();
     let read_json = |path: &str| Ok::<Value, anyhow::Error>(serde_json::from_slice(&fs::read(root.join(path))?)?);
-    let (mut manifest, mut schema) = (read_json("npm/package.json")?, read_json("schema/schema.json")?);
+    let mut manifest = read_json("npm/package.json")?;
+    let mut schema = read_json("schema/schema.json")?;
     let version = json!(release.version.to_string());
     (manifest["version"], manifest["pulumi"]["version"]) = (version.clone(), version);
     schema.as_object_mut().context("schema/schema.json is no object")?.extend(release.schema_fields());

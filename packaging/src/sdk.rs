@@ -52,7 +52,8 @@ pub fn current_dist() -> Result<Files> {
 }
 
 pub fn write_dist() -> Result<()> {
-    let (work, dist) = (tempfile::tempdir()?, repository().join("npm/dist"));
+    let work = tempfile::tempdir()?;
+    let dist = repository().join("npm/dist");
     let fresh = compile_in(work.path())?;
     if dist.exists() {
         fs::remove_dir_all(&dist)?;

@@ -87,7 +87,8 @@ fn gate(tarball: &[u8], listed: &[u8]) -> Assert {
 
 #[test]
 fn the_gate_says_why_a_release_fails() {
-    let (empty, private) = (tarball("{}"), tarball(r#"{"private": true}"#));
+    let empty = tarball("{}");
+    let private = tarball(r#"{"private": true}"#);
     gate(&empty, &private).stderr(format!("Error: {TARBALL} does not match SHA256SUMS\n"));
     gate(&private, &private).stderr("Error: the package is private\n");
     let stderr = String::from_utf8(gate(&empty, &empty).get_output().stderr.clone()).unwrap();

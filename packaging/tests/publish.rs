@@ -104,7 +104,8 @@ impl Services {
 
     /// Each `label` gives every file other bytes, as building again does.
     fn build(&self, version: &str, label: &str) -> PathBuf {
-        let (folder, mut checksums) = (format!("{label} build of {version}"), String::new());
+        let folder = format!("{label} build of {version}");
+        let mut checksums = String::new();
         for name in [format!("pulumi-resource-agentcloud-v{version}-linux-amd64.tar.gz"), tarball(version)] {
             let content = format!("{label} {name}");
             self.write(&format!("{folder}/{name}"), &content);

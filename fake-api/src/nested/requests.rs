@@ -27,7 +27,8 @@ impl Nested {
         self.wire_path.clone_from(&exchange.path);
         self.wire_query =
             serde_urlencoded::from_str(&exchange.query).map_err(|error| Refusal::invalid(error.to_string()))?;
-        let (wire_path, prefix) = (self.wire_path.clone(), &platform.settings.path_prefix);
+        let wire_path = self.wire_path.clone();
+        let prefix = &platform.settings.path_prefix;
         let path = wire_path.strip_prefix(prefix).ok_or_else(Refusal::no_route)?;
         if path.split('/').skip(1).eq(EXCHANGE) {
             return take_bootstrap_token(exchange, headers);

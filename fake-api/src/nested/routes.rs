@@ -74,7 +74,8 @@ pub static ROUTES: std::sync::LazyLock<Vec<Route>> = std::sync::LazyLock::new(||
 impl Route {
     /// The IDs of the parent and of the object, if the `path` is this route's.
     pub fn ids_in<'p>(&self, path: &'p str) -> Option<(&'p str, &'p str)> {
-        let (mut parts, mut ids) = (path.split('/'), ("", ""));
+        let mut parts = path.split('/');
+        let mut ids = ("", "");
         for wanted in self.path.split('/') {
             match (wanted, parts.next()?) {
                 ("*", parent) => ids.0 = parent,

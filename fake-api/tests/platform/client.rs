@@ -39,7 +39,8 @@ impl Fake {
     pub async fn start(profile: Profile, settings: Value) -> Self {
         // Fails only if it is installed already.
         let _ = rustls::crypto::aws_lc_rs::default_provider().install_default();
-        let (projects, bootstrap_token) = (vec!["p".into()], Some("t".into()));
+        let projects = vec!["p".into()];
+        let bootstrap_token = Some("t".into());
         let options = Options { projects, token: "t".into(), bootstrap_token, profile, ..Options::default() };
         let http = reqwest::Client::builder().no_proxy().build().unwrap();
         let fake = Self { api: FakeApi::start(options).await.unwrap(), http };
@@ -53,7 +54,8 @@ impl Fake {
         let request = self.http.request(method.parse().unwrap(), format!("{}{base}{path}", self.api.url()));
         let request = if body.is_null() { request } else { request.json(&body) };
         let response = request.bearer_auth("t").send().await.unwrap();
-        let (status, headers) = (response.status().as_u16(), response.headers().clone());
+        let status = response.status().as_u16();
+        let headers = response.headers().clone();
         Reply { status, headers, body: response.json().await.unwrap_or_default() }
     }
 

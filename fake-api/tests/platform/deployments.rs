@@ -11,7 +11,9 @@ async fn deploy(fake: &Fake, service: &str, version: &Value, ms: u64, outcome: &
 async fn an_older_deployment_that_finishes_late_displaces_nothing() {
     for old in ["superseded", "healthy"] {
         let fake = Fake::with(json!({"old_deployments": old})).await;
-        let (service, first, second) = (fake.service().await, fake.image("a").await, fake.image("b").await);
+        let service = fake.service().await;
+        let first = fake.image("a").await;
+        let second = fake.image("b").await;
         deploy(&fake, &service, &first.1, SHORT, "healthy").await;
         deploy(&fake, &service, &second.1, 0, "healthy").await;
         pause().await;
@@ -28,7 +30,9 @@ async fn an_older_deployment_that_finishes_late_displaces_nothing() {
 async fn a_stuck_deployment_holds_its_image_until_it_is_overtaken() {
     let fake = Fake::with(json!({})).await;
     let service = fake.service().await;
-    let (stuck, slow, good) = (fake.image("a").await, fake.image("b").await, fake.image("c").await);
+    let stuck = fake.image("a").await;
+    let slow = fake.image("b").await;
+    let good = fake.image("c").await;
     deploy(&fake, &service, &stuck.1, 0, "stuck").await;
     deploy(&fake, &service, &slow.1, LONG, "healthy").await;
     assert_eq!(fake.delete(&stuck.0).await.status, 409);

@@ -105,7 +105,8 @@ async fn errors_and_faults_take_the_dialects_shape() {
     let fake = Fake::with(json!({"dialect": "camel", "request_ids": true, "busy_ms": LONG})).await;
     fake.ok("PUT", &camel("secrets/K"), json!({"value": "v"})).await;
     let reply = fake.delete(&camel("secrets/K")).await;
-    let (message, request_id) = ("another operation on K is under way", &last_request(&fake).await["request_id"]);
+    let message = "another operation on K is under way";
+    let request_id = &last_request(&fake).await["request_id"];
     assert_eq!(
         reply.body,
         json!({"error": {"error_code": "resourceLocked", "message": message, "requestId": request_id}})

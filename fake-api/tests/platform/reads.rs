@@ -22,7 +22,8 @@ async fn a_new_object_is_missing_from_reads_but_not_from_writes() {
 #[tokio::test]
 async fn ignored_filters_still_keep_rules_to_their_role() {
     let fake = Fake::with(json!({"ignore_filters": true})).await;
-    let (first, second) = (fake.role("a").await, fake.role("b").await);
+    let first = fake.role("a").await;
+    let second = fake.role("b").await;
     fake.ok("POST", &format!("{first}/rules"), json!({"permission": "job.read"})).await;
     fake.ok("POST", &format!("{second}/rules"), json!({"permission": "job.write"})).await;
     assert_eq!(fake.column("roles?name=a", "name").await, json!(["b", "a"]));

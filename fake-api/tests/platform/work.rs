@@ -16,7 +16,8 @@ async fn each_write_to_an_image_starts_a_build() {
     pause().await;
     let statuses = json!(["ready", "build_failed", "building", "building", "ready"]);
     assert_eq!(fake.column("image-versions", "status").await, statuses);
-    let (stored, listed) = (fake.stored("image-versions").await, fake.get("image-versions").await.body);
+    let stored = fake.stored("image-versions").await;
+    let listed = fake.get("image-versions").await.body;
     assert_eq!(fake.get(&image).await.body["latest_version_id"], stored[0]["id"]);
     assert_eq!(stored[0]["built_from"], json!({"dockerfile_path": null, "context_path": "web", "registry_ref": null}));
     assert_eq!(listed["items"][0].get("built_from"), None);

@@ -31,7 +31,8 @@ async fn send(api: &Api, method: Method, route: &str, body: &Value) -> Result<Va
     loop {
         let request = HTTP.request(method.clone(), format!("{}/v1/projects/{PROJECT}/{route}", api.url()));
         let response = if body.is_null() { request } else { request.json(body) }.bearer_auth(TOKEN).send().await?;
-        let (status, reply) = (response.status(), response.json().await.unwrap_or(Value::Null));
+        let status = response.status();
+        let reply = response.json().await.unwrap_or(Value::Null);
         if status != StatusCode::TOO_MANY_REQUESTS {
             let finds_nothing = method == Method::GET && status == StatusCode::NOT_FOUND;
             ensure!(status.is_success() || finds_nothing, "{method} {route} answered {status}: {reply}");
@@ -43,7 +44,8 @@ async fn send(api: &Api, method: Method, route: &str, body: &Value) -> Result<Va
 
 /// Seconds to list a collection, whose pages can only be fetched one after another.
 pub async fn list(api: &Api, collection: &str) -> Result<f64> {
-    let (clock, mut route) = (Instant::now(), collection.to_owned());
+    let clock = Instant::now();
+    let mut route = collection.to_owned();
     while let Some(cursor) = send(api, Method::GET, &route, &Value::Null).await?["next_cursor"].as_str() {
         route = format!("{collection}?cursor={cursor}");
     }

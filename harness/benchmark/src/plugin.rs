@@ -103,7 +103,8 @@ impl Plugin {
 
     /// Says whether the object exists. With no `state`, it is an import.
     pub async fn read(&self, kind: &str, id: String, state: Value) -> Result<bool> {
-        let (urn, state) = (urn(kind, &id), to_struct(&state));
+        let urn = urn(kind, &id);
+        let state = to_struct(&state);
         let request = ReadRequest { id, urn, properties: state.clone(), inputs: state, ..ReadRequest::default() };
         Ok(!self.running.client().read(request).await?.into_inner().id.is_empty())
     }

@@ -56,7 +56,8 @@ pub fn shipment(version: usize) -> Vec<Resource> {
 /// Every type but images and deployments, whose time is the platform's work and not requests.
 pub fn mixed(count: usize) -> Vec<Resource> {
     let resource = |n: usize| {
-        let (name, place) = (format!("r{n}"), n % TEAM);
+        let name = format!("r{n}");
+        let place = n % TEAM;
         let (kind, collection, inputs) = match place {
             0 => ("ProjectRole", "roles", json!({"name": name})),
             1..=4 => ("ProjectRoleRule", "rules", json!({"permission": RULES_OF_A_ROLE[place - 1]})),

@@ -17,7 +17,8 @@ pub fn median(samples: &[f64]) -> f64 {
 
 /// The median, with the least and the most where they differ.
 fn spread(samples: &[f64]) -> String {
-    let (least, most) = (samples.iter().copied().fold(f64::MAX, f64::min), samples.iter().copied().fold(0.0, f64::max));
+    let least = samples.iter().copied().fold(f64::MAX, f64::min);
+    let most = samples.iter().copied().fold(0.0, f64::max);
     let decimals = if least >= 100.0 || samples.iter().all(|sample| sample.fract() == 0.0) { 0 } else { 2 };
     match least == most {
         true => format!("{least:.decimals$}"),
@@ -34,7 +35,9 @@ pub fn headline(question: &str, answer: &str, comparison: &str) {
 pub fn row(measure: &str, measured: &[f64], against: &[f64], at_most: Option<f64>) {
     let ratio = median(measured) / median(against);
     let verdict = at_most.map(|most| format!("≤ {}, {}", rounded(most), if ratio <= most { "met" } else { "missed" }));
-    let (measured, against, verdict) = (spread(measured), spread(against), verdict.unwrap_or_default());
+    let measured = spread(measured);
+    let against = spread(against);
+    let verdict = verdict.unwrap_or_default();
     let line = format!("| {measure} | {measured} | {against} | {ratio:.3} | {verdict} |");
     eprintln!("{line}");
     RESULTS.lock().unwrap().rows.push(line);

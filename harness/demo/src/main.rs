@@ -93,7 +93,8 @@ async fn main() -> Result<()> {
         .stdout(Stdio::piped())
         .stderr(Stdio::null())
         .spawn()?;
-    let (stdout, pid) = (process.stdout.take(), process.id());
+    let stdout = process.stdout.take();
+    let pid = process.id();
     let mut fake = Fake(Some(process));
     let url = BufReader::new(stdout.context("no stdout")?).lines().next().context("the fake API did not start")??;
 
@@ -168,7 +169,8 @@ async fn show(demo: &Demo<'_>, url: &str) -> Result<()> {
     change_settings(json!({"deploy_outcome": "failed", "provision_outcome": "failed"})).await?;
     ensure!(demo.pulumi("up --yes --skip-preview --continue-on-error").is_err(), "the release did not fail");
     let platform_has = async || {
-        let (machine, image) = (newest("machines").await?, newest("images").await?);
+        let machine = newest("machines").await?;
+        let image = newest("images").await?;
         let [size, status, source] = [&machine["size"], &machine["status"], &image["dockerfile_path"]].map(text);
         let summary = format!("a {size} machine that is {status}, and an image from {source}");
         println!("\nThe platform has {summary}.");

@@ -36,7 +36,8 @@ pub async fn read(plugin: &Plugin, resource: &Resource) -> Result<Option<Resourc
         timeout: 0.0,
     };
     let ReadResponse { id, properties, inputs } = plugin.client().read(request).await?.into_inner();
-    let (inputs, outputs) = (from_struct(inputs), from_struct(properties));
+    let inputs = from_struct(inputs);
+    let outputs = from_struct(properties);
     let found = Resource { id, inputs, outputs, unfinished: false, ..resource.clone() };
     Ok(Some(found).filter(|found| !found.id.is_empty()))
 }

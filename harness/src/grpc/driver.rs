@@ -91,7 +91,8 @@ impl<'a> Driver<'a> {
     /// Each counts as a separate Pulumi run, except that a refresh joins the next command, as with `--refresh`.
     pub async fn run(&mut self, commands: &str, program: &Program) -> Result<(), Status> {
         let before = self.state.clone();
-        let (mut result, mut previous) = (Ok(()), "");
+        let mut result = Ok(());
+        let mut previous = "";
         for command in commands.split(" and ") {
             if std::mem::replace(&mut previous, command) != "refresh" {
                 self.plugin.begin_run().await?;

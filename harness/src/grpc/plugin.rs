@@ -58,7 +58,8 @@ impl Plugin {
     }
 
     pub async fn start_with_flags(binary: &Path, flags: &[&str], environment: &Variables) -> Result<Self> {
-        let (log, mut engines) = (Log::default(), JoinSet::new());
+        let log = Log::default();
+        let mut engines = JoinSet::new();
         let address = start_engine(&log, &mut engines)?;
         let mut command = Command::new(binary);
         command.args(flags).arg(address).env_clear().envs(environment);

@@ -114,7 +114,8 @@ impl<'a> Update<'a> {
     }
 
     async fn take_step(&self, declared: &Declaration<'_>, step: &mut Step) -> Result<(), Status> {
-        let (new, mut old) = (blank(declared), self.held(declared.name));
+        let new = blank(declared);
+        let mut old = self.held(declared.name);
         let is_imported =
             |old: &Resource| new.import_id == *if old.import_id.is_empty() { &old.id } else { &old.import_id };
         if !new.import_id.is_empty() && !old.as_ref().is_some_and(is_imported) {
@@ -197,7 +198,8 @@ impl<'a> Update<'a> {
     }
 
     async fn create(&self, declared: &Declaration<'_>, inputs: Json) -> Result<(), Status> {
-        let (urn, properties) = (urn(declared.kind.name, declared.name), to_struct(&inputs));
+        let urn = urn(declared.kind.name, declared.name);
+        let properties = to_struct(&inputs);
         let request = CreateRequest { urn, properties, timeout: timeout_of(declared), preview: self.preview };
         let new = Resource { inputs, ..blank(declared) };
         self.show(calls::shown(Action::Create, &new));
@@ -214,7 +216,8 @@ impl<'a> Update<'a> {
 
     /// The engine calls Diff, with no Check, to ask whether each dependent is replaced when those values are unknown.
     async fn delete_with_dependents(&self, root: Resource) -> Result<(), Status> {
-        let (mut going, mut next) = (vec![root], 0);
+        let mut going = vec![root];
+        let mut next = 0;
         while let Some(source) = going.get(next).map(|resource| resource.name.clone()) {
             next += 1;
             let is_dependent = |other: &&Resource| other.sources.values().flatten().any(|name| *name == source);

@@ -79,7 +79,8 @@ impl Platform {
             bail!("this step controls the fake, so its scenario cannot be @portable")
         };
         let response = http.request(method, format!("{}/_fake/{path}", fake.url())).json(&body).send().await?;
-        let (status, body) = (response.status(), response.text().await?);
+        let status = response.status();
+        let body = response.text().await?;
         ensure!(status.is_success(), "/_fake/{path} answered {status}: {body}");
         Ok(serde_json::from_str(&body).unwrap_or_default())
     }

@@ -104,8 +104,8 @@ impl Recorder {
         let inventory = Box::new(Inventory::new(&remote.url, &remote.project)?);
         let shared = Arc::new(Shared { remote, http: http.build()?, log: Mutex::default(), made: Mutex::default() });
         let listener = tokio::net::TcpListener::bind((Ipv4Addr::LOCALHOST, 0)).await?;
-        let (address, router) =
-            (listener.local_addr()?, axum::Router::new().fallback(forward).with_state(shared.clone()));
+        let address = listener.local_addr()?;
+        let router = axum::Router::new().fallback(forward).with_state(shared.clone());
         Ok(Self {
             address,
             shared,

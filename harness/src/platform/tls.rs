@@ -18,7 +18,8 @@ pub async fn serve(certified_name: &str, offers_http2: bool, upstream: SocketAdd
     authority.is_ca = IsCa::Ca(BasicConstraints::Unconstrained);
     authority.distinguished_name.push(DnType::CommonName, format!("A private authority for {certified_name}"));
     let authority = CertifiedIssuer::self_signed(authority, KeyPair::generate()?)?;
-    let (key, mut certificate) = (KeyPair::generate()?, CertificateParams::new([certified_name.to_owned()])?);
+    let key = KeyPair::generate()?;
+    let mut certificate = CertificateParams::new([certified_name.to_owned()])?;
     if certified_name == AN_AUTHORITY {
         certificate.is_ca = IsCa::Ca(BasicConstraints::Unconstrained);
     }

@@ -36,7 +36,8 @@ struct Ids {
 }
 
 fn ids_in(path: &str, route: &str) -> Option<Ids> {
-    let (mut parts, mut ids) = (path.split('/'), Ids::default());
+    let mut parts = path.split('/');
+    let mut ids = Ids::default();
     for wanted in route.split('/') {
         let part = percent_decode_str(parts.next()?).decode_utf8_lossy().into_owned();
         match wanted {
@@ -77,7 +78,8 @@ impl Translation {
         };
         self.request(exchange, (theirs, assumed), verb, &ids, project);
         let Some(reply) = &exchange.reply else { return };
-        let (replies, at) = (&theirs.replies, |pointer: &str| reply.pointer(pointer).cloned());
+        let replies = &theirs.replies;
+        let at = |pointer: &str| reply.pointer(pointer).cloned();
         let object = |object: &Json| with_parent(theirs, object, &ids.parent).map(Json::from);
         let translated = if exchange.status >= Some(400) {
             let parts = [("error_code", at(&replies.error_code)), ("message", at(&replies.error_message))];
@@ -162,8 +164,9 @@ mod tests {
                 json!(["POST", "services/s/deploy", {"image_version_id": "v"}]),
             ),
         ] {
-            let (method, path, reply) =
-                ("POST".into(), format!("/v4/projects/p/{path}"), Some(json!({"result": {"id": "i"}})));
+            let method = "POST".into();
+            let path = format!("/v4/projects/p/{path}");
+            let reply = Some(json!({"result": {"id": "i"}}));
             let mut exchange =
                 Exchange { method, path, body: Some(body), status: Some(201), reply, ..Default::default() };
             translation.apply(&mut exchange, "p");

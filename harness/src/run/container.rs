@@ -64,7 +64,8 @@ pub fn rerun_with_podman(needed: bool) -> Result<Option<ExitCode>> {
         return Ok(None);
     }
     let folder = tempfile::Builder::new().prefix("ac-podman-").tempdir()?;
-    let (settings, socket) = (folder.path().join("containers.conf"), folder.path().join("podman.sock"));
+    let settings = folder.path().join("containers.conf");
+    let socket = folder.path().join("podman.sock");
     // crun fails under some hosts' cgroup layouts.
     std::fs::write(
         &settings,

@@ -29,7 +29,8 @@ pub struct Releases {
 impl Releases {
     /// As far as the tools allow, each release is signed with a throwaway key, and has a wheel.
     pub fn new(program: PathBuf, folder: PathBuf, tools: &Tools) -> Self {
-        let (signs, has_wheel) = (tools.has("cosign"), tools.has("python"));
+        let signs = tools.has("cosign");
+        let has_wheel = tools.has("python");
         Self { packer: Packer { program, folder, signs, has_wheel }, packed: Mutex::default() }
     }
 

@@ -91,7 +91,8 @@ impl Draft {
 
     /// Takes out the import options that have done their work, or whose objects are gone. Returns how many worked.
     pub fn tidy_imports(&mut self, state: &[Resource], objects: &[Located]) -> usize {
-        let (mut imports, mut done) = (std::mem::take(&mut self.imports), 0);
+        let mut imports = std::mem::take(&mut self.imports);
+        let mut done = 0;
         imports.retain(|name, (live_id, id)| {
             let is_done =
                 |held: &Resource| held.name == self.name_of(name) && (held.import_id == *id || held.id == *id);

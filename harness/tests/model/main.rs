@@ -61,9 +61,12 @@ fn try_seed(binary: &Path, seed: u64, max_shrink_iters: u32, total: &Mutex<Tally
 }
 
 fn main() -> Result<()> {
-    let (arguments, scratch) = (Arguments::parse(), tempfile::tempdir()?);
+    let arguments = Arguments::parse();
+    let scratch = tempfile::tempdir()?;
     let binary = build_binaries(scratch.path(), &[PROVIDER])?.join(PROVIDER);
-    let (next_seed, total, started) = (AtomicU64::new(arguments.seed), Mutex::default(), Instant::now());
+    let next_seed = AtomicU64::new(arguments.seed);
+    let total = Mutex::default();
+    let started = Instant::now();
     let has_failed = AtomicBool::new(false);
     let work = || loop {
         try_seed(&binary, next_seed.fetch_add(1, Ordering::Relaxed), arguments.shrink, &total)

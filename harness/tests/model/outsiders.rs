@@ -40,7 +40,8 @@ impl Outsiders {
         let count = self.strangers.len();
         let objects = platform.objects().await?;
         for declared in program.resources().filter(|declared| ["db", "role"].contains(&declared.name)) {
-            let (collection, name) = (declared.kind.collection, &declared.properties["name"]);
+            let collection = declared.kind.collection;
+            let name = &declared.properties["name"];
             if name.is_string() && !objects.iter().any(|it| it.collection == collection && it.object["name"] == *name) {
                 // Make it visible to reads at once. An object that reads do not show yet is a documented limit.
                 let id = format!("theirs_{:016x}", fastrand::u64(..));

@@ -150,7 +150,8 @@ impl<'a> Stack<'a> {
         if self.stale || self.state.is_empty() {
             self.succeed("up").await?;
         }
-        let (before, mut commands) = (self.draft.clone(), "up");
+        let before = self.draft.clone();
+        let mut commands = "up";
         edits.iter().try_for_each(|edit| self.draft.edit(edit, &self.state))?;
         for Setback { cause, then, refresh } in setbacks {
             if self.attempt_despite(commands, cause).await?.error.is_none() {
@@ -194,7 +195,8 @@ impl<'a> Stack<'a> {
         }
         self.succeed("refresh").await?;
         // Make it visible to reads at once. An object that reads do not show yet is a documented limit.
-        let (machines, theirs) = (format!("objects/{PROJECT}/machines"), "mach_7e7e7e7e7e7e7e7e");
+        let machines = format!("objects/{PROJECT}/machines");
+        let theirs = "mach_7e7e7e7e7e7e7e7e";
         self.platform.control(Method::PUT, &machines, json!({"id": theirs, "name": name})).await?;
         self.platform.add_fault(fault).await?;
 

@@ -45,7 +45,8 @@ fn command_line(command: &Command) -> String {
 impl Run for Command {
     fn run(&mut self) -> Result<String> {
         let output = self.output().with_context(|| format!("cannot start `{}`", command_line(self)))?;
-        let (stdout, stderr) = (String::from_utf8_lossy(&output.stdout), String::from_utf8_lossy(&output.stderr));
+        let stdout = String::from_utf8_lossy(&output.stdout);
+        let stderr = String::from_utf8_lossy(&output.stderr);
         ensure!(output.status.success(), "`{}` failed ({}):\n{stdout}{stderr}", command_line(self), output.status);
         Ok(stdout.into_owned())
     }

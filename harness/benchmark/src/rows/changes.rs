@@ -24,7 +24,8 @@ impl Samples {
     async fn of_limit(resources: &[Resource]) -> Result<Self> {
         let api = Api::distant().await?;
         let mut bare = Bare::new(&api, resources, PARALLEL);
-        let (up_s, requests) = (bare.up().await?, api.take_requests().await?.len());
+        let up_s = bare.up().await?;
+        let requests = api.take_requests().await?.len();
         Ok(Self { up_s: vec![up_s], destroy_s: vec![bare.destroy().await?], requests_of_up: vec![requests as f64] })
     }
 
@@ -74,8 +75,10 @@ pub async fn of_mixed_resources(setup: &Setup) -> Result<()> {
 }
 
 pub async fn of_databases(setup: &Setup) -> Result<()> {
-    let (resources, contenders) = (databases(setup.size(RESOURCES)), [&setup.ours, &setup.go]);
-    let (limit, mut samples) = (Samples::of_limit(&resources).await?, <[Samples; 2]>::default());
+    let resources = databases(setup.size(RESOURCES));
+    let contenders = [&setup.ours, &setup.go];
+    let limit = Samples::of_limit(&resources).await?;
+    let mut samples = <[Samples; 2]>::default();
     for turn in setup.turns(contenders.len(), 1) {
         samples[turn].take(setup, contenders[turn], &resources).await?;
     }

@@ -50,7 +50,8 @@ async fn refresh_bindings(setup: &Setup, count: usize) -> Result<Cost> {
 }
 
 async fn import_rules(setup: &Setup, roles: usize) -> Result<Cost> {
-    let (api, mut rules) = (Api::start().await?, Vec::new());
+    let api = Api::start().await?;
+    let mut rules = Vec::new();
     for n in 0..roles {
         let role = api.add("roles", json!({"name": format!("role{n}")})).await?;
         for permission in RULES_OF_A_ROLE {
@@ -75,7 +76,8 @@ async fn deploy_and_refresh(setup: &Setup, old: usize) -> Result<Cost> {
     let old_deployment = json!({"service_id": service, "image_version_id": BASE_IMAGE});
     all_of((0..old).map(|_| api.add("service-deployments", old_deployment.clone()))).await?;
     cost_of(setup, &api, async |plugin| {
-        let (kind, inputs) = ("ServiceDeploymentResource", json!({"serviceId": service, "imageVersionId": version}));
+        let kind = "ServiceDeploymentResource";
+        let inputs = json!({"serviceId": service, "imageVersionId": version});
         let created = plugin.create(kind, "release", inputs).await?;
         ensure!(plugin.read(kind, created.id, created.outputs).await?, "the deployment was not found");
         Ok(())
@@ -84,7 +86,8 @@ async fn deploy_and_refresh(setup: &Setup, old: usize) -> Result<Cost> {
 }
 
 async fn mask_secret(setup: &Setup, bytes: usize) -> Result<Cost> {
-    let (api, secret) = (Api::start().await?, (0..bytes).map(|_| fastrand::alphanumeric()).collect::<String>());
+    let api = Api::start().await?;
+    let secret = (0..bytes).map(|_| fastrand::alphanumeric()).collect::<String>();
     let refusal = json!({"error_code": "too_long", "message": format!("{} is too long", &secret[..3000])});
     api.control(Method::POST, "faults", json!({"method": "PUT", "status": 400, "body": refusal})).await?;
     let inputs = json!({"key": "BIG", "value": pattern::secret(secret.into())});
@@ -103,7 +106,9 @@ async fn rows(
     (size, samples): (usize, usize),
     run: impl AsyncFn(&Setup, usize) -> Result<Cost>,
 ) -> Result<()> {
-    let (size, mut requests, mut cpu_ms) = (setup.size(size), [vec![], vec![]], [vec![], vec![]]);
+    let size = setup.size(size);
+    let mut requests = [vec![], vec![]];
+    let mut cpu_ms = [vec![], vec![]];
     // The smaller size is quicker and noisier, so it comes both before and after the larger.
     for turn in (0..=2 * samples).map(|n| n % 2) {
         let cost = run(setup, [size, 10 * size][turn]).await?;

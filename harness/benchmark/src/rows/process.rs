@@ -35,8 +35,10 @@ fn megabytes(contender: &Contender) -> Result<[f64; 1]> {
 }
 
 pub async fn measure(setup: &Setup) -> Result<()> {
-    let (contenders, count) = ([&setup.ours, &setup.go], setup.size(1000));
-    let (api, mut start_ms) = (Api::start().await?, [vec![], vec![]]);
+    let contenders = [&setup.ours, &setup.go];
+    let count = setup.size(1000);
+    let api = Api::start().await?;
+    let mut start_ms = [vec![], vec![]];
     for turn in setup.turns(contenders.len(), STARTS_PER_ROUND) {
         let plugin = Plugin::launch(contenders[turn], &api).await?;
         start_ms[turn].push(plugin.start.as_secs_f64() * 1e3);
@@ -45,7 +47,8 @@ pub async fn measure(setup: &Setup) -> Result<()> {
     row("Start to first answered RPC, ms; against Go", &start_ms[0], &start_ms[1], Some(1.0 / 8.0));
     row("Binary size, MB; against Go", &megabytes(&setup.ours)?, &megabytes(&setup.go)?, Some(1.0 / 3.0));
 
-    let (mut usage, mut tenfold) = (<[Usage; 2]>::default(), Usage::default());
+    let mut usage = <[Usage; 2]>::default();
+    let mut tenfold = Usage::default();
     for turn in setup.turns(contenders.len(), SAMPLES_PER_ROUND) {
         usage[turn].sample(contenders[turn], count).await?;
     }

@@ -14,10 +14,13 @@ const PARALLEL: usize = 8;
 const SAMPLES_PER_ROUND: usize = 3;
 
 pub async fn measure(setup: &Setup) -> Result<()> {
-    let (api, resources) = (Api::start().await?, databases(setup.size(1000)));
+    let api = Api::start().await?;
+    let resources = databases(setup.size(1000));
     // Each refreshes the state that it wrote, since the two do not record quite the same.
-    let (api_of_go, mut seconds) = (Api::start().await?, [vec![], vec![]]);
-    let (ours, of_go) = (Stack::new(setup, &api, &resources)?, Stack::new(setup, &api_of_go, &resources)?);
+    let api_of_go = Api::start().await?;
+    let mut seconds = [vec![], vec![]];
+    let ours = Stack::new(setup, &api, &resources)?;
+    let of_go = Stack::new(setup, &api_of_go, &resources)?;
     for (stack, contender, api) in [(&ours, &setup.ours, &api), (&of_go, &setup.go, &api_of_go)] {
         stack.up(contender, PARALLEL)?;
         api.set(json!({"latency_ms": 100})).await?;

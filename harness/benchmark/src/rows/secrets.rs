@@ -10,7 +10,8 @@ use crate::stack::Stack;
 use crate::table::row;
 
 pub async fn measure(setup: &Setup) -> Result<()> {
-    let (resources, mut seconds) = (secrets(setup.size(1000)), [vec![], vec![]]);
+    let resources = secrets(setup.size(1000));
+    let mut seconds = [vec![], vec![]];
     for turn in setup.turns(2, 1) {
         let api = Api::start().await?;
         api.set(json!({"request_ids": turn == 0})).await?;

@@ -280,7 +280,8 @@ fn what_an_update_sends_and_watches() {
     ];
     for (row, (comparison, expected)) in rows.iter().enumerate() {
         let update = PlannedUpdate::new(comparison).unwrap();
-        let (sent, watched) = (&*names(&update.sent), &*names(&update.unsent()));
+        let sent = &*names(&update.sent);
+        let watched = &*names(&update.unsent());
         assert_eq!((sent, watched, update.needs_the_platform, update.sends_ignored_parts()), *expected, "row {row}");
     }
     assert!(PlannedUpdate::new(&service().program(json!({"name": "api"}))).is_err());
