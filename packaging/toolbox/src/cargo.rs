@@ -54,7 +54,7 @@ pub fn copy_executables(build: &mut Command, folder: &Path) -> Result<()> {
 pub fn debug_build(names: &[&str]) -> Command {
     let mut build = command();
     // There are no examples. Asking for them turns on the features that dev-dependencies do.
-    build.args(["build", "--quiet", "--profile=test", "--workspace", "--examples"]);
+    build.args(["build", "--quiet", "--workspace", "--examples"]);
     build.args(names.iter().flat_map(|name| ["--bin", name]));
     build
 }
