@@ -38,7 +38,7 @@ pub struct Plugin {
     pub port: String,
     channel: Channel,
     log: Log,
-    /// One for each run. They stay, so that no two runs have the same address.
+    /// The engine's log server of each run. They keep listening, so that no two runs get the same address.
     engines: Mutex<JoinSet<()>>,
 }
 
@@ -58,7 +58,8 @@ impl Plugin {
     }
 
     pub async fn start_with_flags(binary: &Path, flags: &[&str], environment: &Variables) -> Result<Self> {
-        let (log, mut engines) = (Log::default(), JoinSet::new());
+        let log = Log::default();
+        let mut engines = JoinSet::new();
         let address = start_engine(&log, &mut engines)?;
         let mut command = Command::new(binary);
         command.args(flags).arg(address).env_clear().envs(environment);
@@ -69,7 +70,7 @@ impl Plugin {
         Ok(Self { process, port, channel, log, engines: engines.into() })
     }
 
-    /// Greets the provider as a new run of the current engine does.
+    /// Makes the calls with which the current engine starts a run.
     pub async fn begin_run(&self) -> Result<(), Status> {
         self.greet(true).await
     }

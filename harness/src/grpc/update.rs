@@ -31,7 +31,7 @@ pub struct Update<'a> {
     plugin: &'a Plugin,
     preview: bool,
     state: RefCell<&'a mut Vec<Resource>>,
-    /// Those that this run has deleted ahead of what they depend on.
+    /// The resources that this run has deleted early, because something that they depend on is being replaced.
     deleted_early: RefCell<HashSet<String>>,
     journal: &'a RefCell<Journal>,
 }
@@ -40,7 +40,7 @@ fn partial_state(status: &Status) -> Option<ErrorResourceInitFailed> {
     ErrorResourceInitFailed::decode(&*rpc::Status::decode(status.details()).ok()?.details.first()?.value).ok()
 }
 
-/// The resource as far as the program says it, with no ID and no values.
+/// The resource as the program declares it, before it has an ID or any values.
 fn blank(declared: &Declaration) -> Resource {
     let sources = |(property, value): (&String, &Json)| (property.clone(), dependencies(value));
     Resource {
@@ -114,7 +114,8 @@ impl<'a> Update<'a> {
     }
 
     async fn take_step(&self, declared: &Declaration<'_>, step: &mut Step) -> Result<(), Status> {
-        let (new, mut old) = (blank(declared), self.held(declared.name));
+        let new = blank(declared);
+        let mut old = self.held(declared.name);
         let is_imported =
             |old: &Resource| new.import_id == *if old.import_id.is_empty() { &old.id } else { &old.import_id };
         if !new.import_id.is_empty() && !old.as_ref().is_some_and(is_imported) {
@@ -197,7 +198,8 @@ impl<'a> Update<'a> {
     }
 
     async fn create(&self, declared: &Declaration<'_>, inputs: Json) -> Result<(), Status> {
-        let (urn, properties) = (urn(declared.kind.name, declared.name), to_struct(&inputs));
+        let urn = urn(declared.kind.name, declared.name);
+        let properties = to_struct(&inputs);
         let request = CreateRequest { urn, properties, timeout: timeout_of(declared), preview: self.preview };
         let new = Resource { inputs, ..blank(declared) };
         self.show(calls::shown(Action::Create, &new));
@@ -212,9 +214,10 @@ impl<'a> Update<'a> {
         written.map(drop).map_err(|status| self.as_the_user_sees(status))
     }
 
-    /// The engine asks each dependent, with no Check, whether it would be replaced if it knew nothing of those values.
+    /// The engine calls Diff, with no Check, to ask whether each dependent is replaced when those values are unknown.
     async fn delete_with_dependents(&self, root: Resource) -> Result<(), Status> {
-        let (mut going, mut next) = (vec![root], 0);
+        let mut going = vec![root];
+        let mut next = 0;
         while let Some(source) = going.get(next).map(|resource| resource.name.clone()) {
             next += 1;
             let is_dependent = |other: &&Resource| other.sources.values().flatten().any(|name| *name == source);

@@ -29,7 +29,8 @@ pub struct Releases {
 impl Releases {
     /// As far as the tools allow, each release is signed with a throwaway key, and has a wheel.
     pub fn new(program: PathBuf, folder: PathBuf, tools: &Tools) -> Self {
-        let (signs, has_wheel) = (tools.has("cosign"), tools.has("python"));
+        let signs = tools.has("cosign");
+        let has_wheel = tools.has("python");
         Self { packer: Packer { program, folder, signs, has_wheel }, packed: Mutex::default() }
     }
 
@@ -56,7 +57,7 @@ impl Packer {
         command.args(["--plugin-download-url", DOWNLOAD_URL, "--out"]).arg(&out);
         command.args(["--publisher", "Test Publisher", "--repository", "https://source.agentcloud.test/provider"]);
         command.args(self.has_wheel.then_some("--wheel"));
-        // A release of its own would cost another build.
+        // This release also carries the packaged map, since a separate one would cost another build.
         if version == NEXT {
             command.arg("--api-map").arg(repository().join("harness/fixtures/maps/packaged.toml"));
         }
