@@ -28,13 +28,13 @@ Feature: The guide to running agents
       Then the output says "~ update AgentConfiguration support*model: "sonnet" → "opus""
       And the platform's "support" has {id: "{{first}}", model: opus, instructions: "*Refund orders*"}
 
-      Given the platform has "run" among the agent-runs: {agent_configuration_id: "{{support}}", agent_id: agent_1, status: failed, failure_reason: a tool call was refused}
+      Given the platform has "run" among the agent-runs: {agent_configuration_id: "{{support}}", agent_id: agent_1, status: failed}
       And the platform has "question" among the messages: {run_id: "{{run}}", agent_id: agent_1, role: user, content: Please refund order 7.}
       And the platform has "answer" among the messages: {run_id: "{{run}}", agent_id: agent_1, role: assistant, content: I may not write to the database orders.}
       When I run agentcloud-infra show
       Then the output says "agent *support *last run failed"
       When I run agentcloud-infra show runs support --status failed
-      Then the output says "{{run}}  failed*a tool call was refused"
+      Then the output says "{{run}}  failed  agent_1"
       When I run agentcloud-infra show messages {{run}}
       Then the output says "user*Please refund order 7.*assistant*I may not write to the database orders."
       When I run agentcloud-infra show logs support
