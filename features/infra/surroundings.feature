@@ -74,3 +74,39 @@ Feature: agentcloud-infra fits into the user's project, Pulumi and terminal
       When I run agentcloud-infra plan
       Then the output says "not checked for conflicts, as it has credentials of its own"
       And the other server has had no request
+
+  @infra-surroundings @waive-empty-preview:the-platform-is-checked-directly
+  Rule: It stops in order when a job is cancelled, and says where a stack has gone
+
+    Scenario: A cancelled job gets SIGINT and then SIGTERM, while a write is under way
+      Given a program with the sample "role"
+      And the environment has {AC_REQUEST_TIMEOUT_SECONDS: 600, AC_WAIT_SCALE: 1}
+      And I run agentcloud-infra init --project-id prj_demo
+      And the reply to the create of the roles is held back
+      When I start agentcloud-infra apply --yes
+      And the API has received "POST roles"
+      And I press Ctrl-C
+      And 1.2 s pass
+      And the command gets SIGTERM
+      And 300 ms pass
+      And the API sends the reply that it held back
+      Then the command ends, which fails with 1
+      And the backend has no lock
+      And the stack holds 1 resource
+
+    Scenario: The Pulumi project is renamed
+      Given the file "Pulumi.yaml" holds "name: shop\nruntime: yaml\n"
+      And I run agentcloud-infra init --project-id prj_demo
+      When I replace "shop" with "store" in "Pulumi.yaml"
+      And I run agentcloud-infra plan, which fails with 1
+      Then the output says "keeps a stack prod under the Pulumi project shop*put that name back"
+      When I run agentcloud-infra drift, which fails with 1
+      Then the output says "under the Pulumi project shop"
+
+    Scenario: Adopting one type asks the platform for no other
+      Given the platform has "orders" among the databases: {name: orders}
+      And the platform has "admin" among the roles: {name: admin}
+      And I run agentcloud-infra init --project-id prj_demo
+      When I run agentcloud-infra adopt --yes --only Database --json
+      Then the result has {steps: [{action: import, name: database_orders}]}
+      And no request has {path: "*/roles"}

@@ -1,4 +1,4 @@
-Feature: A platform that tidies what it is sent
+Feature: A platform that normalises what it is sent
 
   @write-evidence
   Rule: The platform's form of a value is no failure
@@ -170,3 +170,53 @@ Feature: A platform that tidies what it is sent
         | 9    | [answers_with_existing_grant]              |
         | 10   | [lowers_case, answers_with_existing_grant] |
         | 11   | [allows_equal_grants]                      |
+
+  @respelled-values
+  Rule: The platform's own spelling of a value is no change
+
+    Background:
+      Given the platform respells values
+      And a program:
+        """
+        role: {ProjectRole: {name: role, description: ""}}
+        agent: {AgentConfiguration: {name: agent, provider: claude, instructions: "Be brief.\n"}}
+        web: {Service: {name: web, type: web, cpu: 0.3, memoryMb: 512}}
+        """
+
+    @both-engines
+    Scenario: Emptied to null, trimmed and rounded; a value from outside is still drift
+      When I run pulumi up
+      Then the output does not say "did not take"
+      And the platform's "agent" has {instructions: Be brief.}
+      When someone changes "agent" to have {instructions: Be rude.}
+      And I run pulumi up --refresh
+      Then the changes are {agent: update instructions}
+      And the platform's "agent" has {instructions: Be brief.}
+
+    @grpc
+    Scenario: An answer that is more than a spelling gets a warning, at that write alone
+      Given the platform lowers memory to 1024 MB
+      And it is deployed
+      When I set "web.memoryMb" to 2048
+      And I call up over gRPC
+      Then the output says "warning: the platform did not take memoryMb as it is: it was sent 2048, and holds 1024"
+      And the stack's "web" has {memoryMb: 1024}
+      When I call refresh and preview over gRPC
+      Then the output does not say "warning"
+
+    @grpc
+    Scenario: That warning shows no secret
+      Given the platform lowers memory to 64 MB
+      And I set "web.memoryMb" to {"fn::secret": 512}
+      When I call up over gRPC
+      Then the output says "did not take memoryMb as it is: the values are secret, so they are not shown"
+
+    @grpc @waive-empty-preview:someone-has-changed-the-memory
+    Scenario: A change from outside that an update's reply shows is not taken for a spelling
+      Given it is deployed
+      When someone changes "web" to have {memory_mb: 64}
+      And I set "web.cpu" to 2
+      And I call up over gRPC
+      Then the output says "warning: memoryMb was changed outside Pulumi"
+      When I call refresh and up over gRPC
+      Then the platform's "web" has {memory_mb: 512, cpu: 2}

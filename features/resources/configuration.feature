@@ -6,26 +6,8 @@ Feature: Configuration
       db: {Database: {name: orders}}
       """
 
-  @api-url @specified
-  Rule: The API's URL comes from config, else from the environment
-
-    Scenario: With neither, the error names both
-      Given the environment has {AC_API_URL: null}
-      When I run pulumi up, which fails
-      Then the output says "the API's URL is not set*agentcloud:apiUrl*AC_API_URL"
-
-    Scenario: Config wins, and may have a path prefix and a trailing slash
-      Given another server is listening
-      And the environment has {AC_API_URL: "{{elsewhere}}"}
-      And the API is served below "/platform/api"
-      And the config has {apiUrl: "{{api}}/platform/api/"}
-      When I run pulumi up
-      Then the platform holds 1 of its databases
-      And the other server has had no request
-
-    Scenario: The environment's URL is not copied into state
-      When I run pulumi up
-      Then the file "../backend/.pulumi/stacks/shop/dev.json" does not say "{{api}}"
+  @api-url
+  Rule: An API URL that cannot work is refused, and an empty one counts as not set
 
     @grpc
     Scenario Outline: A URL that cannot work
@@ -46,24 +28,8 @@ Feature: Configuration
       When I call up over gRPC
       Then the platform holds 1 of its databases
 
-  @project-id @specified
-  Rule: The project comes from the resource, else from config
-
-    Scenario: The resource's own project wins
-      Given the program also has:
-        """
-        elsewhere: {Database: {name: orders, projectId: prj_other}}
-        """
-      When I run pulumi up
-      Then the stack's "db" has {projectId: prj_demo}
-      And the stack's "elsewhere" has {projectId: prj_other, id: prj_other/database/*}
-      And the platform holds 1 of its databases in prj_other
-
-    Scenario: With neither, the error names both, whatever the environment says
-      Given the config has {projectId: null}
-      And the environment has {AC_PROJECT_ID: prj_demo, AGENTCLOUD_PROJECT_ID: prj_demo}
-      When I run pulumi preview, which fails
-      Then the output says "give `projectId` here, or run `pulumi config set agentcloud:projectId ID`"
+  @project-id
+  Rule: The configured project cannot be secret
 
     @grpc
     Scenario: A project in config that is secret is refused

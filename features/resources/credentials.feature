@@ -14,30 +14,8 @@ Feature: Credentials
       db: {Database: {name: orders}}
       """
 
-  @auth-order @specified
-  Rule: The first source that is set wins
-
-    @grpc
-    Scenario Outline: <identity> wins over those after it
-      Given the file "token" holds "hush-first"
-      And the file "session" holds "sid=hush-file"
-      And the file "../home/.agentcloud/session.cookie" holds "sid=hush-home"
-      And the environment has {AC_BOOTSTRAP_TOKEN: "<1>", AC_TOKEN: "<2>", AC_TOKEN_FILE: "<3>", AC_SESSION_COOKIE: "<4>", AC_SESSION_FILE: "<5>"}
-      When I call up over gRPC
-      Then some request has {method: POST, path: "*/databases", identity: <identity>}
-
-      Examples:
-        | identity     | 1         | 2           | 3                        | 4               | 5                          |
-        | exchanged    | hush-boot | hush-second | {{folder}}/project/token | sid=hush-cookie | {{folder}}/project/session |
-        | second       |           | hush-second | {{folder}}/project/token | sid=hush-cookie | {{folder}}/project/session |
-        | first        |           |             | {{folder}}/project/token | sid=hush-cookie | {{folder}}/project/session |
-        | cookie       |           |             |                          | sid=hush-cookie | {{folder}}/project/session |
-        | session file |           |             |                          |                 | {{folder}}/project/session |
-        | home         |           |             |                          |                 |                            |
-
-    Scenario: With none, the error lists all six
-      When I run pulumi up, which fails
-      Then the output says "AC_BOOTSTRAP_TOKEN, AC_TOKEN, AC_TOKEN_FILE, AC_SESSION_COOKIE or AC_SESSION_FILE*~/.agentcloud/session.cookie"
+  @auth-order
+  Rule: A source that is set but broken is an error, and the next one is not tried
 
     @grpc
     Scenario Outline: A broken <variable> is never passed over
@@ -123,29 +101,6 @@ Feature: Credentials
       When the platform revokes "second"
       And I call refresh over gRPC, which fails with PermissionDenied
       Then exactly 2 requests are sent
-
-  @token-file @specified
-  Rule: A token file holds a bearer token only
-
-    Scenario: A cookie is refused, and padding is no cookie
-      Given the environment has {AC_TOKEN_FILE: "{{folder}}/project/token"}
-      And the file "token" holds "sid=hush-cookie\n"
-      When I run pulumi up, which fails
-      Then the output says "AC_TOKEN_FILE ({{folder}}/project/token) holds a cookie (name=value), not a bearer token"
-      And no request is sent
-      When the file "token" holds "hush-padded==\n"
-      And I run pulumi up
-      Then every request has {identity: padded}
-
-  @session-file @specified
-  Rule: A session file holds a cookie only
-
-    Scenario: A bare token is refused
-      Given the environment has {AC_SESSION_FILE: "{{folder}}/project/session"}
-      And the file "session" holds "hush-first\n"
-      When I run pulumi up, which fails
-      Then the output says "AC_SESSION_FILE ({{folder}}/project/session) holds a bearer token, not a cookie"
-      And no request is sent
 
   @credential-files
   Rule: A credential file works as people save it

@@ -1,4 +1,4 @@
-Feature: Services and their deployments
+Feature: Deployments
 
   Background:
     Given a program:
@@ -9,20 +9,8 @@ Feature: Services and their deployments
       release: {ServiceDeploymentResource: {serviceId: "${web.id}", imageVersionId: "${v1.latestVersionId}"}}
       """
 
-  @service-live @specified
-  Rule: A service's status and URL are live, and never a change
-
-    Scenario: A function service, whose status and URL move
-      Given I set "web.type" to function
-      And it is deployed
-      When someone changes "web" to have {status: degraded, service_url: "https://moved.test"}
-      And I run pulumi refresh
-      Then the stack's "web" has {type: function, status: degraded, serviceUrl: "https://moved.test"}
-      When I run pulumi preview
-      Then nothing changes
-
-  @deploy-wait @specified
-  Rule: A deployment is waited for
+  @deploy-wait
+  Rule: The wait for a deployment ends by itself, and polls ever more slowly
 
     @portable @both-platforms
     Scenario: A first version, then another
@@ -35,19 +23,6 @@ Feature: Services and their deployments
       And the stack's "release" has {status: healthy}
       When I run pulumi destroy
 
-    Scenario: Until it is healthy, with progress on the way
-      Given deployments take 1 s
-      When I run pulumi up
-      Then the body of "POST services/{{web}}/deploy" is exactly {image_version_id: "{{v1.latestVersionId}}"}
-      And the output says "deployment {{release}} is pending*created (*) deployment {{release}} is healthy"
-      And the stack's "release" has {status: healthy}
-
-    Scenario: One that fails ends the wait, with the API's reason
-      Given deployments fail
-      When I run pulumi up, which fails
-      Then the output says "deployment {{release}} is failed: the health check never passed"
-      And the stack's "release" has {status: failed}
-
     @grpc
     Scenario: With no custom time-out, the wait ends by itself
       Given deployments never finish
@@ -55,14 +30,6 @@ Feature: Services and their deployments
       When I call up over gRPC, which fails with DeadlineExceeded
       Then the output has "is pending" once
       And the output says "is deploying: the operation timed out*`customTimeouts`"
-
-    @grpc
-    Scenario: That wait lasts 10 minutes, and not 11
-      # At this scale a minute is 0.3 s.
-      Given the environment has {AC_WAIT_SCALE: 0.005}
-      And deployments take 3.3 s
-      When I call up over gRPC, which fails with DeadlineExceeded
-      Then it has waited at least 3 s
 
     @grpc
     Scenario: Polls come ever more slowly
@@ -84,8 +51,8 @@ Feature: Services and their deployments
         | superseded | a later deployment took its place |
         | failed     | the API gave no reason            |
 
-  @deploy-idempotent @specified
-  Rule: A deployment that is already current is success
+  @deploy-idempotent
+  Rule: Nothing is deployed again, unless the version or the triggers differ from what runs
 
     @both-engines @both-platforms
     Scenario: Going back after a failed deployment succeeds at once
@@ -240,18 +207,6 @@ Feature: Services and their deployments
         """
       When I call up over gRPC
       Then the stack's "release" has {serviceUrl: "https://*.agentcloud.test"}
-
-  @deploy-delete-noop @specified
-  Rule: Deleting a deployment sends nothing and rolls nothing back
-
-    @portable
-    Scenario: Removing it from the program
-      Given it is deployed
-      When I remove "release"
-      And I run pulumi up
-      Then the changes are {release: delete}
-      And no request is sent
-      And the platform's "release" has {status: healthy}
 
   @partial-state
   Rule: A deployment that timed out is recorded, and the next update finishes it

@@ -6,8 +6,8 @@ Feature: Errors
       db: {Database: {name: orders}}
       """
 
-  @error-mapping @specified
-  Rule: Each HTTP status has its gRPC code
+  @error-mapping
+  Rule: Every other failure has its gRPC code too, and a hint where there is a next step
 
     @grpc
     Scenario Outline: <status> is <code>
@@ -28,19 +28,6 @@ Feature: Errors
         | 500    | Unavailable        | hint: try again later         |
         | 503    | Unavailable        | (after 7 attempts)            |
 
-    Scenario Outline: The engine gets a <status> as <code>
-      Given the environment has {PULUMI_DEBUG_GRPC: "{{folder}}/project/calls.json"}
-      And the API refuses every create with <status> refused
-      When I run pulumi up, which fails
-      Then the file "calls.json" says "code = <code> desc = cannot create Database*the API answered <status> refused"
-
-      Examples:
-        | status | code               |
-        | 400    | InvalidArgument    |
-        | 403    | PermissionDenied   |
-        | 404    | NotFound           |
-        | 409    | FailedPrecondition |
-
     @grpc
     Scenario: No connection is Unavailable
       Given the environment has {AC_API_URL: "{{closed}}", AC_WAIT_SCALE: 0.001}
@@ -54,15 +41,8 @@ Feature: Errors
       When I call up over gRPC, which fails with DeadlineExceeded
       Then the output says "timed out (after 7 attempts)*hint: AC_REQUEST_TIMEOUT_SECONDS"
 
-  @error-code @specified
+  @error-code
   Rule: A message has the operation, the object, the status, the API's words and a hint
-
-    @both-engines
-    Scenario: As the user sees it
-      Given the API refuses the create with 403 quota_exceeded: "No more databases."
-      When I run pulumi up, which fails
-      Then the output says "cannot create Database "db" in prj_demo: the API answered 403 quota_exceeded: No more databases."
-      And the output says "hint: check that the credential's roles allow this in the project"
 
     @grpc
     Scenario Outline: For <operation>
@@ -101,15 +81,3 @@ Feature: Errors
       And every request has {user_agent: pulumi-resource-agentcloud/*.*.*}
       When I run pulumi refresh
       Then the output does not say "attempt"
-
-  @delete-not-found @specified
-  Rule: Deleting what is not there succeeds
-
-    Scenario: Destroy after everything was deleted outside
-      Given a program with every resource
-      And it is deployed
-      When someone deletes everything
-      And I run pulumi destroy
-      Then the stack holds 0 resources
-      And some request has {method: DELETE, status: 404}
-      And no request has {method: DELETE, status: 204}

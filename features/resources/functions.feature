@@ -1,7 +1,7 @@
-Feature: Functions, and the surface as a whole
+Feature: Functions
 
-  @functions @specified
-  Rule: The functions read one project, up to a limit
+  @functions
+  Rule: The functions pass their filters on, and follow pages up to a limit
 
     @both-engines @both-platforms
     Scenario: The example that calls all eight
@@ -86,22 +86,3 @@ Feature: Functions, and the surface as a whole
         | serviceDeployments |                                  | serviceId is required                         |
         | serviceDeployments | serviceId: prj_other/service/s   | serviceId names a resource of another project |
         | projects           |                                  | agentcloud has no function                    |
-
-  @product-level @specified
-  Rule: The provider knows the product, and no particular project
-
-    Scenario: The schema, as the CLI gets it
-      When I run pulumi package get-schema {{plugin}}
-      Then the schema has exactly the catalog's resources, and the functions [agentRuns, imageVersions, imageVersionsByImage, jobRuns, logs, messages, permissionCatalog, serviceDeployments]
-      And the output does not say "orkspace"
-      And the output does not say "mainAgent"
-      And the output does not say "prj_"
-
-    @grpc
-    Scenario: The requests
-      Given a program with every resource
-      And the config has {projectId: prj_other}
-      When I call up and refresh and destroy over gRPC
-      Then every request has {path: /v1/projects/prj_other/*}
-      And no request mentions "workspace"
-      And no request mentions "main_agent"

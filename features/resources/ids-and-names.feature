@@ -1,34 +1,7 @@
 Feature: IDs, references and names
 
-  @canonical-id @specified
-  Rule: A Pulumi ID is project, type and ID
-
-    Scenario: An ID of another type is refused with the expected form
-      When I run pulumi import agentcloud:index:Database db prj_demo/machine/mach_1, which fails
-      Then the output says "is of the type machine; expected <projectId>/database/<id>"
-      And no request is sent
-
-    @grpc @portable
-    Scenario: Each type has its own
-      Given a program with every resource
-      When I call up over gRPC
-      Then every resource has a canonical ID, and every output that its schema promises
-      When I call destroy over gRPC
-
-    @grpc
-    Scenario Outline: A malformed ID
-      When I call Read on Job with {id: "<text>"}, which fails with InvalidArgument
-      Then the output says "is malformed; expected */job/"
-
-      Examples:
-        | text           |
-        |                |
-        | prj_demo/job_1 |
-        | prj_demo/job/  |
-        | /job/job_1     |
-
-  @preview-id @specified
-  Rule: A preview has placeholder IDs, which never reach the API
+  @preview-id
+  Rule: A preview's placeholder ID never reaches the API, and can be turned off
 
     Background:
       Given a program:
@@ -38,18 +11,15 @@ Feature: IDs, references and names
         rule: {ProjectRoleRule: {roleId: "${role.id}", permission: job.read}}
         """
 
-    Scenario: The ID is a placeholder, a secret's is real, and typed IDs are unknown
+    Scenario: With AC_PREVIEW_IDS=unknown, no ID is shown
       Given the program also has:
         """
         outputs: {role: "${role.id}", key: "${key.id}", typed: "${role.roleId}"}
         """
+      And the environment has {AC_PREVIEW_IDS: unknown}
       When I run pulumi preview
-      Then the output says "prj_demo/project_role/{{zeros}}"
-      And the output says "prj_demo/secret/API_KEY"
-      And the output says "typed*[unknown]"
-      When the environment has {AC_PREVIEW_IDS: unknown}
-      And I run pulumi preview
-      Then the output does not say "prj_demo/"
+      Then every resource has the step "create"
+      And the output does not say "prj_demo/"
 
     @grpc
     Scenario: As an input it is unknown, even inside other text

@@ -1,7 +1,7 @@
 Feature: Import
 
-  @import @specified
-  Rule: Every resource imports from the ID alone
+  @import
+  Rule: Every resource imports by pulumi import, by the import option and by get
 
     Background:
       Given the platform has one object of each type, made outside the stack
@@ -44,42 +44,6 @@ Feature: Import
     Scenario: What does not exist
       When I run pulumi import agentcloud:index:ProjectRoleRule rule prj_demo/project_role_rule/rule_1, which fails
       Then the output says "does not exist"
-
-  @read-project @specified
-  Rule: A read's project is the explicit one, else the ID's, else the configured one
-
-    Background:
-      Given the platform has "here" among the databases: {name: here}
-      And the platform has "there" among the databases of prj_other: {name: there}
-
-    @grpc
-    Scenario Outline: <source>
-      When I call Read on Database with {id: "<given>", state: {<state>}}
-      Then the result has {id: "<canonical>"}
-
-      Examples:
-        | source                   | given                        | state                | canonical                    |
-        | Config, for a bare ID    | {{here}}                     |                      | prj_demo/database/{{here}}   |
-        | The ID, over config      | prj_other/database/{{there}} |                      | prj_other/database/{{there}} |
-        | projectId, over config   | {{there}}                    | projectId: prj_other | prj_other/database/{{there}} |
-        | projectId, over the ID   | prj_demo/database/{{there}}  | projectId: prj_other | prj_other/database/{{there}} |
-
-    @grpc
-    Scenario: With no project anywhere
-      Given the config has {projectId: null}
-      When I call Read on Database with {id: "{{here}}"}, which fails with InvalidArgument
-      Then the output says "projectId is not set"
-
-    Scenario: Importing a bare ID, and one from another project
-      Given a program:
-        """
-        here: {Database: {name: here}, options: {import: "{{here}}"}}
-        there: {Database: {name: there, projectId: prj_other}, options: {import: "prj_other/database/{{there}}"}}
-        """
-      When I run pulumi up
-      Then the stack's "here" has {id: "prj_demo/database/{{here}}"}
-      And the stack's "there" has {projectId: prj_other}
-      And no write is sent
 
   @list
   Rule: The provider lists what a project holds

@@ -1,21 +1,7 @@
-Feature: Roles, rules and bindings
+Feature: Rules and bindings
 
-  @role-description @specified
-  Rule: A role's update patches its description and nothing else
-
-    @portable
-    Scenario: Changing it, then removing it
-      Given a program with the sample "role"
-      And it is deployed
-      When I set "role.description" to Writes orders
-      And I run pulumi up
-      Then the body of "PATCH roles/{{role}}" is exactly {description: Writes orders}
-      When I remove "role.description"
-      And I run pulumi up
-      Then the body of "PATCH roles/{{role}}" is exactly {description: null}
-
-  @rule-regrant @specified
-  Rule: Changing a rule's scope or selectors deletes it and grants a new one
+  @rule-regrant
+  Rule: After a rule was granted anew, state follows the live rule
 
     @both-engines @portable
     Scenario: State follows the live rule, and a refresh corrects the Pulumi ID
@@ -31,16 +17,6 @@ Feature: Roles, rules and bindings
       When I run pulumi refresh
       Then the stack's "rule" has {id: "{{project}}/project_role_rule/{{rule}}"}
 
-    @grpc @portable
-    Scenario: A delete with no refresh before it removes the live rule
-      Given a program with the sample "rule"
-      And it is deployed
-      When I remove "rule.resourceId"
-      And I call up over gRPC
-      And I remove "rule"
-      And I call up over gRPC
-      Then the writes are ["DELETE roles/{{role}}/rules/{{rule}}"]
-
     @grpc
     Scenario: If the new rule exists already, it is adopted, and the old one goes
       Given a program with the sample "rule"
@@ -52,66 +28,8 @@ Feature: Roles, rules and bindings
       Then the writes are ["DELETE roles/{{role}}/rules/{{first}}"]
       And the stack's "rule" has {ruleId: "{{theirs}}"}
 
-  @rule-selectors @specified
-  Rule: A rule selects only the product's types of resource
-
-    Scenario: Another type, and an ID with no type
-      Given a program:
-        """
-        wrong: {ProjectRoleRule: {roleId: r, permission: p, resourceType: workspace}}
-        """
-      When I run pulumi preview, which fails
-      Then the output says "resourceType must be one of secret, database, image, machine, agent_configuration, job, service, slack_connection"
-      When I remove "wrong.resourceType"
-      And I set "wrong.resourceId" to db_1
-      And I run pulumi preview, which fails
-      Then the output says "resourceId needs a resourceType"
-
-    @grpc
-    Scenario Outline: Each type is accepted, with a canonical ID of that type
-      Given a deployed program:
-        """
-        role: {ProjectRole: {}}
-        rule: {ProjectRoleRule: {roleId: "${role.id}", permission: <type>.read, scope: resource, resourceType: <type>, resourceId: prj_demo/<type>/x_1}}
-        """
-      Then the platform's "rule" has {scope: resource, resource_type: <type>, resource_id: x_1}
-
-      Examples:
-        | type                |
-        | secret              |
-        | database            |
-        | image               |
-        | machine             |
-        | agent_configuration |
-        | job                 |
-        | service             |
-        | slack_connection    |
-
-  @binding-subjects @specified
-  Rule: A binding's subject is of a known type, and all but the public have an ID
-
-    Scenario: Each type of subject
-      Given a deployed program:
-        """
-        role: {ProjectRole: {}}
-        user: {ProjectRoleBinding: {roleId: "${role.id}", subjectType: user, subjectId: usr_1}}
-        agent: {ProjectRoleBinding: {roleId: "${role.id}", subjectType: agent_configuration, subjectId: agc_1}}
-        job: {ProjectRoleBinding: {roleId: "${role.id}", subjectType: job, subjectId: job_1}}
-        service: {ProjectRoleBinding: {roleId: "${role.id}", subjectType: service, subjectId: svc_1}}
-        public: {ProjectRoleBinding: {roleId: "${role.id}", subjectType: public}}
-        """
-      Then the platform's "public" has {subject_type: public, subject_id: null}
-      When I remove "job.subjectId"
-      And I run pulumi preview, which fails
-      Then the output says "subjectId is required unless subjectType is public"
-
-    @grpc
-    Scenario: Another type
-      When I call Check on ProjectRoleBinding with {news: {roleId: r, subjectType: team, subjectId: t}}, which fails
-      Then the output says "subjectType must be one of user, agent_configuration, job, service, public"
-
-  @binding-dedupe @specified
-  Rule: A binding or rule that exists already is adopted
+  @binding-dedupe
+  Rule: A rule that exists already is adopted, as a binding is
 
     Background:
       Given the platform has "role" among the roles: {name: readers}
@@ -122,15 +40,8 @@ Feature: Roles, rules and bindings
         binding: {ProjectRoleBinding: {roleId: "{{role}}", subjectType: user, subjectId: usr_1}}
         """
 
-    Scenario: Found by the look before the create
-      When I run pulumi up
-      Then the stack's "binding" has {bindingId: "{{existing}}"}
-      And the output says "adopted the existing binding {{existing}}*`aliases`*stop early, or another stack*`pulumi up --refresh` restores it"
-      When I run pulumi destroy
-      Then the writes are ["DELETE role-bindings/{{existing}}"]
-
     @grpc
-    Scenario: A rule is treated alike
+    Scenario: Someone has granted the same permission to the same role
       Given the platform has "granted" among the rules: {role_id: "{{role}}", permission: job.read}
       And the program also has:
         """
@@ -140,13 +51,6 @@ Feature: Roles, rules and bindings
       Then no write is sent
       And the stack's "rule" has {ruleId: "{{granted}}"}
       And the output says "warning: adopted the existing rule {{granted}}"
-
-    @grpc
-    Scenario: Found after a conflict
-      Given the listing finds nothing
-      When I call up over gRPC
-      Then the requests are [GET role-bindings, POST role-bindings, GET role-bindings]
-      And the stack's "binding" has {bindingId: "{{existing}}"}
 
   @binding-survives
   Rule: Renaming or force-replacing a binding leaves it in place

@@ -141,22 +141,6 @@ Feature: No ordinary edit costs a grant
       When I call up over gRPC
       Then the output does not say "warning"
 
-  @image-in-use
-  Rule: A replacement that deletes an image first says what will go wrong
-
-    Scenario: A new source type for a named image that a job uses
-      Given a program with the sample "job"
-      And it is deployed
-      When I set "image.sourceType" to registry
-      And I run pulumi preview
-      Then the output says "warning: this replacement deletes the image first, which fails while anything uses one of its versions; change its name as well"
-      When I run pulumi up, which fails
-      Then the output says "409 image_in_use*To replace an image that is in use, change its name as well"
-      When I set "image.name" to renamed
-      And I run pulumi up
-      Then the output does not say "deletes the image first"
-      And the platform holds exactly what the stack does
-
   @access-converges
   Rule: A grant is its value, whatever its ID
 

@@ -345,3 +345,49 @@ Feature: After a failure
         """
       And I call preview over gRPC, which fails with InvalidArgument
       Then the output says "nested deeper than 30 levels"
+
+  @partial-state
+  Rule: A rule that was deleted and not granted again is recorded, and the next update grants it
+
+    Background:
+      Given a program with the sample "rule"
+      And I remove "rule.resourceId"
+      And it is deployed
+      When I set "rule.scope" to project
+
+    Scenario Outline: Then <command>
+      Given the API refuses the create with 403
+      When I run pulumi up, which fails
+      Then the output says "the old rule is deleted, but the new one is not granted: the API answered 403 injected_403"
+      And the stack's "rule" has {ruleId: ""}
+      When I run pulumi <command>
+      Then the writes are [POST roles/*/rules]
+      And the platform's "rule" has {scope: project}
+
+      Examples:
+        | command      |
+        | up           |
+        | up --refresh |
+
+    @grpc
+    Scenario Outline: The grant went through unseen, then <command>
+      Given the reply to the create is lost in a 500
+      And the API refuses every read after the create with 500
+      When I call up over gRPC, which fails
+      Then the stack's "rule" has {ruleId: ""}
+      When I call <command> over gRPC
+      Then the platform holds exactly what the stack does
+
+      Examples:
+        | command |
+        | up      |
+        | refresh |
+        | destroy |
+
+    @grpc
+    Scenario: Going back to the old selectors grants them again
+      Given the API refuses the create with 403
+      When I call up over gRPC, which fails
+      And I set "rule.scope" to resource
+      And I call up over gRPC
+      Then the platform's "rule" has {scope: resource}

@@ -1,8 +1,8 @@
 @passphrase
 Feature: Secrets
 
-  @secret-write-only @specified
-  Rule: A write-only value is put when it changes, and never read
+  @secret-write-only
+  Rule: A write-only value is needed to create, is sent when it changes, and is never read
 
     @both-engines
     Scenario: Rotating a secret and a Slack token

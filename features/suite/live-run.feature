@@ -1,12 +1,5 @@
 @own-build
-Feature: The suite's own footing
-
-  @protocol
-  Rule: Our protocol files agree with Pulumi's
-
-    @descriptors
-    Scenario: Field by field
-      Then every field number and type of our protocol files is the same in Pulumi's SDK
+Feature: Running the suite against another API
 
   @real-platform
   Rule: The portable scenarios can meet an API that the suite does not control

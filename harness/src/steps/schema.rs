@@ -3,9 +3,11 @@
 use std::collections::BTreeSet;
 
 use anyhow::{Context, Result, ensure};
+use cucumber::gherkin::Step;
 use cucumber::then;
 use serde_json::json;
 
+use super::arguments::rows;
 use super::calls::dispatch;
 use crate::catalog::{ResourceType, TYPES, token};
 use crate::grpc::protocol_differences;
@@ -13,13 +15,16 @@ use crate::pattern::{expect, glob};
 use crate::world::World;
 use crate::{Json, items, members, text};
 
-#[then(regex = r"^the schema has exactly the catalog's resources, and the functions (\[.+\])$")]
-fn schema_has(world: &mut World, functions: String) -> Result<()> {
-    let names = |section: &str| -> BTreeSet<&str> {
-        members(&world.last.result[section]).map(|(token, _)| token.trim_start_matches("agentcloud:index:")).collect()
-    };
-    expect(&json!(TYPES.iter().map(|kind| kind.name).collect::<BTreeSet<_>>()), &json!(names("resources")))?;
-    expect(&world.yaml(&functions)?, &json!(names("functions")))
+#[then(regex = r"^the schema has exactly these (resources|functions):$")]
+fn schema_has(world: &mut World, section: String, step: &Step) -> Result<()> {
+    let tokens = members(&world.last.result[&section]).map(|(token, _)| token);
+    let names: BTreeSet<&str> = tokens.map(|token| token.trim_start_matches("agentcloud:index:")).collect();
+    let expected: BTreeSet<&str> = rows(step)?.iter().flatten().map(String::as_str).collect();
+    expect(&json!(expected), &json!(names))?;
+    // Scenarios about "every resource" go by the catalog, so it must not lack a type.
+    let in_catalog: BTreeSet<&str> = TYPES.iter().map(|kind| kind.name).collect();
+    ensure!(section == "functions" || in_catalog == names, "catalog.yaml has {in_catalog:?}");
+    Ok(())
 }
 
 #[then("each resource's description has an example of it in TypeScript, Python and YAML")]
