@@ -1,18 +1,17 @@
 //! The sentences that features are written in. `docs/testing.md` explains their notation.
 
 mod api;
+mod api_maps;
 mod arguments;
 mod backends;
 mod calls;
 mod commands;
-mod contact;
 mod environment;
 mod failures;
 mod faults;
 mod files;
 mod grant_edits;
 mod guesses;
-mod holders;
 mod imports;
 mod infra;
 mod infra_edits;
@@ -32,6 +31,7 @@ mod releases;
 mod requests;
 mod results;
 mod schema;
+mod shared_objects;
 mod starters;
 mod state;
 mod suite;
