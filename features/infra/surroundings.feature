@@ -89,7 +89,7 @@ Feature: agentcloud-infra fits into the user's project, Pulumi and terminal
       And 1.2 s pass
       And the command gets SIGTERM
       And 300 ms pass
-      And the API sends the reply that it held back
+      And the API sends the replies that it held back
       Then the command ends, which fails with 1
       And the backend has no lock
       And the stack holds 1 resource

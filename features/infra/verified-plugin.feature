@@ -57,10 +57,10 @@ Feature: agentcloud-infra runs only the plugin that it has checked
       And no request is sent
 
       Examples:
-        | change                                 | first                  | second                                         |
-        | has a changed byte                     | the plugin's SHA-256   | the plugin's signature is not valid            |
-        | is signed by someone else              | signature is not valid | the plugin's signature is not valid            |
-        | is the next release's, with its bundle | the plugin's SHA-256   | reports the version 1.3.0-rc.1, and 1.2.3 is   |
+        | change                                 | first                  | second                                       |
+        | has a changed byte                     | the plugin's SHA-256   | the plugin's signature is not valid          |
+        | is signed by someone else              | signature is not valid | the plugin's signature is not valid          |
+        | is the next release's, with its bundle | the plugin's SHA-256   | reports the version 1.3.0-rc.1, and 1.2.3 is |
 
     @cosign
     Scenario: A plugin that fails the check never runs, and neither does one with a file missing

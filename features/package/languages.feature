@@ -75,7 +75,9 @@ Feature: The SDKs for TypeScript, Python and Go
       Given the example "go"
       And I install it with npm
       And the Go SDK is generated from "node_modules/@sl-testing/ac-pulumi/schema.json", and the program is built on it
-      When I run the Go program through the Automation API, and its next preview is empty
+      When I run pulumi config set agentcloud:projectId prj_demo
+      And I run `./inline up`
+      And I run `./inline expect-no-changes`
       Then the platform holds exactly what the stack does
       And the platform's "writeOrders" has {resource_type: database, resource_id: "{{orders}}"}
       And the platform's "release" has {status: healthy, image_version_id: "{{shop.latestVersionId}}"}

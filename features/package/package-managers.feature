@@ -39,7 +39,7 @@ Feature: Package managers and systems
     @linux
     Scenario: On a system without glibc, such as Alpine
       Given I install it with npm --ignore-scripts
-      And the loader that the installed programs ask for is missing
+      And the installed plugin and command ask for a loader that is missing
       When I run `npm rebuild --foreground-scripts`
       Then the output says "not installed yet: pulumi-resource-agentcloud needs glibc*Alpine*a Debian image*`cargo install`"
       When I run `npx agentcloud-infra status`, which fails with 1

@@ -16,10 +16,7 @@ Feature: An API map in the package
       Then the output says "API map: packaged with this release"
       When I run pulumi up
       Then some request has {path: "*/databases", query: limit=37}
-      When the map is:
-        """
-        paging.page_size = 41
-        """
+      When the map is "paging.page_size = 41"
       And I run `npx agentcloud-infra status --allow-unsigned`
       Then the output says "API map: AC_API_MAP (*api-map.toml), over the one packaged with this release"
       When I run `npx agentcloud-infra check-api --project-id prj_demo`

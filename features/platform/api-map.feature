@@ -185,10 +185,7 @@ Feature: Meeting an API that is not the one we assumed
       And the API refuses every read of one of the service-deployments with 404 route_not_found
       When I call up over gRPC, which fails with NotFound
       Then the output says "is listed, but cannot be read: *404 route_not_found*set get = false* in [collections.service-deployments]"
-      When the map is:
-        """
-        collections.service-deployments.get = false
-        """
+      When the map is "collections.service-deployments.get = false"
       And I call up over gRPC
       Then the platform is as the program says
 

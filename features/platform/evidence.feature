@@ -73,8 +73,7 @@ Feature: Success needs evidence
     @grpc
     Scenario: The map says that it has none
       Given the API has the quirks [{drops_field: [databases, status]}]
-      And the file "../map.toml" holds "collections.databases.fields.status = ''"
-      And the environment has {AC_API_MAP: "{{folder}}/map.toml"}
+      And the map is "collections.databases.fields.status = ''"
       And a program with the sample "db"
       When I call up over gRPC
       Then the output does not say "warning"
@@ -158,7 +157,7 @@ Feature: Success needs evidence
 
     Scenario: A delete is refused with a 200 and an error code
       Given it is deployed
-      And the API has the fault {method: DELETE, status: 200, body: {error_code: protected, message: not this one}}
+      And the API refuses the delete with 200 protected: "not this one"
       When I run pulumi destroy, which fails
       Then the output says "the API answered 200 protected: not this one"
       And the stack holds 1 resource
@@ -197,6 +196,7 @@ Feature: Success needs evidence
       And someone deletes "db"
       And the API has the quirks [{says_missing_with: [410, gone]}]
       When I call destroy over gRPC
+      Then the stack holds 0 resources
 
     @grpc
     Scenario: What is gone answers 400, with a code that the map has to list
@@ -205,9 +205,9 @@ Feature: Success needs evidence
       And the API has the quirks [{says_missing_with: [400, no_such_object]}]
       When I call destroy over gRPC, which fails
       Then the output says "errors.not_found"
-      When the file "../map.toml" holds "errors.not_found = ['no_such_object']"
-      And the environment has {AC_API_MAP: "{{folder}}/map.toml"}
+      When the map is "errors.not_found = ['no_such_object']"
       And I call destroy over gRPC
+      Then the stack holds 0 resources
 
     @grpc
     Scenario: There is no route for one object, but the list has it

@@ -90,8 +90,10 @@ Feature: A platform whose reads and writes lag behind
       Given the environment has {AC_WAIT_SCALE: 0.4}
       And the API refuses the next 2 creates of the role-bindings with 422 no_such_role
       When I run pulumi up
-      And the API refuses the next 2 deletes of the roles with 409 role_in_use
+      Then exactly 3 writes are sent as "POST role-bindings"
+      When the API refuses the next 2 deletes of the roles with 409 role_in_use
       And I run pulumi destroy
+      Then exactly 3 writes are sent as "DELETE roles/*"
 
     @grpc
     Scenario: A name that this run has just deleted

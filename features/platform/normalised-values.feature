@@ -68,16 +68,15 @@ Feature: A platform that normalises what it is sent
       And I call up over gRPC, which fails with FailedPrecondition
       Then the output says "did not take memoryMb: it was sent 500, and holds *hint: to accept what the platform holds, say the same in the program, or name memoryMb in the `ignoreChanges` option*fields.memory_mb"
       When I call up over gRPC, which fails with FailedPrecondition
-      And the file "../map.toml" holds "collections.services.fields.memory_mb = 'memory_mb_renamed'"
       And <step>
       And I call up over gRPC
       Then the platform's "web" has {memory_mb: <memory>}
 
       Examples:
-        | way out         | quirk         | step                                                    | memory |
-        | say the same    | ignores_field | I set "web.memoryMb" to 512                             | 512    |
-        | ignore it       | ignores_field | I set "web.options.ignoreChanges" to [memoryMb]         | 512    |
-        | correct the map | renames_field | the environment has {AC_API_MAP: "{{folder}}/map.toml"} | 500    |
+        | way out         | quirk         | step                                                                     | memory |
+        | say the same    | ignores_field | I set "web.memoryMb" to 512                                              | 512    |
+        | ignore it       | ignores_field | I set "web.options.ignoreChanges" to [memoryMb]                          | 512    |
+        | correct the map | renames_field | the map is "collections.services.fields.memory_mb = 'memory_mb_renamed'" | 500    |
 
     @grpc
     Scenario Outline: The API ignores a change of <input>
@@ -162,7 +161,8 @@ Feature: A platform that normalises what it is sent
     @grpc
     Scenario Outline: Random edits, where the API has the quirks <quirks>
       Given the API has the quirks <quirks>
-      Then each of 12 random edits of lists of rules and bindings, from the seed <seed>, takes one update
+      When I edit lists of rules and bindings at random 12 times from the seed <seed>, with one update each
+      Then every trial ends as "the platform has exactly the declared rules and bindings"
 
       Examples:
         | seed | quirks                                     |

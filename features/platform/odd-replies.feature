@@ -65,11 +65,11 @@ Feature: Long lists, unusual text and odd replies
       And no request is sent
 
       Examples:
-        | call                                                    | message                           |
-        | Check on Secret with {news: {key: "..", value: hush}}   | key cannot be                     |
-        | Check on Database with {news: {projectId: a/b}}         | projectId cannot hold a slash     |
-        | Read on Database with {id: "prj_demo/database/.."}      | cannot be used as a key or an ID  |
-        | Read on Database with {id: "./database/db_1"}           | cannot be used as a key or an ID  |
+        | call                                                  | message                          |
+        | Check on Secret with {news: {key: "..", value: hush}} | key cannot be                    |
+        | Check on Database with {news: {projectId: a/b}}       | projectId cannot hold a slash    |
+        | Read on Database with {id: "prj_demo/database/.."}    | cannot be used as a key or an ID |
+        | Read on Database with {id: "./database/db_1"}         | cannot be used as a key or an ID |
 
   @odd-replies
   Rule: An odd reply is tolerated, or is a clear error
@@ -94,8 +94,8 @@ Feature: Long lists, unusual text and odd replies
       And the stack's "db" has {name: orders}
 
       Examples:
-        | reply                            | message                                 |
-        | {id: db_1, title: x, status: ok} | is not a Database: missing field `name` |
+        | reply                            | message                                   |
+        | {id: db_1, title: x, status: ok} | is not a Database: missing field `name`   |
         | {id: db_1, name: 7, status: ok}  | is not a Database: `name` is not a string |
 
     @grpc

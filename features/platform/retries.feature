@@ -10,18 +10,6 @@ Feature: Requests that fail, and replies that are lost
   Rule: Passing failures are retried, within a bound
 
     @grpc
-    Scenario Outline: A <status> at any request
-      Given a program with every resource
-      And deployments take 0 s
-      And the environment has {AC_WAIT_SCALE: 0.01}
-      Then create, update, refresh and destroy all succeed though the API refuses any one request with <status>
-
-      Examples:
-        | status |
-        | 429    |
-        | 502    |
-
-    @grpc
     Scenario Outline: A <status> is tried <attempts> times
       Given it is deployed
       And the environment has {AC_WAIT_SCALE: 0.001}
@@ -78,18 +66,6 @@ Feature: Requests that fail, and replies that are lost
       And the platform holds exactly what the stack does
 
     @grpc
-    Scenario Outline: The reply to any request is <fate>
-      Given a program with every resource
-      And deployments take 0 s
-      And the environment has {AC_WAIT_SCALE: 0.01}
-      Then create, update, refresh and destroy all succeed though the reply to any one request is <fate>
-
-      Examples:
-        | fate          |
-        | lost in a 504 |
-        | lost          |
-
-    @grpc
     Scenario Outline: A create whose reply is <fate> is still looked for
       Given the environment has {AC_REQUEST_TIMEOUT_SECONDS: 2}
       And the reply to the create is <fate>
@@ -105,9 +81,7 @@ Feature: Requests that fail, and replies that are lost
 
     @grpc
     Scenario: A reply with an ID and little else may be a ticket, so it proves nothing
-      Given the platform has "made" among the databases: {name: orders}
-      And the listing finds nothing
-      And the API has the fault {method: POST, status: 201, body: {id: "{{made}}"}}
+      Given the API has the quirks [sparse_writes]
       And the API refuses every read after the create with 403
       When I call up over gRPC, which fails
       Then the output says "the database "orders" may have been created"
@@ -155,3 +129,32 @@ Feature: Requests that fail, and replies that are lost
       When I run pulumi up, which fails
       Then the output says "pulumi import agentcloud:index:Database db prj_demo/database/db_"
       And the platform holds 1 of its databases
+
+  @retry @create-once
+  Rule: One bad request does no harm, wherever in a command it comes
+
+    @grpc
+    Scenario Outline: Where <fault>
+      Given a program with every resource
+      And deployments take 0 s
+      And the environment has {AC_WAIT_SCALE: 0.01}
+      # The table has the update's new values.
+      When I create, update, refresh and destroy the stack again and again, while <fault>:
+        | secret.value       | hush-rotated       |
+        | role.description   | Changed            |
+        | rule.resourceId    | db_other           |
+        | image.contextPath  | changed            |
+        | machine.size       | medium             |
+        | agent.model        | changed            |
+        | job.timeoutSeconds | 61                 |
+        | service.port       | 81                 |
+        | slack.botToken     | hush-rotated-token |
+      Then every trial ends as "all four succeed, and the platform holds exactly what the stack does"
+      And there are at least 25 such trials
+
+      Examples:
+        | fault                                         |
+        | the API refuses any one request with 429      |
+        | the API refuses any one request with 502      |
+        | the reply to any one request is lost in a 504 |
+        | the reply to any one request is lost          |

@@ -302,9 +302,9 @@ Feature: No needless requests, and no needless waits
       And at most 7000 rows are listed
 
       Examples:
-        | collection           | theirs                                                        | ours                                                                                 |
-        | secrets              | key: "O{{n}}", value: hush-other                              | Secret: {key: "K{{n}}", value: hush-value}                                           |
-        | agent-configurations | name: "other{{n}}", provider: codex                           | AgentConfiguration: {provider: codex}                                                |
+        | collection           | theirs                                                        | ours                                                                                |
+        | secrets              | key: "O{{n}}", value: hush-other                              | Secret: {key: "K{{n}}", value: hush-value}                                          |
+        | agent-configurations | name: "other{{n}}", provider: codex                           | AgentConfiguration: {provider: codex}                                               |
         | role-bindings        | role_id: "{{role}}", subject_type: user, subject_id: "o{{n}}" | ProjectRoleBinding: {roleId: "{{role}}", subjectType: user, subjectId: "usr_{{n}}"} |
 
     @grpc
@@ -366,10 +366,7 @@ Feature: No needless requests, and no needless waits
     Scenario: Where the map says that reads never lag, a new secret waits for nothing
       # The built-in grace period would now be 40 s.
       Given the environment has {AC_WAIT_SCALE: 8}
-      And the map is:
-        """
-        reads.grace_period_seconds = 0
-        """
+      And the map is "reads.grace_period_seconds = 0"
       And a program with the sample "secret"
       And I set "secret.options.timeout" to 20
       When I call up over gRPC
@@ -378,10 +375,7 @@ Feature: No needless requests, and no needless waits
     @grpc
     Scenario: Where the map says that reads lag for longer, a secret that does not show yet is not overwritten
       # At this scale the built-in grace period is 0.25 s, and the map's is 2 s.
-      Given the map is:
-        """
-        reads.grace_period_seconds = 40
-        """
+      Given the map is "reads.grace_period_seconds = 40"
       And new objects show in reads after 1.5 s
       And the platform has "theirs" among the secrets: {key: KEY, value: hush-theirs}
       And a program:

@@ -70,9 +70,9 @@ Feature: The way to the API
       Then every request has {host: api.agentcloud.test, version: <version>}
 
       Examples:
-        | kind  | api               | version  | also                                                |
-        | http  | HTTPS             | HTTP/1.1 |                                                     |
-        | http  | HTTPS with HTTP/2 | HTTP/2.0 |                                                     |
+        | kind  | api               | version  | also                                               |
+        | http  | HTTPS             | HTTP/1.1 |                                                    |
+        | http  | HTTPS with HTTP/2 | HTTP/2.0 |                                                    |
         | https | HTTPS             | HTTP/1.1 | , and speaks HTTPS under the authority in "ca.pem" |
 
     @grpc

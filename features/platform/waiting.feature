@@ -175,9 +175,9 @@ Feature: A platform where work takes time
       And the stack's "deployment" has {status: healthy}
 
       Examples:
-        | fault      | status |
-        | not found  | 404    |
-        | a refusal  | 403    |
+        | fault     | status |
+        | not found | 404    |
+        | a refusal | 403    |
 
     @grpc
     Scenario: A refusal that lasts ends it, and state keeps the deployment

@@ -7,7 +7,21 @@ Feature: An API that differs from what the provider assumes
     Scenario Outline: Every field, filter, cursor and status of a <type>
       Given the environment has {AC_WAIT_SCALE: 0.004}
       And deployments take 4 ms
-      Then each wrong guess about a <type> ends in an error, or in a platform as the program says
+      When a <type> is created, updated, refreshed and deleted, with each of these differences in turn:
+        | one field has another name                     | renames_field     |
+        | replies leave one field out                    | drops_field       |
+        | one input is ignored                           | ignores_field     |
+        | one status has another word                    | renames_status    |
+        | one filter, the cursor or the limit is ignored | ignores_parameter |
+        | the next page's cursor has another name        | renames_cursor    |
+        | replies only say that there are more pages     | hides_cursor      |
+      # The two warnings are accepted, since no reply can tell those cases from a platform that is right.
+      Then every trial ends in one of these ways:
+        | it succeeds, and the platform is as the program says    |
+        | it fails, and succeeds once the guess is corrected      |
+        | it warns that a create got the platform's default       |
+        | it warns that a path kept its value when it was cleared |
+      And there is at least 1 trial that ends as "it fails*"
 
       Examples: every type of the catalog
         | type |
@@ -16,7 +30,27 @@ Feature: An API that differs from what the provider assumes
     Scenario Outline: No false alarm where the API has the quirks <quirks>
       Given the API has the quirks <quirks>
       And the page size is <page size>
-      Then every type goes through create, update, refresh and delete, with no warning and no change left over
+      And a program with every resource
+      And I remove "service.healthcheckPath"
+      And I remove "image.dockerfilePath"
+      And I set "image.registryRef" to shop:1
+      And I set "machine.workingDir" to /src/
+      When I call up over gRPC
+      Then the output does not say "warning:"
+      And the platform holds exactly what the stack does
+      When I call refresh and preview over gRPC
+      Then the output does not say "warning:"
+      And nothing changes
+      When I change or clear every input that an update can change
+      And I call up over gRPC
+      Then the output does not say "warning:"
+      And the platform holds exactly what the stack does
+      When I call refresh and preview over gRPC
+      Then the output does not say "warning:"
+      And nothing changes
+      When I call destroy over gRPC
+      Then the output does not say "warning:"
+      And the platform holds exactly what the stack does
 
       Examples:
         | quirks                                            | page size |
@@ -35,8 +69,7 @@ Feature: An API that differs from what the provider assumes
       When I run pulumi up, which fails
       Then the output says "the platform made a rule with no resourceId, though it was sent one, so it was revoked at once*fields.resource_id in [collections.rules]"
       And the platform holds 0 of its rules
-      When the file "../map.toml" holds "collections.rules.fields.resource_id = 'resource_id_renamed'"
-      And the environment has {AC_API_MAP: "{{folder}}/map.toml"}
+      When the map is "collections.rules.fields.resource_id = 'resource_id_renamed'"
       And I run pulumi up
       Then the platform is as the program says
 
@@ -74,8 +107,7 @@ Feature: An API that differs from what the provider assumes
     @grpc
     Scenario: A field that the map lists as not returned is exempt
       Given the API has the quirks [{drops_field: [jobs, command]}, {drops_field: [jobs, input_schema]}]
-      And the file "../map.toml" holds "collections.jobs.not_returned = ['command', 'input_schema']"
-      And the environment has {AC_API_MAP: "{{folder}}/map.toml"}
+      And the map is "collections.jobs.not_returned = ['command', 'input_schema']"
       And a program with the sample "job"
       When I call up over gRPC
       And I set "job.command" to [other]
@@ -92,8 +124,7 @@ Feature: An API that differs from what the provider assumes
       When I set "web.memoryMb" to 1024
       And I call up over gRPC, which fails with FailedPrecondition
       Then the output says "the update has reset port, which it did not name*update.whole = true in [collections.services]"
-      When the file "../map.toml" holds "collections.services.update.whole = true"
-      And the environment has {AC_API_MAP: "{{folder}}/map.toml"}
+      When the map is "collections.services.update.whole = true"
       And I call up over gRPC
       And I set "web.memoryMb" to 2048
       And I call up over gRPC

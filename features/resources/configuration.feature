@@ -16,11 +16,11 @@ Feature: Configuration
       Then the output says "<name> <problem>"
 
       Examples:
-        | place       | name       | url                            | problem                            |
-        | config      | apiUrl     | localhost:80                   | is not an http or https URL        |
-        | config      | apiUrl     | http://127.0.0.1/?a=b          | must not have a query              |
-        | environment | AC_API_URL | ftp://127.0.0.1                | is not an http or https URL        |
-        | environment | AC_API_URL | http://:hush-pass@127.0.0.1    | must not hold a user or a password |
+        | place       | name       | url                         | problem                            |
+        | config      | apiUrl     | localhost:80                | is not an http or https URL        |
+        | config      | apiUrl     | http://127.0.0.1/?a=b       | must not have a query              |
+        | environment | AC_API_URL | ftp://127.0.0.1             | is not an http or https URL        |
+        | environment | AC_API_URL | http://:hush-pass@127.0.0.1 | must not hold a user or a password |
 
     @grpc
     Scenario: An empty setting counts as not set
@@ -77,7 +77,8 @@ Feature: Configuration
 
     @grpc
     Scenario: A setting that does not exist gets a warning
-      Given the config has {token: oops, version: 1.0.0, __internal: {}, environment: prod}
+      Given the config has {token: oops, environment: prod}
+      And the engine has added its own settings to the config
       When I call preview over gRPC
       Then the output says "warning: agentcloud:token is ignored"
       And the output has "warning" once

@@ -27,12 +27,12 @@ Feature: Credentials
       And the platform holds 0 of its databases
 
       Examples:
-        | variable           | value          | message                                          |
-        | AC_BOOTSTRAP_TOKEN | hush-wrong     | cannot exchange AC_BOOTSTRAP_TOKEN*401           |
-        | AC_TOKEN           | hush-wrong     | 401*hint: check the credential in AC_TOKEN       |
-        | AC_TOKEN_FILE      | /no/such/file  | AC_TOKEN_FILE (/no/such/file) cannot be read     |
-        | AC_SESSION_COOKIE  | hush-no-name   | AC_SESSION_COOKIE holds a bearer token           |
-        | AC_SESSION_FILE    | /              | AC_SESSION_FILE (/) cannot be read               |
+        | variable           | value         | message                                      |
+        | AC_BOOTSTRAP_TOKEN | hush-wrong    | cannot exchange AC_BOOTSTRAP_TOKEN*401       |
+        | AC_TOKEN           | hush-wrong    | 401*hint: check the credential in AC_TOKEN   |
+        | AC_TOKEN_FILE      | /no/such/file | AC_TOKEN_FILE (/no/such/file) cannot be read |
+        | AC_SESSION_COOKIE  | hush-no-name  | AC_SESSION_COOKIE holds a bearer token       |
+        | AC_SESSION_FILE    | /             | AC_SESSION_FILE (/) cannot be read           |
 
   @auth-exchange
   Rule: One exchange serves a whole run, and a stale credential is renewed once

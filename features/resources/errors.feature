@@ -17,16 +17,16 @@ Feature: Errors
       Then the output says "the API answered <status> injected_<status>: an injected fault*<hint>"
 
       Examples:
-        | status | code               | hint                          |
-        | 400    | InvalidArgument    |                               |
-        | 401    | PermissionDenied   | hint: check the credential    |
+        | status | code               | hint                                    |
+        | 400    | InvalidArgument    |                                         |
+        | 401    | PermissionDenied   | hint: check the credential              |
         | 403    | PermissionDenied   | hint: check that the credential's roles |
-        | 404    | NotFound           | hint: *set create.route       |
-        | 409    | FailedPrecondition |                               |
-        | 422    | InvalidArgument    |                               |
-        | 429    | ResourceExhausted  | lower --parallel              |
-        | 500    | Unavailable        | hint: try again later         |
-        | 503    | Unavailable        | (after 7 attempts)            |
+        | 404    | NotFound           | hint: *set create.route                 |
+        | 409    | FailedPrecondition |                                         |
+        | 422    | InvalidArgument    |                                         |
+        | 429    | ResourceExhausted  | lower --parallel                        |
+        | 500    | Unavailable        | hint: try again later                   |
+        | 503    | Unavailable        | (after 7 attempts)                      |
 
     @grpc
     Scenario: No connection is Unavailable

@@ -79,10 +79,10 @@ Feature: Functions
       And no request is sent
 
       Examples:
-        | function           | arguments                        | message                                       |
-        | jobRuns            | limit: 0                         | limit must be from 1 to 10000                 |
-        | jobRuns            | limit: 10001                     | limit must be from 1 to 10000                 |
-        | permissionCatalog  | limit: 1                         | limit is not a known property                 |
-        | serviceDeployments |                                  | serviceId is required                         |
-        | serviceDeployments | serviceId: prj_other/service/s   | serviceId names a resource of another project |
-        | projects           |                                  | agentcloud has no function                    |
+        | function           | arguments                      | message                                       |
+        | jobRuns            | limit: 0                       | limit must be from 1 to 10000                 |
+        | jobRuns            | limit: 10001                   | limit must be from 1 to 10000                 |
+        | permissionCatalog  | limit: 1                       | limit is not a known property                 |
+        | serviceDeployments |                                | serviceId is required                         |
+        | serviceDeployments | serviceId: prj_other/service/s | serviceId names a resource of another project |
+        | projects           |                                | agentcloud has no function                    |

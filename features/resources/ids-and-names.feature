@@ -114,14 +114,14 @@ Feature: IDs, references and names
       Then the output says "<message>"
 
       Examples:
-        | type                      | inputs                                                                  | message                                                      |
-        | ProjectRoleRule           | permission: p, roleId: prj_other/project_role/r                         | roleId names a resource of another project than prj_demo     |
-        | ProjectRoleRule           | permission: p, roleId: "prj_demo/job/{{zeros}}"                         | roleId names another type of resource*/project_role/         |
-        | ProjectRoleRule           | permission: p, roleId: r, resourceType: job, resourceId: prj_demo/image/i | resourceId names another type of resource*/job/            |
-        | ProjectRoleRule           | permission: p, roleId: r, resourceType: secret, resourceId: prj_demo/job/j | resourceId names another type of resource*/secret/        |
-        | ProjectRoleBinding        | roleId: r, subjectType: service, subjectId: prj_demo/job/j              | subjectId names another type of resource*/service/           |
-        | SlackConnection           | botToken: hush, agentConfigurationId: prj_other/agent_configuration/a   | agentConfigurationId names a resource of another project     |
-        | ServiceDeploymentResource | serviceId: s, imageVersionId: prj_demo/image/i                          | imageVersionId must be an image version's ID*latestVersionId |
+        | type                      | inputs                                                                     | message                                                      |
+        | ProjectRoleRule           | permission: p, roleId: prj_other/project_role/r                            | roleId names a resource of another project than prj_demo     |
+        | ProjectRoleRule           | permission: p, roleId: "prj_demo/job/{{zeros}}"                            | roleId names another type of resource*/project_role/         |
+        | ProjectRoleRule           | permission: p, roleId: r, resourceType: job, resourceId: prj_demo/image/i  | resourceId names another type of resource*/job/              |
+        | ProjectRoleRule           | permission: p, roleId: r, resourceType: secret, resourceId: prj_demo/job/j | resourceId names another type of resource*/secret/           |
+        | ProjectRoleBinding        | roleId: r, subjectType: service, subjectId: prj_demo/job/j                 | subjectId names another type of resource*/service/           |
+        | SlackConnection           | botToken: hush, agentConfigurationId: prj_other/agent_configuration/a      | agentConfigurationId names a resource of another project     |
+        | ServiceDeploymentResource | serviceId: s, imageVersionId: prj_demo/image/i                             | imageVersionId must be an image version's ID*latestVersionId |
 
     Scenario: A secret's key may look like an ID
       Given the platform has "theirs" among the secrets: {key: prod/database/url, value: hush-theirs}
@@ -176,7 +176,7 @@ Feature: IDs, references and names
       Examples:
         | logical name     | stem             |
         | paymentWorker[0] | payment-worker-0 |
-        | 注文             | service          |
+        | 注文               | service          |
 
     Scenario: As the engine's autonaming says
       Given the config has {"pulumi:autonaming": {pattern: "${stack}-${name}"}}

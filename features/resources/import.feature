@@ -21,10 +21,10 @@ Feature: Import
     Scenario: The import option, with write-only values in the program
       Given a program with every resource
       And I set "secret.value" to hush-from-the-program
-      And every resource has the import option
+      And every resource imports its object, by its canonical ID
       When I run pulumi up --preview
       Then the platform holds exactly what the stack does
-      When no resource has the import option
+      When I remove every import option
       And I run pulumi up
       Then the platform's "secret" has {value: hush-from-the-program}
       And the platform holds 1 of its image-versions
@@ -34,7 +34,8 @@ Feature: Import
 
     @both-engines @waive-leftovers:what-is-only-read-is-never-deleted
     Scenario: Getting each by its ID
-      Given a program that gets each of them by its ID
+      Given a program with every resource
+      And every resource gets its object, by its canonical ID
       When I run pulumi up
       Then every resource has the step "read"
       And the stack's "binding" has {subjectType: job, subjectId: "{{job.id}}"}

@@ -17,7 +17,15 @@ Feature: Inputs that are wrong, or not known yet
     @grpc
     Scenario: Every input of every resource
       Given a program with every resource
-      Then every input refuses a value of another type, and every required one its absence, by name
+      When I preview each input in turn with these wrong values, and a required one also empty and left out:
+        | kind of input | wrong values        | what is allowed               |
+        | string        | [7, [a]]            | a string                      |
+        | closed set    | [7, other]          | one of                        |
+        | integer       | ["7", 1.5, 1.0e+30] | an integer                    |
+        | number        | ["7", true]         | a number                      |
+        | array         | [a, [7], []]        | a list of at least one string |
+        | object        | ["{}", []]          | an object                     |
+      Then every trial ends as "each preview fails with no request, and names the input and what is allowed"
 
     @grpc
     Scenario Outline: An empty <input> does not pass for one that is left out
@@ -54,9 +62,14 @@ Feature: Inputs that are wrong, or not known yet
     @grpc
     Scenario: Every input, before and after the resource exists
       Given a program with every resource
-      Then every input may be unknown in a preview, plain or secret
+      When I preview each input in turn as unknown, both plain and secret
+      Then every trial ends as "a create with that input unknown"
       Given it is deployed
-      Then every input may be unknown in a preview, plain or secret
+      When I preview each input in turn as unknown, both plain and secret
+      # The schema says which. An update keeps the object's ID known, unless it makes a new rule or deployment.
+      Then every trial ends in one of these ways:
+        | an update with that input unknown     |
+        | a replacement with that input unknown |
 
     Scenario: An update shows no false replacement in its dependents
       Given a program with every resource

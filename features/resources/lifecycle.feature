@@ -21,6 +21,7 @@ Feature: The life of a resource
     @both-engines @both-platforms
     Scenario: A change of any one input replaces or updates, and the preview names it
       Given the environment has {PULUMI_SKIP_CHECKPOINTS: "true"}
+      # The new values in harness/fixtures/catalog.yaml refer to these.
       And a program:
         """
         role2: {ProjectRole: {name: other}}
@@ -29,13 +30,23 @@ Feature: The life of a resource
         service2: {Service: {name: other, type: web}}
         agent2: {AgentConfiguration: {name: other, provider: claude}}
         """
-      Then each input, changed alone, has the effect that the catalog gives
+      When I deploy a resource for each input, and then change that one input
+      And I run pulumi preview
+      Then each of those resources is replaced or updated as the catalog says, for that input alone
+      When I run pulumi up
+      Then each of those resources is replaced or updated as the catalog says, for that input alone
 
     @grpc @both-platforms
     Scenario: Removing an input clears it, or leaves the platform's value
       Given a program with every resource
       And it is deployed
-      Then each optional input, removed alone, has the effect that the catalog gives
+      When I remove each optional input in turn
+      # harness/fixtures/catalog.yaml says which of these each input has to get.
+      Then every trial ends in one of these ways:
+        | the platform's value is cleared                      |
+        | the platform keeps its value, and no request is sent |
+        | the platform gets the default                        |
+        | the update fails, and the platform keeps its value   |
 
     @grpc @portable
     Scenario: An ignored property is neither a change nor part of an update
@@ -88,16 +99,15 @@ Feature: The life of a resource
       When I run pulumi destroy
 
     @grpc
-    Scenario: A name that the API respells replaces nothing
-      Given the platform has "orders" among the databases: {name: orders}
-      And the API has the fault {method: POST, status: 201, body: {id: "{{orders}}", name: orders, status: ready}}
-      And a program:
+    Scenario: A name that the API stores in lower case replaces nothing
+      Given the API has the quirks [lowers_case]
+      And a deployed program:
         """
         db: {Database: {name: Orders}}
         """
-      When I call up over gRPC
-      And I call preview over gRPC
+      When I call preview over gRPC
       Then nothing changes
+      And the platform's "db" has {name: orders}
 
   @replace-order
   Rule: A replacement deletes first only if it must

@@ -79,7 +79,8 @@ Feature: No ordinary edit costs a grant
     Scenario Outline: Random shifts, swaps, renames and removals, from the seed <seed>
       Given deletes are only accepted, and take <delete>
       And new objects show in reads after <lag>
-      Then each of 12 random edits of lists of rules and bindings, from the seed <seed>, takes one update
+      When I edit lists of rules and bindings at random 12 times from the seed <seed>, with one update each
+      Then every trial ends as "the platform has exactly the declared rules and bindings"
 
       Examples:
         | seed | delete | lag   |
@@ -92,7 +93,8 @@ Feature: No ordinary edit costs a grant
 
     @both-engines @waive-empty-preview:the-step-compares-the-platform-with-the-program-itself
     Scenario: The same under the real engine, where a rename also changes the provider
-      Then each of 6 random edits of lists of rules and bindings, from the seed 7, takes one update
+      When I edit lists of rules and bindings at random 6 times from the seed 7, with one update each
+      Then every trial ends as "the platform has exactly the declared rules and bindings"
 
     @grpc
     Scenario: Where the run's notes cannot be kept, no grant is touched

@@ -6,6 +6,7 @@ Feature: After a failure
     @grpc
     Scenario Outline: Every input, where <trouble>, and then <commands> with the <next> program
       Given the environment has {AC_WAIT_SCALE: 0.004}
+      # The new values in harness/fixtures/catalog.yaml refer to these.
       And a program:
         """
         role2: {ProjectRole: {name: other}}
@@ -14,7 +15,13 @@ Feature: After a failure
         service2: {Service: {name: other, type: web}}
         agent2: {AgentConfiguration: {name: other, provider: claude}}
         """
-      Then each input of the catalog, changed while <trouble>, is right after <commands> with the <next> program; <failures> or more fail
+      When I change each input in turn while <trouble>, and then call <commands> with the <next> program
+      Then every trial ends in one of these ways:
+        | nothing fails, and the platform ends as the program says                               |
+        | it fails, and the platform ends as the program says                                    |
+        | it fails, I delete what it may have created, and the platform ends as the program says |
+        | it fails, I refresh as it asks, and the platform ends as the program says              |
+      And there are at least <failures> trials that end as "it fails*"
 
       Examples:
         | trouble                                                                                      | commands       | next    | failures |
@@ -199,15 +206,20 @@ Feature: After a failure
   @after-a-failure
   Rule: An object that was changed under another resource's name ends, with a refresh, as the resource that stays says
 
+    A twin is a second resource that imports the same object.
+
     @grpc
     Scenario Outline: Every input, where the <dropped> is dropped
       Given the environment has {AC_WAIT_SCALE: 0.004}
+      # The new values in harness/fixtures/catalog.yaml refer to these.
       And a program:
         """
         image2: {Image: {name: other, sourceType: dockerfile}}
         agent2: {AgentConfiguration: {name: other, provider: claude}}
         """
-      Then each of 26 or more inputs, updated by a twin, is right after dropping the <dropped> and a refresh
+      When a twin updates each input in turn, and I drop the <dropped>, and then update with a refresh
+      Then every trial ends as "the drop only warns to refresh, and the platform ends as the program says"
+      And there are at least 26 such trials
 
       Examples:
         | dropped  |

@@ -21,12 +21,14 @@ Feature: An object leaves the state only when it is really gone
 
     @grpc
     Scenario Outline: <what>
-      Then refresh fails for each resource alone, and keeps it, when <fault>
-      And destroy fails for each resource alone, and keeps it, when <fault>
+      When I call refresh for each resource alone, while <fault>
+      Then every trial ends as "it fails, and the stack keeps the resource"
+      When I call destroy for each resource alone, while <fault>
+      Then every trial ends as "it fails, and the stack keeps the resource"
 
       Examples:
         | what                    | fault                                                |
-        | A proxy's 404 page      | a proxy answers every request with its 404 page      |
+        | A proxy's 404 page      | a gateway refuses every request with a bare 404      |
         | A gateway's 404 in JSON | a gateway answers every request with a 404 in JSON   |
         | The API's 404 for all   | the API refuses every request with 404               |
         | A login page            | a web page answers every request                     |
@@ -34,7 +36,8 @@ Feature: An object leaves the state only when it is really gone
 
     @grpc
     Scenario: A reply with nothing in it
-      Then refresh fails for each resource alone, and keeps it, when the reply to every request is an empty 200
+      When I call refresh for each resource alone, while the reply to every request is an empty 200
+      Then every trial ends as "it fails, and the stack keeps the resource"
 
     @grpc
     Scenario: A rule is gone when its role is

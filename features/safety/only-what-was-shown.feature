@@ -55,8 +55,7 @@ Feature: A step writes only what its preview showed
     @grpc @waive-empty-preview:the-hand-edit-is-drift
     Scenario: An update of the whole object keeps a hand edit too
       Given the API has the quirks [resets_on_update, terse]
-      And the file "../map.toml" holds "collections.services.update.whole = true"
-      And the environment has {AC_API_MAP: "{{folder}}/map.toml"}
+      And the map is "collections.services.update.whole = true"
       And a deployed program:
         """
         web: {Service: {name: web, type: web, port: 80, memoryMb: 256, healthcheckPath: /health}}

@@ -51,11 +51,10 @@ Feature: A preview warns of a replacement that would do harm
       And I set "<sample>.<input>" to novel
       When I call preview over gRPC, which fails with InvalidArgument
       Then the output says "the new <input> is not one of the known words"
-      When the file "../map.toml" holds "collections.<collection>.known_words.<field> = ['novel']"
-      And the environment has {AC_API_MAP: "{{folder}}/map.toml"}
+      When the map is "collections.<collection>.known_words.<field> = ['novel']"
       And I call preview over gRPC
       Then the changes are {<sample>: delete-first replace <input>}
-      When the file "../map.toml" holds "# nothing"
+      When the environment has {AC_API_MAP: null}
       And I set "<sample>.name" to renamed
       And I call up over gRPC, which fails with InvalidArgument
       Then the writes are [POST <collection>]

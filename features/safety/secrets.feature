@@ -31,7 +31,7 @@ Feature: Secrets
         """
       When I run pulumi up
       Then no write is sent
-      When no resource has the import option
+      When I remove every import option
       And I set "old.value" to hush-managed
       And I set "chat.botToken" to hush-managed-bot
       And I run pulumi up
@@ -156,6 +156,6 @@ Feature: Secrets
       Then the output says "<property> cannot be secret: it is part of the ID"
 
       Examples:
-        | inputs                                        | property  |
-        | {key: hush-key, value: hush-v}                | key       |
-        | {key: K, value: hush-v, projectId: hush-prj}  | projectId |
+        | inputs                                       | property  |
+        | {key: hush-key, value: hush-v}               | key       |
+        | {key: K, value: hush-v, projectId: hush-prj} | projectId |

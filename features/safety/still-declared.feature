@@ -3,6 +3,8 @@ Feature: Objects that the program still declares
   The engine asks for a Delete when a resource is dropped, replaced (before or after its create, and with its
   dependents), imported over, or turned into a `get`; for what an earlier update left to delete; and in a destroy.
 
+  A twin is a second resource that imports the same object.
+
   @still-declared
   Rule: A run never deletes an object that its program still declares
 
@@ -13,7 +15,7 @@ Feature: Objects that the program still declares
     Scenario Outline: Every resource imports its own object, by its <spelling>
       Given I set "db.options.protect" to true
       And it is deployed
-      When every resource imports its own object, by its <spelling>
+      When every resource imports its object, by its <spelling>
       And I run pulumi up
       Then no object is deleted, and each skipped delete has its warning
       When I run pulumi up
@@ -29,7 +31,7 @@ Feature: Objects that the program still declares
     @both-engines @waive-empty-preview:the-program-only-reads
     Scenario: Every resource becomes a get of its own object
       Given it is deployed
-      When every resource becomes a get of its own object, by its bare ID
+      When every resource gets its object, by its bare ID
       And I run pulumi up
       Then no object is deleted, and each skipped delete has its warning
 
@@ -236,14 +238,13 @@ Feature: Objects that the program still declares
 
     @grpc @waive-leftovers:state-never-had-its-id @waive-empty-preview:the-map-is-wrong
     Scenario: A create ran under a wrong ID field, and the map is corrected before the destroy
-      Given the file "../map.toml" holds "collections.databases.fields.id = 'engine'"
-      And the environment has {AC_API_MAP: "{{folder}}/map.toml"}
+      Given the map is "collections.databases.fields.id = 'engine'"
       And a program:
         """
         db: {Database: {name: orders}}
         """
       And I call up over gRPC
-      When the file "../map.toml" holds "# nothing"
+      When the environment has {AC_API_MAP: null}
       And I call destroy over gRPC
       Then the output says "warning: the platform has no database postgres, but the database db_* has its name"
 

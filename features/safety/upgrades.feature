@@ -91,7 +91,7 @@ Feature: Upgrades
     @grpc
     Scenario Outline: An API map that was written for <release>
       Given the API speaks the dialect offset
-      And AC_API_MAP names the map that was written for release "<release>"
+      And the map is the one for release <release>
       And a program with every resource
       When I call up over gRPC
       Then the platform is as the program says

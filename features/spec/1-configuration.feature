@@ -67,16 +67,16 @@ Feature: Configuration and scope
       And no write is sent
 
     @grpc
-    Scenario Outline: <source>
+    Scenario Outline: The project comes from <source>
       When I call Read on Database with {id: "<given>", state: {<state>}}
       Then the result has {id: "<canonical>"}
 
       Examples:
-        | source                   | given                        | state                | canonical                    |
-        | Config, for a bare ID    | {{here}}                     |                      | prj_demo/database/{{here}}   |
-        | The ID, over config      | prj_other/database/{{there}} |                      | prj_other/database/{{there}} |
-        | projectId, over config   | {{there}}                    | projectId: prj_other | prj_other/database/{{there}} |
-        | projectId, over the ID   | prj_demo/database/{{there}}  | projectId: prj_other | prj_other/database/{{there}} |
+        | source                 | given                        | state                | canonical                    |
+        | config, for a bare ID  | {{here}}                     |                      | prj_demo/database/{{here}}   |
+        | the ID, over config    | prj_other/database/{{there}} |                      | prj_other/database/{{there}} |
+        | projectId, over config | {{there}}                    | projectId: prj_other | prj_other/database/{{there}} |
+        | projectId, over the ID | prj_demo/database/{{there}}  | projectId: prj_other | prj_other/database/{{there}} |
 
     @grpc
     Scenario: With no project anywhere

@@ -29,7 +29,7 @@ Feature: Credentials
       And some request has {method: POST, path: "*/databases", identity: exchanged}
 
     @grpc
-    Scenario Outline: <identity> wins over those after it
+    Scenario Outline: Each source wins over those after it: <identity>
       Given the file "token" holds "hush-first"
       And the file "session" holds "sid=hush-file"
       And the file "../home/.agentcloud/session.cookie" holds "sid=hush-home"

@@ -146,7 +146,7 @@ Feature: Each resource's lifecycle
   @specified @rule-selectors
   Rule: A ProjectRoleRule selects only the product's own types of resource
 
-    Scenario: Another type, and an ID with no type
+    Scenario: A preview refuses any other type, and an ID with no type
       Given a program:
         """
         wrong: {ProjectRoleRule: {roleId: r, permission: p, resourceType: workspace}}
@@ -181,7 +181,7 @@ Feature: Each resource's lifecycle
   @specified @binding-subjects
   Rule: A ProjectRoleBinding gives a role to a user, an agent configuration, a job, a service or the public
 
-    Scenario: Each type of subject
+    Scenario: Each type is accepted, and all but the public need an ID
       Given a deployed program:
         """
         role: {ProjectRole: {}}
@@ -197,7 +197,7 @@ Feature: Each resource's lifecycle
       Then the output says "subjectId is required unless subjectType is public"
 
     @grpc
-    Scenario: Another type
+    Scenario: Any other type of subject is refused
       When I call Check on ProjectRoleBinding with {news: {roleId: r, subjectType: team, subjectId: t}}, which fails
       Then the output says "subjectType must be one of user, agent_configuration, job, service, public"
 

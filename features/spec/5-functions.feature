@@ -33,7 +33,7 @@ Feature: Functions
       And the stack holds 0 resources
 
     @grpc
-    Scenario Outline: <function>
+    Scenario Outline: <function> sends only reads, to the configured project
       Given the platform has one object of each type, made outside the stack
       When I call Invoke on <function> with {<arguments>}
       Then every request has {method: GET, path: /v1/projects/prj_demo/*}

@@ -96,15 +96,15 @@ Feature: The npm package, and its install
   @specified @postinstall-soft
   Rule: npm install succeeds even if Pulumi is missing, or cannot install the plugin
 
-    Scenario Outline: <situation>
+    Scenario Outline: With <situation>, it says how to install the plugin later
       Given `pulumi` <behaves>
       When I install it with npm
       Then the output says "<reason>*To install it later, run: npx --no-install ac-pulumi-install"
 
       Examples:
         | situation        | behaves                | reason         |
-        | No Pulumi        | is missing             | is not on PATH |
-        | A failing Pulumi | fails, saying "broken" | failed: broken |
+        | no Pulumi        | is missing             | is not on PATH |
+        | a failing Pulumi | fails, saying "broken" | failed: broken |
 
   @specified @bundled-binaries
   Rule: A release has binaries for darwin-arm64 and linux-x64

@@ -122,7 +122,7 @@ pub async fn agrees_with_state(world: &mut World) -> Result<()> {
     let mut deployed_services = HashSet::new();
     let mut is_superseded = |object: &Json| match (text(&object["status"]), object["service_id"].as_str()) {
         ("healthy", Some(service)) => !deployed_services.insert(service.to_owned()),
-        // One that failed, or was given up, stays as history.
+        // A deployment that failed or was abandoned stays on the platform, though the stack does not hold it.
         (_, Some(_)) if !world.state.iter().any(|resource| object["id"] == resource.live_id()) => true,
         (status, _) => status == "superseded",
     };

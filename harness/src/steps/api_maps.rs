@@ -8,7 +8,7 @@ use cucumber::gherkin::Step;
 use cucumber::{given, then, when};
 use heck::ToSnakeCase;
 
-use super::arguments::docstring;
+use super::arguments::{docstring, rows};
 use crate::catalog::TYPES;
 use crate::members;
 use crate::world::World;
@@ -25,8 +25,8 @@ fn use_map(world: &mut World, map: &str) -> Result<()> {
     Ok(std::fs::write(path, map)?)
 }
 
-/// A dialect treats a collection that it has no words of its own for as it treats secrets. So a new resource
-/// needs no edit of the maps.
+/// The fake's dialects lay out a collection that they do not know as they lay out secrets. This adds such
+/// collections to a map, so that a new resource needs no edit of the fixtures.
 fn entries_for_further_types(map: &str, dialect: &str) -> Result<String> {
     let prefix =
         map.lines().find_map(|line| line.strip_suffix("secrets\"")).context("the map has no route for secrets")?;
@@ -44,20 +44,24 @@ fn entries_for_further_types(map: &str, dialect: &str) -> Result<String> {
     Ok(entries)
 }
 
-/// Routes are what a user has to look up, as reading cannot find them.
-#[given(regex = r"^the map (is the one|has only the routes) for (\w+)$")]
-#[when(regex = r"^the map (is the one|has only the routes) for (\w+)$")]
+/// A map with only routes is where a user starts, since `check-api` cannot discover those.
+#[given(regex = r"^the map (is the one|has only the routes) for (\w+|release \S+)$")]
+#[when(regex = r"^the map (is the one|has only the routes) for (\w+|release \S+)$")]
 fn dialects_map(world: &mut World, extent: String, dialect: String) -> Result<()> {
+    if let Some(release) = dialect.strip_prefix("release ") {
+        let file = repository().join("harness/fixtures/releases").join(release).join("api-map.toml");
+        return use_map(world, &std::fs::read_to_string(file)?);
+    }
     let mut map = std::fs::read_to_string(map_of(&dialect))?;
     map += &entries_for_further_types(&map, &dialect)?;
     let is_kept = |line: &&str| extent == "is the one" || line.starts_with('[') || line.starts_with("route ");
     use_map(world, &map.lines().filter(is_kept).collect::<Vec<_>>().join("\n"))
 }
 
-#[given("the map is:")]
-#[when("the map is:")]
-fn written_map(world: &mut World, step: &Step) -> Result<()> {
-    use_map(world, docstring(step)?)
+#[given(regex = r#"^the map is(?::| "(.+)")$"#)]
+#[when(regex = r#"^the map is(?::| "(.+)")$"#)]
+fn written_map(world: &mut World, inline: String, step: &Step) -> Result<()> {
+    use_map(world, if inline.is_empty() { docstring(step)? } else { &inline })
 }
 
 #[when("I save the map that it suggests")]
@@ -69,7 +73,7 @@ fn suggested_map(world: &mut World) -> Result<()> {
 
 #[then("the output suggests:")]
 fn suggests(world: &mut World, step: &Step) -> Result<()> {
-    let entries = step.table().context("the step has no table")?.rows.iter().flatten();
+    let entries = rows(step)?.iter().flatten();
     let missing: Vec<_> = entries.filter(|entry| !world.last.text.contains(&format!("write {entry}\n"))).collect();
     ensure!(missing.is_empty(), "it lacks {missing:#?}");
     Ok(())

@@ -15,6 +15,12 @@ fn config(world: &mut World, settings: String) -> Result<()> {
     Ok(())
 }
 
+/// The engine passes these to every provider, beside the user's settings.
+#[given("the engine has added its own settings to the config")]
+fn engines_settings(world: &mut World) -> Result<()> {
+    config(world, "{version: 1.0.0, __internal: {}}".into())
+}
+
 #[given(regex = r"^the environment has (.+)$")]
 #[when(regex = r"^the environment has (.+)$")]
 fn environment(world: &mut World, variables: String) -> Result<()> {

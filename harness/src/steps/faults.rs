@@ -32,8 +32,6 @@ pub const FAULTS: &[Phrase] = &[
         "{<requests>, drop: true}"),
     ("<requests> finds nothing",
         "{<requests>, status: 200, body: {items: [], next_cursor: null}}"),
-    ("a proxy answers <requests> with its 404 page",
-        "{<requests>, status: 404, body: Not Found}"),
     ("a gateway answers <requests> with a 404 in JSON",
         "{<requests>, status: 404, body: {message: Not Found}}"),
     ("a gateway refuses <requests> with a bare <status>",

@@ -1,21 +1,22 @@
-//! A property of rules and bindings: whatever is done to lists of them, one update gives what the program declares.
+//! Random edits of a list of rules and a list of bindings.
 
 use std::collections::BTreeSet;
 
-use anyhow::{Context, Result, ensure};
-use cucumber::then;
+use anyhow::{Result, ensure};
+use cucumber::when;
 use fastrand::Rng;
 use serde_json::json;
 
 use super::programs::deploy;
+use super::trials::Trials;
 use crate::world::World;
 use crate::{Json, Object, text};
 
-/// Few enough that a list often has the same grant twice.
+/// So few that a list often has the same entry twice.
 const VALUES: u8 = 8;
 const ROLES: [&str; 2] = ["readers", "writers"];
 
-/// Grants that are named by their position, as a loop in a program names them.
+/// Rules or bindings whose logical names are their positions, as a loop in a program would name them.
 struct List {
     prefix: String,
     values: Vec<u8>,
@@ -106,10 +107,11 @@ async fn ensure_platform_has(world: &World, lists: &[List; 2]) -> Result<()> {
     Ok(())
 }
 
-#[then(regex = r"^each of (\d+) random edits of lists of rules and bindings, from the seed (\d+), takes one update$")]
+#[when(regex = r"^I edit lists of rules and bindings at random (\d+) times from the seed (\d+), with one update each$")]
 async fn random_edits(world: &mut World, count: usize, seed: u64) -> Result<()> {
     let mut random = Rng::with_seed(seed);
     let mut lists = [List::new("b", &mut random), List::new("r", &mut random)];
+    let mut trials = Trials::default();
     for edit in 0..=count {
         world.program.0 = program(&lists, world.variable("project")?, !world.has_tag("grpc"));
         // Uneven latency makes the calls overtake each other.
@@ -118,10 +120,14 @@ async fn random_edits(world: &mut World, count: usize, seed: u64) -> Result<()> 
             deploy(world).await?;
             ensure_platform_has(world, &lists).await
         };
-        applied.await.with_context(|| format!("edit {edit}, to {:?} and {:?}", lists[0].values, lists[1].values))?;
+        let ending = applied.await.map(|()| "the platform has exactly the declared rules and bindings");
+        if !trials.record(format!("edit {edit}, to {:?} and {:?}", lists[0].values, lists[1].values), ending) {
+            break;
+        }
         for list in &mut lists {
             (0..random.u8(1..3)).for_each(|_| list.edit(&mut random));
         }
     }
+    trials.finish(world);
     Ok(())
 }

@@ -1,33 +1,42 @@
-//! APIs that differ from the map: sweeps of every wrong guess, and of APIs that are right but terse or talkative.
+//! The provider has to guess the API's names. Here the fake proves each guess wrong in turn, by one of its quirks.
 
-use anyhow::{Context, Result, anyhow, ensure};
-use cucumber::then;
+use anyhow::{Context, Result, ensure};
+use cucumber::gherkin::Step;
+use cucumber::when;
 use heck::ToLowerCamelCase;
 use regex::Regex;
 use reqwest::Method;
 use serde_json::json;
 
+use super::arguments::rows;
 use super::failures::is_as_the_program_says;
+use super::trials::Trials;
 use crate::catalog::{ResourceType, TYPES};
 use crate::program::Program;
 use crate::world::World;
 use crate::{Json, agreement, members, text};
 
 const BASE_IMAGE: &str = "imgv_ba5eba5eba5eba5e";
-/// A list of three then has a second page.
+/// How often a sample is repeated where paging is tested, so that its list has a second page.
 const COPIES: usize = 3;
 const STATUSES: [&str; 8] =
     ["ready", "running", "healthy", "superseded", "pending", "deploying", "building", "provisioning"];
-/// No reply shows these, so only a create that the API refuses can tell that it ignores one.
-const UNSEEN: [&str; 3] = ["value", "bot_token", "signing_secret"];
+/// No reply shows these fields. A wrong name for one is noticed only if the API refuses the create.
+const WRITE_ONLY: [&str; 3] = ["value", "bot_token", "signing_secret"];
 
 struct Guess {
     quirk: Json,
-    /// The map's entry that mends it, where one can be named.
+    /// The API map's key that the error has to name, and a map that corrects it.
     entry: Option<(String, String)>,
 }
 
-/// Drawn from the built-in map, and from the objects that the fake holds now.
+impl Guess {
+    fn quirk_name(&self) -> &str {
+        members(&self.quirk).next().map_or(text(&self.quirk), |(name, _)| name)
+    }
+}
+
+/// One for each field, status word and query parameter that the built-in map assumes. The fake has to hold a sample.
 async fn guesses_about(world: &World, kind: &ResourceType) -> Result<Vec<Guess>> {
     let map = agentcloud_api::ApiMap::with_overrides("")?;
     let objects = world.platform.objects().await?;
@@ -46,7 +55,7 @@ async fn guesses_about(world: &World, kind: &ResourceType) -> Result<Vec<Guess>>
                 );
                 guesses.push(Guess { quirk: json!({"renames_field": [collection, field]}), entry: Some(entry) });
             }
-            if !UNSEEN.contains(&field.as_str()) {
+            if !WRITE_ONLY.contains(&field.as_str()) {
                 guesses.push(plain(json!({"drops_field": [collection, field]})));
                 guesses.extend(is_input.then(|| plain(json!({"ignores_field": [collection, field]}))));
             }
@@ -126,15 +135,7 @@ async fn check(world: &mut World, command: &str) -> Result<()> {
     }
 }
 
-#[derive(Default)]
-struct Tally {
-    errors: usize,
-    /// The contract's table lets these pass: a default in place of what a create has sent, and a path that keeps its
-    /// value when it is cleared.
-    warned: usize,
-}
-
-/// Follows the error of a create whose object was made but could not be recognised.
+/// After a create has made an object but could not recognise it, the next error offers an import. This takes it up.
 async fn import_what_exists(world: &mut World) -> Result<()> {
     let without_imports = world.program.clone();
     let offer = Regex::new(r#"(?s)cannot create \w+ "([^"]+)".*it already exists.*`import: "([^"]+)"`"#)?;
@@ -147,8 +148,8 @@ async fn import_what_exists(world: &mut World) -> Result<()> {
     Ok(())
 }
 
-/// Runs a command on the wrong API, and once more if it fails. Then the guess is corrected, and it has to succeed.
-async fn try_command(world: &mut World, guess: &Guess, command: &str, tally: &mut Tally) -> Result<()> {
+/// Runs a command while the guess is wrong. If it fails twice, it runs again with the guess corrected.
+async fn try_command(world: &mut World, guess: &Guess, command: &str) -> Result<&'static str> {
     set_quirks(world, json!([guess.quirk])).await?;
     let mut error = None;
     for _ in 0..2 {
@@ -160,23 +161,26 @@ async fn try_command(world: &mut World, guess: &Guess, command: &str, tally: &mu
                 .contains(&format!("warning: the platform did not take {} as it is", field.to_lower_camel_case()));
             let is_create = outcome.steps.iter().all(|step| step.operation == "create");
             let clears_a_path = field.ends_with("_path") && outcome.text.contains("it was sent no value");
-            let is_excused = warns_of_default && (is_create || clears_a_path);
-            tally.warned += usize::from(is_excused);
-            if !is_excused {
+            let ending = if warns_of_default && is_create {
+                "it warns that a create got the platform's default"
+            } else if warns_of_default && clears_a_path {
+                "it warns that a path kept its value when it was cleared"
+            } else {
                 check(world, command).await?;
-            }
-            return set_quirks(world, json!([])).await;
+                "it succeeds, and the platform is as the program says"
+            };
+            set_quirks(world, json!([])).await?;
+            return Ok(ending);
         }
         error.get_or_insert(outcome.text);
     }
-    tally.errors += 1;
     let may_have_created = error.as_ref().is_some_and(|error| error.contains("may have been created"));
     match (&guess.entry, error) {
-        (Some((entry, mending)), Some(error)) => {
+        (Some((entry, correction)), Some(error)) => {
             // The API's own refusal says what it lacks.
             ensure!(error.contains(entry) || error.contains("the API answered 400"), "the error does not name {entry}");
-            let path = world.folder.join("mended.toml");
-            std::fs::write(&path, mending)?;
+            let path = world.folder.join("corrected.toml");
+            std::fs::write(&path, correction)?;
             world.environment.insert("AC_API_MAP".into(), path.display().to_string());
         }
         _ => set_quirks(world, json!([])).await?,
@@ -187,70 +191,46 @@ async fn try_command(world: &mut World, guess: &Guess, command: &str, tally: &mu
     world.grpc(command).await?.succeeded().context("with the guess corrected")?;
     world.environment.remove("AC_API_MAP");
     set_quirks(world, json!([])).await?;
-    check(world, command).await
+    check(world, command).await?;
+    Ok("it fails, and succeeds once the guess is corrected")
 }
 
-#[then(regex = r"^each wrong guess about a (\w+) ends in an error, or in a platform as the program says$")]
-async fn wrong_guesses(world: &mut World, kind: String) -> Result<()> {
+/// The table's last column names the fake's quirks to try.
+#[when(regex = r"^a (\w+) is created, updated, refreshed and deleted, with each of these differences in turn:$")]
+async fn wrong_guesses(world: &mut World, kind: String, step: &Step) -> Result<()> {
     let kind = ResourceType::named(&kind)?;
     world.program = program_of(kind, 1)?;
     world.grpc("up").await?.succeeded()?;
-    let (guesses, mut tally) = (guesses_about(world, kind).await?, Tally::default());
+    let quirks: Vec<_> = rows(step)?.iter().filter_map(|row| row.last()).collect();
+    let mut guesses = guesses_about(world, kind).await?;
+    guesses.retain(|guess| quirks.iter().any(|quirk| *quirk == guess.quirk_name()));
+    ensure!(guesses.len() == kind.guesses, "there are {} guesses, and the catalog has {}", guesses.len(), kind.guesses);
     world.grpc("destroy").await?.succeeded()?;
-    for guess in &guesses {
+
+    let mut trials = Trials::default();
+    'guesses: for guess in &guesses {
         let is_about_paging = guess.quirk.is_string() || guess.quirk.get("ignores_parameter").is_some();
         let paging = json!({"page_size": if is_about_paging { COPIES - 1 } else { 100 }, "ignore_filters": guess.quirk.is_string()});
         world.platform.control(Method::PATCH, "settings", paging).await?;
         world.program = program_of(kind, if is_about_paging { COPIES } else { 1 })?;
         for (step, command) in [("create", "up"), ("update", "up"), ("refresh", "refresh"), ("delete", "destroy")] {
-            if step == "update" && UNSEEN.contains(&text(&guess.quirk["renames_field"][1])) {
+            if step == "update" && WRITE_ONLY.contains(&text(&guess.quirk["renames_field"][1])) {
                 continue;
             } else if step == "update" {
-                // A field that replies lack looks cleared. On such an API it could not have been set in the first place.
+                // Clear nothing if replies lack a field: it would look cleared already, so no error could arise.
                 let is_hidden = ["renames_field", "drops_field"].iter().any(|quirk| guess.quirk.get(quirk).is_some());
                 edit(&mut world.program, kind, !is_hidden)?;
             }
-            let tried = try_command(world, guess, command, &mut tally).await;
-            tried.map_err(|error| anyhow!("{}, at the {step}: {error:#}", guess.quirk))?;
+            if !trials.record(format!("{}, at the {step}", guess.quirk), try_command(world, guess, command).await) {
+                break 'guesses;
+            }
         }
     }
-    eprintln!(
-        "{}: {} wrong guesses; {} commands failed, and {} passed with a warning",
-        kind.name,
-        guesses.len(),
-        tally.errors,
-        tally.warned
-    );
-    ensure!(
-        guesses.len() == kind.guesses && tally.errors > 0,
-        "there are {} guesses, and {} errors",
-        guesses.len(),
-        tally.errors
-    );
+    trials.finish(world);
     Ok(())
 }
 
-#[then("every type goes through create, update, refresh and delete, with no warning and no change left over")]
-async fn no_false_alarm(world: &mut World) -> Result<()> {
-    world.program = Program::samples("s")?;
-    let without_defaults = ["service.healthcheckPath", "image.dockerfilePath"];
-    without_defaults.iter().try_for_each(|path| world.program.set(path, None))?;
-    world.program.set("image.registryRef", Some("shop:1".into()))?;
-    world.program.set("machine.workingDir", Some("/src/".into()))?;
-    for command in ["up", "refresh and preview", "edit", "up", "refresh and preview", "destroy"] {
-        if command == "edit" {
-            TYPES.iter().try_for_each(|kind| edit(&mut world.program, kind, true))?;
-            continue;
-        }
-        let outcome = world.grpc(command).await?;
-        outcome.succeeded()?;
-        ensure!(!outcome.text.contains("warning:"), "{command} has a warning");
-        ensure!(
-            !command.ends_with("preview") || outcome.changes() == json!({}),
-            "it has the changes {}",
-            outcome.changes()
-        );
-        agreement::each_object_is_held_once(&world.state, &world.platform.objects().await?)?;
-    }
-    Ok(())
+#[when("I change or clear every input that an update can change")]
+fn edit_all(world: &mut World) -> Result<()> {
+    TYPES.iter().try_for_each(|kind| edit(&mut world.program, kind, true))
 }

@@ -54,21 +54,28 @@ async fn run_printed_import(world: &mut World) -> Result<()> {
     run_pulumi(world, arguments, Ending::Success).await
 }
 
-#[given(regex = r"^(every|no) resource has the import option$")]
-#[when(regex = r"^(every|no) resource has the import option$")]
-fn import_option(world: &mut World, quantity: String) -> Result<()> {
-    for name in world.program.0.keys().cloned().collect::<Vec<_>>() {
-        let id = if quantity == "every" { Some(id_of(world, &name)?.into()) } else { None };
-        world.program.set(&format!("{name}.options.import"), id)?;
+/// It becomes the `import` option, or a `get`. A type that has no name goes by its bare ID.
+#[given(regex = r"^every resource (imports|gets) its object, by its (canonical ID|bare ID|name)$")]
+#[when(regex = r"^every resource (imports|gets) its object, by its (canonical ID|bare ID|name)$")]
+fn refer_to_objects(world: &mut World, verb: String, spelling: String) -> Result<()> {
+    let declared: Vec<_> = world.program.resources().map(|found| (found.name.to_owned(), found.kind)).collect();
+    for (name, kind) in declared {
+        let id = match (spelling.as_str(), world.variable(&format!("{name}.name"))) {
+            ("canonical ID", _) => id_of(world, &name)?.to_owned(),
+            ("name", Ok(object_name)) => format!("name={object_name}"),
+            _ => world.variable(&name)?.to_owned(),
+        };
+        if verb == "imports" {
+            world.program.set(&format!("{name}.options.import"), Some(id.into()))?;
+        } else {
+            world.program.0.insert(name, json!({kind.name: {}, "get": {"id": id}}));
+        }
     }
     Ok(())
 }
 
-#[given("a program that gets each of them by its ID")]
-fn get_each(world: &mut World) -> Result<()> {
-    for kind in TYPES.iter() {
-        let entry = json!({kind.name: {}, "get": {"id": id_of(world, kind.sample)?}});
-        world.program.0.insert(kind.sample.into(), entry);
-    }
-    Ok(())
+#[when("I remove every import option")]
+fn remove_imports(world: &mut World) {
+    let options = world.program.0.values_mut().filter_map(|entry| entry.get_mut("options")?.as_object_mut());
+    options.for_each(|options| drop(options.remove("import")));
 }

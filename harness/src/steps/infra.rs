@@ -1,10 +1,11 @@
 //! The infra command.
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Result, ensure};
 use cucumber::gherkin::Step;
 use cucumber::{given, then, when};
 use serde_json::json;
 
+use super::arguments::{docstring, rows};
 use super::commands::{conclude, quoted, run_line};
 use crate::afterwards::Through;
 use crate::outcome::Ending;
@@ -85,13 +86,7 @@ fn has_diagnostic(world: &mut World, expected: String) -> Result<()> {
     Ok(())
 }
 
-#[when(regex = r"^(its terminal is closed|the command is killed)$")]
-async fn stop(world: &mut World, how: String) -> Result<()> {
-    let signal = if how.ends_with("closed") { "HUP" } else { "KILL" };
-    world.suite.shell.signal(signal, &world.running.as_ref().context("nothing is running")?.pid_file()).await
-}
-
-/// Its folder goes last, once Pulumi has ended.
+/// The command removes its temporary folder last, once Pulumi has ended.
 #[then("soon the command has left nothing behind")]
 async fn leaves_nothing(world: &mut World) -> Result<()> {
     let is_ours = |entry: std::fs::DirEntry| entry.file_name().to_string_lossy().starts_with("agentcloud-infra-");
@@ -110,7 +105,7 @@ fn not_in_temporary_files(world: &mut World, text: String) -> Result<()> {
 
 #[then("the output has these lines:")]
 fn has_lines(world: &mut World, step: &Step) -> Result<()> {
-    let expected = world.expand(super::arguments::docstring(step)?)?;
+    let expected = world.expand(docstring(step)?)?;
     ensure!(world.last.text.contains(&expected), "it does not");
     Ok(())
 }
@@ -127,7 +122,7 @@ pub fn at_terminal(line: &str) -> Result<String> {
 #[when(regex = r"^at a terminal I run agentcloud-infra (.+?)(, which fails(?: with \w+)?)?:$")]
 async fn answer_at_terminal(world: &mut World, arguments: String, ending: Ending, step: &Step) -> Result<()> {
     let line = prepare_infra(world, &arguments)?;
-    answer_questions(world, &line, &step.table().context("the step has no table")?.rows, &ending).await
+    answer_questions(world, &line, rows(step)?, &ending).await
 }
 
 pub async fn answer_questions(world: &mut World, line: &str, rows: &[Vec<String>], ending: &Ending) -> Result<()> {

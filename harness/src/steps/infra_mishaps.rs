@@ -1,6 +1,6 @@
 //! What happens around the infra command while it runs.
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Result, ensure};
 use cucumber::{given, when};
 
 use super::commands::run_line;
@@ -22,12 +22,6 @@ fn wrap_pulumi(world: &mut World, lines: &str) -> Result<()> {
 #[given("Pulumi can be killed")]
 fn note_pulumis_process(world: &mut World) -> Result<()> {
     wrap_pulumi(world, &format!("[ \"$1\" = up ] && echo $$ >{}/pulumi.pid", world.folder.display()))
-}
-
-#[when("Pulumi is killed")]
-async fn kill_pulumi(world: &mut World) -> Result<()> {
-    world.running.as_ref().context("nothing is running")?;
-    world.suite.shell.signal("KILL", &world.folder.join("pulumi.pid")).await
 }
 
 /// Under a limit on the size of files, writes fail as they do on a full disk.
@@ -56,7 +50,7 @@ fn edit_program_late(world: &mut World, name: String) -> Result<()> {
     wrap_pulumi(world, &format!("[ \"$1\" = up ] && cp {}/* .", edited.display()))
 }
 
-/// Such a change is in no plan, and only the last look at the state can find it.
+/// No plan shows this change, so `apply` can find it only by reading the state again before it updates.
 #[when("someone protects every resource just as Pulumi ends its preview")]
 fn change_state_late(world: &mut World) -> Result<()> {
     let pulumi = which::which_in("pulumi", world.environment.get("PATH"), &world.project)?;

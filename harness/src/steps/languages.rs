@@ -6,10 +6,9 @@ use std::process::Command;
 
 use agentcloud_toolbox::{Run, copy_tree, go};
 use anyhow::Result;
-use cucumber::{given, when};
+use cucumber::given;
 
 use super::commands::run_line;
-use crate::cli;
 use crate::outcome::Ending;
 use crate::world::World;
 
@@ -59,10 +58,4 @@ fn build_go_program(schema: &Path, module: &Path, project: &Path) -> Result<()> 
     fs::write(module.join("main.go"), main)?;
     go(&["build", "-trimpath", "-buildvcs=false", "-ldflags=-s -w", "-o", &project.join("inline").to_string_lossy()])
         .map(drop)
-}
-
-#[when("I run the Go program through the Automation API, and its next preview is empty")]
-async fn run_go_program(world: &mut World) -> Result<()> {
-    cli::write_config(&world.project, &world.config)?;
-    run_line(world, "./inline up && ./inline expect-no-changes", &Ending::Success).await
 }

@@ -37,13 +37,14 @@ mod state;
 mod suite;
 mod sweeps;
 mod tampering;
+mod trials;
 
 use cucumber::World as _;
 use cucumber::step::{Collection, Step};
 
 use crate::world::World;
 
-/// The steps that attributes declare, and one for each row of the tables of phrases.
+/// The steps that `#[given]`, `#[when]` and `#[then]` declare, and one for each row of `SETTINGS` and `FAULTS`.
 pub fn all() -> Collection<World> {
     let tables: [(&[phrases::Phrase], Step<World>); 2] =
         [(platform_settings::SETTINGS, platform_settings::step), (faults::FAULTS, faults::step)];

@@ -6,10 +6,10 @@ use regex::Regex;
 use crate::Json;
 use crate::program::parse_yaml;
 
-/// A sentence, and its meaning as YAML. A slot, such as `<time>`, stands in both, and once at most in the sentence.
+/// A sentence, and its meaning as YAML. A slot, such as `<time>`, carries a value from one to the other.
 pub type Phrase = (&'static str, &'static str);
 
-/// Text comes last, so that nothing in it is taken for a slot.
+/// `text` is filled in last, so that a `<…>` inside it is not taken for a slot.
 const SLOTS: [(&str, &str); 7] = [
     ("requests", REQUESTS),
     ("time", r"[\d.]+ m?s"),

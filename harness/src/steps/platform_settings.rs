@@ -31,7 +31,6 @@ pub const SETTINGS: &[Phrase] = &[
     ("provisioning takes <time>",                    "{provision_ms: <time>}"),
     ("provisioning succeeds",                        "{provision_outcome: ready}"),
     ("provisioning fails",                           "{provision_outcome: failed}"),
-    ("provisioning never finishes",                  "{provision_outcome: stuck}"),
     ("failed work is called <word>",                 "{failure_word: <word>}"),
     ("deletes are only accepted, and take <time>",   "{delete_ms: <time>}"),
     ("an object is busy for <time> after a write",   "{busy_ms: <time>}"),
@@ -55,10 +54,10 @@ pub const SETTINGS: &[Phrase] = &[
     ("the platform names no backend",                "{backend_url: null}"),
 ];
 
-async fn adopt(world: &World, sentence: &str) -> Result<()> {
+async fn apply(world: &World, sentence: &str) -> Result<()> {
     world.platform.control(Method::PATCH, "settings", translate(SETTINGS, &world.expand(sentence)?)?).await.map(drop)
 }
 
 pub fn step(world: &mut World, context: Context) -> LocalBoxFuture<'_, ()> {
-    Box::pin(async move { adopt(world, &context.step.value).await.unwrap() })
+    Box::pin(async move { apply(world, &context.step.value).await.unwrap() })
 }

@@ -22,7 +22,7 @@ use crate::pattern::glob;
 use crate::shell::eventually;
 use crate::world::World;
 
-/// What the contract of cancellation allows. The waits that it cuts short would last minutes.
+/// How long a call may go on after Cancel. Without Cancel, the waits in these scenarios would last minutes.
 const CANCELLATION_LIMIT: Duration = Duration::from_secs(2);
 
 #[when(regex = r"^I start (pulumi|agentcloud-infra) (.+)$")]
@@ -66,14 +66,22 @@ async fn received(world: &mut World, pattern: String) -> Result<()> {
     until_received(&world.platform, &pattern).await
 }
 
-#[when("I press Ctrl-C")]
-async fn interrupt(world: &mut World) -> Result<()> {
-    world.suite.shell.signal("INT", &world.running.as_ref().context("nothing is running")?.pid_file()).await
+#[when(regex = r"^(I press Ctrl-C|its terminal is closed)$")]
+async fn interrupt(world: &mut World, how: String) -> Result<()> {
+    let signal = if how.ends_with("closed") { "HUP" } else { "INT" };
+    world.suite.shell.signal(signal, &world.running.as_ref().context("nothing is running")?.pid_file()).await
 }
 
-#[when("the provider is killed")]
-async fn kill_provider(world: &mut World) -> Result<()> {
-    world.suite.shell.signal("KILL", &world.folder.join("provider.pid")).await
+/// Under `agentcloud-infra`, Pulumi's process ID is known only after the step "Pulumi can be killed".
+#[when(regex = r"^(the command|the provider|Pulumi) is killed$")]
+async fn kill(world: &mut World, process: String) -> Result<()> {
+    let running = world.running.as_ref().context("nothing is running")?;
+    let pid_file = match process.as_str() {
+        "the provider" => world.folder.join("provider.pid"),
+        "Pulumi" => world.folder.join("pulumi.pid"),
+        _ => running.pid_file(),
+    };
+    world.suite.shell.signal("KILL", &pid_file).await
 }
 
 #[then(regex = r"^the command ends(, which fails(?: with \d+)?)?$")]

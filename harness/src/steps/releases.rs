@@ -15,10 +15,10 @@ use crate::program::Program;
 use crate::world::World;
 use crate::{Json, items, members};
 
-/// Beside a stack whose last update has failed: the program of its last update that succeeded.
+/// A fixture of a failed update also keeps the program of the last update that succeeded, in this file.
 const LAST_GOOD: &str = "last-good-program.yaml";
 
-/// A stack at rest is in the release's own folder. A failed one is below it, as in `half-done`.
+/// The fixture of a successful update is in the release's folder. Those of failed ones are in folders below it.
 #[given(regex = r#"^the state and the platform that release "(.+)" left ?(half done|in doubt)?$"#)]
 async fn released_state(world: &mut World, release: String, condition: String) -> Result<()> {
     let releases = repository().join("harness/fixtures/releases");
@@ -47,12 +47,12 @@ async fn released_state(world: &mut World, release: String, condition: String) -
     }
     std::fs::write(world.project.join("state.json"), &state)?;
     run_pulumi(world, "stack import --stack dev --file state.json".into(), Ending::Success).await?;
-    // The stack's secrets are under the salt of the run that wrote them.
+    // The stack's secrets can be decrypted only with the salt that they were written with.
     let salt = serde_json::from_str::<Json>(&state)?["deployment"]["secrets_providers"]["state"]["salt"].take();
     Ok(std::fs::write(world.project.join("Pulumi.dev.yaml"), json!({"encryptionsalt": salt}).to_string())?)
 }
 
-/// The state of a create whose outcome was unknown, as an engine without `refreshBeforeUpdate` holds it.
+/// Release 0.3.0 stored a made-up ID when it could not tell whether a create had succeeded.
 #[given(regex = r#"^release 0.3.0 has left "(\w+)" under the ID (\S+)$"#)]
 fn left_unconfirmed(world: &mut World, name: String, id: String) -> Result<()> {
     let declared = world.program.resources().find(|declared| declared.name == name).context("it is not declared")?;
@@ -63,12 +63,6 @@ fn left_unconfirmed(world: &mut World, name: String, id: String) -> Result<()> {
     let id = format!("{}/{}/{id}", world.variable("project")?, declared.kind.id_type);
     world.state.push(Resource { id, inputs, outputs, unfinished: true, ..Resource::new(&name, declared.kind) });
     Ok(())
-}
-
-#[given(regex = r#"^AC_API_MAP names the map that was written for release "(.+)"$"#)]
-fn released_map(world: &mut World, release: String) {
-    let map = repository().join("harness/fixtures/releases").join(release).join("api-map.toml");
-    world.environment.insert("AC_API_MAP".into(), map.display().to_string());
 }
 
 /// With `AC_RECORD_RELEASE=NAME`, this is how a release's fixture is made.

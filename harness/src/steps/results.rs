@@ -6,6 +6,7 @@ use cucumber::then;
 
 use super::arguments::docstring;
 use super::phrases::milliseconds;
+use crate::catalog::TYPES;
 use crate::members;
 use crate::pattern::{expect, glob};
 use crate::world::World;
@@ -54,21 +55,20 @@ fn nothing_changes(world: &mut World) -> Result<()> {
     Ok(())
 }
 
-/// An example's scenario gives the number, since the harness does not know that program.
-#[then(regex = r#"^(?:every resource has|all (\d+) resources have) the step "(.+)"$"#)]
-fn all_have_step(world: &mut World, count: String, operation: String) -> Result<()> {
-    let count = count.parse().unwrap_or(world.program.resources().count());
+/// For a program from `examples/` the scenario says how many there are, since the harness does not parse those.
+#[then(regex = r#"^(every resource has|one resource of each type has|all (\d+) resources have) the step "(.+)"$"#)]
+fn all_have_step(world: &mut World, which: String, count: String, operation: String) -> Result<()> {
+    let count = match which.as_str() {
+        "every resource has" => world.program.resources().count(),
+        "one resource of each type has" => TYPES.len(),
+        _ => count.parse()?,
+    };
     let operations: Vec<_> = world.last.steps.iter().map(|step| &step.operation).collect();
     ensure!(
         count > 0 && operations.len() == count && operations.iter().all(|own| glob(&operation, own)),
         "the steps are {operations:?}"
     );
     Ok(())
-}
-
-#[then(regex = r#"^one resource of each type has the step "(.+)"$"#)]
-fn each_type_has_step(world: &mut World, operation: String) -> Result<()> {
-    all_have_step(world, crate::catalog::TYPES.len().to_string(), operation)
 }
 
 #[then(regex = r#"^the preview of "(\w+)" has (.+)$"#)]

@@ -36,7 +36,7 @@ fn entries_are(world: &mut World, name: String, expected: String) -> Result<()> 
     expect(&world.yaml(&expected)?, &entries.into_iter().map(describe).collect())
 }
 
-/// It has to hold the rest of the program.
+/// The stack must still hold every other resource of the program.
 #[then(regex = r#"^the stack no longer holds (".+")$"#)]
 fn no_longer_held(world: &mut World, names: String) -> Result<()> {
     let mut expected: Vec<&str> = names.split('"').skip(1).step_by(2).collect();
@@ -78,7 +78,7 @@ fn canonical_ids(world: &mut World) -> Result<()> {
         {
             ensure!(!resource.outputs[name].is_null(), "{} has no output {name}", resource.name);
         }
-        // A secret keeps the time of its last write, and nothing else is hidden in a resource at rest.
+        // After a successful update, the only output outside the schema is the time of a secret's last write.
         for (name, _) in members(&resource.outputs).filter(|(name, _)| *name != "__updatedAt") {
             ensure!(
                 resource.kind.schema()["properties"][name].is_object(),

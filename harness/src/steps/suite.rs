@@ -16,7 +16,8 @@ use crate::outcome::{Ending, Outcome};
 use crate::platform::http_client;
 use crate::world::World;
 
-/// The run gets this scenario's map, and writes its report to the folder `report`. Semicolons part the API's behaviours.
+/// The run gets this scenario's map, and writes its report to the folder `report`.
+/// Semicolons separate the sentences of `SETTINGS`.
 #[when(regex = r#"^I run the scenario "(.+)" against a separately started API where (.+?)(, which fails)?$"#)]
 async fn run_remotely(world: &mut World, scenario: String, behaviours: String, ending: Ending) -> Result<()> {
     let mut fake = Command::new(world.suite.binary(FAKE_API));

@@ -51,17 +51,23 @@ async fn decoy(world: &mut World) -> Result<()> {
 }
 
 #[given(
-    regex = r#"^the installed plugin (has a changed byte|is signed by someone else|is the next release's, with its bundle|and command have lost their run bit|is a script that leaves the file "ran")$"#
+    regex = r#"^the installed plugin (has a changed byte|is signed by someone else|is the next release's, with its bundle|and command have lost their run bit|and command ask for a loader that is missing|is a script that leaves the file "ran")$"#
 )]
 async fn tamper(world: &mut World, change: String) -> Result<()> {
     let folder = PathBuf::from(world.variable("bundled")?);
     let (plugin, bundle) = (folder.join(PROVIDER), format!("{PROVIDER}.sigstore.json"));
     match change.as_str() {
-        // In a text, so that it would still run.
+        // The byte is in a string, so the program would still run.
         "has a changed byte" => overwrite(&plugin, "The Pulumi", "the Pulumi")?,
         "and command have lost their run bit" => {
             for program in [PROVIDER, INFRA] {
                 fs::set_permissions(folder.join(program), Permissions::from_mode(0o644))?;
+            }
+        }
+        // As on a system without glibc.
+        "and command ask for a loader that is missing" => {
+            for program in [PROVIDER, INFRA] {
+                overwrite(&folder.join(program), "ld-linux", "no-linux")?;
             }
         }
         r#"is a script that leaves the file "ran""# => {
@@ -93,13 +99,4 @@ fn forge_lockfile(world: &mut World) -> Result<()> {
     let mut lockfile: crate::Json = serde_json::from_slice(&fs::read(folder.join("agentcloud.providers.lock"))?)?;
     lockfile["providers"]["agentcloud"]["sha256"] = sha256(&folder.join(PROVIDER))?.into();
     Ok(fs::write(folder.join("agentcloud.providers.lock"), lockfile.to_string())?)
-}
-
-/// As on a system without glibc, whose loader each program names.
-#[given("the loader that the installed programs ask for is missing")]
-fn without_loader(world: &mut World) -> Result<()> {
-    for program in [PROVIDER, INFRA] {
-        overwrite(&Path::new(world.variable("bundled")?).join(program), "ld-linux", "no-linux")?;
-    }
-    Ok(())
 }
