@@ -1,8 +1,8 @@
-//! Writes the files that follow from the provider's declarations.
+//! Writes the files that follow from the provider's declarations, the examples and the features.
 
 use std::process::Command;
 
-use agentcloud_generators::{python_example, reference, snippets};
+use agentcloud_generators::{python_example, reference, snippets, specification};
 use agentcloud_harness::grpc::Plugin;
 use agentcloud_harness::grpc::proto::GetSchemaRequest;
 use agentcloud_harness::{Json, Variables};
@@ -10,7 +10,8 @@ use agentcloud_toolbox::{Run, cargo, repository};
 use anyhow::{Context, Result};
 use clap::Parser;
 
-/// Writes examples/python, the JSON files of schema/, docs/reference/ and npm/dist/. Tests fail while any of them is stale.
+/// Writes examples/python, the JSON files of schema/, docs/reference/, npm/dist/ and features/spec/README.md.
+/// Tests fail while any of them is stale.
 #[derive(Parser)]
 #[command(name = "cargo generate")]
 struct Arguments {}
@@ -18,6 +19,7 @@ struct Arguments {}
 #[tokio::main]
 async fn main() -> Result<()> {
     Arguments::parse();
+    std::fs::write(repository().join(specification::PATH), specification::page()?)?;
     std::fs::write(repository().join(python_example::PATH), python_example::source()?)?;
     // Before the build, since the provider has them compiled in.
     std::fs::write(repository().join("schema/examples.json"), format!("{:#}\n", snippets::all()?))?;
