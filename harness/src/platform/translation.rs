@@ -14,7 +14,7 @@ pub struct Translation {
     assumed: ApiMap,
 }
 
-/// Two maps give theirs in the same order. A parent comes before a list that is inside it, which has the same route.
+/// Every map lists its routes in the same order. A parent comes before an embedded list, which shares its route.
 fn operations(map: &ApiMap) -> Vec<(&Endpoint, Verb)> {
     let actions = &map.actions;
     let mut operations =
@@ -36,7 +36,8 @@ struct Ids {
 }
 
 fn ids_in(path: &str, route: &str) -> Option<Ids> {
-    let (mut parts, mut ids) = (path.split('/'), Ids::default());
+    let mut parts = path.split('/');
+    let mut ids = Ids::default();
     for wanted in route.split('/') {
         let part = percent_decode_str(parts.next()?).decode_utf8_lossy().into_owned();
         match wanted {
@@ -64,7 +65,7 @@ impl Translation {
         Ok(Self { theirs, assumed: ApiMap::with_overrides("")? })
     }
 
-    /// What is not where the map says stays as it came, and so shows as a difference.
+    /// A field that is not where the map says is left untranslated, and so is reported as a difference.
     pub fn apply(&self, exchange: &mut Exchange, project: &str) {
         let pairs = operations(&self.theirs).into_iter().zip(operations(&self.assumed));
         let fitting = pairs.filter_map(|((theirs, verb), (assumed, _))| {
@@ -77,7 +78,8 @@ impl Translation {
         };
         self.request(exchange, (theirs, assumed), verb, &ids, project);
         let Some(reply) = &exchange.reply else { return };
-        let (replies, at) = (&theirs.replies, |pointer: &str| reply.pointer(pointer).cloned());
+        let replies = &theirs.replies;
+        let at = |pointer: &str| reply.pointer(pointer).cloned();
         let object = |object: &Json| with_parent(theirs, object, &ids.parent).map(Json::from);
         let translated = if exchange.status >= Some(400) {
             let parts = [("error_code", at(&replies.error_code)), ("message", at(&replies.error_message))];
@@ -142,7 +144,7 @@ impl Translation {
 mod tests {
     use super::*;
 
-    /// The live run deletes what a scenario made, and knows that only from these.
+    /// The live run learns what a scenario made, and so what to delete, only from the translated requests.
     #[test]
     fn a_create_in_another_layout_becomes_the_assumed_one() {
         let map = ApiMap::with_overrides(include_str!("../../fixtures/maps/nested.toml")).unwrap();
@@ -162,8 +164,9 @@ mod tests {
                 json!(["POST", "services/s/deploy", {"image_version_id": "v"}]),
             ),
         ] {
-            let (method, path, reply) =
-                ("POST".into(), format!("/v4/projects/p/{path}"), Some(json!({"result": {"id": "i"}})));
+            let method = "POST".into();
+            let path = format!("/v4/projects/p/{path}");
+            let reply = Some(json!({"result": {"id": "i"}}));
             let mut exchange =
                 Exchange { method, path, body: Some(body), status: Some(201), reply, ..Default::default() };
             translation.apply(&mut exchange, "p");

@@ -4,7 +4,7 @@ use cucumber::gherkin::Scenario;
 
 use crate::suite::{OLDEST_ENGINE, REALISTIC_PLATFORM};
 
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy)]
 pub enum Variant {
     /// The current engine, or none, on the instant platform.
     Usual,
@@ -15,19 +15,13 @@ pub enum Variant {
 impl Variant {
     pub const ALL: [Self; 3] = [Self::Usual, Self::OldestEngine, Self::RealisticPlatform];
 
-    /// The tag that asks for a twin, and the tag that the twin gets.
+    /// The tag that asks for a copy of the scenario, and the tag that the copy gets.
     fn tags(self) -> Option<(&'static str, &'static str)> {
         match self {
             Self::Usual => None,
             Self::OldestEngine => Some(("both-engines", OLDEST_ENGINE)),
             Self::RealisticPlatform => Some(("both-platforms", REALISTIC_PLATFORM)),
         }
-    }
-
-    pub fn of(scenario: &Scenario) -> Self {
-        let marks =
-            |variant: &Self| variant.tags().is_some_and(|(_, mark)| scenario.tags.iter().any(|tag| tag == mark));
-        Self::ALL.into_iter().find(marks).unwrap_or(Self::Usual)
     }
 
     pub fn is_asked_for_by(self, tags: &[String]) -> bool {
