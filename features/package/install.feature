@@ -1,5 +1,5 @@
 @npm @own-build
-Feature: The npm package is all that a user needs
+Feature: Installing the npm package
 
   Background:
     Given the first release is packed
@@ -148,7 +148,7 @@ Feature: The npm package is all that a user needs
   @replace-order
   Rule: replacementTrigger, which YAML programs lack, skips Diff
 
-    Scenario: So a named object needs deleteBeforeReplace
+    Scenario: A named object needs deleteBeforeReplace
       Given a Node program that makes a database
       And I replace ""db"" with ""db", { name: "orders" }, { replacementTrigger: "one" }" in "index.js"
       And I install it with npm

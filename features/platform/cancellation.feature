@@ -31,7 +31,7 @@ Feature: Ctrl-C, and the end of the engine
       Then the stack's "deployment" has {deploymentId: dep_*}
 
     @grpc
-    Scenario Outline: So does <what>
+    Scenario Outline: Ctrl-C ends <what> within 2 seconds
       Given <fault>
       When I call up over gRPC and cancel once the API has received "GET databases", which fails with Cancelled
       Then no write is sent

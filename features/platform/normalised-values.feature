@@ -127,6 +127,7 @@ Feature: A platform that normalises what it is sent
         r1: {ProjectRoleRule: {roleId: "${role.id}", permission: secret.read}}
         """
 
+    @grpc
     Scenario Outline: Two lists lose their first entry, where the API has the quirks <quirks>
       Given the API has the quirks <quirks>
       And it is deployed
@@ -134,7 +135,7 @@ Feature: A platform that normalises what it is sent
       And I remove "b1"
       And I set "r0.permission" to secret.read
       And I remove "r1"
-      And I run pulumi up
+      And I call up over gRPC
       Then the platform's "b0" has {subject_id: <subject>}
       And the platform holds exactly what the stack does
 

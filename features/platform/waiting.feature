@@ -26,15 +26,16 @@ Feature: A platform where work takes time
       Then the stack's "box" has {size: large, status: running}
       And it has waited at least 400 ms
 
+    @grpc
     Scenario: One that fails fails each update, and is never replaced by itself
       Given provisioning fails
       And I remove "box"
-      When I run pulumi up, which fails
+      When I call up over gRPC, which fails
       Then the output says "database {{db}} is failed: *never replaces it by itself"
-      When I run pulumi up --refresh, which fails
+      When I call refresh and up over gRPC, which fails
       Then no write is sent
       When someone changes "db" to have {status: ready}
-      And I run pulumi up
+      And I call up over gRPC
       Then no write is sent
       And the stack's "db" has {status: ready}
 

@@ -81,7 +81,7 @@ Feature: Credentials
       Then exactly 1 request is sent as "POST /v1/runtime-auth/exchange"
 
     @grpc
-    Scenario: So it is after the 401 of a gateway, which has no error_code
+    Scenario: A token is exchanged again after the 401 of a gateway, which has no error_code
       Given the environment has {AC_BOOTSTRAP_TOKEN: hush-boot}
       And a gateway refuses the read with a bare 401
       When I call up over gRPC

@@ -12,16 +12,16 @@ Feature: Deployments
   @deploy-wait
   Rule: The wait for a deployment ends by itself, and polls ever more slowly
 
-    @portable @both-platforms
+    @grpc @portable @both-platforms
     Scenario: A first version, then another
-      When I run pulumi up
+      When I call up over gRPC
       Then the platform's "release" has {status: healthy, image_version_id: "{{v1.latestVersionId}}"}
       When I set "release.imageVersionId" to "${v2.latestVersionId}"
-      And I run pulumi up
+      And I call up over gRPC
       Then the changes are {release: replace imageVersionId}
       And the platform's "release" has {status: healthy, image_version_id: "{{v2.latestVersionId}}"}
       And the stack's "release" has {status: healthy}
-      When I run pulumi destroy
+      When I call destroy over gRPC
 
     @grpc
     Scenario: With no custom time-out, the wait ends by itself
@@ -66,18 +66,18 @@ Feature: Deployments
       Then no write is sent
       And the stack's "release" has {deploymentId: "{{good}}", status: healthy}
 
-    @both-platforms
+    @grpc @both-platforms
     Scenario: A deployment from outside is drift, and the next update deploys again
       Given it is deployed
       And I note "{{release}}" as "first"
       When the platform has "theirs" among the service-deployments: {service_id: "{{web}}", image_version_id: "{{v2.latestVersionId}}"}
-      And I run pulumi refresh
+      And I call refresh over gRPC
       Then the stack's "release" has {status: superseded}
-      When I run pulumi up
+      When I call up over gRPC
       Then the changes are {release: update status}
       And "{{release}}" differs from "{{first}}"
       And the platform's "release" has {image_version_id: "{{v1.latestVersionId}}", status: healthy}
-      When I run pulumi refresh
+      When I call refresh over gRPC
       Then the stack's "release" has {id: "prj_demo/service_deployment/{{release}}"}
 
     @grpc
@@ -212,7 +212,7 @@ Feature: Deployments
   Rule: A deployment that timed out is recorded, and the next update finishes it
 
     @both-engines
-    Scenario Outline: Then <command>
+    Scenario Outline: It is still deploying when its time is up, and then <command> finishes it
       Given deployments never finish
       And I set "release.options.customTimeouts" to {create: 2s}
       When I run pulumi up, which fails
@@ -234,12 +234,13 @@ Feature: Deployments
     Background:
       Given old deployments stay healthy
 
+    @grpc
     Scenario: A, then B, then A again
       Given it is deployed
       When I set "release.imageVersionId" to "${v2.latestVersionId}"
-      And I run pulumi up
+      And I call up over gRPC
       And I set "release.imageVersionId" to "${v1.latestVersionId}"
-      And I run pulumi up
+      And I call up over gRPC
       Then "web" runs what was built from {registry_ref: "registry.test/app:1"}
 
     @grpc @waive-empty-preview:after-a-refresh-a-tie-deploys-again
@@ -343,7 +344,7 @@ Feature: Deployments
         | lists start with the oldest |
 
     @grpc
-    Scenario: So does a refresh of many, from one listing
+    Scenario: A refresh of many finds the superseded one from one listing
       Given a deployed program with 12 copies of:
         """
         web{{n}}: {Service: {type: web}}

@@ -26,13 +26,14 @@ Feature: Changes made outside Pulumi
         """
       And the platform's "machine" has {size: large}
 
+    @grpc
     Scenario: Deleted outside
       Given a program with every resource
       And it is deployed
       When someone deletes everything
-      And I run pulumi refresh
+      And I call refresh over gRPC
       Then the stack holds 0 resources
-      When I run pulumi up
+      When I call up over gRPC
       Then every resource has the step "create"
 
     @grpc
@@ -84,7 +85,7 @@ Feature: Changes made outside Pulumi
         | ignores the value | I set "secret.options.ignoreChanges" to [value] |
 
     @grpc
-    Scenario: Nor where the API gives no such time
+    Scenario: Nothing changes where the API gives no time of the last write
       Given it is deployed
       When someone changes "secret" to have {value: hush-changed, updated_at: null}
       And I call refresh and up over gRPC

@@ -67,7 +67,7 @@ Feature: Functions
       Then the result has {truncated: false}
 
     @grpc
-    Scenario: Even when it is longer than any other function's default limit
+    Scenario: The catalog comes whole even when it is longer than the other functions' default limit
       Given the permission catalog has 250 entries
       When I call Invoke on permissionCatalog with {}
       Then the result has {count: 250, truncated: false}

@@ -22,7 +22,7 @@ Feature: IDs, references and names
       And the output does not say "prj_demo/"
 
     @grpc
-    Scenario: As an input it is unknown, even inside other text
+    Scenario: As an input, a placeholder is unknown, even inside other text
       When I call preview over gRPC
       Then the preview of "role" has {id: "prj_demo/project_role/{{zeros}}", roleId: (unknown)}
       And the preview of "rule" has {roleId: (unknown)}
@@ -80,7 +80,7 @@ Feature: IDs, references and names
   @references
   Rule: A reference is a bare or a canonical ID
 
-    @portable
+    @grpc @portable
     Scenario: Swapping one for the other is no change, before or after a refresh
       Given a program with every resource
       And it is deployed
@@ -90,13 +90,13 @@ Feature: IDs, references and names
       And I set "binding.subjectId" to "${job.id}"
       And I set "deployment.serviceId" to "${service.serviceId}"
       And I set "slack.agentConfigurationId" to "${agent.agentConfigurationId}"
-      And I run pulumi up
+      And I call up over gRPC
       Then nothing changes
       And no request is sent
-      When I run pulumi refresh
+      When I call refresh over gRPC
       Then the stack's "rule" has the inputs {roleId: "{{role}}", resourceId: "{{db.id}}"}
       When I set "rule.roleId" to "${role.id}"
-      And I run pulumi preview
+      And I call preview over gRPC
       Then nothing changes
 
     @grpc
@@ -155,10 +155,11 @@ Feature: IDs, references and names
         orders: {Database: {}}
         """
 
+    @grpc
     Scenario: From the logical name and a random suffix
-      When I run pulumi up
+      When I call up over gRPC
       Then the platform's "orders" has {name: orders-*}
-      When I run pulumi up --refresh
+      When I call refresh and up over gRPC
       Then nothing changes
 
     @grpc

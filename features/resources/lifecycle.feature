@@ -112,7 +112,7 @@ Feature: The life of a resource
   @replace-order
   Rule: A replacement deletes first only if it must
 
-    @both-platforms
+    @grpc @both-platforms
     Scenario: One that keeps its name deletes first, and one with a new or generated name creates first
       Given a deployed program:
         """
@@ -126,7 +126,7 @@ Feature: The life of a resource
       And I set "renamed.name" to new
       And I set "moved.projectId" to prj_other
       And I set "generated.type" to function
-      And I run pulumi up
+      And I call up over gRPC
       Then the changes are {kept: delete-first replace type, renamed: replace name, moved: replace projectId, generated: replace type}
       And "{{generated.name}}" differs from "{{first}}"
       And the platform holds exactly what the stack does

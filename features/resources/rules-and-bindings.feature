@@ -72,7 +72,8 @@ Feature: Rules and bindings
       Then no write is sent
       And the platform's "grant" has {id: "{{binding}}"}
 
+    @grpc
     Scenario: One that was lost comes back with up --refresh
       When someone deletes "binding"
-      And I run pulumi up --refresh
+      And I call refresh and up over gRPC
       Then the platform holds 1 of its role-bindings

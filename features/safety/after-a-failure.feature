@@ -191,16 +191,17 @@ Feature: After a failure
       And I call destroy over gRPC
       Then the stack holds 0 resources
 
-    Scenario: If that cannot be found out, the error says to refresh
+    @grpc
+    Scenario: If the outcome of a delete cannot be found out, the error says to refresh
       Given a program with the sample "role"
       And it is deployed
       When the reply to the delete is lost in a 500
       And the API refuses every read after the delete with 403
       And I remove "role"
-      And I run pulumi up, which fails
+      And I call up over gRPC, which fails
       Then the output says "it may have been deleted even so*`pulumi up --refresh`"
       When I go back to the program from before
-      And I run pulumi up --refresh
+      And I call refresh and up over gRPC
       Then the platform is as the program says
 
   @after-a-failure
@@ -367,7 +368,7 @@ Feature: After a failure
       And it is deployed
       When I set "rule.scope" to project
 
-    Scenario Outline: Then <command>
+    Scenario Outline: The new grant is refused, and then <command> grants it
       Given the API refuses the create with 403
       When I run pulumi up, which fails
       Then the output says "the old rule is deleted, but the new one is not granted: the API answered 403 injected_403"

@@ -4,7 +4,7 @@ Feature: A preview warns of a replacement that would do harm
   Rule: A preview that would replace a database warns of the loss
 
     @both-engines
-    Scenario: A new name
+    Scenario: A database gets a new name
       Given a program with the sample "db"
       And it is deployed
       When I run pulumi preview

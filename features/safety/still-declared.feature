@@ -111,7 +111,7 @@ Feature: Objects that the program still declares
       And I run pulumi up --replace '**::db'
       Then the writes are ["DELETE databases/{{orders}}", POST databases]
 
-    Scenario Outline: So does <command>
+    Scenario Outline: <command> still deletes
       When I run pulumi <command>
       Then the writes are ["DELETE databases/{{orders}}"]
 

@@ -217,7 +217,7 @@ async fn wrong_guesses(world: &mut World, kind: String, step: &Step) -> Result<(
             if step == "update" && WRITE_ONLY.contains(&text(&guess.quirk["renames_field"][1])) {
                 continue;
             } else if step == "update" {
-                // Clear nothing if replies lack a field: it would look cleared already, so no error could arise.
+                // Clear nothing if replies lack a field. On such an API, it could never have been set.
                 let is_hidden = ["renames_field", "drops_field"].iter().any(|quirk| guess.quirk.get(quirk).is_some());
                 edit(&mut world.program, kind, !is_hidden)?;
             }
