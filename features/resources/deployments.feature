@@ -66,18 +66,18 @@ Feature: Deployments
       Then no write is sent
       And the stack's "release" has {deploymentId: "{{good}}", status: healthy}
 
-    @grpc @both-platforms
+    @both-platforms
     Scenario: A deployment from outside is drift, and the next update deploys again
       Given it is deployed
       And I note "{{release}}" as "first"
       When the platform has "theirs" among the service-deployments: {service_id: "{{web}}", image_version_id: "{{v2.latestVersionId}}"}
-      And I call refresh over gRPC
+      And I run pulumi refresh
       Then the stack's "release" has {status: superseded}
-      When I call up over gRPC
+      When I run pulumi up
       Then the changes are {release: update status}
       And "{{release}}" differs from "{{first}}"
       And the platform's "release" has {image_version_id: "{{v1.latestVersionId}}", status: healthy}
-      When I call refresh over gRPC
+      When I run pulumi refresh
       Then the stack's "release" has {id: "prj_demo/service_deployment/{{release}}"}
 
     @grpc

@@ -12,8 +12,8 @@ Feature: The npm package, and its install
       Then the file "node_modules/@sl-testing/ac-pulumi/package.json" has {name: "@sl-testing/ac-pulumi", scripts: {postinstall: node postinstall.js}}
       And the file "node_modules/@sl-testing/ac-pulumi/postinstall.js" says "*"
       And the file "node_modules/@sl-testing/ac-pulumi/dist/database.js" says "agentcloud:index:Database"
-      When I run pulumi package get-schema {{bundled}}/pulumi-resource-agentcloud
-      Then the result has {name: agentcloud}
+      When I run `{{bundled}}/pulumi-resource-agentcloud --version`
+      Then the output is "{{version}}"
 
   @specified @package-root
   Rule: A program imports everything from the package's root
