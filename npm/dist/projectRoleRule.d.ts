@@ -48,7 +48,7 @@ export declare class ProjectRoleRule extends pulumi.CustomResource {
      */
     readonly projectId: pulumi.Output<string>;
     /**
-     * Limits the grant to one resource. It needs `resourceType`.
+     * Limits the grant to one resource. It needs `resourceType`, and a `scope` other than `project`.
      */
     readonly resourceId: pulumi.Output<string | undefined>;
     /**
@@ -89,7 +89,7 @@ export interface ProjectRoleRuleArgs {
      */
     projectId?: pulumi.Input<string | undefined>;
     /**
-     * Limits the grant to one resource. It needs `resourceType`. It takes a bare or a canonical ID.
+     * Limits the grant to one resource. It needs `resourceType`, and a `scope` other than `project`. It takes a bare or a canonical ID.
      */
     resourceId?: pulumi.Input<string | undefined>;
     /**
