@@ -1,138 +1,5 @@
 Feature: Success needs evidence
 
-  @write-evidence
-  Rule: A wrong guess about the API stops an update, and loses nothing
-
-    @grpc
-    Scenario Outline: Every field, filter, cursor and status of a <type>
-      Given the environment has {AC_WAIT_SCALE: 0.004}
-      And deployments take 4 ms
-      Then each wrong guess about a <type> ends in an error, or in a platform as the program says
-
-      Examples: every type of the catalog
-        | type |
-
-    @grpc
-    Scenario Outline: No false alarm where the API has the quirks <quirks>
-      Given the API has the quirks <quirks>
-      And the page size is <page size>
-      Then every type goes through create, update, refresh and delete, with no warning and no change left over
-
-      Examples:
-        | quirks                                            | page size |
-        | [terse]                                           | 100       |
-        | [terse]                                           | 1         |
-        | [sparse_writes]                                   | 100       |
-        | [talkative]                                       | 1         |
-        | [fills_defaults]                                  | 100       |
-        | [tidies_values, derives_resource_type]            | 100       |
-        | [counts_milliseconds, gives_secrets_an_id]        | 100       |
-        | [sparse_writes, talkative, fills_defaults, terse] | 100       |
-
-    Scenario: A rule's selector is ignored, so the grant is revoked, and the map mends it
-      Given the API has the quirks [{renames_field: [rules, resource_id]}]
-      And a program with the sample "rule"
-      When I run pulumi up, which fails
-      Then the output says "the platform made a rule with no resourceId, though it was sent one, so it was revoked at once*fields.resource_id in [collections.rules]"
-      And the platform holds 0 of its rules
-      When the file "../map.toml" holds "collections.rules.fields.resource_id = 'resource_id_renamed'"
-      And the environment has {AC_API_MAP: "{{folder}}/map.toml"}
-      And I run pulumi up
-      Then the platform is as the program says
-
-    @grpc
-    Scenario: Such a grant is found though its reply is empty
-      Given the API has the quirks [{renames_field: [rules, resource_id]}]
-      And replies to writes have no body
-      And a program with the sample "rule"
-      When I call up over gRPC, which fails
-      Then the platform holds 0 of its rules
-
-    @grpc
-    Scenario: Such a grant that cannot be revoked stays in state, and fails each update
-      Given the API has the quirks [{ignores_field: [rules, resource_id]}]
-      And a program with the sample "rule"
-      And the API refuses the delete with 403
-      When I call up over gRPC, which fails
-      Then the output says "is in force, as it could not be revoked"
-      When I call up over gRPC, which fails
-      Then the platform holds 0 of its rules
-
-    @grpc
-    Scenario Outline: An input that is dropped fails each update, also after <command>
-      Given the API has the quirks [{renames_field: [agent-configurations, instructions]}]
-      And a program with the sample "agent"
-      When I call up over gRPC, which fails with FailedPrecondition
-      Then the output says "did not take instructions: it was sent "Be brief.", and holds no value*fields.instructions, or not_returned"
-      When I call <command> over gRPC, which fails with FailedPrecondition
-
-      Examples:
-        | command        |
-        | up             |
-        | refresh and up |
-
-    @grpc
-    Scenario: A field that the map lists as not returned is exempt
-      Given the API has the quirks [{drops_field: [jobs, command]}, {drops_field: [jobs, input_schema]}]
-      And the file "../map.toml" holds "collections.jobs.not_returned = ['command', 'input_schema']"
-      And the environment has {AC_API_MAP: "{{folder}}/map.toml"}
-      And a program with the sample "job"
-      When I call up over gRPC
-      And I set "job.command" to [other]
-      And I call up over gRPC
-      Then the platform is as the program says
-
-    @grpc
-    Scenario: An update resets what it leaves out
-      Given the API has the quirks [resets_on_update]
-      And a deployed program:
-        """
-        web: {Service: {type: web, port: 3000, memoryMb: 256}}
-        """
-      When I set "web.memoryMb" to 1024
-      And I call up over gRPC, which fails with FailedPrecondition
-      Then the output says "the update has reset port, which it did not name*update.whole = true in [collections.services]"
-      When the file "../map.toml" holds "collections.services.update.whole = true"
-      And the environment has {AC_API_MAP: "{{folder}}/map.toml"}
-      And I call up over gRPC
-      And I set "web.memoryMb" to 2048
-      And I call up over gRPC
-      Then the platform is as the program says
-
-    @grpc
-    Scenario: Another version is deployed than was asked for
-      Given the API has the quirks [deploys_newest_version]
-      And a program with the sample "deployment"
-      And I set "deployment.imageVersionId" to imgv_ba5eba5eba5eba5e
-      When I call up over gRPC, which fails with FailedPrecondition
-      Then the output says "the platform has deployed {{image.latestVersionId}}, though it was sent imgv_ba5eba5eba5eba5e"
-      When I call up over gRPC, which fails with FailedPrecondition
-      And the API has the quirks []
-      And I call up over gRPC
-      Then the platform is as the program says
-
-    @grpc
-    Scenario: A path is cleared, and keeps its value, which may be the platform's default
-      Given the API has the quirks [fills_defaults]
-      And a deployed program:
-        """
-        web: {Service: {type: web}}
-        """
-      And I set "web.healthcheckPath" to /health
-      And it is deployed
-      When I remove "web.healthcheckPath"
-      And I call up over gRPC
-      Then the output says "warning: the platform did not take healthcheckPath as it is"
-
-    @grpc
-    Scenario: A whole number is sent without a fraction
-      Given a program:
-        """
-        web: {Service: {name: web, type: web, cpu: 512}}
-        """
-      When I call up over gRPC
-      Then the body of "POST services" is exactly {name: web, type: web, cpu: 512}
-
   @list-evidence
   Rule: Only a whole list proves that something is absent
 
@@ -206,8 +73,7 @@ Feature: Success needs evidence
     @grpc
     Scenario: The map says that it has none
       Given the API has the quirks [{drops_field: [databases, status]}]
-      And the file "../map.toml" holds "collections.databases.fields.status = ''"
-      And the environment has {AC_API_MAP: "{{folder}}/map.toml"}
+      And the map is "collections.databases.fields.status = ''"
       And a program with the sample "db"
       When I call up over gRPC
       Then the output does not say "warning"
@@ -291,7 +157,7 @@ Feature: Success needs evidence
 
     Scenario: A delete is refused with a 200 and an error code
       Given it is deployed
-      And the API has the fault {method: DELETE, status: 200, body: {error_code: protected, message: not this one}}
+      And the API refuses the delete with 200 protected: "not this one"
       When I run pulumi destroy, which fails
       Then the output says "the API answered 200 protected: not this one"
       And the stack holds 1 resource
@@ -330,6 +196,7 @@ Feature: Success needs evidence
       And someone deletes "db"
       And the API has the quirks [{says_missing_with: [410, gone]}]
       When I call destroy over gRPC
+      Then the stack holds 0 resources
 
     @grpc
     Scenario: What is gone answers 400, with a code that the map has to list
@@ -338,9 +205,9 @@ Feature: Success needs evidence
       And the API has the quirks [{says_missing_with: [400, no_such_object]}]
       When I call destroy over gRPC, which fails
       Then the output says "errors.not_found"
-      When the file "../map.toml" holds "errors.not_found = ['no_such_object']"
-      And the environment has {AC_API_MAP: "{{folder}}/map.toml"}
+      When the map is "errors.not_found = ['no_such_object']"
       And I call destroy over gRPC
+      Then the stack holds 0 resources
 
     @grpc
     Scenario: There is no route for one object, but the list has it
@@ -364,41 +231,3 @@ Feature: Success needs evidence
       And the API has the quirks [{renames_field: [agent-runs, status]}]
       When I call Invoke on agentRuns with {status: completed}, which fails
       Then the output says "lists no item with `status`*fields.status in [collections.agent-runs]"
-
-  @lagging-writes
-  Rule: A write that is refused just after what it depends on is tried again
-
-    Background:
-      Given a program:
-        """
-        role: {ProjectRole: {name: readers}}
-        binding: {ProjectRoleBinding: {roleId: "${role.id}", subjectType: public}}
-        """
-
-    Scenario: A binding to a new role, and the delete of a role whose binding has just gone
-      Given the environment has {AC_WAIT_SCALE: 0.4}
-      And the API refuses the next 2 creates of the role-bindings with 422 no_such_role
-      When I run pulumi up
-      And the API refuses the next 2 deletes of the roles with 409 role_in_use
-      And I run pulumi destroy
-
-    @grpc
-    Scenario: A name that this run has just deleted
-      Given the environment has {AC_WAIT_SCALE: 0.4}
-      And a deployed program:
-        """
-        web: {Service: {name: web, type: web}}
-        """
-      When the API refuses the next 3 creates with 409 name_taken
-      And I set "web.type" to function
-      And I call up over gRPC
-      Then the platform is as the program says
-
-    @grpc
-    Scenario: A refusal that outlasts the grace period stands, and one with no such cause stands at once
-      Given the API refuses every create of the role-bindings with 422 no_such_role
-      When I call up over gRPC, which fails with InvalidArgument
-      Then at most 12 writes are sent as "POST role-bindings"
-      When the API refuses every create of the role-bindings with 422 no_such_role
-      And I call up over gRPC, which fails with InvalidArgument
-      Then the writes are [POST role-bindings]

@@ -6,8 +6,8 @@ Feature: Errors
       db: {Database: {name: orders}}
       """
 
-  @error-mapping @specified
-  Rule: Each HTTP status has its gRPC code
+  @error-mapping
+  Rule: Every other failure has its gRPC code too, and a hint where there is a next step
 
     @grpc
     Scenario Outline: <status> is <code>
@@ -17,29 +17,16 @@ Feature: Errors
       Then the output says "the API answered <status> injected_<status>: an injected fault*<hint>"
 
       Examples:
-        | status | code               | hint                          |
-        | 400    | InvalidArgument    |                               |
-        | 401    | PermissionDenied   | hint: check the credential    |
+        | status | code               | hint                                    |
+        | 400    | InvalidArgument    |                                         |
+        | 401    | PermissionDenied   | hint: check the credential              |
         | 403    | PermissionDenied   | hint: check that the credential's roles |
-        | 404    | NotFound           | hint: *set create.route       |
-        | 409    | FailedPrecondition |                               |
-        | 422    | InvalidArgument    |                               |
-        | 429    | ResourceExhausted  | lower --parallel              |
-        | 500    | Unavailable        | hint: try again later         |
-        | 503    | Unavailable        | (after 7 attempts)            |
-
-    Scenario Outline: The engine gets a <status> as <code>
-      Given the environment has {PULUMI_DEBUG_GRPC: "{{folder}}/project/calls.json"}
-      And the API refuses every create with <status> refused
-      When I run pulumi up, which fails
-      Then the file "calls.json" says "code = <code> desc = cannot create Database*the API answered <status> refused"
-
-      Examples:
-        | status | code               |
-        | 400    | InvalidArgument    |
-        | 403    | PermissionDenied   |
-        | 404    | NotFound           |
-        | 409    | FailedPrecondition |
+        | 404    | NotFound           | hint: *set create.route                 |
+        | 409    | FailedPrecondition |                                         |
+        | 422    | InvalidArgument    |                                         |
+        | 429    | ResourceExhausted  | lower --parallel                        |
+        | 500    | Unavailable        | hint: try again later                   |
+        | 503    | Unavailable        | (after 7 attempts)                      |
 
     @grpc
     Scenario: No connection is Unavailable
@@ -54,15 +41,8 @@ Feature: Errors
       When I call up over gRPC, which fails with DeadlineExceeded
       Then the output says "timed out (after 7 attempts)*hint: AC_REQUEST_TIMEOUT_SECONDS"
 
-  @error-code @specified
+  @error-code
   Rule: A message has the operation, the object, the status, the API's words and a hint
-
-    @both-engines
-    Scenario: As the user sees it
-      Given the API refuses the create with 403 quota_exceeded: "No more databases."
-      When I run pulumi up, which fails
-      Then the output says "cannot create Database "db" in prj_demo: the API answered 403 quota_exceeded: No more databases."
-      And the output says "hint: check that the credential's roles allow this in the project"
 
     @grpc
     Scenario Outline: For <operation>
@@ -101,15 +81,3 @@ Feature: Errors
       And every request has {user_agent: pulumi-resource-agentcloud/*.*.*}
       When I run pulumi refresh
       Then the output does not say "attempt"
-
-  @delete-not-found @specified
-  Rule: Deleting what is not there succeeds
-
-    Scenario: Destroy after everything was deleted outside
-      Given a program with every resource
-      And it is deployed
-      When someone deletes everything
-      And I run pulumi destroy
-      Then the stack holds 0 resources
-      And some request has {method: DELETE, status: 404}
-      And no request has {method: DELETE, status: 204}

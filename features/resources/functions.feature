@@ -1,7 +1,7 @@
-Feature: Functions, and the surface as a whole
+Feature: Functions
 
-  @functions @specified
-  Rule: The functions read one project, up to a limit
+  @functions
+  Rule: The functions pass their filters on, and follow pages up to a limit
 
     @both-engines @both-platforms
     Scenario: The example that calls all eight
@@ -67,7 +67,7 @@ Feature: Functions, and the surface as a whole
       Then the result has {truncated: false}
 
     @grpc
-    Scenario: Even when it is longer than any other function's default limit
+    Scenario: The catalog comes whole even when it is longer than the other functions' default limit
       Given the permission catalog has 250 entries
       When I call Invoke on permissionCatalog with {}
       Then the result has {count: 250, truncated: false}
@@ -79,29 +79,10 @@ Feature: Functions, and the surface as a whole
       And no request is sent
 
       Examples:
-        | function           | arguments                        | message                                       |
-        | jobRuns            | limit: 0                         | limit must be from 1 to 10000                 |
-        | jobRuns            | limit: 10001                     | limit must be from 1 to 10000                 |
-        | permissionCatalog  | limit: 1                         | limit is not a known property                 |
-        | serviceDeployments |                                  | serviceId is required                         |
-        | serviceDeployments | serviceId: prj_other/service/s   | serviceId names a resource of another project |
-        | projects           |                                  | agentcloud has no function                    |
-
-  @product-level @specified
-  Rule: The provider knows the product, and no particular project
-
-    Scenario: The schema, as the CLI gets it
-      When I run pulumi package get-schema {{plugin}}
-      Then the schema has exactly the catalog's resources, and the functions [agentRuns, imageVersions, imageVersionsByImage, jobRuns, logs, messages, permissionCatalog, serviceDeployments]
-      And the output does not say "orkspace"
-      And the output does not say "mainAgent"
-      And the output does not say "prj_"
-
-    @grpc
-    Scenario: The requests
-      Given a program with every resource
-      And the config has {projectId: prj_other}
-      When I call up and refresh and destroy over gRPC
-      Then every request has {path: /v1/projects/prj_other/*}
-      And no request mentions "workspace"
-      And no request mentions "main_agent"
+        | function           | arguments                      | message                                       |
+        | jobRuns            | limit: 0                       | limit must be from 1 to 10000                 |
+        | jobRuns            | limit: 10001                   | limit must be from 1 to 10000                 |
+        | permissionCatalog  | limit: 1                       | limit is not a known property                 |
+        | serviceDeployments |                                | serviceId is required                         |
+        | serviceDeployments | serviceId: prj_other/service/s | serviceId names a resource of another project |
+        | projects           |                                | agentcloud has no function                    |

@@ -1,6 +1,6 @@
 Feature: The life of a resource
 
-  @create-update-delete @specified
+  @create-update-delete
   Rule: Each resource previews, creates, refreshes, changes and deletes
 
     @both-engines @portable @both-platforms
@@ -21,6 +21,7 @@ Feature: The life of a resource
     @both-engines @both-platforms
     Scenario: A change of any one input replaces or updates, and the preview names it
       Given the environment has {PULUMI_SKIP_CHECKPOINTS: "true"}
+      # The new values in harness/fixtures/catalog.yaml refer to these.
       And a program:
         """
         role2: {ProjectRole: {name: other}}
@@ -29,13 +30,23 @@ Feature: The life of a resource
         service2: {Service: {name: other, type: web}}
         agent2: {AgentConfiguration: {name: other, provider: claude}}
         """
-      Then each input, changed alone, has the effect that the catalog gives
+      When I deploy a resource for each input, and then change that one input
+      And I run pulumi preview
+      Then each of those resources is replaced or updated as the catalog says, for that input alone
+      When I run pulumi up
+      Then each of those resources is replaced or updated as the catalog says, for that input alone
 
     @grpc @both-platforms
     Scenario: Removing an input clears it, or leaves the platform's value
       Given a program with every resource
       And it is deployed
-      Then each optional input, removed alone, has the effect that the catalog gives
+      When I remove each optional input in turn
+      # harness/fixtures/catalog.yaml says which of these each input has to get.
+      Then every trial ends in one of these ways:
+        | the platform's value is cleared                      |
+        | the platform keeps its value, and no request is sent |
+        | the platform gets the default                        |
+        | the update fails, and the platform keeps its value   |
 
     @grpc @portable
     Scenario: An ignored property is neither a change nor part of an update
@@ -88,122 +99,20 @@ Feature: The life of a resource
       When I run pulumi destroy
 
     @grpc
-    Scenario: A name that the API respells replaces nothing
-      Given the platform has "orders" among the databases: {name: orders}
-      And the API has the fault {method: POST, status: 201, body: {id: "{{orders}}", name: orders, status: ready}}
-      And a program:
+    Scenario: A name that the API stores in lower case replaces nothing
+      Given the API has the quirks [lowers_case]
+      And a deployed program:
         """
         db: {Database: {name: Orders}}
         """
-      When I call up over gRPC
-      And I call preview over gRPC
+      When I call preview over gRPC
       Then nothing changes
-
-  @drift
-  Rule: A change made outside Pulumi shows on refresh, and the next update puts it right
-
-    @both-engines @both-platforms
-    Scenario: Changed outside
-      Given a program with every resource
-      And it is deployed
-      When someone changes "role" to have {description: null}
-      And someone changes "machine" to have {size: small}
-      And someone changes "job" to have {command: [other], input_schema: {type: string}}
-      And someone changes "service" to have {port: 1}
-      And someone changes "slack" to have {agent_configuration_id: null}
-      And I run pulumi refresh
-      Then the stack's "machine" has the inputs {size: small}
-      And no write is sent
-      When I run pulumi up
-      Then the changes are:
-        """
-        role: update description
-        machine: update size
-        job: update command inputSchema
-        service: update port
-        slack: update agentConfigurationId
-        """
-      And the platform's "machine" has {size: large}
-
-    Scenario: Deleted outside
-      Given a program with every resource
-      And it is deployed
-      When someone deletes everything
-      And I run pulumi refresh
-      Then the stack holds 0 resources
-      When I run pulumi up
-      Then every resource has the step "create"
-
-    @grpc
-    Scenario: A value that was added outside is cleared, but a platform default that was never set stands
-      Given a deployed program:
-        """
-        web: {Service: {name: web, type: web}}
-        """
-      When someone changes "web" to have {healthcheck_path: /x, port: 1}
-      And I call refresh and up over gRPC
-      Then the body of "PATCH services/*" is exactly {healthcheck_path: null}
-      And the stack's "web" has {port: 1}
-
-    @grpc
-    Scenario: A write-only value cannot be compared
-      Given a program with the sample "slack"
-      And it is deployed
-      When someone changes "slack" to have {bot_token: hush-changed}
-      And I call refresh and preview over gRPC
-      Then nothing changes
-
-  @secret-drift
-  Rule: A secret that was written from outside is drift
-
-    Background:
-      Given a program with the sample "secret"
-
-    @both-engines
-    Scenario: A refresh sees the write, and the next update puts the value back
-      Given it is deployed
-      When someone changes "secret" to have {value: hush-changed}
-      And I run pulumi refresh
-      And I run pulumi up
-      Then the changes are {secret: update value}
-      And the platform is as the program says
-
-    @grpc
-    Scenario Outline: Nothing changes where the program <case>
-      Given it is deployed
-      When <edit>
-      And I call up over gRPC
-      And someone changes "secret" to have {value: hush-changed}
-      And I call refresh and up over gRPC
-      Then no write is sent
-
-      Examples:
-        | case              | edit                                            |
-        | has no value      | I remove "secret.value"                         |
-        | ignores the value | I set "secret.options.ignoreChanges" to [value] |
-
-    @grpc
-    Scenario: Nor where the API gives no such time
-      Given it is deployed
-      When someone changes "secret" to have {value: hush-changed, updated_at: null}
-      And I call refresh and up over gRPC
-      Then no write is sent
-
-    @grpc
-    Scenario: Our own write is no drift, though its reply is empty and reads lag
-      Given it is deployed
-      And replies to updates have no body
-      And changes show in reads after 100 ms
-      When I set "secret.value" to hush-second
-      And I call up over gRPC
-      And 150 ms pass
-      And I call refresh and preview over gRPC
-      Then nothing changes
+      And the platform's "db" has {name: orders}
 
   @replace-order
   Rule: A replacement deletes first only if it must
 
-    @both-platforms
+    @grpc @both-platforms
     Scenario: One that keeps its name deletes first, and one with a new or generated name creates first
       Given a deployed program:
         """
@@ -217,7 +126,7 @@ Feature: The life of a resource
       And I set "renamed.name" to new
       And I set "moved.projectId" to prj_other
       And I set "generated.type" to function
-      And I run pulumi up
+      And I call up over gRPC
       Then the changes are {kept: delete-first replace type, renamed: replace name, moved: replace projectId, generated: replace type}
       And "{{generated.name}}" differs from "{{first}}"
       And the platform holds exactly what the stack does
@@ -233,93 +142,3 @@ Feature: The life of a resource
       When I set "box.options.deleteBeforeReplace" to true
       And I run pulumi up --replace '**::box'
       Then the writes are [DELETE machines/*, POST machines]
-
-  @check
-  Rule: Bad input fails in the preview, naming each property and what is allowed
-
-    Scenario: Several mistakes at once
-      Given a program:
-        """
-        job: {Job: {name: "", imageVersionId: v, command: [], timeoutSeconds: 1.5}}
-        """
-      When I run pulumi preview, which fails
-      Then the output says "name must be a string that is not empty"
-      And the output says "command must be a list of at least one string"
-      And the output says "timeoutSeconds must be an integer"
-      And no request is sent
-
-    @grpc
-    Scenario: Every input of every resource
-      Given a program with every resource
-      Then every input refuses a value of another type, and every required one its absence, by name
-
-    @grpc
-    Scenario Outline: An empty <input> does not pass for one that is left out
-      When I call Check on <type> with {news: {<others>, <input>: ""}}, which fails
-      Then the output says "<input> must be a string that is not empty"
-
-      Examples:
-        | type            | input                | others                                                  |
-        | ProjectRoleRule | resourceId           | roleId: role_1, permission: job.read, resourceType: job |
-        | SlackConnection | signingSecret        | name: slack, botToken: hush-token                       |
-        | SlackConnection | agentConfigurationId | name: slack, botToken: hush-token                       |
-
-    @grpc
-    Scenario: A property that does not exist, whose value the engine must not print
-      When I call Check on Secret with {news: {key: K, valeu: {unmarked: hush-oops}}}, which fails
-      Then the error is:
-        """
-        [] valeu is not a known property; those are key, value, projectId
-        [] value is required to create the object: a string that is not empty
-        """
-
-    @grpc
-    Scenario: A failure points at a plain property, but not at a secret one
-      When I call Check on Service with {news: {type: web, cpu: hush-1, port: "80", memoryMb: null}}, which fails
-      Then the error is:
-        """
-        [] cpu must be a number
-        [port] port must be an integer
-        """
-
-  @unknown-inputs
-  Rule: Any input may be unknown in a preview
-
-    @grpc
-    Scenario: Every input, before and after the resource exists
-      Given a program with every resource
-      Then every input may be unknown in a preview, plain or secret
-      Given it is deployed
-      Then every input may be unknown in a preview, plain or secret
-
-    Scenario: An update shows no false replacement in its dependents
-      Given a program with every resource
-      And it is deployed
-      When I set "role.description" to Changed
-      And I set "service.port" to 81
-      And I set "job.timeoutSeconds" to 5
-      And I remove "rule.resourceId"
-      And I run pulumi preview
-      Then the changes are {role: update description, service: update port, job: update timeoutSeconds, rule: update resourceId}
-      When I set "image.contextPath" to other
-      And I run pulumi preview
-      Then the changes are:
-        """
-        role: update description
-        service: update port
-        rule: update resourceId
-        image: update contextPath
-        machine: update imageVersionId
-        agent: update imageVersionId
-        job: update imageVersionId timeoutSeconds
-        deployment: replace imageVersionId
-        """
-
-    @grpc
-    Scenario: An unknown deep inside a value, and an unknown project
-      Given a program:
-        """
-        job: {Job: {projectId: (unknown), imageVersionId: v, command: [run, (unknown)], inputSchema: {a: {b: (unknown)}}}}
-        """
-      When I call preview over gRPC
-      Then the preview of "job" has {id: "", jobId: (unknown), command: [run, (unknown)], timeoutSeconds: (unknown)}

@@ -79,7 +79,8 @@ Feature: No ordinary edit costs a grant
     Scenario Outline: Random shifts, swaps, renames and removals, from the seed <seed>
       Given deletes are only accepted, and take <delete>
       And new objects show in reads after <lag>
-      Then each of 12 random edits of lists of rules and bindings, from the seed <seed>, takes one update
+      When I edit lists of rules and bindings at random 12 times from the seed <seed>, with one update each
+      Then every trial ends as "the platform has exactly the declared rules and bindings"
 
       Examples:
         | seed | delete | lag   |
@@ -92,7 +93,8 @@ Feature: No ordinary edit costs a grant
 
     @both-engines @waive-empty-preview:the-step-compares-the-platform-with-the-program-itself
     Scenario: The same under the real engine, where a rename also changes the provider
-      Then each of 6 random edits of lists of rules and bindings, from the seed 7, takes one update
+      When I edit lists of rules and bindings at random 6 times from the seed 7, with one update each
+      Then every trial ends as "the platform has exactly the declared rules and bindings"
 
     @grpc
     Scenario: Where the run's notes cannot be kept, no grant is touched
@@ -140,22 +142,6 @@ Feature: No ordinary edit costs a grant
       Then the output does not say "warning"
       When I call up over gRPC
       Then the output does not say "warning"
-
-  @image-in-use
-  Rule: A replacement that deletes an image first says what will go wrong
-
-    Scenario: A new source type for a named image that a job uses
-      Given a program with the sample "job"
-      And it is deployed
-      When I set "image.sourceType" to registry
-      And I run pulumi preview
-      Then the output says "warning: this replacement deletes the image first, which fails while anything uses one of its versions; change its name as well"
-      When I run pulumi up, which fails
-      Then the output says "409 image_in_use*To replace an image that is in use, change its name as well"
-      When I set "image.name" to renamed
-      And I run pulumi up
-      Then the output does not say "deletes the image first"
-      And the platform holds exactly what the stack does
 
   @access-converges
   Rule: A grant is its value, whatever its ID

@@ -6,6 +6,7 @@ Feature: After a failure
     @grpc
     Scenario Outline: Every input, where <trouble>, and then <commands> with the <next> program
       Given the environment has {AC_WAIT_SCALE: 0.004}
+      # The new values in harness/fixtures/catalog.yaml refer to these.
       And a program:
         """
         role2: {ProjectRole: {name: other}}
@@ -14,7 +15,13 @@ Feature: After a failure
         service2: {Service: {name: other, type: web}}
         agent2: {AgentConfiguration: {name: other, provider: claude}}
         """
-      Then each input of the catalog, changed while <trouble>, is right after <commands> with the <next> program; <failures> or more fail
+      When I change each input in turn while <trouble>, and then call <commands> with the <next> program
+      Then every trial ends in one of these ways:
+        | nothing fails, and the platform ends as the program says                               |
+        | it fails, and the platform ends as the program says                                    |
+        | it fails, I delete what it may have created, and the platform ends as the program says |
+        | it fails, I refresh as it asks, and the platform ends as the program says              |
+      And there are at least <failures> trials that end as "it fails*"
 
       Examples:
         | trouble                                                                                      | commands       | next    | failures |
@@ -184,30 +191,36 @@ Feature: After a failure
       And I call destroy over gRPC
       Then the stack holds 0 resources
 
-    Scenario: If that cannot be found out, the error says to refresh
+    @grpc
+    Scenario: If the outcome of a delete cannot be found out, the error says to refresh
       Given a program with the sample "role"
       And it is deployed
       When the reply to the delete is lost in a 500
       And the API refuses every read after the delete with 403
       And I remove "role"
-      And I run pulumi up, which fails
+      And I call up over gRPC, which fails
       Then the output says "it may have been deleted even so*`pulumi up --refresh`"
       When I go back to the program from before
-      And I run pulumi up --refresh
+      And I call refresh and up over gRPC
       Then the platform is as the program says
 
   @after-a-failure
   Rule: An object that was changed under another resource's name ends, with a refresh, as the resource that stays says
 
+    A twin is a second resource that imports the same object.
+
     @grpc
     Scenario Outline: Every input, where the <dropped> is dropped
       Given the environment has {AC_WAIT_SCALE: 0.004}
+      # The new values in harness/fixtures/catalog.yaml refer to these.
       And a program:
         """
         image2: {Image: {name: other, sourceType: dockerfile}}
         agent2: {AgentConfiguration: {name: other, provider: claude}}
         """
-      Then each of 26 or more inputs, updated by a twin, is right after dropping the <dropped> and a refresh
+      When a twin updates each input in turn, and I drop the <dropped>, and then update with a refresh
+      Then every trial ends as "the drop only warns to refresh, and the platform ends as the program says"
+      And there are at least 26 such trials
 
       Examples:
         | dropped  |
@@ -345,3 +358,49 @@ Feature: After a failure
         """
       And I call preview over gRPC, which fails with InvalidArgument
       Then the output says "nested deeper than 30 levels"
+
+  @partial-state
+  Rule: A rule that was deleted and not granted again is recorded, and the next update grants it
+
+    Background:
+      Given a program with the sample "rule"
+      And I remove "rule.resourceId"
+      And it is deployed
+      When I set "rule.scope" to project
+
+    Scenario Outline: The new grant is refused, and then <command> grants it
+      Given the API refuses the create with 403
+      When I run pulumi up, which fails
+      Then the output says "the old rule is deleted, but the new one is not granted: the API answered 403 injected_403"
+      And the stack's "rule" has {ruleId: ""}
+      When I run pulumi <command>
+      Then the writes are [POST roles/*/rules]
+      And the platform's "rule" has {scope: project}
+
+      Examples:
+        | command      |
+        | up           |
+        | up --refresh |
+
+    @grpc
+    Scenario Outline: The grant went through unseen, then <command>
+      Given the reply to the create is lost in a 500
+      And the API refuses every read after the create with 500
+      When I call up over gRPC, which fails
+      Then the stack's "rule" has {ruleId: ""}
+      When I call <command> over gRPC
+      Then the platform holds exactly what the stack does
+
+      Examples:
+        | command |
+        | up      |
+        | refresh |
+        | destroy |
+
+    @grpc
+    Scenario: Going back to the old selectors grants them again
+      Given the API refuses the create with 403
+      When I call up over gRPC, which fails
+      And I set "rule.scope" to resource
+      And I call up over gRPC
+      Then the platform's "rule" has {scope: resource}

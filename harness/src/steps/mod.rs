@@ -1,18 +1,17 @@
 //! The sentences that features are written in. `docs/testing.md` explains their notation.
 
 mod api;
+mod api_maps;
 mod arguments;
 mod backends;
 mod calls;
 mod commands;
-mod contact;
 mod environment;
 mod failures;
 mod faults;
 mod files;
 mod grant_edits;
 mod guesses;
-mod holders;
 mod imports;
 mod infra;
 mod infra_edits;
@@ -32,18 +31,20 @@ mod releases;
 mod requests;
 mod results;
 mod schema;
+mod shared_objects;
 mod starters;
 mod state;
 mod suite;
 mod sweeps;
 mod tampering;
+mod trials;
 
 use cucumber::World as _;
 use cucumber::step::{Collection, Step};
 
 use crate::world::World;
 
-/// The steps that attributes declare, and one for each row of the tables of phrases.
+/// The steps that `#[given]`, `#[when]` and `#[then]` declare, and one for each row of `SETTINGS` and `FAULTS`.
 pub fn all() -> Collection<World> {
     let tables: [(&[phrases::Phrase], Step<World>); 2] =
         [(platform_settings::SETTINGS, platform_settings::step), (faults::FAULTS, faults::step)];

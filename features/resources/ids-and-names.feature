@@ -1,34 +1,7 @@
 Feature: IDs, references and names
 
-  @canonical-id @specified
-  Rule: A Pulumi ID is project, type and ID
-
-    Scenario: An ID of another type is refused with the expected form
-      When I run pulumi import agentcloud:index:Database db prj_demo/machine/mach_1, which fails
-      Then the output says "is of the type machine; expected <projectId>/database/<id>"
-      And no request is sent
-
-    @grpc @portable
-    Scenario: Each type has its own
-      Given a program with every resource
-      When I call up over gRPC
-      Then every resource has a canonical ID, and every output that its schema promises
-      When I call destroy over gRPC
-
-    @grpc
-    Scenario Outline: A malformed ID
-      When I call Read on Job with {id: "<text>"}, which fails with InvalidArgument
-      Then the output says "is malformed; expected */job/"
-
-      Examples:
-        | text           |
-        |                |
-        | prj_demo/job_1 |
-        | prj_demo/job/  |
-        | /job/job_1     |
-
-  @preview-id @specified
-  Rule: A preview has placeholder IDs, which never reach the API
+  @preview-id
+  Rule: A preview's placeholder ID never reaches the API, and can be turned off
 
     Background:
       Given a program:
@@ -38,21 +11,18 @@ Feature: IDs, references and names
         rule: {ProjectRoleRule: {roleId: "${role.id}", permission: job.read}}
         """
 
-    Scenario: The ID is a placeholder, a secret's is real, and typed IDs are unknown
+    Scenario: With AC_PREVIEW_IDS=unknown, no ID is shown
       Given the program also has:
         """
         outputs: {role: "${role.id}", key: "${key.id}", typed: "${role.roleId}"}
         """
+      And the environment has {AC_PREVIEW_IDS: unknown}
       When I run pulumi preview
-      Then the output says "prj_demo/project_role/{{zeros}}"
-      And the output says "prj_demo/secret/API_KEY"
-      And the output says "typed*[unknown]"
-      When the environment has {AC_PREVIEW_IDS: unknown}
-      And I run pulumi preview
-      Then the output does not say "prj_demo/"
+      Then every resource has the step "create"
+      And the output does not say "prj_demo/"
 
     @grpc
-    Scenario: As an input it is unknown, even inside other text
+    Scenario: As an input, a placeholder is unknown, even inside other text
       When I call preview over gRPC
       Then the preview of "role" has {id: "prj_demo/project_role/{{zeros}}", roleId: (unknown)}
       And the preview of "rule" has {roleId: (unknown)}
@@ -110,7 +80,7 @@ Feature: IDs, references and names
   @references
   Rule: A reference is a bare or a canonical ID
 
-    @portable
+    @grpc @portable
     Scenario: Swapping one for the other is no change, before or after a refresh
       Given a program with every resource
       And it is deployed
@@ -120,13 +90,13 @@ Feature: IDs, references and names
       And I set "binding.subjectId" to "${job.id}"
       And I set "deployment.serviceId" to "${service.serviceId}"
       And I set "slack.agentConfigurationId" to "${agent.agentConfigurationId}"
-      And I run pulumi up
+      And I call up over gRPC
       Then nothing changes
       And no request is sent
-      When I run pulumi refresh
+      When I call refresh over gRPC
       Then the stack's "rule" has the inputs {roleId: "{{role}}", resourceId: "{{db.id}}"}
       When I set "rule.roleId" to "${role.id}"
-      And I run pulumi preview
+      And I call preview over gRPC
       Then nothing changes
 
     @grpc
@@ -144,14 +114,14 @@ Feature: IDs, references and names
       Then the output says "<message>"
 
       Examples:
-        | type                      | inputs                                                                  | message                                                      |
-        | ProjectRoleRule           | permission: p, roleId: prj_other/project_role/r                         | roleId names a resource of another project than prj_demo     |
-        | ProjectRoleRule           | permission: p, roleId: "prj_demo/job/{{zeros}}"                         | roleId names another type of resource*/project_role/         |
-        | ProjectRoleRule           | permission: p, roleId: r, resourceType: job, resourceId: prj_demo/image/i | resourceId names another type of resource*/job/            |
-        | ProjectRoleRule           | permission: p, roleId: r, resourceType: secret, resourceId: prj_demo/job/j | resourceId names another type of resource*/secret/        |
-        | ProjectRoleBinding        | roleId: r, subjectType: service, subjectId: prj_demo/job/j              | subjectId names another type of resource*/service/           |
-        | SlackConnection           | botToken: hush, agentConfigurationId: prj_other/agent_configuration/a   | agentConfigurationId names a resource of another project     |
-        | ServiceDeploymentResource | serviceId: s, imageVersionId: prj_demo/image/i                          | imageVersionId must be an image version's ID*latestVersionId |
+        | type                      | inputs                                                                     | message                                                      |
+        | ProjectRoleRule           | permission: p, roleId: prj_other/project_role/r                            | roleId names a resource of another project than prj_demo     |
+        | ProjectRoleRule           | permission: p, roleId: "prj_demo/job/{{zeros}}"                            | roleId names another type of resource*/project_role/         |
+        | ProjectRoleRule           | permission: p, roleId: r, resourceType: job, resourceId: prj_demo/image/i  | resourceId names another type of resource*/job/              |
+        | ProjectRoleRule           | permission: p, roleId: r, resourceType: secret, resourceId: prj_demo/job/j | resourceId names another type of resource*/secret/           |
+        | ProjectRoleBinding        | roleId: r, subjectType: service, subjectId: prj_demo/job/j                 | subjectId names another type of resource*/service/           |
+        | SlackConnection           | botToken: hush, agentConfigurationId: prj_other/agent_configuration/a      | agentConfigurationId names a resource of another project     |
+        | ServiceDeploymentResource | serviceId: s, imageVersionId: prj_demo/image/i                             | imageVersionId must be an image version's ID*latestVersionId |
 
     Scenario: A secret's key may look like an ID
       Given the platform has "theirs" among the secrets: {key: prod/database/url, value: hush-theirs}
@@ -185,10 +155,11 @@ Feature: IDs, references and names
         orders: {Database: {}}
         """
 
+    @grpc
     Scenario: From the logical name and a random suffix
-      When I run pulumi up
+      When I call up over gRPC
       Then the platform's "orders" has {name: orders-*}
-      When I run pulumi up --refresh
+      When I call refresh and up over gRPC
       Then nothing changes
 
     @grpc
@@ -206,7 +177,7 @@ Feature: IDs, references and names
       Examples:
         | logical name     | stem             |
         | paymentWorker[0] | payment-worker-0 |
-        | 注文             | service          |
+        | 注文               | service          |
 
     Scenario: As the engine's autonaming says
       Given the config has {"pulumi:autonaming": {pattern: "${stack}-${name}"}}

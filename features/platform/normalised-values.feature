@@ -1,4 +1,4 @@
-Feature: A platform that tidies what it is sent
+Feature: A platform that normalises what it is sent
 
   @write-evidence
   Rule: The platform's form of a value is no failure
@@ -68,16 +68,15 @@ Feature: A platform that tidies what it is sent
       And I call up over gRPC, which fails with FailedPrecondition
       Then the output says "did not take memoryMb: it was sent 500, and holds *hint: to accept what the platform holds, say the same in the program, or name memoryMb in the `ignoreChanges` option*fields.memory_mb"
       When I call up over gRPC, which fails with FailedPrecondition
-      And the file "../map.toml" holds "collections.services.fields.memory_mb = 'memory_mb_renamed'"
       And <step>
       And I call up over gRPC
       Then the platform's "web" has {memory_mb: <memory>}
 
       Examples:
-        | way out         | quirk         | step                                                    | memory |
-        | say the same    | ignores_field | I set "web.memoryMb" to 512                             | 512    |
-        | ignore it       | ignores_field | I set "web.options.ignoreChanges" to [memoryMb]         | 512    |
-        | correct the map | renames_field | the environment has {AC_API_MAP: "{{folder}}/map.toml"} | 500    |
+        | way out         | quirk         | step                                                                     | memory |
+        | say the same    | ignores_field | I set "web.memoryMb" to 512                                              | 512    |
+        | ignore it       | ignores_field | I set "web.options.ignoreChanges" to [memoryMb]                          | 512    |
+        | correct the map | renames_field | the map is "collections.services.fields.memory_mb = 'memory_mb_renamed'" | 500    |
 
     @grpc
     Scenario Outline: The API ignores a change of <input>
@@ -128,6 +127,7 @@ Feature: A platform that tidies what it is sent
         r1: {ProjectRoleRule: {roleId: "${role.id}", permission: secret.read}}
         """
 
+    @grpc
     Scenario Outline: Two lists lose their first entry, where the API has the quirks <quirks>
       Given the API has the quirks <quirks>
       And it is deployed
@@ -135,7 +135,7 @@ Feature: A platform that tidies what it is sent
       And I remove "b1"
       And I set "r0.permission" to secret.read
       And I remove "r1"
-      And I run pulumi up
+      And I call up over gRPC
       Then the platform's "b0" has {subject_id: <subject>}
       And the platform holds exactly what the stack does
 
@@ -162,7 +162,8 @@ Feature: A platform that tidies what it is sent
     @grpc
     Scenario Outline: Random edits, where the API has the quirks <quirks>
       Given the API has the quirks <quirks>
-      Then each of 12 random edits of lists of rules and bindings, from the seed <seed>, takes one update
+      When I edit lists of rules and bindings at random 12 times from the seed <seed>, with one update each
+      Then every trial ends as "the platform has exactly the declared rules and bindings"
 
       Examples:
         | seed | quirks                                     |
@@ -170,3 +171,53 @@ Feature: A platform that tidies what it is sent
         | 9    | [answers_with_existing_grant]              |
         | 10   | [lowers_case, answers_with_existing_grant] |
         | 11   | [allows_equal_grants]                      |
+
+  @respelled-values
+  Rule: The platform's own spelling of a value is no change
+
+    Background:
+      Given the platform respells values
+      And a program:
+        """
+        role: {ProjectRole: {name: role, description: ""}}
+        agent: {AgentConfiguration: {name: agent, provider: claude, instructions: "Be brief.\n"}}
+        web: {Service: {name: web, type: web, cpu: 0.3, memoryMb: 512}}
+        """
+
+    @both-engines
+    Scenario: Emptied to null, trimmed and rounded; a value from outside is still drift
+      When I run pulumi up
+      Then the output does not say "did not take"
+      And the platform's "agent" has {instructions: Be brief.}
+      When someone changes "agent" to have {instructions: Be rude.}
+      And I run pulumi up --refresh
+      Then the changes are {agent: update instructions}
+      And the platform's "agent" has {instructions: Be brief.}
+
+    @grpc
+    Scenario: An answer that is more than a spelling gets a warning, at that write alone
+      Given the platform lowers memory to 1024 MB
+      And it is deployed
+      When I set "web.memoryMb" to 2048
+      And I call up over gRPC
+      Then the output says "warning: the platform did not take memoryMb as it is: it was sent 2048, and holds 1024"
+      And the stack's "web" has {memoryMb: 1024}
+      When I call refresh and preview over gRPC
+      Then the output does not say "warning"
+
+    @grpc
+    Scenario: That warning shows no secret
+      Given the platform lowers memory to 64 MB
+      And I set "web.memoryMb" to {"fn::secret": 512}
+      When I call up over gRPC
+      Then the output says "did not take memoryMb as it is: the values are secret, so they are not shown"
+
+    @grpc @waive-empty-preview:someone-has-changed-the-memory
+    Scenario: A change from outside that an update's reply shows is not taken for a spelling
+      Given it is deployed
+      When someone changes "web" to have {memory_mb: 64}
+      And I set "web.cpu" to 2
+      And I call up over gRPC
+      Then the output says "warning: memoryMb was changed outside Pulumi"
+      When I call refresh and up over gRPC
+      Then the platform's "web" has {memory_mb: 512, cpu: 2}
