@@ -1,4 +1,4 @@
-# npm trusts this file by its name, and the plugins are signed under it. See docs/publishing.md.
+# npm trusts this file by its name, and the plugins are signed under it. See docs/contributing/publishing.md.
 name: Release
 
 on:

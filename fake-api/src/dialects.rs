@@ -1,4 +1,4 @@
-//! Other ways to spell the API, each as a table. `docs/fake-api.md` describes them.
+//! Other ways to spell the API, each as a table. `docs/reference/fake-api.md` lists them.
 
 use serde::{Deserialize, Serialize};
 

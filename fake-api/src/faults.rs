@@ -17,7 +17,7 @@ use crate::refusal::{Refusal, Result};
 #[derive(Clone)]
 pub struct DropConnection;
 
-/// Which requests to hit, and how. `docs/fake-api.md` explains each field.
+/// Which requests to hit, and how. `docs/reference/fake-api.md` explains each field.
 #[derive(Clone, Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct Fault {

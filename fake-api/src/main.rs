@@ -11,7 +11,7 @@ use tokio::signal::unix::{SignalKind, signal};
 /// A stand-in for the agentcloud API, to rehearse Pulumi programs against.
 ///
 /// It listens on loopback, and prints its base URL as its first line. Its controls are under
-/// /_fake/: see docs/fake-api.md in the project's source.
+/// /_fake/: see docs/reference/fake-api.md in the project's source.
 #[derive(Parser)]
 #[command(name = "agentcloud-fake-api", version = agentcloud_release::version!())]
 struct Arguments {

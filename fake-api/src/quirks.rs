@@ -1,4 +1,4 @@
-//! Single ways in which the API differs from the assumed one. `docs/fake-api.md` explains each.
+//! Single ways in which the API differs from the assumed one. `docs/reference/fake-api.md` explains each.
 //!
 //! A quirk bends a request before the platform sees it, and the reply afterwards. The log keeps the assumed terms.
 

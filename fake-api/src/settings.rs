@@ -68,7 +68,7 @@ pub enum RegistryRefs {
     Pin,
 }
 
-/// What `/_fake/settings` changes. `docs/fake-api.md` explains each.
+/// What `/_fake/settings` changes. `docs/reference/fake-api.md` explains each.
 #[derive(Clone, Deserialize, Serialize)]
 #[serde(deny_unknown_fields)]
 pub struct Settings {

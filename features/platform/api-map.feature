@@ -1,6 +1,6 @@
 Feature: Meeting an API that is not the one we assumed
 
-  The fake's dialects stand in for it. Their maps, in harness/fixtures/maps, are written from docs/fake-api.md.
+  The fake's dialects stand in for it. Their maps are in harness/fixtures/maps.
 
   @api-map
   Rule: A map corrects routes, names, reply shapes and status words, and changes nothing that Pulumi sees

@@ -12,7 +12,7 @@ use crate::world::World;
 
 const LONGEST_PAGE: usize = 100;
 
-/// Each row is a step, and the fake's fault that it stands for. `docs/fake-api.md` explains those.
+/// Each row is a step, and the fake's fault that it stands for. `docs/reference/fake-api.md` explains those.
 #[rustfmt::skip]
 pub const FAULTS: &[Phrase] = &[
     // The platform does not do what was asked.

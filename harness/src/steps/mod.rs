@@ -1,4 +1,4 @@
-//! The sentences that features are written in. `docs/testing.md` explains their notation.
+//! The sentences that features are written in. `docs/contributing/testing.md` explains their notation.
 
 mod api;
 mod api_maps;

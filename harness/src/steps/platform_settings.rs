@@ -8,7 +8,7 @@ use reqwest::Method;
 use super::phrases::{Phrase, translate};
 use crate::world::World;
 
-/// Each row is a step, and the fake's settings that it stands for. `docs/fake-api.md` explains those.
+/// Each row is a step, and the fake's settings that it stands for. `docs/reference/fake-api.md` explains those.
 #[rustfmt::skip]
 pub const SETTINGS: &[Phrase] = &[
     ("replies take <time>",                          "{latency_ms: <time>}"),

@@ -9,7 +9,7 @@ use crate::printing::hints::explained;
 use crate::printing::report::Report;
 
 const DIFFERS: i32 = 2;
-const WRITES: &str = "Reading cannot check a write. The live conformance run does: see docs/real-platform.md.";
+const WRITES: &str = "Reading cannot check a write. The live conformance run does: see docs/guides/real-platform.md.";
 
 pub async fn run(project: &str, stack: Option<&str>, version: &str, report: &mut Report) -> Result<()> {
     report.project_id = Some(project.to_owned());
