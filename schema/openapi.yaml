@@ -1086,6 +1086,7 @@ components:
         agent_configuration_id: {type: string}
         agent_id: {type: [string, 'null'], description: May be null until an agent takes the run.}
         status: {type: string}
+        failure_reason: {type: [string, 'null']}
         created_at: {type: string}
     AgentRunPage:
       type: object

@@ -3,6 +3,7 @@
 //! It is an invariant of every scenario and of the model: a step writes only what its Diff showed, with the program's
 //! values, and nothing that someone else made is changed or deleted.
 
+use std::cell::LazyCell;
 use std::collections::BTreeSet;
 
 use agentcloud_fake_api::Exchange;
@@ -88,12 +89,15 @@ pub struct Command<'a> {
 
 impl Command<'_> {
     pub fn ensure_it_wrote_only_what_it_showed(&self) -> Result<()> {
-        for (at, request) in self.requests.iter().enumerate().filter(|(_, request)| request.method != "GET") {
+        let writes = self.requests.iter().enumerate().filter(|(_, request)| request.method != "GET");
+        for (count, (at, request)) in writes.enumerate() {
             let Some((_, route)) = request.path.split_once("/v1/projects/") else { continue };
             let parts: Vec<_> =
                 route.split('/').skip(1).map(|part| percent_decode_str(part).decode_utf8_lossy()).collect();
             let parts: Vec<&str> = parts.iter().map(AsRef::as_ref).collect();
-            let was_shown = self.was_shown(request, &parts, &self.requests[..at])?;
+            let earlier = &self.requests[..at];
+            let was_shown =
+                self.near_step(count).was_shown(request, &parts, earlier)? || self.was_shown(request, &parts, earlier)?;
             ensure!(was_shown, "no step showed {} {}", request_line(request), json!(request.body));
             if let [collection, id] = parts[..] {
                 let is_a_strangers = self.strangers.contains(id) && !GRANTS.contains(&collection);
@@ -101,6 +105,12 @@ impl Command<'_> {
             }
         }
         Ok(())
+    }
+
+    /// Writes come in about the order of their steps. Trying those first keeps the check linear in a large stack.
+    fn near_step(&self, position: usize) -> Self {
+        let around = position.saturating_sub(16)..self.steps.len().min(position + 16);
+        Self { steps: self.steps.get(around).unwrap_or_default(), ..*self }
     }
 
     fn steps(&self, action: Action, collection: &str) -> impl Iterator<Item = &ShownStep> {
@@ -142,7 +152,7 @@ impl Command<'_> {
     }
 
     fn shows_update(&self, collection: &str, id: &str, body: &Json, earlier: &[Exchange]) -> bool {
-        let as_read = last_read(id, earlier).filter(|_| self.updates_whole);
+        let as_read = self.updates_whole.then(|| last_read(id, earlier)).flatten();
         let is_shown = |step: &ShownStep, field: &str, sent: &Json| match as_read {
             _ if step.names(field) => step.has_value(field, sent),
             // No read shows a write-only value, so the one in state is sent.
@@ -158,10 +168,11 @@ impl Command<'_> {
 
     /// A grant is identified by its fields, not its ID. The command may also revoke a wrong grant that it just made.
     fn shows_revoking(&self, collection: &str, id: &str, earlier: &[Exchange]) -> bool {
+        let as_read = LazyCell::new(|| last_read(id, earlier));
         let has_same_value = |step: &ShownStep| {
             let inputs = members(&step.kind.schema()["inputProperties"]).filter(|(name, _)| *name != "projectId");
             let mut values = inputs.map(|(name, _)| (revealed(&step.old_outputs[name]), name.to_snake_case()));
-            last_read(id, earlier).is_some_and(|grant| values.all(|(old, field)| is_same(&old, &grant[field])))
+            as_read.is_some_and(|grant| values.all(|(old, field)| is_same(&old, &grant[field])))
         };
         let may_have_made_it = |request: &Exchange| {
             let has_no_body =

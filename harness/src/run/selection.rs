@@ -35,7 +35,7 @@ pub fn read_features() -> Result<Vec<Feature>> {
         fill_in_types(&mut feature);
         let mut feature = feature.expand_examples()?;
         ensure!(feature.scenarios.is_empty(), "{}: every scenario belongs to a Rule", path.display());
-        // A feature can be picked by its file's name, as in `--tags @lifecycle`.
+        // A feature can be picked by its file's name, as in `--tags @retries`.
         feature.tags.extend(path.iter().map(|part| part.to_string_lossy().trim_end_matches(".feature").to_owned()));
         features.push(feature);
     }

@@ -70,11 +70,6 @@ async fn terminate(world: &mut World) -> Result<()> {
     world.suite.shell.signal("TERM", &world.running.as_ref().context("nothing is running")?.pid_file()).await
 }
 
-#[when("the API sends the reply that it held back")]
-async fn release(world: &mut World) -> Result<()> {
-    world.platform.control(Method::POST, "release", Json::Null).await.map(drop)
-}
-
 #[when(regex = r#"^the command has printed "(.+)"$"#)]
 async fn has_printed(world: &mut World, text: String) -> Result<()> {
     let stdout = world.running.as_ref().context("nothing is running")?.pid_file().with_file_name("stdout");
