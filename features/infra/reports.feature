@@ -93,6 +93,37 @@ Feature: agentcloud-infra reports what is true, of the stack that was named
       When I run agentcloud-infra outputs --show-secrets --json
       Then the result has {outputs: {name: demo-web}}
 
+    Scenario: The text of a secret is part of a name that comes from the state or from the platform
+      Given I run agentcloud-infra pulumi -- config set --secret customer acme
+      And a program:
+        """
+        db: {Database: {name: acme-orders}}
+        role: {ProjectRole: {name: reader}}
+        token: {Secret: {key: TOKEN, value: hush-subject}}
+        """
+      And I run agentcloud-infra apply --yes
+      And the platform has "theirs" among the secrets: {key: acme_KEY, value: theirs}
+      And the platform has "sales" among the databases: {name: acme-sales}
+      And the platform has "reads" among the rules: {role_id: "{{role}}", permission: database.read, scope: resource, resource_type: database, resource_id: "{{sales}}"}
+      And the platform has "bound" among the role-bindings: {role_id: "{{role}}", subject_type: user, subject_id: usr_hush-subject}
+      When I run agentcloud-infra drift --json
+      Then the output says "the user usr_[secret] may database.read [secret]-sales"
+      And the output does not say "acme"
+      When I set "db.name" to acme-archive
+      And the program also has:
+        """
+        key: {Secret: {key: acme_KEY, value: hush-ours}}
+        """
+      And I run agentcloud-infra plan --json, which fails with 3
+      Then the result has {dataLoss: [{name: db, cause: "*name changes to [secret]-archive"}], conflicts: [{id: "*/[secret]_KEY"}]}
+      And the output does not say "acme"
+      When I remove "key"
+      And I run agentcloud-infra apply --yes, which fails with 1
+      Then the output says "pass --allow-data-loss=db"
+      And the output does not say "acme"
+      When I run agentcloud-infra apply --yes --allow-data-loss acme-orders
+      Then the platform's "db" has {name: acme-archive}
+
     Scenario: A service is bound to a role from outside
       Given the platform has "admins" among the roles: {name: admins}
       And a program:

@@ -1,6 +1,7 @@
 //! Conflicts, each with the commands that resolve it.
 
-use anyhow::Result;
+use agentcloud_protocol::Id;
+use anyhow::{Result, bail};
 
 use super::other_stacks;
 use super::ownership::{self, Taken};
@@ -9,6 +10,7 @@ use crate::printing::report::Report;
 use crate::reading::event_log::{EngineStep, Op};
 use crate::reading::fates::TakeBack;
 use crate::reading::state::{Resource, STACK, State};
+use crate::running::secrets;
 use crate::running::stack::Stack;
 
 fn words<const N: usize>(words: [&str; N]) -> Vec<String> {
@@ -28,6 +30,36 @@ fn import_command(resource: &Resource, id: &str, flags: &[&str], state: &State) 
     command.extend([resource.name(), id].iter().any(|word| word.starts_with('-')).then(|| "--".into()));
     command.extend(words([&resource.r#type, resource.name(), id]));
     Some(command)
+}
+
+/// Masks the config's secrets in each conflict's ID, since the ID of a `Secret` is the key that the program gave it.
+pub async fn masked(stack: &Stack<'_>, mut conflicts: Vec<Conflict>) -> Result<Vec<Conflict>> {
+    if conflicts.is_empty() {
+        return Ok(conflicts);
+    }
+    let secrets = secrets::of_config(stack).await?;
+    for conflict in &mut conflicts {
+        let Some(id) = Id::split(&conflict.id) else { continue };
+        let masked_id = Id { bare: &secrets.scrub(id.bare), ..id }.to_string();
+        for word in conflict.remedy.iter_mut().flatten().filter(|word| **word == conflict.id) {
+            word.clone_from(&masked_id);
+        }
+        conflict.id = masked_id;
+    }
+    Ok(conflicts)
+}
+
+/// Looks up the objects that these steps would create. An error may quote a name, so it is masked too.
+async fn look_up<'a>(
+    stack: &Stack<'_>,
+    steps: &'a [EngineStep],
+    state: &State,
+    report: &mut Report,
+) -> Result<Vec<Taken<'a>>> {
+    match ownership::taken(stack, steps, state, report).await {
+        Ok(found) => Ok(found),
+        Err(error) => bail!(secrets::of_config(stack).await?.scrub(&format!("{error:#}"))),
+    }
 }
 
 /// An object that another stack holds must never be imported: either stack could then delete it.
@@ -54,7 +86,7 @@ pub async fn of_plan(
     known: &[Conflict],
     report: &mut Report,
 ) -> Result<(Vec<Conflict>, Vec<TakeBack>)> {
-    let mut found = ownership::taken(stack, steps, state, report).await?;
+    let mut found = look_up(stack, steps, state, report).await?;
     found.retain(|taken| known.iter().all(|known| known.id != taken.conflict.id));
     let with_remedy = |Taken { wanted, conflict, .. }: &Taken| {
         let is_new = state.resources.iter().all(|held| held.urn != wanted.urn);
@@ -93,7 +125,7 @@ pub async fn left_behind(stack: &Stack<'_>, state: &State, report: &mut Report) 
     if steps.is_empty() {
         return Ok(Vec::new());
     }
-    let found = ownership::taken(stack, &steps, state, report).await?;
+    let found = look_up(stack, &steps, state, report).await?;
     let made = found.into_iter().filter(|taken| taken.conflict.held_as.is_none() && taken.conflict.collision.is_none());
     let conflicts = made.map(|Taken { wanted, conflict, .. }| Conflict {
         remedy: recovery(wanted, &conflict.id, state),

@@ -1,5 +1,6 @@
 //! The steps that lose a database's data, and the consent that each of them needs.
 
+use agentcloud_api::Secrets;
 use agentcloud_protocol::split_urn;
 use anyhow::{Result, bail, ensure};
 
@@ -12,6 +13,8 @@ use crate::reading::schema::DATABASE;
 use crate::reading::state::{Resource, State};
 use crate::reading::steps::Action;
 use crate::reading::values::{SECRET, is_unknown};
+use crate::running::secrets;
+use crate::running::stack::Stack;
 
 struct Plan<'a> {
     /// Only those of databases.
@@ -19,6 +22,8 @@ struct Plan<'a> {
     /// The databases of the state, as it was before any refresh.
     held: Vec<&'a Resource>,
     invocation: &'a Invocation,
+    /// The config's secrets. Pulumi masks them in its events, but not in the state or the saved plan.
+    secrets: Secrets,
 }
 
 /// `None` if it is secret or not known yet.
@@ -36,8 +41,17 @@ impl Plan<'_> {
     }
 
     fn loss(&self, database: &Resource, action: Action, cause: String, way_to_keep: String) -> DataLoss {
-        let name = name_of(self.held(database).unwrap_or(database)).unwrap_or(database.name()).to_owned();
-        DataLoss { urn: database.urn.clone(), id: database.id.clone(), name, action, cause, way_to_keep }
+        let platform_name = name_of(self.held(database).unwrap_or(database));
+        let printable_name = platform_name.filter(|name| !self.secrets.occur_in(name));
+        DataLoss {
+            urn: database.urn.clone(),
+            id: database.id.clone(),
+            name: printable_name.unwrap_or(database.name()).to_owned(),
+            platform_name: platform_name.map(str::to_owned),
+            action,
+            cause,
+            way_to_keep,
+        }
     }
 
     fn deleted(&self, old: &Resource) -> DataLoss {
@@ -76,13 +90,14 @@ impl Plan<'_> {
     fn replaced(&self, old: &Resource, new: &Resource) -> DataLoss {
         // The event has the name as a refresh found it, but may have masked a part of it.
         let held = self.held(old).unwrap_or(old);
-        let (now, wanted) =
-            (old.text_output("name").filter(|name| !name.contains(SECRET)).or(name_of(held)), name_of(new));
-        let (cause, way_to_keep) = match now.zip(wanted).filter(|(now, wanted)| now != wanted) {
+        let now = old.text_output("name").filter(|name| !name.contains(SECRET)).or(name_of(held));
+        let rename = now.zip(name_of(new)).filter(|(now, wanted)| now != wanted);
+        let masked_rename = rename.map(|(now, wanted)| (self.secrets.scrub(now), self.secrets.scrub(wanted)));
+        let (cause, way_to_keep) = match masked_rename {
             _ if held.inputs.get("projectId") != new.inputs.get("projectId") => {
                 ("its project changes".into(), "leave its project as it was".into())
             }
-            Some((now, wanted)) if name_of(held) == Some(wanted) => (
+            Some((now, wanted)) if name_of(held) == name_of(new) => (
                 format!("it was renamed to {now} outside Pulumi"),
                 format!("name it {now} in the program, or name it {wanted} again on the platform"),
             ),
@@ -107,24 +122,36 @@ impl Plan<'_> {
         let way_to_keep = "if the platform can restore it, do that first";
         made_again.map(|gone| self.loss(gone, Action::Create, cause.into(), way_to_keep.into())).collect()
     }
+
+    fn losses(&self) -> Vec<DataLoss> {
+        let deleted = self.steps.iter().filter_map(|step| step.deleted_object());
+        let mut losses: Vec<_> = deleted.map(|old| self.deleted(old)).chain(self.vanished()).collect();
+        losses.sort_by(|a, b| a.urn.cmp(&b.urn));
+        losses
+    }
 }
 
 /// `before` is the state before any refresh.
-pub fn find(steps: &[EngineStep], before: &State, invocation: &Invocation) -> Vec<DataLoss> {
-    let plan = Plan {
+pub async fn find(stack: &Stack<'_>, steps: &[EngineStep], before: &State, invocation: &Invocation) -> Result<Vec<DataLoss>> {
+    let mut plan = Plan {
         steps: steps.iter().filter(|step| step.r#type == DATABASE && step.op != Op::Refresh).collect(),
         held: before.resources.iter().filter(|held| held.r#type == DATABASE && held.holds_object()).collect(),
         invocation,
+        secrets: Secrets::default(),
     };
-    let deleted = plan.steps.iter().filter_map(|step| step.deleted_object());
-    let mut losses: Vec<_> = deleted.map(|old| plan.deleted(old)).chain(plan.vanished()).collect();
-    losses.sort_by(|a, b| a.urn.cmp(&b.urn));
-    losses
+    // Decrypting takes a run of Pulumi, which most plans can do without.
+    if !plan.losses().is_empty() {
+        plan.secrets = secrets::of_config(stack).await?;
+    }
+    Ok(plan.losses())
 }
 
-/// The words that name this database and no other of the plan, the plainest first.
+/// The words that identify this database among the plan's losses. Only the first may be printed.
 fn names<'a>(loss: &'a DataLoss, all: &'a [DataLoss]) -> Vec<&'a str> {
-    let words = |loss: &'a DataLoss| [loss.name.as_str(), split_urn(&loss.urn).1, &loss.urn, &loss.id];
+    let words = |loss: &'a DataLoss| {
+        let platform_name = loss.platform_name.as_deref().unwrap_or(&loss.name);
+        [loss.name.as_str(), split_urn(&loss.urn).1, &loss.urn, &loss.id, platform_name]
+    };
     let is_its_own = |word: &&str| all.iter().all(|other| other.id == loss.id || !words(other).contains(word));
     words(loss).into_iter().filter(is_its_own).collect()
 }
@@ -160,6 +187,7 @@ mod tests {
             urn: format!("urn:pulumi:s::p::{parent}$Database::db"),
             id: format!("prj/database/{parent}"),
             name: format!("{parent}-orders"),
+            platform_name: None,
             action: Action::Delete,
             cause: String::new(),
             way_to_keep: String::new(),

@@ -13,6 +13,7 @@ use crate::reading::schema::{BINDING, ROLE, RULE};
 use crate::reading::state::{Resource, State};
 use crate::reading::steps::{Action, Step};
 use crate::running::plugin::{Plugin, all_of};
+use crate::running::secrets;
 use crate::running::stack::Stack;
 
 const ROLE_IN_IDS: &str = "project_role";
@@ -78,6 +79,7 @@ pub async fn attached_to<'a>(
         }
     }
     stack.plugin.configure(&stack.project_id, stack.api_url.as_deref()).await?;
+    secrets::mask_grants(stack, found.iter_mut().map(|(_, grant)| grant).collect()).await?;
     found.sort_by(|a, b| (&a.0.urn, &a.1.id).cmp(&(&b.0.urn, &b.1.id)));
     let mut holders = other_stacks::holders(stack, found.iter().map(|(_, grant)| grant.id.as_str()).collect()).await?;
     let outside = |(anchor, grant): (_, Resource)| Outside {

@@ -18,6 +18,7 @@ use crate::reading::state::Resource;
 use crate::reading::steps::Step;
 use crate::running::platform::Platform;
 use crate::running::plugin::all_of;
+use crate::running::secrets;
 use crate::running::stack::Stack;
 
 fn as_resource(platform: &Platform, token: &str, id_type: &str, object: Object) -> Resource {
@@ -51,7 +52,7 @@ async fn counterparts(platform: &Platform, changing: &[&Resource], names: &Names
 
 /// Lists each type of object that these resources refer to, and whose name is not known yet.
 async fn learn_missing<'a>(
-    platform: &Platform,
+    stack: &Stack<'_>,
     resources: impl Iterator<Item = &'a Resource>,
     names: &mut Names<'_>,
 ) -> Result<()> {
@@ -66,8 +67,12 @@ async fn learn_missing<'a>(
             };
         }
     }
-    let listed = all_of(kinds.iter().map(|kind| platform.names(*kind))).await?;
-    kinds.into_iter().zip(listed).for_each(|(kind, listed)| names.learn(kind, listed));
+    let listed = all_of(kinds.iter().map(|kind| stack.platform.names(*kind))).await?;
+    for (kind, mut names_by_id) in kinds.into_iter().zip(listed) {
+        let secrets = secrets::of_stack(stack).await?;
+        names_by_id.values_mut().for_each(|name| *name = secrets.scrub(name));
+        names.learn(kind, names_by_id);
+    }
     Ok(())
 }
 
@@ -86,25 +91,28 @@ pub async fn describe(
     let mut seen: HashSet<String> = changing.iter().flat_map(|grant| grant.ids(schema)).collect();
     let changing: Vec<&Resource> = changing.into_iter().filter(|grant| is_in_the_project(grant)).collect();
 
-    let mut listed = Vec::new();
+    let mut is_unseen = |grant: &Resource| {
+        let ids = grant.ids(schema);
+        let is_new = ids.iter().all(|id| !seen.contains(id));
+        seen.extend(ids);
+        is_new
+    };
+    let held = events.begun.iter().filter_map(|step| step.old.as_ref());
+    let mut lasting: Vec<Resource> = held.filter(|old| old.is_grant() && old.holds_object()).cloned().collect();
+    lasting.retain(&mut is_unseen);
+
     let asked = async {
-        listed = counterparts(&stack.platform, &changing, &names).await?;
+        let listed = counterparts(&stack.platform, &changing, &names).await?;
+        let mut outside: Vec<Resource> = listed.iter().filter(|grant| is_unseen(grant)).cloned().collect();
+        secrets::mask_grants(stack, outside.iter_mut().collect()).await?;
+        lasting.extend(outside);
         let of_steps = steps.iter().flat_map(|step| step.old.iter().chain(&step.new));
-        learn_missing(&stack.platform, of_steps.filter(|it| is_in_the_project(it)).chain(&listed), &mut names).await
+        learn_missing(stack, of_steps.filter(|it| is_in_the_project(it)).chain(&listed), &mut names).await
     };
     if let Err(error) = asked.await {
         report.warn(&format!("names, and access that was granted outside this stack, may be missing here: {error:#}"));
     }
 
-    let held = events.begun.iter().filter_map(|step| step.old.as_ref());
-    let mut lasting: Vec<Resource> = held.filter(|old| old.is_grant() && old.holds_object()).cloned().collect();
-    lasting.extend(listed);
-    lasting.retain(|grant| {
-        let ids = grant.ids(schema);
-        let is_new = ids.iter().all(|id| !seen.contains(id));
-        seen.extend(ids);
-        is_new
-    });
     steps.iter_mut().for_each(|step| names.add_to(step));
     grant_lines::add_to(steps, &lasting, &names);
     Ok(())

@@ -157,12 +157,12 @@ impl Review {
         let mut unmasked = engine_plan.unmasked_steps(&preview, &basis.state);
         let (found, take_backs) =
             conflicts::of_plan(stack, &unmasked, &basis.state, &basis.left_behind, report).await?;
-        let conflicts = [basis.left_behind.clone(), found].concat();
+        let conflicts = conflicts::masked(stack, [basis.left_behind.clone(), found].concat()).await?;
         let is_targeted = |urn: &str| basis.targets.only.is_empty() || basis.targets.only.contains(urn);
         let fates = Fates::of(&unmasked, &preview.finished, &take_backs, stack.plugin.schema().await?, is_targeted);
         fates.mark(preview.all_steps().chain(&mut unmasked));
         let before = basis.before_refresh.as_ref().unwrap_or(&basis.state);
-        let data_loss = data_loss::find(&unmasked, before, &report.invocation);
+        let data_loss = data_loss::find(stack, &unmasked, before, &report.invocation).await?;
         let mut steps = steps::planned(&preview, &stack.project_id);
         basis.targets.ensure_followed(&steps, report)?;
         steps.extend(grants::lost_with_roles(stack, &preview, &basis.state, report).await?);

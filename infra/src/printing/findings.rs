@@ -81,8 +81,11 @@ impl Collision {
 pub struct DataLoss {
     pub urn: String,
     pub id: String,
-    /// Its name on the platform, or in the program if that one is secret.
+    /// Its name on the platform, or its name in the program if the former contains a secret.
     pub name: String,
+    /// `--allow-data-loss` accepts this name too. It may contain a secret, so it is never printed.
+    #[serde(skip)]
+    pub platform_name: Option<String>,
     /// `delete`, `replace`, or `create` for one that has vanished.
     pub action: Action,
     pub cause: String,

@@ -9,7 +9,7 @@ use serde_json::Value;
 use super::event_log::EngineStep;
 use super::events::Events;
 use super::state::Resource;
-use super::values::{HIDDEN, UNKNOWN, has_masked_text, redacted, redacted_like};
+use super::values::{HIDDEN, UNKNOWN, has_masked_text, is_secret, redacted, redacted_like};
 
 /// Its values are redacted. `None` is a property that is not set.
 #[derive(Clone, Default, Deserialize, Serialize)]
@@ -97,7 +97,9 @@ pub fn changed(
         let mut change = Change { property: property.into(), replaces, ..Change::default() };
         change.old = versions[0].or(versions[1]).map(shown);
         change.new = new_value(property).as_ref().map(shown);
-        if change.old.iter().chain(&change.new).any(has_masked_text) {
+        // A map that is secret as a whole has secret keys too.
+        let has_plain_keys = [old, new].iter().all(|side| !side.inputs.get(property).is_some_and(is_secret));
+        if has_plain_keys && change.old.iter().chain(&change.new).any(has_masked_text) {
             let prefix = format!("{property}[\"");
             let keys = step.detailed_diff.keys().filter_map(|path| path.strip_prefix(&prefix)?.strip_suffix("\"]"));
             change.keys = keys.map(str::to_owned).collect();

@@ -7,6 +7,7 @@ use anyhow::{Result, anyhow};
 use serde_json::{Map, Value};
 
 use super::stack::Stack;
+use crate::reading::state::Resource;
 
 /// A shorter line of a secret, such as a brace, would match ordinary text.
 const SHORTEST_LINE: usize = 8;
@@ -78,10 +79,27 @@ pub async fn of_config(stack: &Stack<'_>) -> Result<Secrets> {
 
 /// The secrets of the stack's config and of its state.
 pub async fn of_stack(stack: &Stack<'_>) -> Result<Secrets> {
-    let (secrets, state) = tokio::join!(of_config(stack), opened(stack, &["stack", "export"]));
-    let mut secrets = secrets?;
-    add_marked(&mut secrets, &state?.into());
-    Ok(secrets)
+    let decrypt = async || {
+        let (secrets, state) = tokio::join!(of_config(stack), opened(stack, &["stack", "export"]));
+        let mut secrets = secrets?;
+        add_marked(&mut secrets, &state?.into());
+        anyhow::Ok(secrets)
+    };
+    stack.secrets.get_or_try_init(decrypt).await.cloned()
+}
+
+/// Masks the stack's secrets in rules and bindings that were read from the platform. Their other inputs are keywords
+/// and generated IDs.
+pub async fn mask_grants(stack: &Stack<'_>, grants: Vec<&mut Resource>) -> Result<()> {
+    for grant in grants {
+        let secrets = of_stack(stack).await?;
+        for input in ["subjectId", "resourceId"] {
+            if let Some(Value::String(text)) = grant.inputs.get_mut(input) {
+                *text = secrets.scrub(text);
+            }
+        }
+    }
+    Ok(())
 }
 
 #[cfg(test)]

@@ -2,8 +2,10 @@
 
 use std::path::Path;
 
+use agentcloud_api::Secrets;
 use anyhow::{Context, Result, bail};
 use serde_json::{Map, Value};
+use tokio::sync::OnceCell;
 
 use crate::printing::console::{listed, shell_word};
 use crate::printing::prompt;
@@ -28,6 +30,8 @@ pub struct Stack<'a> {
     pub platform: Platform,
     pub plugin: &'a Plugin,
     pub pulumi: Pulumi<'a>,
+    /// The cache of `secrets::of_stack`.
+    pub(super) secrets: OnceCell<Secrets>,
 }
 
 /// What every command has once the plugin has passed.
@@ -117,7 +121,7 @@ impl<'a> Stack<'a> {
         if has_passphrase && let Some(passphrase) = prompt::passphrase(false).await? {
             pulumi.set("PULUMI_CONFIG_PASSPHRASE", &passphrase);
         }
-        Ok(Self { name, project_id, api_url, project, platform, plugin, pulumi })
+        Ok(Self { name, project_id, api_url, project, platform, plugin, pulumi, secrets: OnceCell::new() })
     }
 
     /// Its secrets are still encrypted.
