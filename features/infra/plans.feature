@@ -116,6 +116,7 @@ Feature: agentcloud-infra's plans have names, and say what the platform will see
         db: {Database: {name: orders}}
         kept: {Database: {name: blue}, options: {retainOnDelete: true}}
         key: {Secret: {key: KEY, value: hush-value}}
+        token: {Secret: {key: TOKEN, value: hush-token}, options: {retainOnDelete: true}}
         box: {Machine: {name: box}}
         web: {Service: {name: web, type: web}}
         release: {ServiceDeploymentResource: {serviceId: "${web.id}", imageVersionId: imgv_ba5eba5eba5eba5e}}
@@ -127,11 +128,13 @@ Feature: agentcloud-infra's plans have names, and say what the platform will see
       When I set "db.name" to sales
       And I set "kept.name" to green
       And I set "key.key" to OTHER
+      And I set "token.key" to OTHER_TOKEN
       And the API refuses every delete with 403
       And I run agentcloud-infra apply --yes --allow-data-loss orders, which fails with 1
       And I set "db.name" to orders
       And I set "kept.name" to blue
       And I set "key.key" to KEY
+      And I set "token.key" to TOKEN
       And I remove "release"
       And I rename "ada" to "member" in the program
       And I remove "box"
@@ -142,11 +145,11 @@ Feature: agentcloud-infra's plans have names, and say what the platform will see
       Then apply does to the platform what plan says
       And the result has {dataLoss: [{name: sales}]}
       And the output says "- delete Database db (the one that is taken back takes its place)*name: "sales""
-      And the output says "~ take back Database db*~ take back Database kept*~ take back Secret key"
+      And the output says "~ take back Database db*~ take back Database kept*~ take back Secret key*~ take back Secret token"
       And the output says "~ forget Database kept (the object stays on the platform, as it has retainOnDelete)"
       And the output says "~ forget Machine box (the object stays on the platform, as read has it too)"
       And the output says "~ forget ProjectRoleBinding ada (the object stays on the platform, as member has it too)"
-      And the output says "2 to delete, 3 to take back, 1 to create, 4 to forget."
+      And the output says "2 to delete, 4 to take back, 1 to create, 5 to forget."
       And the stack's "db" has {databaseId: "{{orders}}"}
 
   @infra-ownership

@@ -132,7 +132,12 @@ impl Plan<'_> {
 }
 
 /// `before` is the state before any refresh.
-pub async fn find(stack: &Stack<'_>, steps: &[EngineStep], before: &State, invocation: &Invocation) -> Result<Vec<DataLoss>> {
+pub async fn find(
+    stack: &Stack<'_>,
+    steps: &[EngineStep],
+    before: &State,
+    invocation: &Invocation,
+) -> Result<Vec<DataLoss>> {
     let mut plan = Plan {
         steps: steps.iter().filter(|step| step.r#type == DATABASE && step.op != Op::Refresh).collect(),
         held: before.resources.iter().filter(|held| held.r#type == DATABASE && held.holds_object()).collect(),

@@ -8,6 +8,7 @@ use serde_json::{Map, Value};
 use crate::checks::providers;
 use crate::printing::findings::{Collision, Conflict};
 use crate::printing::report::Report;
+use crate::reading::diagnostic::Diagnostic;
 use crate::reading::event_log::{EngineStep, Op};
 use crate::reading::schema::{RULE, ResourceSchema, Schema};
 use crate::reading::state::{Resource, State};
@@ -65,13 +66,15 @@ impl<'a, 's> Claim<'a, 's> {
     }
 
     /// Whether the resource has replaced this object earlier. `holder` is the entry of the state that has the object.
-    fn has_replaced(&self, id: &str, holder: Option<&Resource>) -> bool {
+    fn has_replaced(&self, id: &str, holder: Option<&Resource>, diagnostics: &[Diagnostic]) -> bool {
         let Some(replaced) = self.wanted.inputs.get(REPLACED) else { return false };
         let entries = replaced.as_array().map_or(std::slice::from_ref(replaced), Vec::as_slice);
-        // The entry for an object that had a secret input is secret too, so only the state can tell of that one.
+        // The entry is encrypted if the object had a secret input. The state still has such an object if its delete is
+        // pending. If it was retained, only the provider's warning in the preview names it.
         let awaits_deletion = holder.is_some_and(|holder| holder.urn == self.step.urn);
+        let is_announced = diagnostics.iter().any(|found| found.announces_take_back(&self.step.urn, id));
         holder.is_none_or(|holder| holder.delete)
-            && entries.iter().any(|entry| entry["id"] == id || (is_secret(entry) && awaits_deletion))
+            && entries.iter().any(|entry| entry["id"] == id || (is_secret(entry) && (awaits_deletion || is_announced)))
     }
 
     /// Why the object that has the name is in the way, if it is or was the resource's own.
@@ -95,12 +98,18 @@ impl<'a, 's> Claim<'a, 's> {
     }
 
     /// `None` if the object that exists is not in the resource's way.
-    async fn judge(&self, id: String, holder: Option<&Resource>, plugin: &Plugin) -> Result<Option<Taken<'a>>> {
+    async fn judge(
+        &self,
+        id: String,
+        holder: Option<&Resource>,
+        diagnostics: &[Diagnostic],
+        plugin: &Plugin,
+    ) -> Result<Option<Taken<'a>>> {
         // The provider lets a rule or a binding pass from one name in the program to another.
         if self.freed.contains(&id.as_str()) || (holder.is_some() && !self.of_type.is_named()) {
             return Ok(None);
         }
-        let has_replaced = self.has_replaced(&id, holder);
+        let has_replaced = self.has_replaced(&id, holder, diagnostics);
         let is_its_former_object = has_replaced && self.fits(&id, plugin).await?;
         let collision = match has_replaced {
             true => Some(Collision::Replaced),
@@ -118,7 +127,7 @@ impl<'a, 's> Claim<'a, 's> {
     }
 }
 
-/// Each resource of the steps whose object exists already, by URN.
+/// The resources of these steps whose objects exist already, sorted by URN. `report` holds the preview's diagnostics.
 pub async fn taken<'a>(
     stack: &Stack<'_>,
     steps: &'a [EngineStep],
@@ -152,7 +161,7 @@ pub async fn taken<'a>(
         let groups = by_collection.values().flat_map(|claims| claims.chunks(group_size));
         for (claim, id) in all_of(groups.map(|claims| existing(stack.plugin, claims, &held))).await?.concat() {
             let holder = holders.get(&id).copied();
-            found.extend(claim.judge(id, holder, stack.plugin).await?);
+            found.extend(claim.judge(id, holder, &report.diagnostics, stack.plugin).await?);
         }
     }
     stack.plugin.configure(&stack.project_id, stack.api_url.as_deref()).await?;

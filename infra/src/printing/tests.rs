@@ -26,6 +26,28 @@ fn markdown(steps: &[Step]) -> String {
 }
 
 #[test]
+fn a_create_that_was_never_confirmed_leaves_nothing_to_delete() {
+    let unconfirmed = |op: &str, what: &str, new: Value| {
+        let mut step = step(op, what, json!({"name": "orders"}), new, &[]);
+        step["old"]["id"] = "prj/database/unconfirmed-1767225600".into();
+        step
+    };
+    let steps = plan([
+        unconfirmed("create-replacement", "Database db", json!({"name": "orders"})),
+        unconfirmed("replace", "Database db", json!({"name": "orders"})),
+        unconfirmed("delete-replaced", "Database db", Value::Null),
+        unconfirmed("delete", "Database dropped", Value::Null),
+    ]);
+    let expected = r#"+ create Database db
+      name: "orders"
+
+~ forget Database dropped (its create was never confirmed, so nothing is deleted)
+
+1 to create, 1 to forget."#;
+    assert_eq!(text(&steps), expected);
+}
+
+#[test]
 fn a_plan_has_losses_first_and_leaves_out_the_unchanged() {
     let (old, new) = (json!({"name": "orders"}), json!({"name": "sales"}));
     let steps = plan([

@@ -30,6 +30,12 @@ impl Diagnostic {
         self.severity == "info"
     }
 
+    /// Whether this is the provider's warning that the resource will take back the object with this ID.
+    pub fn announces_take_back(&self, urn: &str, id: &str) -> bool {
+        let is_announcement = self.severity == "warning" && self.message.starts_with("this resource had the ");
+        is_announcement && self.urn == urn && self.message.contains(&format!(" {id} before. "))
+    }
+
     /// It says no more than that there were other errors.
     pub fn is_verdict(&self) -> bool {
         ["preview failed", "update failed", "refresh failed", "destroy failed"].contains(&self.message.as_str())

@@ -7,6 +7,7 @@ use serde::{Deserialize, Deserializer};
 use serde_json::{Map, Value};
 use sha2::{Digest, Sha256};
 
+use crate::reading::kinds::SECRET;
 use crate::reading::schema::{BINDING, DEPLOYMENT, RULE, ResourceSchema, Schema};
 use crate::reading::values::is_unknown;
 
@@ -138,7 +139,12 @@ impl Resource {
 
     /// Whether the stack owns an object for it, as far as the state knows.
     pub fn holds_object(&self) -> bool {
-        !self.external && !self.pending_replacement
+        !self.external && !self.pending_replacement && !self.was_never_created()
+    }
+
+    /// Release 0.3.0 stored a made-up ID when the outcome of a create was unknown. The provider deletes nothing for it.
+    pub fn was_never_created(&self) -> bool {
+        Id::split(&self.id).is_some_and(|id| id.id_type != SECRET.id_type && id.bare.starts_with("unconfirmed-"))
     }
 
     pub fn has_delete_hook(&self) -> bool {

@@ -161,6 +161,9 @@ fn deletion(old: &Resource, project: &str, note: Option<&str>) -> Step {
     match &old.kept_by {
         _ if old.takes_its_object_along() => Step::new(Action::Delete, old, disappearing(old, project)).noting(note),
         Some(keeper) => forgetting(old, project, &format!("{OBJECT_STAYS}, as {keeper} has it too")),
+        None if old.was_never_created() => {
+            forgetting(old, project, "its create was never confirmed, so nothing is deleted")
+        }
         None if old.r#type == DEPLOYMENT => forgetting(old, project, "nothing is stopped or rolled back"),
         None if old.retain_on_delete => forgetting(old, project, &format!("{OBJECT_STAYS}, as it has retainOnDelete")),
         None => forgetting(old, project, "the object is deleted already"),
@@ -201,6 +204,7 @@ impl Replacement<'_> {
                 .into_iter()
                 .chain([creation(step, new, project)])
                 .collect(),
+            _ if step.old.as_ref().is_some_and(Resource::was_never_created) => vec![creation(step, new, project)],
             (_, Some(old)) => {
                 let note = match () {
                     _ if step.reuses_object && old.kept_by.is_some() => Some(IN_THE_STACK_ONLY),
