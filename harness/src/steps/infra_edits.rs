@@ -8,6 +8,7 @@ use reqwest::Method;
 use serde_json::json;
 
 use crate::catalog::token;
+use crate::outcome::Resource;
 use crate::program::PROJECT_NAME;
 use crate::world::World;
 use crate::{Json, text};
@@ -21,6 +22,15 @@ const BASE_VERSION: &str = "imgv_ba5eba5eba5eba5e";
 /// The name that a resource had before any rename with an alias.
 pub fn lineage(name: &str) -> &str {
     name.trim_end_matches(RENAMED)
+}
+
+/// The input that names an object on the platform. Bindings and deployments have none.
+fn name_input(kind: &str) -> Option<&'static str> {
+    match kind {
+        "Database" | "Service" | "ProjectRole" => Some("name"),
+        "Secret" => Some("key"),
+        _ => None,
+    }
 }
 
 /// No two resources use one name, so every object can be told from all others.
@@ -85,12 +95,12 @@ impl Editor {
             return Ok(());
         }
         let (name, kind) = editable[random.usize(..editable.len())].clone();
-        let (updating, replacing) = match kind {
-            "Database" => ("name", "name"),
-            "Secret" => ("value", "key"),
-            "Service" => ("healthcheckPath", "name"),
-            "ProjectRole" => ("description", "name"),
-            _ => ("subjectId", "subjectId"),
+        let replacing = name_input(kind).unwrap_or("subjectId");
+        let updating = match kind {
+            "Secret" => "value",
+            "Service" => "healthcheckPath",
+            "ProjectRole" => "description",
+            _ => replacing,
         };
         // A retained grant would go with its role.
         let may_be_retained = ["Database", "Secret", "Service"].contains(&kind);
@@ -143,6 +153,29 @@ impl Editor {
             }
         }
         Ok(())
+    }
+
+    /// Gives one of the stack's objects a new name, and returns its ID.
+    pub fn rename_object(&mut self, world: &mut World, random: &mut Rng) -> Option<String> {
+        let can_be_renamed = |held: &&Resource| {
+            let is_declared = world.program.0.get(&held.name).is_some_and(|entry| entry["options"]["import"].is_null());
+            is_declared && !held.doomed && name_input(held.kind.name).is_some()
+        };
+        let mut held: Vec<Resource> = world.state.iter().filter(can_be_renamed).cloned().collect();
+        held.sort_by(|a, b| a.name.cmp(&b.name));
+        let chosen = random.choice(held)?;
+        world.program.0[&chosen.name][chosen.kind.name][name_input(chosen.kind.name)?] = self.fresh("n").into();
+        Some(chosen.live_id())
+    }
+
+    /// Returns to the name of each object that a failed update has replaced, but not deleted.
+    pub fn undo_failed_renames(&self, world: &mut World) {
+        for old in world.state.iter().filter(|held| held.doomed) {
+            let entry = world.program.0.iter_mut().find(|(name, _)| lineage(name) == lineage(&old.name));
+            if let Some(((_, entry), input)) = entry.zip(name_input(old.kind.name)) {
+                entry[old.kind.name][input] = old.inputs[input].clone();
+            }
+        }
     }
 
     pub async fn change_outside(&mut self, world: &mut World, random: &mut Rng) -> Result<()> {

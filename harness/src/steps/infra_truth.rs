@@ -158,6 +158,14 @@ impl Trial {
         for _ in 0..self.random.u8(2..7) {
             self.editor.edit(world, &mut self.random).await?;
         }
+        // Independent edits and faults would hardly ever add up to a take-back, so its two halves are drawn on purpose.
+        let has_replaced_objects = world.state.iter().any(|held| held.doomed);
+        let mut undeletable = None;
+        match (has_replaced_objects, self.random.u8(..4)) {
+            (false, 0 | 1) => undeletable = self.editor.rename_object(world, &mut self.random),
+            (true, 1..) => self.editor.undo_failed_renames(world),
+            _ => {}
+        }
         if self.random.u8(..4) == 0 {
             self.editor.change_outside(world, &mut self.random).await?;
             self.needs_refresh = true;
@@ -180,7 +188,9 @@ impl Trial {
         }
         let is_allowed = self.random.u8(..5) > 0;
         let flags = if is_allowed { allowing_losses(&plan) } else { String::new() };
-        if self.random.u8(..4) == 0 {
+        if let Some(id) = undeletable {
+            world.platform.add_fault(json!({"method": "DELETE", "path": id, "status": 403})).await?;
+        } else if self.random.u8(..4) == 0 {
             let method = ["POST", "DELETE", "PATCH"][self.random.usize(..3)];
             world.platform.add_fault(json!({"method": method, "skip": self.random.u8(..2), "status": 403})).await?;
         }
@@ -263,5 +273,6 @@ async fn random_cases(world: &mut World, cases: u64, seed: u64) -> Result<()> {
     }
     println!("{cases} cases from the seed {seed}: {:?}", trial.tally);
     ensure!(trial.tally.contains_key("applied"), "no case was applied");
+    ensure!(trial.tally.contains_key("takeBack steps"), "no case took an object back");
     Ok(())
 }
