@@ -50,8 +50,8 @@ async fn with_a_server_that_no_entry_would_mend() {
         (503, "", "the API answered 503 at /v1/*\nhint: try again later\n"),
     ] {
         let server = answering(status, body).await;
-        let (failure, (start, end)) =
-            (failure(check(&[("AC_API_URL", &server.uri())])), message.split_once('*').unwrap());
+        let failure = failure(check(&[("AC_API_URL", &server.uri())]));
+        let (start, end) = message.split_once('*').unwrap();
         assert!(failure.starts_with(start) && failure.ends_with(end) && !failure.contains("hush"), "{failure}");
         assert!(server.received_requests().await.unwrap().len() <= 18);
     }

@@ -69,7 +69,8 @@ impl Editor {
     }
 
     async fn add_import(&mut self, world: &mut World) -> Result<()> {
-        let (name, project) = (self.fresh("r"), world.variable("project")?);
+        let name = self.fresh("r");
+        let project = world.variable("project")?;
         let made = world
             .platform
             .control(Method::POST, &format!("objects/{project}/databases"), json!({"name": name}))

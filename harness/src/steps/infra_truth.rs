@@ -106,7 +106,8 @@ fn ensure_values(steps: &Json, world: &World, after: &Picture, names_are_bound: 
     for step in items(steps).iter().filter(|step| ["create", "replace", "update"].contains(&text(&step["action"]))) {
         let Some((_, object)) = after.objects.get(&world.resource(text(&step["name"]))?.live_id()) else { continue };
         for change in items(&step["changes"]) {
-            let (property, new) = (text(&change["property"]), &change["new"]);
+            let property = text(&change["property"]);
+            let new = &change["new"];
             let is_generated = property == "name" && text(new).contains('-') && !names_are_bound;
             let is_comparable =
                 !["protect", "retainOnDelete", "roleId"].contains(&property) && !text(new).starts_with('[');
@@ -259,7 +260,8 @@ fn setting(name: &str, default: u64) -> Result<u64> {
 /// `AC_REPORT_CASES` and `AC_REPORT_SEED` ask for a longer run, or another one.
 #[then(regex = r"^in each of (\d+) random cases from the seed (\d+), apply does what plan said, or stops$")]
 async fn random_cases(world: &mut World, cases: u64, seed: u64) -> Result<()> {
-    let (cases, seed) = (setting("AC_REPORT_CASES", cases)?, setting("AC_REPORT_SEED", seed)?);
+    let cases = setting("AC_REPORT_CASES", cases)?;
+    let seed = setting("AC_REPORT_SEED", seed)?;
     let mut trial =
         Trial { random: Rng::with_seed(seed), editor: Editor::default(), needs_refresh: false, tally: BTreeMap::new() };
     (0..8).for_each(|_| trial.editor.add(world, &mut trial.random));

@@ -68,7 +68,8 @@ async fn with_other_stacks(stack: &Stack<'_>, mut conflicts: Vec<Conflict>) -> R
     let holders = other_stacks::holders(stack, outside.map(|conflict| conflict.id.as_str()).collect()).await?;
     for conflict in &mut conflicts {
         if let Some(holder) = holders.get(&conflict.id) {
-            (conflict.held_by, conflict.held_as) = (Some(holder.stack.clone()), Some(holder.urn.clone()));
+            conflict.held_by = Some(holder.stack.clone());
+            conflict.held_as = Some(holder.urn.clone());
             conflict.left_behind = false;
             conflict.remedy =
                 vec![words(["state", "move", "--source", &holder.stack, "--dest", &stack.pulumi.stack, &holder.urn])];

@@ -197,7 +197,8 @@ mod tests {
             cause: String::new(),
             way_to_keep: String::new(),
         };
-        let (losses, yes) = ([loss("a"), loss("b")], Consent { given: true });
+        let losses = [loss("a"), loss("b")];
+        let yes = Consent { given: true };
         let refusal = obtain_consent(&losses, &["db".into(), "a-orders".into()], yes).await.unwrap_err().to_string();
         assert!(refusal.ends_with("pass --allow-data-loss=b-orders"), "{refusal}");
         obtain_consent(&losses, &[losses[0].urn.clone(), losses[1].id.clone()], yes).await.unwrap();

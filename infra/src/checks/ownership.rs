@@ -47,7 +47,8 @@ fn query<'a>(resource: &Resource, inputs: impl IntoIterator<Item = &'a str>) -> 
 
 impl<'a, 's> Claim<'a, 's> {
     fn of(step: &'a EngineStep, schema: &'s Schema, freed: &'s [&'a str]) -> Option<Self> {
-        let (of_type, wanted) = (schema.resources.get(&step.r#type)?, step.new.as_ref()?);
+        let of_type = schema.resources.get(&step.r#type)?;
+        let wanted = step.new.as_ref()?;
         let makes_an_object = match (&step.op, &step.old) {
             (Op::Create | Op::CreateReplacement, _) => !of_type.identity().is_empty(),
             // A rule's update grants a new one.
@@ -175,7 +176,8 @@ async fn existing<'c, 'a, 's>(
     claims: &[&'c Claim<'a, 's>],
     held: &HashSet<String>,
 ) -> Result<Vec<(&'c Claim<'a, 's>, String)>> {
-    let (first @ Claim { wanted, of_type, .. }, (token, _, role)) = (claims[0], claims[0].collection());
+    let first @ Claim { wanted, of_type, .. } = claims[0];
+    let (token, _, role) = claims[0].collection();
     if claims.len() == 1 {
         let found = plugin.list(token, query(wanted, of_type.identity())).await?.pop();
         return Ok(Vec::from_iter(found.map(|found| (first, found.id))));

@@ -44,7 +44,8 @@ pub fn by_api<'a, T>(
     report: &mut Report,
 ) -> BTreeMap<Option<&'a str>, Vec<T>> {
     let by_urn: HashMap<&str, &Resource> = all_resources.map(|resource| (resource.urn.as_str(), resource)).collect();
-    let (mut groups, mut skipped) = (BTreeMap::<_, Vec<T>>::new(), BTreeSet::new());
+    let mut groups = BTreeMap::<_, Vec<T>>::new();
+    let mut skipped = BTreeSet::new();
     for (resource, item) in items {
         let urn = resource.provider_urn();
         let url = match by_urn.get(urn) {

@@ -14,7 +14,8 @@ const WRITES: &str = "Reading cannot check a write. The live conformance run doe
 pub async fn run(project: &str, stack: Option<&str>, version: &str, report: &mut Report) -> Result<()> {
     report.project_id = Some(project.to_owned());
     let (sender, mut events) = tokio::sync::mpsc::unbounded_channel();
-    let (call, user_agent) = (Call { events: Some(sender), ..Call::default() }, format!("agentcloud-infra/{version}"));
+    let call = Call { events: Some(sender), ..Call::default() };
+    let user_agent = format!("agentcloud-infra/{version}");
     let survey = Survey::take(&call, &Environment::of_process(), &user_agent, project, stack.unwrap_or("prod")).await;
     while let Ok(Event::Warning(warning)) = events.try_recv() {
         console::labelled("warning", &warning);

@@ -103,7 +103,8 @@ mod tests {
     use super::*;
 
     fn resource(kind: &str, name: &str, parent: &str) -> Resource {
-        let (urn, custom) = (format!("urn:pulumi:s::p::{kind}::{name}"), kind != "Component");
+        let urn = format!("urn:pulumi:s::p::{kind}::{name}");
+        let custom = kind != "Component";
         Resource { urn, custom, parent: parent.into(), r#type: kind.into(), ..Resource::default() }
     }
 

@@ -132,7 +132,8 @@ pub struct LeftOut {
 
 impl Conflict {
     pub fn explained(&self, invocation: &Invocation) -> String {
-        let (name, id) = (split_urn(&self.urn).1, &self.id);
+        let name = split_urn(&self.urn).1;
+        let id = &self.id;
         let command = self.remedy.iter().map(|arguments| invocation.pulumi(arguments));
         let command = command.collect::<Vec<_>>().join(" && ");
         let shared =

@@ -35,7 +35,8 @@ fn ticks(text: &str, at_least: usize) -> String {
 }
 
 pub fn code_span(text: &str) -> String {
-    let (ticks, pad) = (ticks(text, 1), if text.contains('`') { " " } else { "" });
+    let ticks = ticks(text, 1);
+    let pad = if text.contains('`') { " " } else { "" };
     format!("{ticks}{pad}{}{pad}{ticks}", visible(text))
 }
 
@@ -89,7 +90,9 @@ impl Block {
 /// Cuts values, the longest first, and then whole steps, losses and grants last. Returns how many of each.
 fn shorten(blocks: &mut [Block], room: usize) -> (usize, usize) {
     let size = |block: &Block| block.lines.iter().map(|line| cost(line)).sum::<usize>();
-    let (mut total, mut cut_values, mut cut_steps) = (blocks.iter().map(size).sum::<usize>(), 0, 0);
+    let mut total = blocks.iter().map(size).sum::<usize>();
+    let mut cut_values = 0;
+    let mut cut_steps = 0;
     let mut with_values: Vec<_> = blocks.iter_mut().filter(|block| block.lines.len() > block.headings).collect();
     with_values.sort_by_cached_key(|block| {
         (block.section != Section::Grants || size(block) > LONGEST_MESSAGE_LINE, size(block))

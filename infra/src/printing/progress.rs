@@ -49,7 +49,8 @@ impl Running {
         };
         let resource = step.resource().filter(|resource| resource.is_declared())?;
         let what = visible(&format!("{} {}", short_type(&step.r#type), resource.name()));
-        let (doing, done) = (format!("{doing} {what}"), format!("{done} {what}"));
+        let doing = format!("{doing} {what}");
+        let done = format!("{done} {what}");
         Some(Self { doing, done, status: String::new(), since: Instant::now() })
     }
 

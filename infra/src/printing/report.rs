@@ -179,10 +179,14 @@ impl Report {
 
     /// Takes in what an update did, whether or not it succeeded.
     pub fn take_update(&mut self, events: &Events, project: &str) {
-        (self.steps, self.failed_steps) = (steps::done(events, project), steps::failed(events, project));
-        (self.applied, self.changes, self.outputs) = (true, BTreeMap::new(), Map::new());
+        self.steps = steps::done(events, project);
+        self.failed_steps = steps::failed(events, project);
+        self.applied = true;
+        self.changes = BTreeMap::new();
+        self.outputs = Map::new();
         if !events.only_previewed {
-            (self.changes, self.outputs) = (steps::counts(events, &self.steps), events.outputs());
+            self.changes = steps::counts(events, &self.steps);
+            self.outputs = events.outputs();
         }
     }
 

@@ -49,7 +49,8 @@ fn a_create_that_was_never_confirmed_leaves_nothing_to_delete() {
 
 #[test]
 fn a_plan_has_losses_first_and_leaves_out_the_unchanged() {
-    let (old, new) = (json!({"name": "orders"}), json!({"name": "sales"}));
+    let old = json!({"name": "orders"});
+    let new = json!({"name": "sales"});
     let steps = plan([
         step("same", "Machine box", old.clone(), old.clone(), &[]),
         step(
@@ -168,7 +169,8 @@ fn a_huge_value_pushes_no_step_out_of_the_markdown() {
 
 #[test]
 fn each_kind_of_step_has_its_meaning() {
-    let (old, new) = (json!({"name": "a"}), json!({"name": "b"}));
+    let old = json!({"name": "a"});
+    let new = json!({"name": "b"});
     let half = |op: &str| step(op, "Job job", old.clone(), new.clone(), &[("name", "update-replace")]);
     let removal = |op: &str| step(op, "Job job", old.clone(), Value::Null, &[]);
     let with = |mut step: Value, side: &str, field: &str, value: Value| {

@@ -44,7 +44,8 @@ pub struct Events {
 
 impl Events {
     pub fn read(operation: Operation, log: &[u8], stderr: &str, succeeded: bool) -> Self {
-        let (mut events, mut unreadable) = (Self { failed: !succeeded, ..Self::default() }, false);
+        let mut events = Self { failed: !succeeded, ..Self::default() };
+        let mut unreadable = false;
         for event in event_log::parse(log) {
             match event {
                 Some(event) => events.take_in(event),
@@ -175,7 +176,8 @@ mod tests {
         let error = |message| json!({"diagnosticEvent": {"severity": "error", "message": message}}).to_string() + "\n";
         let undone = error("expected resource operations for urn:a but none were seen") + &error("update failed");
         let read = |log: &str| Events::read(Operation::Update, log.as_bytes(), "", false);
-        let (alone, with_cause) = (read(&undone), read(&(error("a policy forbids it") + &undone)));
+        let alone = read(&undone);
+        let with_cause = read(&(error("a policy forbids it") + &undone));
         assert_eq!((alone.refusals.len(), alone.diagnostics.len()), (1, 0));
         assert_eq!((with_cause.refusals.len(), with_cause.diagnostics[0].message.as_str()), (0, "a policy forbids it"));
     }

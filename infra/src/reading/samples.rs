@@ -20,7 +20,9 @@ pub fn step(op: &str, what: &str, old: Value, new: Value, diffs: &[(&str, &str)]
         Some(json!({"urn": urn, "type": kind, "custom": true, "inputs": inputs, "outputs": is_old.then_some(values)}))
     };
     let diffs: Value = diffs.iter().map(|(path, kind)| (*path, json!({"diffKind": kind}))).collect();
-    let (old, new, logical) = (side(old, true), side(new, false), !op.contains('-'));
+    let old = side(old, true);
+    let new = side(new, false);
+    let logical = !op.contains('-');
     json!({"op": op, "urn": urn, "type": kind, "old": old, "new": new, "detailedDiff": diffs, "logical": logical})
 }
 

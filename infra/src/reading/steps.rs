@@ -266,7 +266,8 @@ fn of_operation<'a>(engine_steps: impl IntoIterator<Item = &'a EngineStep>, all:
     let markers = all.begun.iter().filter(|step| step.op == Op::Replace);
     let successors: HashMap<_, _> =
         markers.filter_map(|step| step.old.as_ref().map(|old| ((&old.urn, &old.id), &step.urn))).collect();
-    let (mut steps, mut replacements) = (Vec::new(), BTreeMap::<&String, Replacement>::new());
+    let mut steps = Vec::new();
+    let mut replacements = BTreeMap::<&String, Replacement>::new();
     for step in engine_steps {
         let Some(resource) = step.resource().filter(|resource| resource.is_declared()) else { continue };
         match (&step.op, successors.get(&(&resource.urn, &resource.id))) {

@@ -57,7 +57,8 @@ fn hangups_are_ignored() -> bool {
 
 /// Returns when an interrupt comes while Pulumi is not running.
 pub async fn watch() -> Result<()> {
-    let (mut interrupt, mut terminate) = (signal(SignalKind::interrupt())?, signal(SignalKind::terminate())?);
+    let mut interrupt = signal(SignalKind::interrupt())?;
+    let mut terminate = signal(SignalKind::terminate())?;
     let mut hangup = (!hangups_are_ignored()).then(|| signal(SignalKind::hangup())).transpose()?;
     let mut last: Option<Instant> = None;
     loop {

@@ -31,7 +31,8 @@ pub fn private_folder(scratch: &Scratch, users: Option<&Path>, backend: &Backend
     let private = scratch.subfolder("logins")?;
     let Some(users) = users.map(std::path::absolute).transpose()? else { return Ok(private) };
     std::os::unix::fs::symlink(users.join("config.json"), private.join("config.json"))?;
-    let (logins, copy) = (users.join("credentials.json"), private.join("credentials.json"));
+    let logins = users.join("credentials.json");
+    let copy = private.join("credentials.json");
     // Only a Pulumi service takes a login. Buckets and databases have credentials of their own, or a helper for them.
     if backend.is_service() && logins.exists() {
         std::fs::copy(logins, copy)?;

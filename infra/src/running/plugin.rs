@@ -99,7 +99,8 @@ impl Plugin {
             query: Some(codec::encode(properties(query))),
             ..ListRequest::default()
         };
-        let (mut stream, mut found) = (self.client.clone().list(request).await.map_err(said)?.into_inner(), Vec::new());
+        let mut stream = self.client.clone().list(request).await.map_err(said)?.into_inner();
+        let mut found = Vec::new();
         while let Some(message) = stream.message().await.map_err(said)? {
             if let Some(list_response::Response::Result(result)) = message.response {
                 found.push(result);

@@ -35,9 +35,10 @@ fn password_entry(url: &Url, password: &str) -> String {
         let given = in_query.unwrap_or(percent_decode_str(in_url).decode_utf8_lossy());
         if given.is_empty() { "*".into() } else { escaped(&given) }
     };
-    let (host, port) =
-        (url.host_str().unwrap_or_default(), url.port().map(|port| port.to_string()).unwrap_or_default());
-    let (host, user) = (part("host", host.trim_matches(['[', ']'])), part("user", url.username()));
+    let host = url.host_str().unwrap_or_default();
+    let port = url.port().map(|port| port.to_string()).unwrap_or_default();
+    let host = part("host", host.trim_matches(['[', ']']));
+    let user = part("user", url.username());
     let database = part("dbname", url.path().trim_start_matches('/'));
     format!("{host}:{}:{database}:{user}:{}\n", part("port", &port), escaped(password))
 }

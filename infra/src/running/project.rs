@@ -80,7 +80,8 @@ impl Project {
 
     /// Pulumi also takes plugins from the files of the project's local packages, of theirs, and so on.
     fn ensure_only_verified_plugin(&self, version: &str) -> Result<()> {
-        let (mut waiting, mut seen) = (vec![self.file.clone()], HashSet::new());
+        let mut waiting = vec![self.file.clone()];
+        let mut seen = HashSet::new();
         while let Some(file) = waiting.pop() {
             if !seen.insert(file.clone()) {
                 continue;

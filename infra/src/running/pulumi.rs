@@ -61,7 +61,8 @@ impl<'a> Pulumi<'a> {
         if url.starts_with("postgres:") {
             let access = postgres::access(&url, backend.postgres_password.as_deref(), scratch.path())?;
             environment.extend(access.variable);
-            (url, needs) = (access.url, access.needs);
+            url = access.url;
+            needs = access.needs;
         }
         environment.push(("PULUMI_BACKEND_URL", url.into()));
         Ok(Self {
@@ -252,7 +253,8 @@ impl<'a> Pulumi<'a> {
     ) -> Result<Events> {
         interrupts::ensure_none()?;
         let file = || NamedTempFile::new_in(self.scratch.path());
-        let (log, stderr) = (file()?, file()?);
+        let log = file()?;
+        let stderr = file()?;
         let mut command = self.unattended(arguments);
         // Pulumi has --event-log only with this variable, which its own Automation API sets too.
         command.env("PULUMI_DEBUG_COMMANDS", "true").args(["--stack", &self.stack, "--event-log"]).arg(log.path());

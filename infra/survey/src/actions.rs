@@ -18,7 +18,8 @@ const OTHER_STACK: &str = "staging";
 pub fn find_object(reply: &Value, main: &str, endpoint: &mut Endpoint, subject: &mut Subject) -> bool {
     let mut found = Vec::new();
     for ours in [main.to_owned()].into_iter().chain(endpoint.fields.clone().into_keys().filter(|ours| ours != main)) {
-        let (object, assumed) = (&mut endpoint.replies.object, endpoint.fields.entry(ours.clone()).or_default());
+        let object = &mut endpoint.replies.object;
+        let assumed = endpoint.fields.entry(ours.clone()).or_default();
         let pointer = format!("{object}{}", pointer_of(assumed));
         let place = place_of(reply, &ours, &pointer, |value| Type::of_field(&ours).admits(value));
         match place.as_ref().and_then(|place| place.rsplit_once('/')).filter(|(at, _)| ours == main || at == object) {
@@ -50,14 +51,15 @@ pub fn find_object(reply: &Value, main: &str, endpoint: &mut Endpoint, subject: 
 }
 
 pub async fn backend(probe: &Probe<'_>, stack: &str) -> Result<Subject> {
-    let (mut subject, mut endpoint) =
-        (Subject::new("the backend", "actions.backend"), probe.map.actions.backend.clone());
+    let mut subject = Subject::new("the backend", "actions.backend");
+    let mut endpoint = probe.map.actions.backend.clone();
     let mut assumed = endpoint.filters["stack"].clone();
     let ask = async |template: &str, name: &str, stack: &str| {
         let query = if name.is_empty() || template.contains(STACK) { Object::new() } else { with_field(name, stack) };
         probe.read(&probe.map.actions.backend, Verb::Get, &probe.route(template, "", stack)?, &query).await
     };
-    let (mut template, mut parameter) = (endpoint.route.clone(), assumed.clone());
+    let mut template = endpoint.route.clone();
+    let mut parameter = assumed.clone();
     let mut answer = ask(&template, &parameter, stack).await?;
     for guess in backend_routes(probe, &endpoint.route) {
         if !answer.is_nothing_there(&endpoint) {
@@ -65,13 +67,15 @@ pub async fn backend(probe: &Probe<'_>, stack: &str) -> Result<Subject> {
         }
         let other = ask(&guess, &parameter, stack).await?;
         if !other.is_nothing_there(&endpoint) {
-            (template, answer) = (guess, other);
+            template = guess;
+            answer = other;
         }
     }
     let has_parameter = !template.contains(STACK);
     for name in parameters("stack", &assumed).into_iter().filter(|name| has_parameter && *name != assumed) {
         if matches!(answer.status, 400 | 422) {
-            (answer, parameter) = (ask(&template, &name, stack).await?, name);
+            answer = ask(&template, &name, stack).await?;
+            parameter = name;
         }
     }
     // An API that ignores the parameter gives every stack one backend. If replies name the stack, test for that.

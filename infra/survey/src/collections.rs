@@ -58,7 +58,9 @@ pub async fn check(probe: &Probe<'_>) -> Result<(Vec<Subject>, BTreeSet<String>)
 
 /// Lists every collection. Also returns those that could not be tried, each with what it needs an object of.
 async fn open_all(probe: &Probe<'_>) -> Result<(Vec<List>, Vec<(&'static str, &'static str)>)> {
-    let (mut lists, mut unseen, mut ids) = (Vec::<List>::new(), Vec::new(), Ids::new());
+    let mut lists = Vec::<List>::new();
+    let mut unseen = Vec::new();
+    let mut ids = Ids::new();
     // Each collection comes after those that it refers to, so their routes and IDs are known by then.
     for expected in COLLECTIONS.iter() {
         let (opened, needs) = match probe.map.collection(expected.name)?.parent() {
@@ -99,7 +101,8 @@ fn ensure_it_is_an_api(lists: &[List]) -> Result<()> {
         ),
         _ => (Kind::Unexpected, Hint::Intercepted),
     };
-    let (refusal, what) = (first.refusal(endpoint), if first.body.is_null() { ", and not in JSON" } else { "" });
+    let refusal = first.refusal(endpoint);
+    let what = if first.body.is_null() { ", and not in JSON" } else { "" };
     Err(Error::new(kind, format!("no collection can be listed: the server answers {refusal}{what}")).hint(hint))
 }
 
@@ -109,7 +112,8 @@ async fn open_logs(probe: &Probe<'_>, ids: &Ids) -> Result<Option<List>> {
     else {
         return Ok(None);
     };
-    let (required, endpoint) = ([("resource_type", kind), ("resource_id", id)], probe.map.collection(LOGS)?);
+    let required = [("resource_type", kind), ("resource_id", id)];
+    let endpoint = probe.map.collection(LOGS)?;
     let open = async |query| List::open(probe, Expected::of(LOGS), &Parents::default(), query).await;
     let as_assumed =
         endpoint.query(&required.iter().map(|(ours, value)| (ours.to_string(), (*value).into())).collect());
@@ -120,7 +124,8 @@ async fn open_logs(probe: &Probe<'_>, ids: &Ids) -> Result<Option<List>> {
     let in_camel_case = required.iter().map(|(ours, value)| (ours.to_lower_camel_case(), (*value).into())).collect();
     let Some(mut other) = open(in_camel_case).await?.filter(|other| other.items.is_some()) else { return Ok(logs) };
     for (ours, _) in required {
-        let (what, mut assumed) = (format!("the filter {ours}"), endpoint.filters[ours].clone());
+        let what = format!("the filter {ours}");
+        let mut assumed = endpoint.filters[ours].clone();
         other.subject.settle(&what, &format!("filters.{ours}"), &mut assumed, &ours.to_lower_camel_case());
     }
     Ok(Some(other))

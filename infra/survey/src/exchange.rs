@@ -14,7 +14,8 @@ use crate::probe::Probe;
 
 /// Returns the access token, for the rest of the survey. Findings go into `subject`, even if this fails.
 pub async fn check(probe: Probe<'_>, subject: &mut Subject) -> Result<Arc<Identity>> {
-    let (mut endpoint, assumed) = (probe.map.actions.exchange.clone(), probe.map.exchange()?);
+    let mut endpoint = probe.map.actions.exchange.clone();
+    let assumed = probe.map.exchange()?;
     let mut answer = probe.exchange_token(&assumed).await?;
     // The API may look for the token in the body.
     for name in parameters("bootstrap_token", "").into_iter().filter(|_| assumed.token_field.is_none()) {

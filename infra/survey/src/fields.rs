@@ -116,7 +116,8 @@ pub fn check(list: &mut List, ids: &Ids) {
     }
 
     for ours in &wanted {
-        let (assumed, wanted_type) = (endpoint.fields.entry(ours.clone()).or_default(), Type::of_field(ours));
+        let assumed = endpoint.fields.entry(ours.clone()).or_default();
+        let wanted_type = Type::of_field(ours);
         let Some(name) = found.get(ours) else {
             match is_optional(ours) {
                 true => subject.add(Standing::Unseen, format!("{ours}, which no object has set")),

@@ -27,7 +27,8 @@ pub async fn check(list: &mut List, probe: &Probe<'_>) -> Result<()> {
         if assumed.is_empty() || is_in_route || list.items().is_empty() {
             continue;
         }
-        let (what, key) = (format!("the filter {ours}"), format!("filters.{ours}"));
+        let what = format!("the filter {ours}");
+        let key = format!("filters.{ours}");
         let field = &list.endpoint.fields[if *ours == "since" { "timestamp" } else { ours }];
         let values = list.items().iter().filter_map(|item| member(item, field).filter(|value| value.is_string()));
         let is_passing = |value: &&Value| {
@@ -48,7 +49,8 @@ pub async fn check(list: &mut List, probe: &Probe<'_>) -> Result<()> {
                 false => Effect::Ignored,
             })
         };
-        let (effect, mut better) = (effect_of(&assumed).await?, None);
+        let effect = effect_of(&assumed).await?;
+        let mut better = None;
         if effect == Effect::Fails {
             for name in other_names(ours, &assumed) {
                 if effect_of(&name).await? == Effect::Filters {

@@ -88,7 +88,8 @@ pub fn parameters(ours: &str, assumed: &str) -> Vec<String> {
 
 /// The reply and its members, the outer ones first, each with its JSON pointer. Lists are not entered.
 pub fn places(reply: &Value) -> Vec<(String, &Value)> {
-    let (mut places, mut level) = (vec![(String::new(), reply)], 0);
+    let mut places = vec![(String::new(), reply)];
+    let mut level = 0;
     for _ in 0..DEEPEST_ENVELOPE {
         let outer = places[level..].to_vec();
         level = places.len();

@@ -74,7 +74,8 @@ impl List {
     }
 
     fn settle_route(&mut self, template: &str, unreadable: Option<String>) {
-        let (mut key, mut assumed) = (self.key_of_route(), self.endpoint.list.route.clone());
+        let mut key = self.key_of_route();
+        let mut assumed = self.endpoint.list.route.clone();
         self.endpoint.list.route = template.into();
         if self.endpoint.is_inside_parent() && assumed != template {
             key = "list.route";
@@ -152,7 +153,8 @@ impl List {
     pub async fn get(&self, probe: &Probe<'_>, id: &str) -> Result<Option<Answer>> {
         let object = self.items().iter().map(|item| self.endpoint.object(item)).find(|object| id_of(object) == id);
         let named = object.as_ref().map(|object| self.endpoint.parent_in(object)).filter(|parent| !parent.is_empty());
-        let (parent, template) = (named.unwrap_or(&self.parent), &self.endpoint.get.route);
+        let parent = named.unwrap_or(&self.parent);
+        let template = &self.endpoint.get.route;
         let lacks_parent = parent.is_empty() && self.endpoint.parent_on(Verb::Get).is_some();
         if !self.expected.is_read_singly || template.is_empty() || lacks_parent {
             return Ok(None);

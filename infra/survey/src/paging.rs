@@ -34,7 +34,8 @@ pub async fn observe(list: &mut List, probe: &Probe<'_>) -> Result<Seen> {
     let mut limited = None;
     for name in parameters("limit", &paging.limit) {
         if let Some(page) = list.page(probe, &[(&name, 1.into())]).await?.filter(|page| page.items.len() == 1) {
-            (limited, paging.limit) = (Some(page), name);
+            limited = Some(page);
+            paging.limit = name;
             break;
         }
     }
@@ -66,7 +67,8 @@ pub async fn observe(list: &mut List, probe: &Probe<'_>) -> Result<Seen> {
 
 /// `assumed`, changed to page in this `way`. The settings that would take precedence over it are cleared.
 fn paged_by(way: PagingStyle, name: &str, assumed: &Paging) -> Paging {
-    let (none, assumed) = (String::new, assumed.clone());
+    let none = String::new;
+    let assumed = assumed.clone();
     match way {
         PagingStyle::Link => Paging { link: true, ..assumed },
         PagingStyle::Number => Paging { link: false, page: name.into(), ..assumed },
@@ -210,7 +212,8 @@ fn report(subject: &mut Subject, prefix: &str, assumed: &Paging, found: &Paging)
     if assumed == found {
         subject.add(Standing::Fits, "paging");
     }
-    let (assumed, found) = (entries(assumed), entries(found));
+    let assumed = entries(assumed);
+    let found = entries(found);
     for (key, value) in found.as_object().into_iter().flatten().filter(|(key, value)| assumed[key] != **value) {
         let text = match key.as_str() {
             "limit" => format!("the limit: {value}, not {}", assumed[key]),

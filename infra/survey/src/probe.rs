@@ -112,7 +112,8 @@ impl Probe<'_> {
         let mut pauses = PAUSES.into_iter();
         loop {
             let mut response = self.transport.send(request, self.identity.header()?).await?;
-            let (status, bytes) = (response.status().as_u16(), read_bytes(&mut response, self.transport).await?);
+            let status = response.status().as_u16();
+            let bytes = read_bytes(&mut response, self.transport).await?;
             let refusal = |kind| Error::new(kind, format!("the API answered {status} at {template}"));
             match (status, pauses.next()) {
                 (429 | 502..=504, Some(pause)) => self.call.pause(pause).await?,
@@ -133,7 +134,8 @@ impl Probe<'_> {
 }
 
 fn is_route_of(template: &str, route: &Route) -> bool {
-    let (wanted, parts) = (template.split('/'), route.as_str().split('/'));
+    let wanted = template.split('/');
+    let parts = route.as_str().split('/');
     wanted.clone().count() == parts.clone().count()
         && wanted.zip(parts).all(|(wanted, part)| wanted == part || wanted.starts_with('{'))
 }

@@ -77,7 +77,8 @@ impl Search<'_> {
     }
 
     fn guesses(&self, assumed: &str) -> Vec<String> {
-        let (names, mut guesses) = (names_of_collection(self.collection), under_each_prefix(self.probe, assumed));
+        let names = names_of_collection(self.collection);
+        let mut guesses = under_each_prefix(self.probe, assumed);
         let folders: Vec<String> = guesses.iter().filter_map(|route| Some(route.rsplit_once('/')?.0.into())).collect();
         let of_parent = Some(self.parents.route.clone()).filter(|_| !self.parents.ids.is_empty());
         for folder in of_parent.iter().chain(&folders) {
@@ -98,7 +99,8 @@ impl Search<'_> {
         for parent in parents.iter().take(MOST_PARENTS) {
             let route = self.probe.route(template, parent, "")?;
             let answer = self.probe.read(self.endpoint, Verb::List, &route, self.required).await?;
-            let (is_success, rows) = (answer.is_success(), answer.longest_list().map_or(0, |(_, rows)| rows.len()));
+            let is_success = answer.is_success();
+            let rows = answer.longest_list().map_or(0, |(_, rows)| rows.len());
             if best.as_ref().is_none_or(|(most, _)| rows > *most) {
                 best =
                     Some((rows, Found { template: template.into(), parent: parent.clone(), answer, unreadable: None }));

@@ -47,8 +47,8 @@ fn as_described(request: &Request) -> (u16, Value) {
         _ if schema.is_null() => (404, json!({"error_code": "not_found", "message": "private"})),
         Value::Null => (200, sample(schema, IDS[0])),
         item => {
-            let (start, limit) =
-                (query.contains_key("cursor").into(), query.get("limit").map_or(9, |it| it.parse().unwrap()));
+            let start = query.contains_key("cursor").into();
+            let limit = query.get("limit").map_or(9, |it| it.parse().unwrap());
             let items: Vec<_> = IDS.iter().skip(start).take(limit).map(|id| sample(item, id)).collect();
             (200, json!({"next_cursor": (start + items.len() < IDS.len()).then_some("private"), "items": items}))
         }

@@ -36,9 +36,12 @@ async fn of_apply(setup: &Setup) -> Result<()> {
 }
 
 async fn of_plan(setup: &Setup) -> Result<()> {
-    let (api, resources) = (Api::distant().await?, mixed(setup.size(500)));
+    let api = Api::distant().await?;
+    let resources = mixed(setup.size(500));
     let stack = Stack::new(setup, &api, &resources)?;
-    let (mut plan_s, mut preview_s, mut requests) = (vec![], vec![], vec![]);
+    let mut plan_s = vec![];
+    let mut preview_s = vec![];
+    let mut requests = vec![];
     for turn in setup.turns(2, SAMPLES_PER_ROUND) {
         if turn == 0 {
             plan_s.push(stack.plan().await?);

@@ -69,7 +69,8 @@ pub fn declare<'a>(resources: &'a [Resource], schema: &'a Schema) -> Vec<Declara
     waiting.sort_by_key(|declared| (declared.type_name, declared.name));
     order_deletes(&mut waiting);
 
-    let (mut ordered, mut done) = (Vec::new(), HashSet::new());
+    let mut ordered = Vec::new();
+    let mut done = HashSet::new();
     while !waiting.is_empty() {
         let is_ready = |declared: &Declaration| declared.needs().all(|name| done.contains(name));
         let mut ready: Vec<_> = waiting.extract_if(.., |declared| is_ready(declared)).collect();

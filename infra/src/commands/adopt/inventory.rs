@@ -39,7 +39,8 @@ fn described_by(token: &str) -> Option<(&'static str, &'static [&'static str])> 
 }
 
 pub async fn take(plugin: &Plugin, schema: &Schema, types: &[&str], state: &State) -> Result<Vec<Object>> {
-    let (held, mut objects) = (state.held_ids(schema), Vec::new());
+    let held = state.held_ids(schema);
+    let mut objects = Vec::new();
     for (token, of_type) in schema.resources.iter().filter(|(token, _)| types.contains(&token.as_str())) {
         let listed = plugin.list(token, Map::new()).await?;
         let needs_reading = !of_type.is_named() || of_type.has_free_form_input();
@@ -83,8 +84,9 @@ fn describe(objects: &mut [Object]) -> Result<()> {
         if let Some((short_word, inputs)) = described_by(&object.token) {
             let values = inputs.iter().filter_map(|input| object.resource.reference(input));
             let parts: Vec<&str> = values.map(|value| names.get(value).map_or(value, String::as_str)).collect();
-            (word, object.owner, object.label) =
-                (short_word, parts.first().map(|owner| owner.to_string()), parts.join(" "));
+            word = short_word;
+            object.owner = parts.first().map(|owner| owner.to_string());
+            object.label = parts.join(" ");
         }
         object.name_in_program = identifier(&format!("{word}_{}", object.label));
     }

@@ -44,7 +44,8 @@ pub async fn run(
     report: &mut Report,
 ) -> Result<()> {
     let _lock = lock_folder(&stack)?;
-    let (program, schema) = (Program::locate(&stack.project, &stack.name)?, stack.plugin.schema().await?);
+    let program = Program::locate(&stack.project, &stack.name)?;
+    let schema = stack.plugin.schema().await?;
     let adoption = Adoption { stack, program, schema };
     let Adoption { stack, program, schema } = &adoption;
     let journal_file = stack.project.adoption_journal(&stack.name);

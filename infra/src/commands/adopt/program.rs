@@ -133,7 +133,8 @@ impl Program {
 
     /// Returns the file that holds the declarations. It does only what an interrupted call has left undone.
     pub fn add(&self, declarations: &[Declaration], module: &str) -> Result<PathBuf> {
-        let (source, only_for) = (fs::read_to_string(&self.entry)?, self.only_for.as_deref());
+        let source = fs::read_to_string(&self.entry)?;
+        let only_for = self.only_for.as_deref();
         let (code, import) = match self.language {
             Language::Yaml => {
                 write_whole(&self.entry, &yaml::add(&source, declarations)?)?;
@@ -145,7 +146,8 @@ impl Program {
                 (typescript::module(declarations, only_for), import)
             }
         };
-        let (file, line_end) = (self.file_of(module), yaml::line_end(&source));
+        let file = self.file_of(module);
+        let line_end = yaml::line_end(&source);
         if !file.exists() {
             write_whole(&file, &code)?;
         }

@@ -57,7 +57,8 @@ fn construction(declared: &Declaration, indent: &str) -> String {
     let option = declared.option("protect: true", "dependsOn: ", |name| name.to_lower_camel_case());
     let options = option.map(|option| format!(", {{ {option} }}"));
     let Declaration { name, type_name, inputs, .. } = declared;
-    let (inputs, options) = (inputs.iter().map(input).collect::<String>(), options.unwrap_or_default());
+    let inputs = inputs.iter().map(input).collect::<String>();
+    let options = options.unwrap_or_default();
     format!("new agentcloud.{type_name}(\"{name}\", {{\n{inputs}{indent}}}{options})")
 }
 

@@ -73,7 +73,8 @@ fn entry(key: &str, value: &Value, indent: &str) -> Vec<String> {
     if is_long(&key) {
         return vec![format!("{indent}? {key}"), format!("{indent}: {}", inline(value))];
     }
-    let (start, inner) = (format!("{indent}{key}:"), format!("{indent}  "));
+    let start = format!("{indent}{key}:");
+    let inner = format!("{indent}  ");
     // A block takes its indentation from its first line, and keeps one newline at most.
     let block = multi_line(value).filter(|text| !text.starts_with(char::is_whitespace) && !text.ends_with("\n\n"));
     match (block, value) {

@@ -34,7 +34,8 @@ impl<'a> Log<'a> {
 
     /// Newest first.
     async fn lines(&self, since: Option<Timestamp>, at_most: usize) -> Result<Vec<Object>> {
-        let (writer, mut filters) = (&self.writer, self.writer.clone());
+        let writer = &self.writer;
+        let mut filters = self.writer.clone();
         filters.extend(since.map(|since| ("since".to_owned(), since.to_string().into())));
         // The API may ignore a filter, and a line need not repeat who wrote it.
         let wanted = |line: &Object| {
@@ -93,7 +94,8 @@ impl Seen {
         let mut counts = HashMap::<Key, usize>::new();
         let is_new = |line: &Object| {
             let key = (time_of(line, "timestamp"), id_of(line).to_owned(), text_of(line, "message").to_owned());
-            let (count, seen) = (counts.entry(key.clone()).or_default(), self.0.entry(key).or_default());
+            let count = counts.entry(key.clone()).or_default();
+            let seen = self.0.entry(key).or_default();
             *count += 1;
             let is_new = *count > *seen;
             *seen = (*seen).max(*count);
