@@ -15,7 +15,7 @@ use crate::printing::report::Report;
 use crate::running::interrupts;
 use crate::running::verification::Release;
 
-/// Packaging compiles both in.
+/// The version and the signer are set at compile time, by packaging.
 fn this_release() -> Release {
     let signer = option_env!("AC_RELEASE_SIGNER").filter(|signer| !signer.is_empty());
     Release { version: agentcloud_release::version!(), signer }

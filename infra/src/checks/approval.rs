@@ -1,4 +1,4 @@
-//! Holds what is about to be done against what was approved, and says in words how they differ.
+//! Compares the current plan and state with those that were approved, and describes the differences.
 
 use std::collections::{BTreeSet, HashMap};
 
@@ -20,7 +20,7 @@ pub fn listed(reasons: &[String]) -> String {
     reasons.iter().take(MOST_REASONS).chain(&more).map(|reason| format!("\n  {reason}")).collect()
 }
 
-/// `since` is such as `the plan was saved`.
+/// The error for a stale plan. `since` is a phrase such as `the plan was saved`.
 pub fn outdated(what: &str, since: &str, reasons: &[String]) -> Error {
     anyhow!("{what} has changed since {since}, so the plan was not applied:{}\nhint: plan again", listed(reasons))
 }
@@ -68,14 +68,15 @@ fn has_same_old_value(then: &Change, now: &Change) -> bool {
     then.old == now.old || then.old.as_ref().zip(now.old.as_ref()).is_some_and(|(a, b)| is_same_but_for_spacing(a, b))
 }
 
-/// Each step beside its like among `others`. One URN can have several deletes, which are then paired in order.
+/// Pairs each step with the matching one in `others`. Several deletes of one URN are paired in order.
 fn paired<'a>(steps: &'a [Step], others: &'a [Step]) -> Vec<(&'a Step, Option<&'a Step>)> {
     let mut by_key = HashMap::<Key, Vec<&Step>>::new();
     others.iter().rev().for_each(|other| by_key.entry(key(other)).or_default().push(other));
     steps.iter().map(|step| (step, by_key.get_mut(&key(step)).and_then(Vec::pop))).collect()
 }
 
-/// New values are left to the engine, which alone can compare secrets, and repeats a plan's generated names.
+/// Compares steps and old values. The engine compares the new values, since only it can read secrets and reuse
+/// generated names.
 pub fn differences(approved: &[Step], fresh: &[Step]) -> Vec<String> {
     let mut reasons = Vec::new();
     for (now, then) in paired(fresh, approved) {
@@ -101,7 +102,7 @@ pub fn differences(approved: &[Step], fresh: &[Step]) -> Vec<String> {
     reasons
 }
 
-/// The engine's refusal, with the values that are safe to show.
+/// Describes a plan violation that the engine reported, using only redacted values.
 pub fn in_words(refusal: &Refusal, approved: &[Step], fresh: &[Step]) -> String {
     let subject = if refusal.urn.is_empty() { "a resource".into() } else { named(&refusal.urn) };
     match &refusal.departure {
@@ -126,7 +127,7 @@ pub fn remaining(approved: &[Step], done: &[Step]) -> Vec<Step> {
     paired(approved, done).into_iter().filter(|(_, done)| done.is_none()).map(|(step, _)| step.clone()).collect()
 }
 
-/// Whether each step is one that was approved, with values that were shown or could not be known then.
+/// Whether every fresh step was approved, with new values that are unchanged or were unknown at the time.
 pub fn covers(approved: &[Step], fresh: &[Step]) -> bool {
     let allows = |then: &Change, now: &Change| then.new == now.new || then.new == Some(UNKNOWN.into());
     paired(fresh, approved).into_iter().all(|(now, then)| {

@@ -17,7 +17,8 @@ fn words<const N: usize>(words: [&str; N]) -> Vec<String> {
     words.map(str::to_owned).into()
 }
 
-/// The import that gives the object this resource's URN. `None` while the stack lacks its parent or its provider.
+/// The `pulumi import` arguments that put the object under this resource's URN. `None` if the resource's parent or
+/// provider is not in the stack yet.
 fn import_command(resource: &Resource, id: &str, flags: &[&str], state: &State) -> Option<Vec<String>> {
     let mut command: Vec<String> = ["import"].iter().chain(flags).map(|word| word.to_string()).collect();
     for (flag, urn) in [("parent", resource.parent.as_str()), ("provider", resource.provider_urn())] {
@@ -78,8 +79,8 @@ async fn with_other_stacks(stack: &Stack<'_>, mut conflicts: Vec<Conflict>) -> R
     Ok(conflicts)
 }
 
-/// The objects that these steps would create, but that exist already: those that are in the way, and those that are
-/// taken back. Conflicts that are `known` are left out.
+/// Finds the objects that these steps would create, but that exist already. Each is either a conflict or a take-back.
+/// Conflicts in `known` are left out.
 pub async fn of_plan(
     stack: &Stack<'_>,
     steps: &[EngineStep],
@@ -108,7 +109,8 @@ pub async fn of_plan(
     Ok((conflicts, take_backs))
 }
 
-/// The objects that an update made, but did not live to record. Only its pending operations have a generated name.
+/// Finds the objects that a killed update created but never recorded. It reads the state's pending operations, since
+/// only those have the generated names.
 pub async fn left_behind(stack: &Stack<'_>, state: &State, report: &mut Report) -> Result<Vec<Conflict>> {
     let as_step = |resource: &Resource| EngineStep {
         op: Op::Create,
@@ -144,7 +146,7 @@ fn recovery(made: &Resource, id: &str, state: &State) -> Vec<Vec<String>> {
     if state.resources.iter().all(|held| held.urn != made.urn) {
         return Vec::from_iter(import(made));
     }
-    // It was to replace a resource that still has its URN, so it can enter the stack only to be deleted.
+    // It was a replacement, and the old resource still has the URN. So import it under a spare name, and destroy that.
     let prefix: Vec<&str> = made.urn.splitn(3, "::").take(2).collect();
     let urn = format!("{}::{}::{}-left-behind", prefix.join("::"), made.r#type, made.name());
     let spare = Resource { urn, parent: String::new(), protect: false, ..made.clone() };

@@ -17,7 +17,7 @@ use crate::running::secrets;
 use crate::running::stack::Stack;
 
 struct Plan<'a> {
-    /// Only those of databases.
+    /// The plan's steps for databases.
     steps: Vec<&'a EngineStep>,
     /// The databases of the state, as it was before any refresh.
     held: Vec<&'a Resource>,
@@ -88,7 +88,7 @@ impl Plan<'_> {
     }
 
     fn replaced(&self, old: &Resource, new: &Resource) -> DataLoss {
-        // The event has the name as a refresh found it, but may have masked a part of it.
+        // The event has the refreshed name. If Pulumi has masked part of that, use the name in the state.
         let held = self.held(old).unwrap_or(old);
         let now = old.text_output("name").filter(|name| !name.contains(SECRET)).or(name_of(held));
         let rename = now.zip(name_of(new)).filter(|(now, wanted)| now != wanted);
@@ -115,7 +115,7 @@ impl Plan<'_> {
         let in_plan = || self.steps.iter().filter_map(|step| step.old.as_ref());
         let is_there = |held: &Resource| in_plan().any(|old| old.id == held.id || (old.urn == held.urn && !old.delete));
         let gone = self.held.iter().filter(|held| !held.delete && !is_there(held));
-        // Under an alias the new one has another URN, and may have another name too.
+        // With an alias, the new database has a different URN and perhaps a different name, so any new one may be it.
         let any_is_new = self.created().any(|new| self.held.iter().all(|held| held.urn != new.urn));
         let made_again = gone.filter(|gone| any_is_new || self.created().any(|new| new.urn == gone.urn));
         let cause = "was deleted outside Pulumi, and an empty one would be made in its place";
@@ -161,7 +161,7 @@ fn names<'a>(loss: &'a DataLoss, all: &'a [DataLoss]) -> Vec<&'a str> {
     words(loss).into_iter().filter(is_its_own).collect()
 }
 
-/// Each database has to be named: in `allowed`, or else at the terminal.
+/// Requires consent for each database by name, either in `allowed` or typed at the terminal.
 pub async fn obtain_consent(losses: &[DataLoss], allowed: &[String], consent: Consent) -> Result<()> {
     let mut open: Vec<Vec<&str>> = losses.iter().map(|loss| names(loss, losses)).collect();
     open.retain(|names| !allowed.iter().any(|word| names.contains(&word.as_str())));

@@ -1,4 +1,4 @@
-//! Finds the rules and bindings that were put on the stack's roles and subjects from outside.
+//! Finds the rules and bindings ("grants") that were added to the stack's roles and subjects outside Pulumi.
 
 use std::collections::{BTreeMap, HashSet};
 
@@ -18,12 +18,12 @@ use crate::running::stack::Stack;
 
 const ROLE_IN_IDS: &str = "project_role";
 
-/// A rule or a binding that the stack does not hold, on a role or for a subject that it does.
+/// A rule or a binding that is not in the stack, but whose role or subject is.
 pub struct Outside<'a> {
     pub grant: Resource,
-    /// The role if the stack holds that, and else the subject.
+    /// The stack's resource that it is attached to: its role if possible, otherwise its subject.
     pub anchor: &'a Resource,
-    /// The stack that holds it, if the backend shows one.
+    /// The other stack that manages it, if one was found on the backend.
     pub held_by: Option<String>,
 }
 
@@ -43,7 +43,7 @@ pub async fn lost_with_roles(
     Ok(attached_to(stack, deleted.collect(), preview, state, report).await?.into_iter().map(step).collect())
 }
 
-/// The grants on these roles, and the bindings of these subjects.
+/// The grants outside the stack that are attached to `anchors`, which are roles and subjects.
 pub async fn attached_to<'a>(
     stack: &Stack<'_>,
     anchors: Vec<&'a Resource>,
@@ -90,7 +90,7 @@ pub async fn attached_to<'a>(
     Ok(found.into_iter().map(outside).collect())
 }
 
-/// The rules of these roles, and all of the project's bindings, since one listing gives those.
+/// The rules of these roles and all of the project's bindings, except those whose IDs are in `held`.
 async fn not_held(
     plugin: &Plugin,
     project: &str,

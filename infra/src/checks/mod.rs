@@ -1,4 +1,4 @@
-//! What has to be known before a plan may be carried out.
+//! The checks that a plan must pass before it is applied.
 
 pub mod approval;
 pub mod conflicts;

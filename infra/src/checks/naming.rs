@@ -1,4 +1,4 @@
-//! Gives a plan's steps their names and their lines of access. The platform is asked only for what the stack lacks.
+//! Adds object names and descriptions of access to a plan's steps. The API is asked only for what the stack lacks.
 
 use std::collections::{BTreeSet, HashSet};
 
@@ -29,7 +29,7 @@ fn as_resource(platform: &Platform, token: &str, id_type: &str, object: Object) 
     Resource { r#type: token.into(), id, inputs, ..Resource::default() }
 }
 
-/// The rules of each role whose bindings change, and the bindings of each role whose rules do.
+/// Lists the rules of each role whose bindings change, and the bindings of each role whose rules change.
 async fn counterparts(platform: &Platform, changing: &[&Resource], names: &Names<'_>) -> Result<Vec<Resource>> {
     let roles_with = |token: &str| {
         let roles = changing.iter().filter(|it| it.r#type == token).filter_map(|it| names.referent(it, "roleId"));

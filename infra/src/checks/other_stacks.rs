@@ -1,4 +1,4 @@
-//! Finds out which other stack holds an object, as far as this stack's backend shows.
+//! Finds out which other stack on the same backend manages an object.
 
 use std::collections::{HashMap, HashSet};
 
@@ -7,7 +7,7 @@ use anyhow::Result;
 use crate::running::interrupts;
 use crate::running::stack::Stack;
 
-/// Each costs a run of Pulumi.
+/// Reading each stack takes one run of Pulumi.
 const MOST_STACKS: usize = 30;
 
 pub struct Holder {
@@ -15,7 +15,7 @@ pub struct Holder {
     pub urn: String,
 }
 
-/// By ID. An object that is missing here may still be held elsewhere, so no caller takes that for proof.
+/// The holder of each ID. The search is not exhaustive, so a missing entry does not prove that no stack has the object.
 pub async fn holders(stack: &Stack<'_>, mut ids: HashSet<&str>) -> Result<HashMap<String, Holder>> {
     let mut found = HashMap::new();
     if ids.is_empty() {

@@ -16,19 +16,19 @@ use crate::reading::values::{is_secret, is_unknown};
 use crate::running::plugin::{Plugin, all_of};
 use crate::running::stack::Stack;
 
-/// Up to here, a filtered look for each costs less than listings of unknown length.
+/// Up to this many objects, one filtered request for each is cheaper than listing whole collections.
 const SINGLE_LOOKS: usize = 8;
 
-/// An object that the plan counts on not to exist.
+/// An object that the plan would create, and that therefore must not exist yet.
 struct Claim<'a, 's> {
     step: &'a EngineStep,
     wanted: &'a Resource,
     of_type: &'s ResourceSchema,
-    /// The IDs of the objects that the plan has deleted by then.
+    /// The IDs of the objects that the plan deletes before this step.
     freed: &'s [&'a str],
 }
 
-/// An object that exists, and whose name a resource of the plan asks for.
+/// An existing object that has the name which a planned resource needs.
 pub struct Taken<'a> {
     pub wanted: &'a Resource,
     pub conflict: Conflict,
@@ -39,7 +39,7 @@ pub struct Taken<'a> {
 /// The provider's hidden input that lists the objects which a resource has replaced.
 const REPLACED: &str = "__replaced";
 
-/// An input that is not set is null, which the plugin takes to mean just that.
+/// The query for the plugin's `List` call. An unset input is sent as null, which matches only objects that lack it.
 fn query<'a>(resource: &Resource, inputs: impl IntoIterator<Item = &'a str>) -> Map<String, Value> {
     let filter = |name: &str| (name.to_owned(), resource.inputs.get(name).cloned().unwrap_or_default());
     inputs.into_iter().chain(["projectId"]).map(filter).collect()
@@ -51,16 +51,16 @@ impl<'a, 's> Claim<'a, 's> {
         let wanted = step.new.as_ref()?;
         let makes_an_object = match (&step.op, &step.old) {
             (Op::Create | Op::CreateReplacement, _) => !of_type.identity().is_empty(),
-            // A rule's update grants a new one.
+            // Updating a rule deletes it and creates a new one.
             (Op::Update, Some(old)) => step.r#type == RULE && old.identity(of_type) != wanted.identity(of_type),
             _ => false,
         };
-        // Events hide a secret name; the create itself still refuses to overwrite.
+        // A secret or unknown name cannot be looked up. The provider's create still refuses to overwrite an object.
         let is_known = !query(wanted, of_type.identity()).values().any(|value| is_secret(value) || is_unknown(value));
         (makes_an_object && is_known).then_some(Self { step, wanted, of_type, freed })
     }
 
-    /// What one listing covers: a type in a project, or the rules of one role.
+    /// The scope of one list request: a type in a project, or the rules of one role.
     fn collection(&self) -> (&'a str, Option<&'a str>, Option<&'a str>) {
         let role = self.wanted.reference("roleId").filter(|_| self.step.r#type == RULE);
         (&self.step.r#type, self.wanted.text_input("projectId"), role)
@@ -78,7 +78,7 @@ impl<'a, 's> Claim<'a, 's> {
             && entries.iter().any(|entry| entry["id"] == id || (is_secret(entry) && (awaits_deletion || is_announced)))
     }
 
-    /// Why the object that has the name is in the way, if it is or was the resource's own.
+    /// Why the name is taken, if the existing object belongs or once belonged to this same resource.
     fn collision(&self, id: &str, holder: Option<&Resource>) -> Option<Collision> {
         match self.step.old.as_ref().filter(|old| old.id == id && !old.external) {
             Some(old) if old.pending_replacement => old.retain_on_delete.then_some(Collision::RetainedEarlier),
@@ -88,7 +88,7 @@ impl<'a, 's> Claim<'a, 's> {
         }
     }
 
-    /// Whether the object has the resource's values in each input that no update can change.
+    /// Whether the existing object matches the resource in every immutable input.
     async fn fits(&self, id: &String, plugin: &Plugin) -> Result<bool> {
         let live = plugin.read_all(&self.step.r#type, [id]).await?.pop().unwrap_or_default();
         let agrees = |input: &String| match self.wanted.text_input(input).zip(live.text_input(input)) {
@@ -106,7 +106,8 @@ impl<'a, 's> Claim<'a, 's> {
         diagnostics: &[Diagnostic],
         plugin: &Plugin,
     ) -> Result<Option<Taken<'a>>> {
-        // The provider lets a rule or a binding pass from one name in the program to another.
+        // The name is free by then, or the object is a grant of this stack, which the provider hands to the new
+        // resource.
         if self.freed.contains(&id.as_str()) || (holder.is_some() && !self.of_type.is_named()) {
             return Ok(None);
         }
@@ -147,7 +148,7 @@ pub async fn taken<'a>(
 
     // A refresh in the preview may have corrected an ID.
     let refreshed = steps.iter().filter(|step| step.op != Op::Refresh).filter_map(|step| step.old.as_ref());
-    // Of several entries for one object the last one counts, so those that await their deletion come first.
+    // If one object has several entries the last one wins, so pending deletes go first.
     let (replaced, current): (Vec<_>, Vec<_>) = state.resources.iter().partition(|resource| resource.delete);
     let owned = refreshed.chain(replaced).chain(current).filter(|resource| resource.holds_object());
     let holders: HashMap<String, &Resource> =
@@ -170,7 +171,7 @@ pub async fn taken<'a>(
     Ok(found)
 }
 
-/// The claims of one collection whose object exists, each with its ID.
+/// Returns the claims whose object exists, each with that object's ID. All claims must be in one collection.
 async fn existing<'c, 'a, 's>(
     plugin: &Plugin,
     claims: &[&'c Claim<'a, 's>],

@@ -20,7 +20,7 @@ fn api_url<'a>(provider: &'a Resource, stack: &'a Stack) -> Result<Option<&'a st
     }
 }
 
-/// A test of whether a resource of these events is in the stack's own project, on the stack's own API.
+/// Returns a predicate: whether a resource is in the stack's own project, on the stack's own API.
 pub fn is_in_the_stacks_project<'a>(events: &'a Events, stack: &'a Stack) -> impl Fn(&Resource) -> bool {
     let providers = events.begun.iter().filter(|step| step.r#type == "pulumi:providers:agentcloud");
     let providers: HashMap<&str, &Resource> =
@@ -28,14 +28,15 @@ pub fn is_in_the_stacks_project<'a>(events: &'a Events, stack: &'a Stack) -> imp
     move |resource| {
         let is_on_the_api = match providers.get(resource.provider_urn()) {
             Some(provider) => api_url(provider, stack) == Ok(stack.api_url.as_deref()),
-            // What the stack does not hold has no provider.
+            // An object that was read from the platform has no provider.
             None => resource.provider.is_empty() || resource.has_default_provider(),
         };
         is_on_the_api && resource.text_input("projectId") == Some(&stack.project_id)
     }
 }
 
-/// Groups items by their resource's API. Those that cannot be asked for are left out, with a warning that names `check`.
+/// Groups items by their resource's API URL. Items whose API cannot be queried are dropped, with a warning that names
+/// `check`.
 pub fn by_api<'a, T>(
     items: impl IntoIterator<Item = (&'a Resource, T)>,
     all_resources: impl Iterator<Item = &'a Resource>,

@@ -1,4 +1,4 @@
-//! A plan file: Pulumi's own plan, and beside it what was shown and what it was made from.
+//! The plan file: Pulumi's own plan, plus the steps that were shown and the state that they were planned from.
 
 use std::collections::BTreeSet;
 use std::path::Path;
@@ -17,7 +17,7 @@ use crate::running::stack::Stack;
 use crate::running::stack_names::short_name;
 
 pub const FORMAT: u64 = 2;
-/// Its steps are Pulumi's own: each delete is listed as one, and a take-back as a replacement.
+/// The format of release 0.3.0. It lists skipped deletes as real ones, and take-backs as replacements.
 const FIRST_FORMAT: u64 = 1;
 
 #[derive(Deserialize, Serialize)]
@@ -46,14 +46,14 @@ pub struct Origin {
 /// The URNs that `--target` and `--replace` stand for.
 #[derive(Clone, Default, Deserialize, Serialize)]
 pub struct Targets {
-    /// With none, every resource may change.
+    /// If this is empty, every resource may change.
     pub only: BTreeSet<String>,
     pub replace: BTreeSet<String>,
 }
 
 impl Origin {
-    /// Brings the steps of a plan in the first format up to date. Wherever that format words a resource's steps
-    /// otherwise, they are taken from a fresh plan. The engine still holds those resources to the saved one.
+    /// Converts a plan in the first format. Steps that this release describes differently are copied from a fresh plan.
+    /// That is safe, since the engine still enforces the saved plan.
     pub fn upgrade(&mut self, fresh: &[Step], preview: &Events) {
         if self.format_version != FIRST_FORMAT {
             return;

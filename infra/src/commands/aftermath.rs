@@ -1,4 +1,4 @@
-//! Says where things stand after an update has failed.
+//! Reports what is running and what is left to do after a failed update.
 
 use agentcloud_api::{text_of, with_field};
 use anyhow::Result;

@@ -1,7 +1,7 @@
 //! `apply`: does what was shown and agreed to, or stops.
 //!
-//! Two things bind it. This command checks that the state is still the one that the plan was made from. The engine
-//! gets the plan, and holds each step against it while it has the stack locked.
+//! Two checks enforce that. This command checks that the state has not changed since the plan was made. The engine
+//! checks each step against the plan while it holds the stack's lock.
 
 use std::collections::{BTreeMap, HashSet};
 
@@ -23,8 +23,8 @@ use crate::reading::schema::ROLE;
 use crate::reading::steps::{self, Action, Step};
 use crate::running::stack::Stack;
 
-/// A value that only an update can tell may call for steps that no preview showed. The engine stops there, and the
-/// rest is planned in a further round.
+/// A value that is unknown in the preview may lead to steps that the plan lacks. The engine stops at those, and the
+/// rest is planned and applied in another round.
 const MOST_ROUNDS: usize = 4;
 /// Older engines save the delete of a renamed resource under its new URN, but then look for it under the old one.
 const FIRST_TO_FOLLOW_ALIASES: Version = Version::new(3, 280, 0);
@@ -35,7 +35,7 @@ struct Apply<'a> {
     stack: Stack<'a>,
     options: &'a ApplyOptions,
     consent: Consent,
-    /// What the rounds so far have done, and their counts.
+    /// The steps that all rounds so far have carried out, and their counts.
     done: Vec<Step>,
     counts: BTreeMap<String, u64>,
 }
@@ -93,7 +93,7 @@ impl Apply<'_> {
             if events.refusals.is_empty() || !events.failed_steps.is_empty() || events.gap.is_some() {
                 let concluded = self.conclude(&events, report);
                 if concluded.is_err() && events.gap.is_none() && !events.failed_steps.is_empty() {
-                    // The update's own error matters more than one of this look at the platform.
+                    // Ignore a failure here, so that it does not hide the update's own error.
                     _ = aftermath::tell_what_runs(&self.stack, &events, report).await;
                     aftermath::list_steps_left(&review.steps, &done, report);
                 }
@@ -149,7 +149,8 @@ impl Apply<'_> {
             Some(origin) => origin.targets.clone(),
             None => Targets::resolve(&self.options.targets, stack, &basis.state, report).await?,
         };
-        // A refresh outdates a saved plan, which has to survive a refusal of consent.
+        // Saving a refresh invalidates a saved plan. So skip it if consent may still be refused, and the plan be needed
+        // again.
         if origin.is_none_or(|origin| self.consent.given && !origin.loses_data) {
             basis.save_refresh(stack, report).await?;
         }
@@ -170,7 +171,7 @@ impl Apply<'_> {
             renames.iter().for_each(|(old_urn, new_urn)| plan.move_first_step(new_urn, old_urn));
         }
         let plan = serde_json::to_vec(&plan)?;
-        // Where time has passed, or the platform is read again, Pulumi's own preview checks all before any change.
+        // After a delay or with a refresh, keep Pulumi's own preview, which checks the whole plan before any change.
         let skip_preview = format!("--skip-preview={}", binding == Binding::Steps && !basis.refresh);
         let flags = [vec![skip_preview], basis.flags()].concat();
         let events = self.stack.pulumi.update(plan, &review.fates, &flags, self.ensure_same_state(basis)).await?;
@@ -190,7 +191,7 @@ impl Apply<'_> {
         };
         done.extend(review.steps.iter().filter(went_with_its_role).cloned());
         self.done.extend(done.iter().cloned());
-        // Each round passes over all resources, and finds those unchanged that an earlier round has changed.
+        // A later round counts the resources that earlier rounds changed as unchanged, so subtract those.
         self.counts.remove("same");
         let changed: u64 = self.counts.iter().filter(|(kind, _)| *kind != "delete").map(|(_, count)| count).sum();
         report.changes.entry("same".into()).and_modify(|same| *same = same.saturating_sub(changed));
@@ -200,7 +201,7 @@ impl Apply<'_> {
         done
     }
 
-    /// The engine would not follow the plan, and has changed nothing.
+    /// The error for an update that violated its plan before it changed anything.
     async fn refuse(&self, events: &Events, basis: &Basis, approved: &Review, report: &mut Report) -> Result<()> {
         let fresh = Review::make(&self.stack, basis, report).await?;
         let mut reasons = approved.differences(&fresh);

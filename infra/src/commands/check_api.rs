@@ -50,7 +50,7 @@ fn lines_about(subject: &Subject) -> Vec<String> {
     lines
 }
 
-/// The map comes last, so that all from its comment on can be saved.
+/// The suggested API map is printed last, so that the end of the output can be saved as a file.
 fn conclusion(survey: &Survey) -> Vec<String> {
     let mut lines = vec![match survey.differences {
         0 => format!("\nNothing that was seen differs. {WRITES}"),

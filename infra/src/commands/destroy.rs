@@ -35,7 +35,7 @@ pub async fn run(stack: Stack<'_>, consent: Consent, report: &mut Report) -> Res
              hint: `agentcloud-infra plan` finds them",
         );
     }
-    // A hook is code of the program, which a destroy does not run otherwise.
+    // Hooks are part of the program, which a destroy runs only when asked to.
     let has_hooks = state.resources.iter().any(Resource::has_delete_hook);
     let destroy: &[&str] = if has_hooks { &["destroy", "--run-program"] } else { &["destroy"] };
 

@@ -1,4 +1,4 @@
-//! `drift`: what was done outside Pulumi.
+//! `drift`: lists the changes that were made outside Pulumi.
 
 use agentcloud_protocol::is_internal;
 use anyhow::Result;
@@ -32,7 +32,7 @@ pub async fn run(stack: Stack<'_>, exclusive: bool, report: &mut Report) -> Resu
     let events = events.with_facts_of(&state);
     report.steps = drifted(&events, &stack.project_id);
     report.changes = steps::counts(&events, &report.steps);
-    // The engine also counts what the program only reads.
+    // The engine's count includes resources that the program only reads with `get`.
     let changed = report.steps.iter().filter(|step| step.action != Action::Deleted).count() as u64;
     report.changes.insert("update".into(), changed);
     report.changes.retain(|_, count| *count > 0);

@@ -18,7 +18,7 @@ use crate::running::pulumi::Pulumi;
 const FIRST_TO_READ_THE_VARIABLE: Version = Version::new(3, 154, 0);
 /// A closed terminal would end Pulumi at once, with the stack locked. It gets Ctrl-C from us instead.
 const WITHOUT_HANGUP: &str = r#"trap '' HUP; exec pulumi "$@""#;
-/// A prompt has no line end.
+/// A prompt does not end in a newline, so a partial line is passed on after this long.
 const WAIT_FOR_LINE_END: Duration = Duration::from_millis(200);
 
 /// Returns Pulumi's exit status.
@@ -30,7 +30,7 @@ pub async fn run(pulumi: &Pulumi<'_>, arguments: &[String], stdout_is_taken: boo
     let mut command = pulumi.command("/bin/sh");
     command.args(["-c", WITHOUT_HANGUP, "pulumi"]);
     if needs_stack_flag(pulumi, &arguments).await? {
-        // In front, so that a --stack among the arguments wins, as it does over the variable.
+        // It goes first, so that a --stack among the user's arguments overrides it.
         command.arg(format!("--stack={}", pulumi.stack));
     }
     interrupts::ensure_none()?;
@@ -54,7 +54,7 @@ pub fn may_run_the_provider(arguments: &[String]) -> bool {
     arguments.first().is_none_or(|command| !without_provider.contains(&command.as_str()))
 }
 
-/// `state move` has no `--stack`. The stack is whichever end of the move is not named.
+/// `state move` has no `--stack`. The stack is passed as `--source` or `--dest`, whichever the user left out.
 fn missing_end_of_move(arguments: &[&str]) -> Option<&'static str> {
     let flags = arguments.strip_prefix(&["state", "move"])?;
     let has = |flag: &str| flags.iter().any(|word| word.split('=').next() == Some(flag));
@@ -75,7 +75,7 @@ async fn needs_stack_flag(pulumi: &Pulumi<'_>, arguments: &[&str]) -> Result<boo
         return Ok(false);
     }
     let words: Vec<&str> = arguments.iter().copied().filter(|word| !word.starts_with('-')).collect();
-    // These refuse the flag beside a name.
+    // These commands reject `--stack` when they are also given a stack's name.
     if matches!(words[..], ["stack", "init" | "rm" | "select", _, ..]) {
         return Ok(false);
     }
@@ -85,7 +85,7 @@ async fn needs_stack_flag(pulumi: &Pulumi<'_>, arguments: &[&str]) -> Result<boo
     Ok(String::from_utf8_lossy(&help.stdout).contains("--stack string"))
 }
 
-/// Passes lines on as they come, but for the warning. JSON that quotes it has to stay whole.
+/// Copies Pulumi's output line by line, without its warning about our plugin. JSON that quotes the warning is kept.
 async fn relay(from: Option<impl AsyncRead + Unpin>, to: Stream) -> Result<()> {
     let Some(mut from) = from.map(BufReader::new) else { return Ok(()) };
     let mut line = Vec::new();

@@ -1,4 +1,4 @@
-//! Makes a plan, with all that a reviewer has to know of it. `plan` and `apply` share this, so they cannot differ.
+//! Runs the preview and all checks on it. `plan` and `apply` share this code, so they show the same thing.
 
 use std::path::PathBuf;
 use std::rc::Rc;
@@ -20,10 +20,10 @@ use crate::reading::state::State;
 use crate::reading::steps::{self, Step};
 use crate::running::stack::Stack;
 
-/// What a plan is made from.
+/// The state and the options that a plan is computed from.
 pub struct Basis {
     pub state: State,
-    /// Whether each run of Pulumi has to read the platform first.
+    /// Whether the preview and the update must each refresh first.
     pub refresh: bool,
     pub targets: Targets,
     before_refresh: Option<State>,
@@ -72,13 +72,14 @@ async fn have_databases_drifted(stack: &Stack<'_>, state: &State, report: &mut R
     Ok(!drifted(&events, &stack.project_id).is_empty())
 }
 
-/// An update that is still running has pending operations too, and only its lock tells it from one that was killed.
+/// A running update has pending operations, just like a killed one. Only the stack's lock tells them apart.
 async fn ensure_no_update_runs(stack: &Stack<'_>, state: &State, report: &mut Report) -> Result<()> {
     if stack.pulumi.is_on_a_service {
         let is_locked = stack.pulumi.stacks(false).await?.is_being_updated(&stack.pulumi.stack);
         ensure!(!is_locked, report.locked_by(&[]));
     } else {
-        // No command shows the lock of any other backend. This one takes it, and fails on its target before any write.
+        // Other backends have no command that shows the lock. This refresh takes the lock, and then fails on its
+        // nonexistent target before it writes anything.
         let arguments = ["refresh", "--yes", "--target=urn:pulumi:none::none::none:none:none::none"];
         let events = stack.pulumi.operate(Operation::Refresh, "looking for a lock", &arguments).await?;
         if events.diagnostics.iter().any(|found| lock_holders(&found.message).is_some()) {
@@ -94,15 +95,15 @@ impl Basis {
         if !left_behind.is_empty() {
             ensure_no_update_runs(stack, &state, report).await?;
         }
-        // An interrupted update may have changed objects without a word in the state.
+        // An interrupted update may have changed objects without recording that in the state.
         let refresh = refresh || stack.project.settings.always_refreshes() || !state.pending_operations.is_empty();
         Ok(Self { state, refresh, targets: Targets::default(), before_refresh: None, left_behind })
     }
 
     /// Refreshes once and saves the result, so that the plan and the update start from the same state.
     ///
-    /// It does not while the state is the only record of a lost database, or of what an update left behind. A second
-    /// `apply` would no longer stop for those.
+    /// This is skipped if the refresh would erase the only record of a vanished database or an orphaned object.
+    /// Otherwise a second `apply` would no longer stop for those.
     pub async fn save_refresh(&mut self, stack: &Stack<'_>, report: &mut Report) -> Result<()> {
         if !self.refresh || !self.left_behind.is_empty() {
             return Ok(());
@@ -121,7 +122,7 @@ impl Basis {
         Ok(())
     }
 
-    /// Pulumi's flags for a preview or an update from this basis.
+    /// Pulumi's flags for the targets and the refresh.
     pub fn flags(&self) -> Vec<String> {
         self.targets.flags().into_iter().chain([format!("--refresh={}", self.refresh)]).collect()
     }
@@ -179,11 +180,11 @@ impl Review {
         })
     }
 
-    /// How a later plan differs from this one, as far as that can be told without the engine.
+    /// How a later plan differs from this one. The engine checks the rest, such as new values.
     pub fn differences(&self, fresh: &Self) -> Vec<String> {
         let mut reasons = approval::differences(&self.steps, &fresh.steps);
         if reasons.is_empty() {
-            // A rename with an alias is no step, but the engine crashes on one that its plan lacks.
+            // A rename with an alias produces no step, but the engine crashes on one that is not in its plan.
             let renamed = fresh.engine_plan.urns_beyond(&self.engine_plan);
             reasons.extend(renamed.map(|urn| format!("not in the plan: {}", approval::named(urn))));
         }

@@ -25,7 +25,7 @@ fn only_urn(flag: &str, word: &str, among: &[Resource], place: &str) -> Result<S
     }
 }
 
-/// To Pulumi, a component is only itself. Whoever names one means what it holds.
+/// Pulumi's `--target` does not include a component's children, but a user who names a component means them too.
 fn add_members(urns: &mut BTreeSet<String>, among: &[Resource]) {
     let mut parents: Vec<&Resource> = among.iter().filter(|it| !it.custom && urns.contains(&it.urn)).collect();
     while let Some(parent) = parents.pop() {
@@ -51,7 +51,7 @@ impl Targets {
             );
         }
 
-        // Only the program can tell of a resource that is new, or of a component's new members.
+        // New resources and a component's new children are not in the state, so a preview has to find them.
         if options.target.iter().any(|word| named(word, &known).all(|found| !found.custom)) {
             let arguments = ["preview", "--refresh=false"];
             let preview = stack.pulumi.operate(Operation::Preview, "finding the targets", &arguments).await?;
@@ -62,7 +62,7 @@ impl Targets {
         let mut only: BTreeSet<String> = targeted.collect::<Result<_>>()?;
         add_members(&mut only, &known);
         if !only.is_empty() {
-            // Pulumi would pass over a replacement that is no target.
+            // Pulumi skips a replacement that is not also a target.
             only.extend(replace.iter().cloned());
         }
         if let Some(urn) = only.iter().chain(&replace).find(|urn| urn.contains('*')) {
@@ -76,13 +76,13 @@ impl Targets {
         only.chain(self.replace.iter().map(|urn| format!("--replace={urn}"))).collect()
     }
 
-    /// What is still asked for, once an update has taken these steps.
+    /// The targets for the next round, without the replacements that are done.
     pub fn after(mut self, done: &[Step]) -> Self {
         self.replace.retain(|urn| done.iter().all(|step| step.urn.as_ref() != Some(urn)));
         self
     }
 
-    /// Pulumi says nothing if it cannot replace a resource, such as one that is only read.
+    /// Fails if a `--replace` had no effect. Pulumi silently ignores it for a resource that is only read, for example.
     pub fn ensure_followed(&self, steps: &[Step], report: &mut Report) -> Result<()> {
         for urn in &self.replace {
             let makes_anew = |step: &Step| matches!(step.action, Action::Replace | Action::Create | Action::TakeBack);

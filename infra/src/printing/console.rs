@@ -1,6 +1,6 @@
 //! Writes to stdout and stderr. Colour reaches only a terminal.
 //!
-//! A failed write must not stop an update halfway. So it is noted, and makes the command fail where that is safe.
+//! A failed write must not stop an update halfway. It is recorded, and the command fails later, at a safe point.
 
 use std::os::fd::{AsFd, BorrowedFd};
 use std::sync::OnceLock;
@@ -78,7 +78,7 @@ pub fn err(text: &str) {
     Stream::Err.line(text);
 }
 
-/// Bytes for a program to read, as they are.
+/// Prints machine-readable output, with no colour handling.
 pub fn data(text: &str) {
     Stream::Out.write(format!("{text}\n").as_bytes());
 }
@@ -93,13 +93,13 @@ pub fn labelled(label: &str, message: &str) {
     err(&format!("{style}{label}:{style:#} {}", visible_lines(message)));
 }
 
-/// Whether the character would move the cursor, end the line, reorder it or not show.
+/// Whether the character is invisible, moves the cursor, or breaks or reorders the line.
 fn acts(c: char) -> bool {
     (c.is_control() && c != '\t')
         || matches!(c, '\u{200b}' | '\u{2028}'..='\u{202e}' | '\u{2060}'..='\u{2069}' | '\u{feff}' | '\u{e0000}'..='\u{e007f}')
 }
 
-/// Spells out each character that would act on a terminal.
+/// Escapes each character that a terminal would interpret or hide.
 pub fn visible(text: &str) -> String {
     text.chars().map(|c| if acts(c) { c.escape_default().to_string() } else { c.into() }).collect()
 }

@@ -1,4 +1,4 @@
-//! What a command found, as it stands in the JSON result and as a person is told.
+//! Conflicts, data losses and other findings, with their JSON form and their messages.
 
 use agentcloud_protocol::split_urn;
 use serde::Serialize;
@@ -14,7 +14,7 @@ pub struct PluginFacts {
     pub mode: &'static str,
 }
 
-/// An object that a plan counts on not to exist, or that an interrupted update left behind.
+/// An existing object that the plan would create, or one that an interrupted update left behind.
 #[derive(Clone, Default, Serialize)]
 #[serde(rename_all = "camelCase")]
 pub struct Conflict {
@@ -38,7 +38,7 @@ pub struct Conflict {
     pub remedy: Vec<Vec<String>>,
 }
 
-/// A replacement whose create is sure to find its name taken.
+/// Why a replacement's create is certain to fail on a name that is taken.
 #[derive(Clone, Copy, PartialEq, Serialize)]
 #[serde(rename_all = "camelCase")]
 pub enum Collision {
@@ -46,14 +46,14 @@ pub enum Collision {
     CreatesFirst,
     /// The old object has `retainOnDelete`, and is never deleted.
     Retained,
-    /// An earlier update has let go of the old object, and then failed to make the new one.
+    /// An earlier update dropped the retained object from the state, and then failed to create the new one.
     RetainedEarlier,
     /// The name belongs to an object that the resource has replaced, and that cannot be taken back.
     Replaced,
 }
 
 impl Collision {
-    /// What is wrong, and the ways out.
+    /// The problem, and the hints for fixing it.
     fn explained(self, id: &str) -> (String, Vec<String>) {
         let rename = "give the new one another name".to_owned();
         let (cause, way_out) = match self {

@@ -8,7 +8,7 @@ pub const PROGRAM: &str = "agentcloud-infra";
 /// The flags of `pulumi up` that `apply` has too.
 const FLAGS_OF_APPLY: [&str; 4] = ["--refresh", "--replace", "--target", "--yes"];
 
-/// It displays as the start of a further command on the same stack.
+/// Its `Display` form is the prefix for suggesting another command on the same stack.
 #[derive(Default)]
 pub struct Invocation {
     /// With the flags that a further command needs too, such as `--cwd`.
@@ -23,7 +23,8 @@ impl fmt::Display for Invocation {
     }
 }
 
-/// Puts `reword(rest)` in place of each `program rest` that stands in backticks, or that follows `run: ` to the line's end.
+/// Replaces each command `program rest` with `reword(rest)`. A command is in backticks, or follows `run: ` up to the
+/// end of the line.
 fn with_commands(message: &str, program: &str, reword: impl Fn(&str) -> String) -> String {
     let mut reworded = String::new();
     let mut unread = message;

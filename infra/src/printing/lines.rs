@@ -11,7 +11,7 @@ use crate::reading::schema::{RULE, short_type};
 use crate::reading::steps::{Access, Action, Step};
 use crate::reading::values::{HIDDEN, SECRET, UNKNOWN, has_hidden_part};
 
-/// Values that are longer together get a line each.
+/// If the old and new values together are longer than this, each gets its own line.
 const LONGEST_PAIR: usize = 80;
 const CONTEXT_LINES: usize = 3;
 
@@ -27,7 +27,7 @@ pub enum Mark {
 pub struct Line {
     pub mark: Mark,
     pub is_heading: bool,
-    /// With its mark, and with no character that acts on a terminal.
+    /// Includes the mark. Control characters are escaped.
     pub text: String,
 }
 
@@ -44,7 +44,7 @@ impl Line {
     }
 }
 
-/// An action's mark, its word in a heading, and its words after a count.
+/// An action's mark, its verb for a heading, and its phrase for the totals.
 fn wording(action: Action) -> (Mark, &'static str, &'static str) {
     match action {
         Action::Unknown => (Mark::Replaced, "unknown step:", "of an unknown kind"),
@@ -82,7 +82,7 @@ pub enum Detail {
     OneLine,
 }
 
-/// A rule or a binding, as the access that it gives or takes.
+/// Shows the step of a rule or a binding as the access that it grants or revokes.
 fn of_access(step: &Step, parent: &str) -> Vec<Line> {
     let noun = if step.r#type == RULE { "rule" } else { "binding" };
     let note = step.note.as_ref().map(|note| format!("; {note}")).unwrap_or_default();
@@ -112,7 +112,7 @@ pub fn of_step(step: &Step, detail: Detail) -> Vec<Line> {
     }
     let heading = Line::new(mark, 0, &format!("{subject}{note}"));
     let is_comparison = matches!(step.action, Action::Replace | Action::Update | Action::Changed | Action::Unfinished);
-    // Nothing happens to the values of what is only forgotten.
+    // A resource that only leaves the stack has no values that change.
     let changes = step.changes.iter().filter(|_| step.action != Action::Forget);
     [heading].into_iter().chain(changes.flat_map(|change| of_change(change, is_comparison))).collect()
 }
@@ -144,7 +144,7 @@ fn block(value: Option<&Value>, as_text: bool) -> Vec<String> {
     text.split('\n').map(str::to_owned).collect()
 }
 
-/// Where a whole resource comes or goes, there is one value and nothing to compare it with.
+/// `is_comparison` is false for a create or a delete, which has only one value to show.
 fn of_change(change: &Change, is_comparison: bool) -> Vec<Line> {
     let Change { property, old, new, .. } = change;
     let [old, new] = [old, new].map(Option::as_ref);

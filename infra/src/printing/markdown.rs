@@ -1,4 +1,4 @@
-//! A plan or a list of drift for a pull request. All that users wrote stands in code blocks, where it stays text.
+//! Renders a plan or drift as Markdown for a pull request. User text goes in code blocks, so it cannot inject markup.
 
 use super::console::{counted, visible};
 use super::lines::{self, Detail};
@@ -7,7 +7,7 @@ use crate::reading::steps::{Section, Step};
 
 /// GitHub refuses a comment of more than 65,536 characters. The rest is for headings and notices.
 const ROOM: usize = 60_000;
-/// For each kind of message, so that none pushes the steps out.
+/// The limit for each kind of message, so that messages cannot crowd out the steps.
 const ROOM_FOR_MESSAGES: usize = 8_000;
 const LONGEST_MESSAGE_LINE: usize = 2_000;
 const LONGEST_HEADING: usize = 500;
@@ -24,11 +24,11 @@ pub struct Document<'a> {
     pub data_loss: Vec<String>,
     pub conflicts: Vec<String>,
     pub warnings: Vec<String>,
-    /// Our own words, which are Markdown already.
+    /// Our own closing text, which is Markdown already.
     pub closing: &'a [String],
 }
 
-/// More backticks than the text has in a row.
+/// A run of backticks that is longer than any in the text.
 fn ticks(text: &str, at_least: usize) -> String {
     let longest = text.split(|c| c != '`').map(str::len).max().unwrap_or(0);
     "`".repeat(at_least.max(longest + 1))
@@ -68,7 +68,7 @@ fn messages(title: &str, messages: &[String]) -> Option<String> {
 /// A step's headings, and then its values.
 struct Block {
     section: Section,
-    /// A grant that is replaced has two.
+    /// The number of heading lines. A replaced grant has two.
     headings: usize,
     lines: Vec<String>,
 }

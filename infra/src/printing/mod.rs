@@ -1,4 +1,4 @@
-//! All that goes to the user: results, progress and questions.
+//! All output for the user: results, progress and questions.
 
 pub mod console;
 pub mod findings;

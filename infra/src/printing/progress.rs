@@ -11,7 +11,7 @@ use crate::reading::event_log::{EngineStep, Event, Op, StepEvent};
 use crate::reading::fates::Fates;
 use crate::reading::schema::short_type;
 
-/// A log gets a sign of life this often.
+/// Without a terminal, a progress line is printed at least this often.
 const LONGEST_SILENCE: Duration = Duration::from_secs(30);
 const STEPS_BESIDE_THE_SPINNER: usize = 3;
 

@@ -28,7 +28,7 @@ pub struct Consent {
 }
 
 impl Consent {
-    /// Fails before any work is done if there is nobody to ask.
+    /// Fails early, before any work, if consent is needed and nobody can be asked.
     pub fn new(yes: bool, command: &str) -> Result<Self> {
         let asks = format!("{command} asks before it changes anything");
         ensure!(yes || has_terminal(), "{asks}, and there is no terminal\nhint: pass --yes");

@@ -1,4 +1,4 @@
-//! A command's result, and its way out: as text, as one JSON object, or as Markdown.
+//! A command's result, printed as text, as one JSON object, or as Markdown.
 
 use std::collections::{BTreeMap, HashSet};
 use std::fmt;
@@ -44,7 +44,7 @@ pub struct Report {
     pub project_id: Option<String>,
     pub backend: Option<String>,
     pub plugin: Option<PluginFacts>,
-    /// An update was begun, so the next three say what it did, and not what was planned.
+    /// An update was started. The next three fields then describe what it did, not what was planned.
     pub applied: bool,
     pub changes: BTreeMap<String, u64>,
     pub steps: Vec<Step>,
@@ -68,7 +68,7 @@ pub struct Report {
     pub items: Option<Vec<Value>>,
     #[serde(skip)]
     pub output_changes: Vec<Change>,
-    /// What to tell a person at the end.
+    /// The closing lines of the text output.
     #[serde(skip)]
     pub summary: Vec<String>,
     /// How the user calls this command for the stack, for hints.
@@ -76,7 +76,7 @@ pub struct Report {
     pub invocation: Invocation,
     #[serde(skip)]
     format: Format,
-    /// An update repeats the warnings of its preview.
+    /// Diagnostics that were printed already, since an update repeats the warnings of its preview.
     #[serde(skip)]
     shown: HashSet<Diagnostic>,
 }
@@ -103,7 +103,7 @@ impl Report {
         Self { command, format, invocation, ..Self::default() }
     }
 
-    /// Prints for a person, at once. Where stdout is for a program, that is on stderr.
+    /// Prints human-readable text immediately. With `--json` it goes to stderr, and with `--markdown` it is dropped.
     pub fn tell(&self, text: &str) {
         match self.format {
             Format::Text => console::out(text),
@@ -125,7 +125,7 @@ impl Report {
         if self.is_json() { Stream::Err } else { Stream::Out }.ensure_whole()
     }
 
-    /// Fails if they could not be written, so that nothing is done that was not shown.
+    /// Prints the steps. Fails if the output could not be written, so that nothing is applied unseen.
     pub fn show_steps(&mut self, if_none: &str) -> Result<()> {
         if let Some((stack, project)) = self.stack.as_ref().zip(self.project_id.as_ref()) {
             self.tell(&format!("{}\n", visible(&format!("{} for the stack {stack} in {project}", self.title()))));
@@ -177,7 +177,7 @@ impl Report {
         )
     }
 
-    /// Takes in what an update did, whether or not it succeeded.
+    /// Records what an update did, whether or not it succeeded.
     pub fn take_update(&mut self, events: &Events, project: &str) {
         self.steps = steps::done(events, project);
         self.failed_steps = steps::failed(events, project);
@@ -190,7 +190,7 @@ impl Report {
         }
     }
 
-    /// Takes in an operation's diagnostics. Fails if the operation did, or if its events are not whole.
+    /// Prints and records an operation's diagnostics. Fails if the operation failed, or its event log is incomplete.
     pub fn record(&mut self, events: &Events) -> Result<()> {
         self.shown.extend(self.diagnostics.iter().cloned());
         let diagnostics = events.diagnostics.iter().map(|found| self.reworded(found));
@@ -266,7 +266,8 @@ impl Report {
         document.render()
     }
 
-    /// Cuts lists, least important first. Outputs are whole or absent, since a cut one would pass for the real thing.
+    /// Shrinks the result to its size limit, least important parts first. Outputs are never truncated, since a
+    /// truncated value would look valid.
     fn fit(&mut self) {
         if size(&self.outputs) > RESULT_LIMIT - 2 * LONGEST_ERROR {
             let mut sizes: Vec<_> =
@@ -288,7 +289,7 @@ impl Report {
         }
         self.truncated = true;
         let excess = |report: &Self| size(report).saturating_sub(RESULT_LIMIT);
-        // Diagnostics may take the room of values only up to half of it.
+        // Drop values to make room for diagnostics, but only while the steps take more than half of the space.
         let beyond_half = size(&self.steps).saturating_sub(RESULT_LIMIT.saturating_sub(size(&self.outputs)) / 2);
         let of_values = excess(self).min(beyond_half);
         drop_longest_values(self.steps.iter_mut(), of_values);

@@ -1,11 +1,11 @@
-//! Makes lists take less room as JSON.
+//! Shrinks lists so that the JSON result fits its size limit.
 
 use serde::Serialize;
 
 use super::console;
 use crate::reading::steps::Step;
 
-/// A grant's values say who may do what, so they outlast other values unless they are longer than this.
+/// A grant's values say who may do what, so they are dropped last, unless they are longer than this.
 const LONGEST_GRANT: usize = 2_000;
 
 pub fn size(value: &impl Serialize) -> usize {

@@ -1,4 +1,4 @@
-//! Steps in colour. The console drops it for anything but a terminal.
+//! Renders steps as coloured text. `console` strips the colour unless the output is a terminal.
 
 use anstyle::Style;
 
@@ -11,7 +11,7 @@ use crate::reading::steps::Step;
 pub fn render(steps: &[Step], outputs: &[Change], detail: Detail) -> Option<String> {
     let mut in_order: Vec<&Step> = steps.iter().collect();
     in_order.sort_by_key(|step| step.section());
-    // Steps of one line each stand together.
+    // One-line steps are grouped with no blank lines between them.
     let is_brief = |step: &Step| matches!(detail, Detail::OneLine) || !step.access.is_empty();
     let groups = in_order.chunk_by(|a, b| a.section() == b.section() && is_brief(a) && is_brief(b));
     let blocks = groups.map(|group| group.iter().flat_map(|step| lines::of_step(step, detail)).collect::<Vec<_>>());

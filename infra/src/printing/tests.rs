@@ -1,4 +1,4 @@
-//! Whole outputs, from events as the engine writes them.
+//! Tests of the complete rendered output, from sample engine events.
 
 use agentcloud_protocol::codec::UNKNOWNS;
 use serde_json::{Value, json};

@@ -1,4 +1,4 @@
-//! The words for access, which `show access` and a plan share.
+//! Phrases that describe access, shared by `show access` and plans.
 
 use super::kinds::{Kind, RULE_TARGETS, SUBJECTS};
 
@@ -18,12 +18,13 @@ pub fn who(subject_type: &str, subject: &str) -> String {
     }
 }
 
-/// Whether a rule reaches only the resource that it names. With the scope `project`, the platform may ignore that name.
+/// Whether a rule applies only to the resource that it names. With the scope `project`, the platform may ignore that
+/// name.
 pub fn is_for_one_resource(scope: &str, resource: &str) -> bool {
     !resource.is_empty() && scope != WHOLE_PROJECT
 }
 
-/// What a rule reaches, such as `orders` or `every database in the project`. A part that is not set is empty.
+/// What a rule applies to, such as `orders` or `every database in the project`. Unset arguments are empty.
 pub fn what(scope: &str, resource_type: &str, resource: &str) -> String {
     let reach = match resource_type {
         _ if is_for_one_resource(scope, resource) => resource.to_owned(),

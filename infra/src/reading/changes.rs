@@ -11,7 +11,7 @@ use super::events::Events;
 use super::state::Resource;
 use super::values::{HIDDEN, UNKNOWN, has_masked_text, is_secret, redacted, redacted_like};
 
-/// Its values are redacted. `None` is a property that is not set.
+/// One property's change, with secrets redacted. `None` means that the property is not set.
 #[derive(Clone, Default, Deserialize, Serialize)]
 #[serde(rename_all = "camelCase")]
 pub struct Change {
@@ -24,7 +24,7 @@ pub struct Change {
     pub old_name: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub new_name: Option<String>,
-    /// The keys that change, in a map whose secrets hide that.
+    /// The changed keys of a map with secret values, where both sides would otherwise look the same.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub keys: Vec<String>,
 }
@@ -48,7 +48,7 @@ fn unless_hidden(resource: &Resource, property: &str, value: Value) -> Value {
     if is_hidden { HIDDEN.into() } else { value }
 }
 
-/// All inputs, but for the project that the whole stack is in.
+/// The changes for a create: all inputs, except a `projectId` that equals the stack's.
 pub fn appearing(resource: &Resource, project: &str) -> Vec<Change> {
     let shown = resource
         .inputs
@@ -82,7 +82,7 @@ fn differing<'a>(step: &'a EngineStep, old: &'a Resource, new: &'a Resource) -> 
     properties
 }
 
-/// The old value is the one that the platform was last seen to have.
+/// The properties that a step changes. Old values come from the outputs, which show what the platform last had.
 pub fn changed(
     step: &EngineStep,
     old: &Resource,
@@ -117,7 +117,7 @@ pub fn updated(step: &EngineStep, old: &Resource, new: &Resource) -> Vec<Change>
         let outcome = (!is_removed).then(|| new.outputs.get(property).cloned().unwrap_or(UNKNOWN.into()));
         new.inputs.get(property).cloned().or(outcome)
     });
-    // The platform may have trimmed a text. Held against the program's new one, that would look like an edit.
+    // If the platform only trimmed the old text, show it as the program wrote it. Otherwise the diff has false changes.
     for change in &mut changes {
         let written = old.inputs.get(&change.property);
         if let Some((shown, written)) = change.old.as_mut().zip(written).filter(|(a, b)| is_same_but_for_spacing(a, b))

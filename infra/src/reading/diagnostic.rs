@@ -9,7 +9,7 @@ pub struct Diagnostic {
     #[serde(skip_serializing_if = "String::is_empty")]
     pub urn: String,
     pub message: String,
-    /// It only says how far a step has come.
+    /// It is a transient progress message.
     #[serde(skip_serializing)]
     pub ephemeral: bool,
 }
@@ -36,13 +36,13 @@ impl Diagnostic {
         is_announcement && self.urn == urn && self.message.contains(&format!(" {id} before. "))
     }
 
-    /// It says no more than that there were other errors.
+    /// Whether it is only Pulumi's closing line, such as `update failed`.
     pub fn is_verdict(&self) -> bool {
         ["preview failed", "update failed", "refresh failed", "destroy failed"].contains(&self.message.as_str())
     }
 }
 
-/// The engine's refusal to depart from a plan. Its own text is never kept, since older engines put secrets into it.
+/// A plan violation that the engine reported. Its text is discarded, since older engines put secrets into it.
 #[derive(Debug, PartialEq)]
 pub struct Refusal {
     /// Empty where the engine does not name the resource.
@@ -56,7 +56,7 @@ pub enum Departure {
     Value(String),
     /// A step of this kind is not in the plan.
     Step(String),
-    /// The plan has a step that did not come.
+    /// A planned step did not happen.
     MissingStep,
     Other,
 }
@@ -68,7 +68,7 @@ impl Refusal {
         let mut urn = diagnostic.urn.as_str();
         let departure = if let Some((subject, cause)) = message.split_once(" violates plan: ") {
             urn = subject.find("urn:").map_or(urn, |start| &subject[start..]);
-            // Only the first name comes before any value.
+            // Take only the first property's name. Later text may be part of a value, which could be secret.
             let property = cause.strip_prefix("properties changed: ").and_then(|list| list.get(2..));
             let name = property.or(cause.split_once(" changed").map(|(option, _)| option));
             let name = name.and_then(|name| name.split(|c| !is_name(c)).next()).filter(|name| !name.is_empty());
@@ -86,7 +86,7 @@ impl Refusal {
     }
 }
 
-/// Who holds the stack, if the message says that it is locked.
+/// The holders of the stack's lock, if the message says that it is locked.
 pub fn lock_holders(message: &str) -> Option<Vec<&str>> {
     let signs = ["the stack is currently locked", "Another update is currently in progress"];
     let (_, locks) = signs.iter().find_map(|sign| message.split_once(sign))?;

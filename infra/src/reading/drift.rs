@@ -7,7 +7,7 @@ use super::schema::DEPLOYMENT;
 use super::steps::{Action, Step, sort};
 use super::values::has_hidden_part;
 
-/// What the program only reads is someone else's to change.
+/// Resources that the program only reads with `get` are skipped, since changes to them are not drift.
 pub fn drifted(events: &Events, project: &str) -> Vec<Step> {
     let drift = |step: &EngineStep| {
         // A deployment that an update has replaced is only history.

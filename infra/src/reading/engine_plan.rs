@@ -1,4 +1,4 @@
-//! The plan that Pulumi saves in a preview, and to which it holds an update while it has the stack locked.
+//! The plan that `pulumi preview --save-plan` writes, and that `pulumi up --plan` enforces under the stack's lock.
 
 use std::collections::HashMap;
 
@@ -15,14 +15,14 @@ use super::values::has_masked_text;
 /// In a plan, this allows any value.
 const ANY: &str = UNKNOWNS[0];
 
-/// What an update has to keep to.
+/// How strictly the update must follow the plan.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Binding {
-    /// The steps, and the properties that each changes. A value may differ, as the time of day does.
+    /// The steps and their changed properties must match. Values may differ, as a timestamp would.
     Steps,
-    /// The values of the inputs as well.
+    /// Input values must match too.
     Inputs,
-    /// The values of the stack's outputs as well.
+    /// The stack's output values must match too.
     Outputs,
 }
 
@@ -60,13 +60,14 @@ impl EnginePlan {
         step
     }
 
-    /// The steps with their true new inputs, for checks. Events mask a config secret's text wherever it occurs.
+    /// The steps with their real new inputs, which events mask wherever they contain a config secret. Never print
+    /// these.
     pub fn unmasked_steps(&self, preview: &Events, state: &State) -> Vec<EngineStep> {
         let by_urn = state.resources.iter().map(|resource| (resource.urn.as_str(), resource)).collect();
         preview.begun.iter().map(|step| self.unmask(step, &by_urn)).collect()
     }
 
-    /// The plan to give to the update. As Pulumi saves it, it would refuse some updates that do just what it says.
+    /// Relaxes the plan to the given strictness. Unedited, it would also reject some updates that follow it exactly.
     pub fn bound(mut self, binding: Binding, preview: &Events) -> Self {
         for step in preview.begun.iter().filter(|step| step.op != Op::Refresh) {
             if let Some((goal, new)) = self.goal(&step.urn).zip(step.new.as_ref()) {
@@ -110,7 +111,7 @@ impl EnginePlan {
     }
 }
 
-/// Allows any value in place of this one. From Pulumi 3.279 on, only a secret can stand for a secret.
+/// A wildcard for this value. From Pulumi 3.279 on, the wildcard for a secret must itself be secret.
 fn any_like(value: &Value) -> Value {
     match value.get(SIGNATURE).filter(|_| value.get("ciphertext").is_some()) {
         Some(signature) => json!({SIGNATURE: signature, "plaintext": json!(ANY).to_string()}),

@@ -18,7 +18,7 @@ pub enum Op {
     Update,
     Delete,
     Import,
-    /// Does nothing itself. It marks a replacement, whose work the next five steps do.
+    /// Only marks a replacement. The next five kinds of step do the work.
     Replace,
     CreateReplacement,
     ImportReplacement,
@@ -61,7 +61,7 @@ pub struct EngineStep {
     pub r#type: String,
     pub old: Option<Resource>,
     pub new: Option<Resource>,
-    /// By the path of each property that differs. Some providers give only the next two.
+    /// Keyed by property path. Some providers fill in only the next two fields.
     #[serde(default, deserialize_with = "or_default")]
     pub detailed_diff: BTreeMap<String, PropertyDiff>,
     #[serde(default)]
@@ -71,7 +71,7 @@ pub struct EngineStep {
     /// Whether the engine's summary counts it.
     #[serde(default)]
     pub logical: bool,
-    /// The resource gets an object that exists already, so its create makes none.
+    /// The provider will reuse an existing object, so this resource's create makes nothing new.
     #[serde(skip)]
     pub reuses_object: bool,
 }
@@ -127,7 +127,7 @@ pub struct Violation {
     pub enforcement_level: String,
 }
 
-/// A line of the event log has one of these, or something of no interest.
+/// One line of the event log. At most one field is set.
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub struct Event {
@@ -158,7 +158,7 @@ impl Tail {
 
     /// The events since the last call. They only show progress, so one that cannot be read is skipped.
     pub fn news(&mut self) -> io::Result<Vec<Event>> {
-        // An update starts the file anew after its own preview.
+        // An update truncates the file after its own preview.
         if self.file.metadata()?.len() < self.file.stream_position()? {
             self.file.rewind()?;
             self.unfinished_line.clear();

@@ -11,7 +11,7 @@ use super::values::{hide_texts, is_masked, redacted};
 
 /// Pulumi repeats this for a plugin on `PATH`, which is where we put it on purpose.
 pub const OWN_PLUGIN_WARNING: &str = "using pulumi-resource-agentcloud from $PATH";
-/// The last two advise a Pulumi command, which would run on the wrong backend.
+/// Messages to drop. The last two suggest a plain Pulumi command, which would run on the wrong backend.
 const NOT_FOR_OUR_USERS: [&str; 3] =
     [OWN_PLUGIN_WARNING, "Update plan written to", "pending operations from previous deployment"];
 
@@ -19,7 +19,7 @@ const NOT_FOR_OUR_USERS: [&str; 3] =
 pub enum Operation {
     Preview,
     Update,
-    /// Its summary counts what each step found, not the step itself.
+    /// Its summary counts the outcome of each refresh, such as `update`, and not `refresh` steps.
     Refresh,
 }
 
@@ -27,7 +27,7 @@ pub enum Operation {
 pub struct Events {
     /// The counts of the engine's closing summary, by kind of step.
     pub summary: Option<BTreeMap<String, u64>>,
-    /// Each error and warning is here once.
+    /// Errors and warnings are deduplicated.
     pub diagnostics: Vec<Diagnostic>,
     pub refusals: Vec<Refusal>,
     /// Each step as it was about to run.
@@ -35,10 +35,10 @@ pub struct Events {
     /// Each step once it had run.
     pub finished: Vec<EngineStep>,
     pub failed_steps: Vec<EngineStep>,
-    /// Also true of an update that got no further than its own preview.
+    /// True for a preview, and for an update that stopped after its own preview.
     pub only_previewed: bool,
     pub failed: bool,
-    /// Why the events cannot be all that happened.
+    /// Why the event log is known to be incomplete.
     pub gap: Option<String>,
 }
 
@@ -114,7 +114,7 @@ impl Events {
         }
     }
 
-    /// Holds the steps that were read against the engine's own count of them.
+    /// Checks the parsed steps against the counts in the engine's summary.
     fn disagreement(&self, operation: Operation, summary: &BTreeMap<String, u64>) -> Option<String> {
         let steps = if operation == Operation::Refresh { &self.finished } else { &self.begun };
         let mut own = BTreeMap::<String, u64>::new();
@@ -132,7 +132,8 @@ impl Events {
         })
     }
 
-    /// Adds what only the state says of a step's old resource. Older engines do not even say that it is only read.
+    /// Copies the flags that events lack from the state to each step's old resource. Older engines omit even
+    /// `external`.
     pub fn with_facts_of(mut self, state: &State) -> Self {
         let mut by_urn = HashMap::<&str, Vec<&Resource>>::new();
         state.resources.iter().for_each(|held| by_urn.entry(&held.urn).or_default().push(held));

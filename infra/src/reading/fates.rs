@@ -1,8 +1,8 @@
-//! Where the provider does something other than Pulumi's step says.
+//! Predicts the steps for which the provider does something other than what Pulumi's plan says.
 //!
 //! A create may reuse an object that exists, and a delete is skipped if the program still has the object. For example,
 //! a rule is renamed in the program: Pulumi plans a create and a delete, and the platform keeps the one rule throughout.
-//! In doubt, a delete counts as a delete.
+//! When the outcome is uncertain, a delete is shown as a real one.
 
 use std::collections::{HashMap, HashSet};
 
@@ -23,13 +23,13 @@ pub struct TakeBack {
 
 #[derive(Clone, Default)]
 pub struct Fates {
-    /// By the URN and the ID of a resource whose delete is skipped: the name of the resource that keeps its object.
+    /// Maps the URN and ID of each skipped delete to the name of the resource that still uses the object.
     keepers: HashMap<(String, String), String>,
     /// The URNs of the resources whose create makes no object.
     reusing: HashSet<String>,
 }
 
-/// What tells one object from all others: a rule's or a binding's values, and for other types the ID.
+/// An object's identity. A rule or a binding is identified by its values, and any other object by its ID.
 #[derive(PartialEq, Eq, Hash)]
 struct ObjectKey<'a> {
     /// Empty for a default provider. Another one may use another API.
@@ -57,7 +57,8 @@ impl<'a> ObjectKey<'a> {
     }
 }
 
-/// The resource as which a step leaves an object in the program's hands. A new object needs no protection.
+/// The resource that still uses an existing object after this step. A newly created object cannot be the target of a
+/// delete, so it is ignored.
 fn kept_by(step: &EngineStep) -> Option<&Resource> {
     let new = step.new.as_ref()?;
     match step.op {
@@ -69,7 +70,7 @@ fn kept_by(step: &EngineStep) -> Option<&Resource> {
 }
 
 impl Fates {
-    /// `reaches_provider` says of a URN whether the provider is asked about it, as it is not outside `--target`.
+    /// `reaches_provider` is false for a URN that `--target` excludes, since the provider never sees that resource.
     pub fn of(
         begun: &[EngineStep],
         finished: &[EngineStep],
@@ -92,7 +93,8 @@ impl Fates {
         }
 
         let mut fates = Self { reusing: take_backs.iter().map(|it| it.urn.clone()).collect(), ..Self::default() };
-        // An earlier delete, as of a replacement that deletes first, may come before the provider has met the keeper.
+        // Only the final deletes are certain to be skipped. An earlier one, from a delete-first replacement, may run
+        // before the provider has seen the other resource that uses the object.
         let last_deletes = begun.iter().rev().take_while(|step| step.new.is_none());
         for old in last_deletes.filter_map(EngineStep::deleted_object) {
             let Some(steps) = ObjectKey::of(old, schema).and_then(|key| keeping.get(&key)) else { continue };
@@ -103,7 +105,7 @@ impl Fates {
         fates
     }
 
-    /// Notes in each step what the provider makes of it.
+    /// Marks the steps whose create reuses an object, or whose delete is skipped.
     pub fn mark<'a>(&self, steps: impl IntoIterator<Item = &'a mut EngineStep>) {
         for step in steps {
             step.reuses_object = self.reusing.contains(&step.urn);

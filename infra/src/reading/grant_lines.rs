@@ -1,7 +1,7 @@
-//! Words the step of a rule or a binding as one line: who may do what, to what, through which role.
+//! Describes the step of a rule or a binding in one line: who may do what, to what, through which role.
 //!
-//! A binding's line has all that its role allows. A rule's line has those whose binding to its role does not change,
-//! so that no access is listed twice.
+//! A binding's line lists everything that its role allows. A rule's line lists only the subjects whose bindings do not
+//! change, so that no access is listed twice.
 
 use std::collections::{BTreeSet, HashMap};
 
@@ -17,7 +17,7 @@ const MOST_IN_A_LINE: usize = 10;
 /// The rules and the bindings of one role, in words.
 #[derive(Default)]
 struct Role {
-    /// Each is paired with whether it is someone other than the public, so that the public comes first.
+    /// Subjects whose bindings do not change. The flag is false for the public, which sorts it first.
     lasting_subjects: BTreeSet<(bool, String)>,
     permissions_before: BTreeSet<String>,
     permissions_after: BTreeSet<String>,

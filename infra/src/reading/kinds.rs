@@ -1,6 +1,6 @@
 //! The types of object that have a name on the platform.
 
-/// One such type, under each of the words that it goes by.
+/// One such type, with its name in each context.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Kind {
     /// In canonical IDs, and as a `subjectType` or a `resourceType`.
@@ -25,7 +25,7 @@ pub const SECRET: Kind = kind("secret", "secrets", "secret");
 pub const SERVICE: Kind = kind("service", "services", "service");
 pub const SLACK_CONNECTION: Kind = kind("slack_connection", "slack-connections", "Slack connection");
 
-/// What a rule can be about.
+/// The types that a rule can apply to.
 pub const RULE_TARGETS: &[Kind] = &[SECRET, DATABASE, IMAGE, MACHINE, AGENT, JOB, SERVICE, SLACK_CONNECTION];
 /// What a binding can give a role to, apart from users and the public.
 pub const SUBJECTS: &[Kind] = &[SERVICE, JOB, AGENT];

@@ -14,11 +14,11 @@ use super::state::Resource;
 use super::steps::Step;
 use super::values::{UNKNOWN, is_unknown, redacted};
 
-/// The object that an input names. An image version stands for its image.
+/// The object that an input refers to. An image version is represented by its image.
 #[derive(Clone, PartialEq, Eq, Hash)]
 pub enum Referent {
     Existing(Kind, String),
-    /// It has no ID yet, so it goes by the URN of the resource that makes it.
+    /// An object with no ID yet, identified by the URN of the resource that creates it.
     Planned(String),
 }
 
@@ -110,7 +110,7 @@ impl<'a> Names<'a> {
         }
     }
 
-    /// Puts a name beside each ID among the step's values.
+    /// Adds the object's name to each of the step's values that is an ID.
     pub fn add_to(&self, step: &mut Step) {
         for change in &mut step.changes {
             let name = |resource: &Option<Resource>, value: &Option<Value>| {

@@ -14,7 +14,7 @@ pub const DEPLOYMENT: &str = "agentcloud:index:ServiceDeploymentResource";
 pub const SUBJECTS: [&str; 3] =
     ["agentcloud:index:AgentConfiguration", "agentcloud:index:Job", "agentcloud:index:Service"];
 
-/// A type as people say it: ours without their package.
+/// A type's name for display, without our package's prefix.
 pub fn short_type(token: &str) -> &str {
     token.strip_prefix("agentcloud:index:").unwrap_or(token)
 }
@@ -50,7 +50,7 @@ struct ListInputs {
     properties: BTreeMap<String, IgnoredAny>,
 }
 
-/// Pulumi's schema has no place for these facts but under `language`.
+/// Our own metadata. Pulumi's schema allows extensions only under `language`.
 #[derive(Default, Deserialize)]
 #[serde(default)]
 struct Extension {
@@ -98,7 +98,7 @@ impl ResourceSchema {
         self.input_properties.iter().filter(|(_, input)| input.secret).map(|(name, _)| name)
     }
 
-    /// The inputs that tell one object of a project from another, which are those that the plugin can list by.
+    /// The inputs that identify an object within its project. They are the ones that the plugin can list by.
     pub fn identity(&self) -> Vec<&str> {
         self.list_inputs.properties.keys().map(String::as_str).filter(|name| *name != "projectId").collect()
     }

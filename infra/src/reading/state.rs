@@ -21,14 +21,14 @@ pub fn or_default<'de, D: Deserializer<'de>, T: Default + Deserialize<'de>>(from
 #[derive(Clone, Default, Deserialize)]
 #[serde(default, rename_all = "camelCase")]
 pub struct Resource {
-    /// A provider manages it, as none does a component.
+    /// True if a provider manages it, and false for a component.
     pub custom: bool,
     /// It has been replaced, and is still to be deleted.
     pub delete: bool,
     /// Its object has been deleted, and the replacement is still to be created.
     pub pending_replacement: bool,
     pub protect: bool,
-    /// Paths of properties.
+    /// The property paths of the `hideDiffs` option.
     pub hide_diffs: Vec<String>,
     /// The names of its hooks, by when they run.
     pub resource_hooks: BTreeMap<String, Option<Vec<String>>>,
@@ -60,7 +60,7 @@ pub struct PendingOperation {
     pub r#type: String,
 }
 
-/// A digest of all that a state has under each URN.
+/// A digest of the state's entries for each URN, used to detect changes.
 pub type Digests = BTreeMap<String, String>;
 
 #[derive(Clone, Default, Deserialize)]
@@ -87,7 +87,7 @@ impl Resource {
         self.inputs.get(name)?.as_str()
     }
 
-    /// An empty output stands for something that is not there yet.
+    /// An empty output counts as not set.
     pub fn text_output(&self, name: &str) -> Option<&str> {
         self.outputs.get(name)?.as_str().filter(|text| !text.is_empty())
     }
@@ -100,7 +100,7 @@ impl Resource {
         Some(canonical.map_or(given, |id| id.bare))
     }
 
-    /// The values that tell the object from others of its type and project, however its references are spelled.
+    /// The values that identify the object within its type and project. References are reduced to the API's own IDs.
     pub fn identity(&self, of_type: &ResourceSchema) -> Vec<Option<&str>> {
         let value = |input| if of_type.is_reference(input) { self.reference(input) } else { self.text_input(input) };
         of_type.identity().into_iter().map(value).collect()
@@ -123,12 +123,12 @@ impl Resource {
         split_urn(self.provider_urn()).1.starts_with("default")
     }
 
-    /// Whether the platform loses anything when Pulumi deletes this resource.
+    /// Whether deleting this resource really deletes an object on the platform.
     pub fn takes_its_object_along(&self) -> bool {
         self.holds_object() && !self.retain_on_delete && self.kept_by.is_none() && self.r#type != DEPLOYMENT
     }
 
-    /// Whether the program declares it, as it does not the stack itself.
+    /// False for the stack itself and for default providers, which Pulumi adds.
     pub fn is_declared(&self) -> bool {
         self.r#type != STACK && !self.is_default_provider()
     }
@@ -151,7 +151,8 @@ impl Resource {
         self.resource_hooks.iter().any(|(when, names)| when.ends_with("Delete") && names.iter().flatten().count() > 0)
     }
 
-    /// The canonical IDs of the object. An update can move the typed ID, such as `ruleId`, ahead of the Pulumi ID.
+    /// The object's canonical IDs. There may be two, since an update can change an output such as `ruleId`, but not the
+    /// Pulumi ID.
     pub fn ids(&self, schema: &Schema) -> Vec<String> {
         let Some((id, of_type)) = Id::split(&self.id).zip(schema.resources.get(&self.r#type)) else { return vec![] };
         let live = of_type.id_output().and_then(|output| self.text_output(output)).map(|bare| Id { bare, ..id });
@@ -159,7 +160,7 @@ impl Resource {
     }
 }
 
-/// These change when a resource moves to another line of the program, or an update passes over it.
+/// Left out of digests, since they change with no real change to the resource, as when its code moves to another line.
 const INCIDENTAL: [&str; 4] = ["created", "modified", "sourcePosition", "stackTrace"];
 
 fn digests(deployment: &Value) -> Digests {
@@ -183,7 +184,7 @@ impl State {
         Ok(Self { digests: digests(&deployment), ..or_default(deployment)? })
     }
 
-    /// The resources that an update began to create, and may have.
+    /// The resources whose create was interrupted. Their objects may or may not exist.
     pub fn pending_creates(&self) -> impl Iterator<Item = &Resource> {
         self.pending_operations.iter().filter(|pending| pending.r#type == "creating").map(|pending| &pending.resource)
     }

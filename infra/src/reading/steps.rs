@@ -1,4 +1,4 @@
-//! The one list of what changes, from which the text, the JSON and the Markdown are all made.
+//! Turns the engine's steps into ours. The text, JSON and Markdown output are all made from this list.
 
 use std::collections::{BTreeMap, HashMap};
 
@@ -14,7 +14,7 @@ use super::state::{Resource, STACK};
 const OBJECT_STAYS: &str = "the object stays on the platform";
 const IN_THE_STACK_ONLY: &str = "in the stack only";
 
-/// In the order in which a reviewer should meet them. The last four are what `drift` finds.
+/// In display order, most dangerous first. The last four are used by `drift`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Deserialize, Serialize)]
 #[serde(rename_all = "camelCase")]
 pub enum Action {
@@ -44,7 +44,7 @@ pub enum Section {
     Others,
 }
 
-/// What a rule or a binding that comes or goes means, in words.
+/// A description of the access that a step grants or revokes.
 #[derive(Clone, Deserialize, Serialize)]
 pub struct Access {
     pub granted: bool,
@@ -56,7 +56,7 @@ pub struct Access {
 pub struct Step {
     pub action: Action,
     pub r#type: String,
-    /// The name in the program, or the ID of what is in no program.
+    /// The resource's name, or the object's ID if it is outside the stack.
     pub name: String,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub urn: Option<String>,
@@ -68,7 +68,7 @@ pub struct Step {
     pub changes: Vec<Change>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub access: Vec<Access>,
-    /// The resource before the step. A saved plan has neither this nor the next.
+    /// The resource before the step. `old` and `new` are not stored in a saved plan.
     #[serde(skip)]
     pub old: Option<Resource>,
     #[serde(skip)]
@@ -98,7 +98,7 @@ impl Step {
         Self { old: old.cloned(), ..self }
     }
 
-    /// For an object that the stack does not hold, on the stack's resource `parent`.
+    /// A step for an object outside the stack that is attached to the stack's resource `parent`.
     pub fn outside(action: Action, object: &Resource, parent: &str, project: &str) -> Self {
         let changes = if action == Action::Delete { disappearing(object, project) } else { appearing(object, project) };
         Self { urn: None, parent: Some(parent.into()), ..Self::new(action, object, changes) }
@@ -108,7 +108,7 @@ impl Step {
         Self { note: note.map(Into::into).or(self.note), ..self }
     }
 
-    /// A deployment's replacement only deploys another version.
+    /// Whether the step may destroy an object. Replacing a deployment does not: it only deploys another version.
     pub fn is_loss(&self) -> bool {
         matches!(self.action, Action::Unknown | Action::Delete | Action::Deleted)
             || (self.action == Action::Replace && self.r#type != DEPLOYMENT)
@@ -134,7 +134,7 @@ impl Step {
     pub fn revoked(&self) -> Option<&Resource> {
         let revokes = |old: &&Resource| match self.action {
             Action::Delete | Action::Replace => old.takes_its_object_along(),
-            // An update with the same inputs only grants again what a failure has lost.
+            // An update with unchanged inputs only restores a grant that a failed update had lost.
             Action::Update => self.new.as_ref().is_some_and(|new| new.inputs != old.inputs),
             action => action == Action::Deleted,
         };
@@ -156,7 +156,7 @@ fn forgetting(old: &Resource, project: &str, note: &str) -> Step {
     Step::new(Action::Forget, old, disappearing(old, project)).noting(Some(note))
 }
 
-/// `note` is for a delete that does happen.
+/// `note` is used only if the object is really deleted.
 fn deletion(old: &Resource, project: &str, note: Option<&str>) -> Step {
     match &old.kept_by {
         _ if old.takes_its_object_along() => Step::new(Action::Delete, old, disappearing(old, project)).noting(note),
@@ -184,7 +184,7 @@ fn creation(step: &EngineStep, new: &Resource, project: &str) -> Step {
 struct Replacement<'a> {
     arrival: Option<&'a EngineStep>,
     removed: Option<&'a Resource>,
-    /// The engine marks a replacement after its first half.
+    /// Inferred from the order of events: the engine emits `replace` between the two halves.
     deletes_first: bool,
 }
 
@@ -227,7 +227,7 @@ impl Replacement<'_> {
     }
 }
 
-/// What a step that is no part of a replacement means. `None` if it changes nothing that the stack holds.
+/// Converts a step that is not part of a replacement. `None` if there is nothing to show.
 fn of_single(step: &EngineStep, resource: &Resource, project: &str) -> Option<Step> {
     let held = step.old.as_ref().filter(|old| !old.external);
     match &step.op {
@@ -242,10 +242,10 @@ fn of_single(step: &EngineStep, resource: &Resource, project: &str) -> Option<St
             let changes = changes::of_options(held?, resource);
             (!changes.is_empty()).then(|| Step::new(Action::Update, resource, changes).noting(Some(IN_THE_STACK_ONLY)))
         }
-        // An earlier update has replaced it, so the program has long stopped declaring it.
+        // Left over from an earlier replacement, and no object is deleted.
         Op::DeleteReplaced if !resource.takes_its_object_along() && !resource.pending_replacement => None,
         Op::Delete | Op::DeleteReplaced => Some(deletion(resource, project, None)),
-        // The program now only reads what the stack held.
+        // The program now reads, with `get`, an object that it used to manage.
         Op::Read => Some(forgetting(held?, project, &format!("{OBJECT_STAYS}, and is now only read"))),
         Op::Replace
         | Op::ReadReplacement
@@ -322,7 +322,7 @@ pub fn failed(events: &Events, project: &str) -> Vec<Step> {
     steps
 }
 
-/// The engine's counts, set right by the steps: it calls half a replacement a replacement, for one.
+/// The engine's counts, corrected to match our steps. For example, the engine counts half a replacement as a whole one.
 pub fn counts(events: &Events, steps: &[Step]) -> BTreeMap<String, u64> {
     let mut counts = events.summary.clone().unwrap_or_default();
     let of_the_stack = events.begun.iter().find(|step| step.r#type == STACK && step.op != Op::Refresh);

@@ -42,7 +42,8 @@ pub fn has_hidden_part(value: &Value) -> bool {
     has_masked_text(value) || value == HIDDEN
 }
 
-/// Hides the whole of each text that `holds_secret`. A program that reads `[secret]-web` would take it for the value.
+/// Replaces each string that contains a secret as a whole, since a script could mistake `[secret]-web` for a real
+/// value.
 pub fn hide_texts(value: &mut Value, holds_secret: &impl Fn(&str) -> bool) {
     match value {
         Value::String(text) if holds_secret(text) => *text = SECRET.into(),
@@ -56,7 +57,8 @@ pub fn redacted(value: &Value) -> Value {
     redacted_like(value, &[])
 }
 
-/// Also hides what is secret in another version of the value: one that has just become secret may be the same text.
+/// Like `redacted`, but also hides what is secret in any of `versions`. A value that has just become secret may be
+/// unchanged.
 pub fn redacted_like(value: &Value, versions: &[&Value]) -> Value {
     let hidden_whole =
         |version: &&Value| is_secret(version) || (has_secret(version) && !(version.is_object() && value.is_object()));

@@ -1,7 +1,7 @@
 //! Which of the user's `PULUMI_` variables reach Pulumi.
 //!
-//! Pulumi takes any flag from a variable, and each release adds more. So only those are passed on that are known to
-//! change neither which stack a command acts on, nor what it does to it.
+//! Pulumi reads any flag from a variable, and each release adds more. So this is an allowlist of the variables that
+//! affect neither which stack a command acts on, nor what it does.
 
 use std::ffi::OsString;
 
@@ -63,8 +63,8 @@ pub fn withheld() -> impl Iterator<Item = (OsString, OsString)> {
     std::env::vars_os().filter(|(name, _)| is_withheld(&name.to_string_lossy()))
 }
 
-/// The variables that name a file, with that file's absolute path. Pulumi and the provider run in other folders than
-/// this command does. A path that leads nowhere from here is left for them to find.
+/// The variables that name a file, made absolute, since Pulumi and the provider run in other folders. A path that does
+/// not exist from here is left unchanged.
 pub fn files_by_absolute_path() -> impl Iterator<Item = (&'static str, OsString)> {
     let names = ["AC_TOKEN_FILE", "AC_SESSION_FILE", "AC_API_MAP", "SSL_CERT_FILE", "PULUMI_CONFIG_PASSPHRASE_FILE"];
     names.into_iter().filter_map(|name| {
@@ -73,7 +73,7 @@ pub fn files_by_absolute_path() -> impl Iterator<Item = (&'static str, OsString)
     })
 }
 
-/// The names of those that the user may expect to have an effect.
+/// The withheld variables to warn about: those that are switched on, and that we do not set ourselves.
 pub fn ignored() -> Vec<String> {
     let switched_on = withheld().filter(|(_, value)| !["", "0", "false"].iter().any(|off| value == off));
     let names = switched_on.map(|(name, _)| name.to_string_lossy().into_owned());

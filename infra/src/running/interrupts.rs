@@ -1,4 +1,5 @@
-//! Ctrl-C, SIGTERM and a closed terminal reach Pulumi as one Ctrl-C. A second would make it stop without recording its work.
+//! Forwards Ctrl-C, SIGTERM and a closed terminal to Pulumi as a single SIGINT. A second one would make it exit without
+//! saving its state.
 
 use std::process::Command;
 use std::sync::atomic::{AtomicBool, Ordering};
@@ -44,13 +45,13 @@ impl Drop for Forwarding {
     }
 }
 
-/// A Pulumi that was nearly done succeeds in spite of an interrupt, and no further work may follow.
+/// Fails after an interrupt. Pulumi may still succeed if it was nearly done, but no further work may start.
 pub fn ensure_none() -> Result<()> {
     ensure!(!INTERRUPTED.load(Ordering::Relaxed), "interrupted");
     Ok(())
 }
 
-/// Under `nohup` the signal is ignored, which a child inherits and safe Rust cannot ask for.
+/// Detects `nohup`. Safe Rust cannot query a signal's disposition, so this tests a child process, which inherits it.
 fn hangups_are_ignored() -> bool {
     Command::new("/bin/sh").args(["-c", "kill -s HUP $$"]).status().is_ok_and(|status| status.success())
 }

@@ -1,4 +1,4 @@
-//! Reads one project from the API. The plugin's functions would not do, as they leave out why something failed.
+//! Reads one project directly from the API, since the provider's functions omit failure reasons.
 
 use std::cell::RefCell;
 use std::collections::HashMap;
@@ -35,7 +35,7 @@ impl Platform {
         Ok(Self { client, call: Call { events: Some(sender), ..Call::default() }, events: events.into(), project })
     }
 
-    /// Prints the warnings that came with an answer, and adds to an error what it was `about`.
+    /// Prints the client's pending warnings, and prefixes an error with `about`.
     fn conclude<T>(&self, answer: agentcloud_api::Result<T>, about: &str) -> Result<T> {
         while let Ok(event) = self.events.borrow_mut().try_recv() {
             if let Event::Warning(warning) = event {

@@ -1,4 +1,4 @@
-//! The running plugin, which this command asks about resources so as to know none of them itself.
+//! A gRPC client for the provider plugin. This command asks it about resource types instead of hard-coding them.
 
 use std::process::Stdio;
 use std::time::Duration;
@@ -92,7 +92,7 @@ impl Plugin {
         self.schema.get_or_try_init(ask).await
     }
 
-    /// Nothing, if the query is not known yet.
+    /// Returns an empty list if the query has unknown values.
     pub async fn list(&self, token: &str, query: Map<String, Value>) -> Result<Vec<list_response::Result>> {
         let request = ListRequest {
             token: token.into(),
@@ -109,7 +109,7 @@ impl Plugin {
         Ok(found)
     }
 
-    /// The resources that an import would give, in order. One that has gone since it was listed has no ID.
+    /// Reads each object as an import would, in order. One that was deleted since it was listed has an empty ID.
     pub async fn read_all(&self, token: &str, ids: impl IntoIterator<Item = &String>) -> Result<Vec<Resource>> {
         all_of(ids.into_iter().map(|id| self.read(token, id))).await
     }

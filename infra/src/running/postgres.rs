@@ -14,13 +14,13 @@ use url::Url;
 
 const SERVICE: &str = "agentcloud-backend";
 const OLDEST_WITH_POSTGRES: Version = Version::new(3, 176, 0);
-/// The oldest that is known to have a driver that reads a service file.
+/// The oldest Pulumi whose PostgreSQL driver is known to read a connection service file.
 const OLDEST_WITH_SERVICES: Version = Version::new(3, 250, 0);
 
 pub struct Access {
     pub url: String,
     pub variable: Option<(&'static str, OsString)>,
-    /// The engine that this needs, and what for.
+    /// The oldest Pulumi version that this needs, and the feature to name in the error.
     pub needs: (Version, &'static str),
 }
 
@@ -65,7 +65,7 @@ pub fn access(url: &str, password: Option<&str>, folder: &Path) -> Result<Access
         let variable = private_file(folder, &password_entry(&parsed, password), "PGPASSFILE", ".pgpass")?;
         return Ok(Access { url: url.into(), variable: Some(variable), needs });
     }
-    // The user's own PGPASSWORD beats a password file, and only a service beats that.
+    // The user's PGPASSWORD overrides a password file. Only a connection service file overrides PGPASSWORD.
     let entry = format!("[{SERVICE}]\npassword={password}\n");
     let variable = private_file(folder, &entry, "PGSERVICEFILE", ".pg_service.conf")?;
     parsed.query_pairs_mut().append_pair("service", SERVICE);

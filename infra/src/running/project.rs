@@ -32,7 +32,7 @@ pub struct StackConfig {
 
 /// The file with this stem in this folder, or in the nearest one above it.
 fn nearest(stem: &str, folder: &Path) -> Option<(PathBuf, &'static str)> {
-    // Pulumi goes by the path that the system gives it, which has no links.
+    // Pulumi searches from the real path, with symbolic links resolved.
     let folder = folder.canonicalize().ok()?;
     let in_folder =
         |folder: &Path| EXTENSIONS.map(|extension| (folder.join(stem).with_extension(extension), extension));
@@ -48,7 +48,7 @@ pub fn own_project_file(folder: &Path) -> Option<PathBuf> {
     EXTENSIONS.iter().map(|extension| folder.join("Pulumi").with_extension(extension)).find(|file| file.exists())
 }
 
-/// Pulumi would prefer such a plugin to the one that was verified.
+/// Fails if the project file names its own copy of our plugin, which Pulumi would run instead of the verified one.
 fn ensure_no_plugin_override(file: &Path, settings: &ProjectFile, version: &str) -> Result<()> {
     ensure!(
         !settings.names_own_plugin(),

@@ -10,7 +10,7 @@ use serde::de::{DeserializeOwned, IgnoredAny};
 
 use crate::reading::state::or_default;
 
-/// It is not under `agentcloud:`, since Pulumi gives all of that to the provider.
+/// Not in the `agentcloud:` namespace, since Pulumi passes all of that to the provider.
 pub const OWNER: &str = "agentcloud-infra:owner";
 
 #[derive(Default, Deserialize)]
@@ -89,7 +89,7 @@ impl Package {
         }
     }
 
-    /// Its version, if it goes by our name. Any other source, such as a path, would be run in place of our plugin.
+    /// The version, if the source is our package's name. Any other source, such as a path, would replace our plugin.
     fn our_version(&self) -> Option<&str> {
         let (source, version) = match self {
             Self::Short(both) => both.split_once('@')?,
@@ -153,7 +153,7 @@ impl ProjectFile {
         self.options.refresh.as_deref() == Some("always")
     }
 
-    /// What may be the folder of a package. Pulumi takes a version off a source's end.
+    /// The sources that may be local folders. Pulumi strips a version suffix from each.
     pub fn package_paths(&self) -> impl Iterator<Item = &str> {
         let sources = self.packages.values().filter_map(Package::source);
         sources.flat_map(|source| [Some(source), source.rsplit_once('@').map(|(path, _)| path)]).flatten()

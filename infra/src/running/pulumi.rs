@@ -31,7 +31,7 @@ pub struct Pulumi<'a> {
     /// With its owner, where that is known.
     pub stack: String,
     pub is_on_a_service: bool,
-    /// The oldest engine that will do, and what needs it.
+    /// The oldest supported Pulumi version, and the feature to name in the error.
     needs: (Version, &'static str),
     environment: Vec<(&'static str, OsString)>,
     pub scratch: &'a Scratch,
@@ -79,12 +79,12 @@ impl<'a> Pulumi<'a> {
         self.environment.push((name, value.into()));
     }
 
-    /// For a plan that binds values: a placeholder ID in it would not match the real one.
+    /// Makes previews leave new IDs unknown. In a plan that enforces values, a placeholder would not match the real ID.
     pub fn leave_new_ids_unknown(&mut self) {
         self.set("AC_PREVIEW_IDS", "unknown");
     }
 
-    /// Pulumi, or a program that starts it.
+    /// A command with Pulumi's environment. `program` is Pulumi, or a wrapper that starts it.
     pub fn command(&self, program: impl AsRef<OsStr>) -> Command {
         let mut command = Command::new(program);
         environment::withheld().for_each(|(name, _)| _ = command.env_remove(name));
@@ -98,7 +98,7 @@ impl<'a> Pulumi<'a> {
         command
     }
 
-    /// In a process group of its own, so that signals reach it only through us.
+    /// Starts the command in its own process group, so that it gets only the signals that we forward.
     fn start(command: &mut Command) -> Result<(Child, Forwarding)> {
         let child =
             command.process_group(0).spawn().context("cannot start `pulumi`; it has to be installed and on PATH")?;
@@ -123,7 +123,7 @@ impl<'a> Pulumi<'a> {
         Ok(Version::parse(said.trim().trim_start_matches('v')).ok())
     }
 
-    /// Asking takes time, so most commands ask only after a failure.
+    /// Getting the version takes a run of Pulumi, so most commands check it only after a failure.
     pub fn ensure_new_enough(&self, version: Option<&Version>) -> Result<()> {
         let (needed, who) = &self.needs;
         match version.filter(|version| **version < *needed) {
@@ -175,7 +175,8 @@ impl<'a> Pulumi<'a> {
         })
     }
 
-    /// Pulumi's own words leave out that a stack belongs to the name of its project.
+    /// Improves Pulumi's "no stack named" error, which does not mention that stacks are scoped by project name and
+    /// owner.
     async fn ensure_stack_was_found(&self, said: &str) -> Result<()> {
         if !said.contains(&format!("no stack named '{}' found", self.stack)) {
             return Ok(());
@@ -258,10 +259,11 @@ impl<'a> Pulumi<'a> {
         let mut command = self.unattended(arguments);
         // Pulumi has --event-log only with this variable, which its own Automation API sets too.
         command.env("PULUMI_DEBUG_COMMANDS", "true").args(["--stack", &self.stack, "--event-log"]).arg(log.path());
-        // Neither output depends on us, so Pulumi still records its work and unlocks the stack if we are killed.
+        // Neither output is a pipe that we read, so if we are killed Pulumi still saves its state and unlocks the
+        // stack.
         let (mut child, forwarding) =
             Self::start(command.stdin(input).stdout(self.scratch.lease()?).stderr(stderr.reopen()?))?;
-        // It holds a copy of the input, which would keep a writer waiting after Pulumi has ended.
+        // `command` holds the read end of stdin. Left open, that would block the writer after Pulumi has exited.
         drop(command);
 
         let mut tail = Tail::follow(log.reopen()?);

@@ -10,7 +10,7 @@ use anyhow::{Context, Result};
 use tempfile::TempDir;
 use tokio::process::Command;
 
-/// Waits until nobody holds its input open any longer.
+/// Waits for the end of its stdin, which comes once every holder of the lease has exited, and then cleans up.
 const CLEAN_UP: &str = r#"command -p cat; command -p rm -rf -- "$1"; kill -s TERM 0"#;
 const PRIVATE: u32 = 0o700;
 
@@ -46,7 +46,8 @@ impl Scratch {
         Ok(folder)
     }
 
-    /// An output that is thrown away. If this command is killed, the folder stays until its holder has ended too.
+    /// A stdout for a child, whose output is discarded. While the child has it open, the clean-up waits, even if we are
+    /// killed.
     pub fn lease(&self) -> Result<Stdio> {
         Ok(self.lease.try_clone()?.into())
     }

@@ -1,4 +1,4 @@
-//! Opens a stack's secrets, so that they can be masked in text that Pulumi has not filtered.
+//! Decrypts a stack's secrets, so that they can be masked in text that Pulumi has not filtered.
 
 use agentcloud_api::Secrets;
 use agentcloud_protocol::codec::SIGNATURE;
@@ -9,7 +9,7 @@ use serde_json::{Map, Value};
 use super::stack::Stack;
 use crate::reading::state::Resource;
 
-/// A shorter line of a secret, such as a brace, would match ordinary text.
+/// Shorter lines of a multi-line secret, such as a lone brace, are not masked, since they would match ordinary text.
 const SHORTEST_LINE: usize = 8;
 
 /// Adds every text and number in the value. A log may print a text of several lines one line at a time.
@@ -41,7 +41,7 @@ fn add_marked(secrets: &mut Secrets, value: &Value) {
     }
 }
 
-/// Adds the parts of a setting that are encrypted where it is `written` in the stack's file.
+/// Adds the parts of a config value that are encrypted in the stack's file. `written` is the value in that file.
 fn add_encrypted(secrets: &mut Secrets, opened: &Value, written: &Value) {
     match (opened, written) {
         (Value::Object(members), Value::Object(_)) if written.get("secure").is_none() => {
@@ -56,7 +56,7 @@ fn add_encrypted(secrets: &mut Secrets, opened: &Value, written: &Value) {
     }
 }
 
-/// The parser's own error could quote a secret.
+/// Runs Pulumi with `--show-secrets`. The JSON parser's error is dropped, since it could quote a secret.
 async fn opened(stack: &Stack<'_>, arguments: &[&str]) -> Result<Map<String, Value>> {
     let printed = stack.pulumi.capture_for_stack(&[arguments, &["--show-secrets"]].concat()).await?;
     serde_json::from_str(&printed).map_err(|_| anyhow!("`pulumi {}` printed no JSON", arguments.join(" ")))

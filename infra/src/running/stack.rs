@@ -34,7 +34,7 @@ pub struct Stack<'a> {
     pub(super) secrets: OnceCell<Secrets>,
 }
 
-/// What every command has once the plugin has passed.
+/// What every command gets once the plugin is verified.
 #[derive(Clone, Copy)]
 pub struct Setting<'a> {
     pub cwd: &'a Path,
@@ -54,7 +54,7 @@ impl Setting<'_> {
         Ok((project, name, config))
     }
 
-    /// The API of the stack's project. It also names both in the report.
+    /// A client for the stack's project. This also records the stack and the project in the report.
     pub fn platform(
         &self,
         project: &Project,
@@ -89,7 +89,7 @@ impl<'a> Stack<'a> {
         Self::connect(setting, project, name, config, report).await
     }
 
-    /// For reading the state with its secrets still encrypted, so it asks no question.
+    /// For reading the state with its secrets still encrypted. It never prompts for the passphrase.
     pub async fn open_without_passphrase(setting: Setting<'a>, report: &mut Report) -> Result<Self> {
         let (project, name, config) = setting.find_stack()?;
         Self::connect(setting, project, name, StackConfig { has_passphrase: false, ..config }, report).await
@@ -124,12 +124,12 @@ impl<'a> Stack<'a> {
         Ok(Self { name, project_id, api_url, project, platform, plugin, pulumi, secrets: OnceCell::new() })
     }
 
-    /// Its secrets are still encrypted.
+    /// The stack's state, with its secrets still encrypted.
     pub async fn state(&self) -> Result<State> {
         self.state_of(&self.pulumi.stack).await
     }
 
-    /// Of any stack on the same backend.
+    /// The state of any stack on the same backend.
     pub async fn state_of(&self, stack: &str) -> Result<State> {
         let exported = self.pulumi.capture(&["stack", "export", "--stack", stack]).await?;
         State::parse(&exported).with_context(|| format!("cannot read the state of {stack}"))

@@ -61,7 +61,8 @@ impl Listing {
         self.entry(stack).is_some_and(|own| own.update_in_progress)
     }
 
-    /// The stack has to exist, since a name with no owner is taken for it if none has its owner.
+    /// Finds the stack, falling back to an entry with no owner. That fallback is right only if the stack is known to
+    /// exist.
     fn entry(&self, stack: &str) -> Option<&Listed> {
         let short = short_name(stack);
         let has_its_owner = |listed: &&Listed| {

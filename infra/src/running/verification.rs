@@ -26,7 +26,7 @@ pub struct Release {
     pub signer: Option<&'static str>,
 }
 
-/// A private copy of the very bytes that were checked, so that nobody can swap them afterwards.
+/// A private copy of the verified plugin, so that the file cannot be swapped after the check.
 pub struct Checked {
     pub facts: PluginFacts,
     pub folder: PathBuf,

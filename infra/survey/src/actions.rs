@@ -24,7 +24,7 @@ pub fn find_object(reply: &Value, main: &str, endpoint: &mut Endpoint, subject: 
         let place = place_of(reply, &ours, &pointer, |value| Type::of_field(&ours).admits(value));
         match place.as_ref().and_then(|place| place.rsplit_once('/')).filter(|(at, _)| ours == main || at == object) {
             _ if assumed.is_empty() => continue,
-            // The name may be a pointer of its own.
+            // The map's name for the field may itself be a JSON pointer.
             _ if assumed.starts_with('/') && place.as_ref() == Some(&pointer) => subject.add(Standing::Fits, &ours),
             Some((at, name)) => {
                 if ours == main {

@@ -56,7 +56,8 @@ pub async fn check(probe: &Probe<'_>) -> Result<(Vec<Subject>, BTreeSet<String>)
     Ok(([paging, errors, words].into_iter().chain(lists).chain(unseen).chain(writes).collect(), routes_read))
 }
 
-/// Lists every collection. Also returns those that could not be tried, each with what it needs an object of.
+/// Lists every collection. Also returns those that were skipped, each with the collection in which it needs a parent
+/// object.
 async fn open_all(probe: &Probe<'_>) -> Result<(Vec<List>, Vec<(&'static str, &'static str)>)> {
     let mut lists = Vec::<List>::new();
     let mut unseen = Vec::new();

@@ -17,7 +17,7 @@ pub async fn check(probe: Probe<'_>, subject: &mut Subject) -> Result<Arc<Identi
     let mut endpoint = probe.map.actions.exchange.clone();
     let assumed = probe.map.exchange()?;
     let mut answer = probe.exchange_token(&assumed).await?;
-    // The API may look for the token in the body.
+    // The API may expect the token in the request's body.
     for name in parameters("bootstrap_token", "").into_iter().filter(|_| assumed.token_field.is_none()) {
         if !matches!(answer.status, 400 | 401 | 422) {
             break;

@@ -1,4 +1,4 @@
-//! Checks the names and types of a list's fields against the map.
+//! Checks the names and types of a list's fields against the API map.
 
 use std::collections::{BTreeMap, BTreeSet};
 

@@ -1,4 +1,4 @@
-//! What a survey found, subject by subject.
+//! The results of a survey, grouped by collection or action.
 
 use std::fmt::{self, Display};
 
@@ -14,7 +14,7 @@ pub enum Standing {
     Differs,
     /// Not checked: there was no object to check it on, or only a write would show it.
     Unseen,
-    /// Worth knowing, but nothing to mend.
+    /// Informational. Nothing needs fixing.
     Note,
 }
 
@@ -58,7 +58,7 @@ pub struct Finding {
     pub text: String,
     /// The map entry that would likely fix the difference.
     pub entry: Option<Entry>,
-    /// The entry is the one to correct, but nothing showed what it should say.
+    /// The entry needs correcting, but its right value is unknown.
     pub entry_is_unknown: bool,
 }
 
@@ -77,7 +77,7 @@ impl Finding {
     }
 }
 
-/// A collection, an action, or something that all of them share.
+/// The findings for one collection or action, or for a setting that all of them share.
 #[derive(Debug, Serialize)]
 pub struct Subject {
     pub name: String,

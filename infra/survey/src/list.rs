@@ -26,7 +26,7 @@ pub struct List {
     pub first: Answer,
     /// The items of `first`, under the API's names. `None` if that answer is not a page.
     pub items: Option<Vec<Object>>,
-    /// Whether the route for one object has given one.
+    /// Whether a GET of a single object has succeeded.
     pub was_read_singly: bool,
 }
 
@@ -109,7 +109,7 @@ impl List {
         self.items.as_deref().unwrap_or_default()
     }
 
-    /// What tells an item from the others. Permissions have only a name.
+    /// The item's unique key: its ID, or its name for permissions, which have no ID.
     pub fn key_of<'i>(&self, item: &'i Object) -> Option<&'i Value> {
         ["id", "key", "name"].iter().find_map(|field| member(item, self.endpoint.name_of(field)?))
     }

@@ -126,7 +126,7 @@ async fn leads_on(list: &List, probe: &Probe<'_>, paging: &Paging, first: &Page,
     Ok(list.key_of(next).map_or(next != first, |key| Some(key) != list.key_of(first)))
 }
 
-/// Reports the way that most lists have as the general one, and each list that has another.
+/// Reports the most common paging style as the default, and each list that differs from it.
 pub async fn conclude(lists: &mut [List], seen: Vec<Seen>, probe: &Probe<'_>) -> Result<Subject> {
     let own_entries = |list: &List| &probe.map.given["collections"][list.expected.name]["paging"];
     let votes: Vec<(&List, &Paging)> = (lists.iter().zip(&seen))

@@ -12,7 +12,7 @@ const PROJECT: &str = "{projectId}";
 /// The first parents may have no children, so a few are tried.
 const MOST_PARENTS: usize = 5;
 
-/// The objects that a collection's objects refer to.
+/// The parent objects that a collection's objects refer to.
 #[derive(Default)]
 pub struct Parents {
     pub ids: Vec<String>,

@@ -47,8 +47,8 @@ impl Suggestion {
         self.entries.insert((entry.table.clone(), entry.key.clone()), (entry.value.clone(), comment));
     }
 
-    /// What most collections agree on becomes one general entry, which also serves those that had no object.
-    /// Returns those differences, which the single collections then no longer list.
+    /// Turns a fix that most collections share into one default entry, which also covers empty collections. Returns
+    /// those findings, and removes them from the individual collections.
     pub fn generalise(&mut self, subjects: &mut [Subject]) -> Vec<Finding> {
         let mut shared = Vec::new();
         for key in GENERAL {

@@ -1,4 +1,4 @@
-//! Guesses where a write's reply keeps its object, for collections of which no single object could be read.
+//! Guesses the member that wraps the object in a write's reply, for collections where no single object could be read.
 
 use heck::{ToLowerCamelCase, ToSnakeCase};
 
@@ -28,7 +28,7 @@ fn after_the_items(list: &List) -> Option<String> {
     (!["item", "result", "record", "row", "object", "value"].contains(&name)).then(|| name.to_owned())
 }
 
-/// Names the wrapper as most of the collections that were read have named theirs.
+/// Suggests a wrapper name, using the naming pattern that fits most of the other collections.
 pub fn suggest(lists: &mut [List], probe: &Probe<'_>) {
     let read: Vec<&List> = lists.iter().filter(|list| list.was_read_singly).collect();
     let place = |naming: &Naming, list: &List| naming(list).map(|name| format!("/{name}"));

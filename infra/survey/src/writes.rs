@@ -1,4 +1,4 @@
-//! Names the routes of writes that no read has reached. A wrong one shows only when the provider sends that write.
+//! Lists the write routes that no read could confirm. A wrong one shows up only when the provider sends that write.
 
 use std::collections::BTreeSet;
 

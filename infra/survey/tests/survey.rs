@@ -1,4 +1,4 @@
-//! The survey, against APIs that are served from `openapi.yaml` and then bent in ways that the fake has none of.
+//! Runs the survey against mock APIs built from `openapi.yaml`, with deviations that the fake API does not have.
 
 #[path = "../../../provider/api/tests/described/mod.rs"]
 mod described;
@@ -16,13 +16,13 @@ use wiremock::{Mock, MockServer, Request, ResponseTemplate};
 const TOKEN: &str = "hush-0123456789";
 const IDS: [&str; 2] = ["private-0", "private-1"];
 
-/// As `openapi.yaml` writes it.
+/// The request's route template, as `openapi.yaml` writes it.
 fn route_of(request: &Request) -> String {
     let route = request.url.path().replace("/prj/", "/{projectId}/");
     IDS.iter().fold(route, |route, id| route.replace(id, "{id}")).replace("{id}/rules", "{roleId}/rules")
 }
 
-/// Every text but the status is the object's ID.
+/// A sample object, in which every string except the status is the object's ID.
 fn sample(schema: &Value, id: &str) -> Value {
     let field = |(name, field): (&String, &Value)| {
         let value = match field["type"].as_str().or(field["type"][0].as_str()) {

@@ -12,7 +12,7 @@ fn names_type(word: &str, token: &str) -> bool {
     word == token || word.to_snake_case() == short_type(token).to_snake_case()
 }
 
-/// A role's rules and bindings go by its name too, and so does a service's deployment.
+/// A role's name also selects its rules and bindings, and a service's name selects its deployment.
 fn matches(word: &str, object: &Object) -> bool {
     let id = Id::split(&object.id);
     let names = [Some(object.label.as_str()), object.owner.as_deref(), Some(&object.name_in_program), Some(&object.id)];
@@ -21,7 +21,7 @@ fn matches(word: &str, object: &Object) -> bool {
         || id.is_some_and(|id| [id.id_type, id.bare].contains(&word))
 }
 
-/// The types that have to be listed. A name may be of any type, and an unnamed object is described by others.
+/// The types to list. A name could belong to any type, and unnamed objects are labelled with the names of others.
 pub fn types_to_list<'a>(choice: &Choice, schema: &'a Schema) -> Vec<&'a str> {
     let tokens = || schema.resources.keys().map(String::as_str);
     let type_of = |word: &String| tokens().find(|token| word == token || word == short_type(token));
@@ -30,9 +30,9 @@ pub fn types_to_list<'a>(choice: &Choice, schema: &'a Schema) -> Vec<&'a str> {
     only.filter(|_| choice.except.is_empty()).unwrap_or_else(|| tokens().collect())
 }
 
-/// The chosen ones among those that the stack lacks.
+/// Keeps the objects that were selected and are not in the stack yet.
 pub fn apply(choice: &Choice, mut objects: Vec<Object>, schema: &Schema) -> Result<Vec<Object>> {
-    // A slip in --except would take the very object that was to be left alone.
+    // Reject a word that matches nothing: a typo in --except would adopt the object that it was meant to exclude.
     for word in choice.only.iter().chain(&choice.except) {
         if !schema.resources.keys().any(|token| names_type(word, token))
             && !objects.iter().any(|object| matches(word, object))

@@ -11,7 +11,7 @@ use serde_json::Value;
 use crate::reading::schema::{ResourceSchema, Schema};
 use crate::reading::state::Resource;
 
-/// The one output that names another object than the resource's own.
+/// The only output that holds the ID of an object other than the resource's own.
 const LATEST_VERSION: &str = "latestVersionId";
 
 #[derive(Clone, Copy)]
@@ -35,12 +35,13 @@ impl<'a> Declaration<'a> {
         })
     }
 
-    /// The resources that it names in any way.
+    /// The resources that it refers to or depends on.
     pub fn needs(&self) -> impl Iterator<Item = &'a str> {
         self.references().map(|(name, _)| name).chain(self.depends_on.iter().copied())
     }
 
-    /// Its one option in a language with these spellings: nothing that is protected depends on another resource.
+    /// Its resource option, given the language's syntax for each. There is at most one, since no protected resource has
+    /// `dependsOn`.
     pub fn option(&self, protect: &str, depends_on: &str, spell: impl Fn(&str) -> String) -> Option<String> {
         let dependencies = self.dependencies(spell).map(|names| format!("{depends_on}{names}"));
         self.protect.then(|| protect.to_owned()).or(dependencies)
@@ -53,7 +54,7 @@ impl<'a> Declaration<'a> {
     }
 }
 
-/// In an order in which each comes after those it refers to.
+/// Returns the declarations in dependency order.
 pub fn declare<'a>(resources: &'a [Resource], schema: &'a Schema) -> Vec<Declaration<'a>> {
     let typed = || resources.iter().filter_map(|resource| Some((resource, schema.resources.get(&resource.r#type)?)));
     let mut sources = HashMap::new();

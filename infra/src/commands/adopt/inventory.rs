@@ -1,4 +1,4 @@
-//! What a project has, and what each object would be called in a program.
+//! Lists a project's objects, and chooses a resource name for each.
 
 use std::collections::{HashMap, HashSet};
 
@@ -15,20 +15,20 @@ use crate::running::plugin::{Plugin, all_of};
 pub struct Object {
     pub token: String,
     pub id: String,
-    /// Its name on the platform. One that has none is described by its inputs.
+    /// Its name on the platform. An unnamed object gets a label made from its inputs.
     pub label: String,
     /// The name of the role or service that it belongs to.
     pub owner: Option<String>,
     pub name_in_program: String,
-    /// Whether the stack lacks it.
+    /// True if it is not in the stack yet.
     pub is_free: bool,
-    /// Read only where its name or its code depends on it.
+    /// Fetched only if its label or its code needs it.
     pub resource: Resource,
-    /// Why Pulumi could not take it.
+    /// Why Pulumi cannot import it.
     pub unreadable: Option<String>,
 }
 
-/// The word for each type that has no names, and the inputs that describe one. The first is its owner.
+/// For a type without names: a short word for it, and the inputs that make up its label. The first input is its owner.
 fn described_by(token: &str) -> Option<(&'static str, &'static [&'static str])> {
     match token {
         RULE => Some(("rule", &["roleId", "permission", "resourceId"])),
@@ -65,7 +65,8 @@ pub async fn take(plugin: &Plugin, schema: &Schema, types: &[&str], state: &Stat
         }
     }
 
-    // A deployment from outside is drift of the stack's own. As a second resource, the two would take turns.
+    // If the stack already deploys to a service, another deployment there is drift. Adopting it would make the two
+    // resources undo each other.
     let deployments = state.resources.iter().filter(|held| held.r#type == DEPLOYMENT);
     let deployed: HashSet<_> = deployments.map(|held| held.reference("serviceId")).collect();
     for deployment in objects.iter_mut().filter(|object| object.token == DEPLOYMENT) {
@@ -93,13 +94,13 @@ fn describe(objects: &mut [Object]) -> Result<()> {
     Ok(())
 }
 
-/// One that is valid in every language. A keyword has no underscore.
+/// An identifier that is valid in every language. It relies on keywords having no underscore.
 fn identifier(text: &str) -> String {
     let name = text.replace(|c: char| !c.is_ascii_alphanumeric(), "_").to_snake_case();
     if name.contains('_') { name } else { format!("adopted_{name}") }
 }
 
-/// Numbers the names that something else has already, also where only TypeScript's spelling would be the same.
+/// Adds a number to each name that is taken, including names that collide only in TypeScript's camel case.
 pub fn make_names_unique<'a>(objects: &mut [Object], taken: impl Iterator<Item = &'a str>) {
     let mut taken: HashSet<String> = taken.map(|name| name.replace('_', "")).collect();
     for name in objects.iter_mut().map(|object| &mut object.name_in_program) {

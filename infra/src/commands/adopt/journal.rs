@@ -1,4 +1,4 @@
-//! What `adopt` is about to import, kept in a file until the program has it, so that any later run can finish.
+//! A file that records what `adopt` is importing until the code is written, so that a later run can finish the job.
 
 use std::collections::BTreeMap;
 use std::fs;

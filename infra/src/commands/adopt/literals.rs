@@ -1,8 +1,8 @@
-//! What the three languages' literals have in common.
+//! Helpers for writing literals in YAML, TypeScript and Python.
 
 use serde_json::Value;
 
-/// Characters that YAML refuses, that some language takes for a line's end, or that hide what the code says.
+/// Characters that YAML rejects, that some language treats as a line break, or that are invisible or reorder text.
 fn needs_escape(c: char) -> bool {
     c.is_control()
         || matches!(c, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}' | '\u{feff}' | '\u{fffe}' | '\u{ffff}')
@@ -13,7 +13,7 @@ pub fn escaped(value: &Value) -> String {
     value.to_string().chars().map(|c| if needs_escape(c) { format!("\\u{:04x}", c as u32) } else { c.into() }).collect()
 }
 
-/// Text that can stand in the program line by line. An editor would trim spaces at the end of a line.
+/// The text, if it can be written as a multi-line literal. Trailing spaces rule that out, since editors trim them.
 pub fn multi_line(value: &Value) -> Option<&str> {
     let is_plain = |line: &str| !line.contains(|c| c != '\t' && needs_escape(c)) && !line.ends_with([' ', '\t']);
     value.as_str().filter(|text| text.trim_end().contains('\n') && text.split('\n').all(is_plain))
@@ -36,7 +36,7 @@ pub fn nested(value: &Value, indent: &str, step: &str, scalar: fn(&Value) -> Str
     }
 }
 
-/// The first reason that `judge` finds in any member of an object, at any depth.
+/// Applies `judge` to every object member at any depth, and returns its first result.
 pub fn in_any_member(value: &Value, judge: &impl Fn(&str, &Value) -> Option<String>) -> Option<String> {
     match value {
         Value::Array(items) => items.iter().find_map(|item| in_any_member(item, judge)),

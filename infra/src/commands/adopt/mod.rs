@@ -1,4 +1,4 @@
-//! `adopt`: brings what a project has under the stack, and writes the program for it.
+//! `adopt`: imports a project's existing objects into the stack, and writes the code that declares them.
 
 mod choice;
 mod declarations;
@@ -65,7 +65,7 @@ pub async fn run(
         report.summary.push(if is_all { all } else { "There is nothing more to adopt.".into() });
         return Journal::default().save(&journal_file);
     }
-    // What the program declares already would be declared twice.
+    // Stop on conflicts: an object that the program declares already would end up declared twice.
     let basis = Basis::new(stack, before, false, report).await?;
     let Review { preview, conflicts, .. } = Review::make(stack, &basis, report).await?;
     report.conflicts = conflicts;
@@ -105,7 +105,7 @@ async fn ensure_default_provider_is_allowed(stack: &Stack<'_>) -> Result<()> {
     Ok(())
 }
 
-/// Two adoptions would each write the program over the other's. The system ends this lock with the process.
+/// Keeps concurrent runs from overwriting each other's code. The lock is released when the process ends.
 fn lock_folder(stack: &Stack) -> Result<File> {
     let folder = File::open(&stack.project.folder)?;
     match folder.try_lock() {
@@ -154,7 +154,7 @@ impl Adoption<'_> {
         let file = self.stack.pulumi.scratch.path().join("import.json");
         std::fs::write(&file, json!({"resources": chosen.iter().map(entry).collect::<Vec<_>>()}).to_string())?;
         let file = file.to_str().context("the temporary folder's path is not UTF-8")?;
-        // All is protected until the first apply, so while the program lacks it, nothing gets deleted.
+        // Everything is protected until the next apply, so nothing can be deleted while its code is still missing.
         let arguments = ["import", "--file", file, "--protect", "--generate-code=false", "--yes", "--skip-preview"];
         self.stack.pulumi.operate(Operation::Update, "importing", &arguments).await
     }
@@ -192,7 +192,7 @@ impl Adoption<'_> {
             }
         }
         report.summary.push(format!("Adopted {} into {}.", counted(imported.len(), "object"), written.display()));
-        // The rest stays on record: a Pulumi that outlived a killed run may still be importing it.
+        // Keep the other entries: if an earlier run was killed, its Pulumi process may still be importing them.
         Journal { module: self.program.free_module(), ..journal }
             .save(&self.stack.project.adoption_journal(&self.stack.name))?;
         Ok(true)

@@ -25,7 +25,7 @@ pub struct Program {
     pub language: Language,
     /// The file that Pulumi runs.
     entry: PathBuf,
-    /// The stack that adopts, if others run this program too.
+    /// The adopting stack's name, if other stacks share this program.
     only_for: Option<String>,
 }
 
@@ -92,7 +92,7 @@ impl Program {
         Ok(Self { language, entry, only_for: (!others.is_empty()).then(|| stack.to_owned()) })
     }
 
-    /// Why the language would not give this value back as it is.
+    /// Why this value would not survive being written as a literal in the language.
     pub fn cannot_express(&self, value: &Value) -> Option<String> {
         match self.language {
             Language::Yaml => yaml::cannot_express(value),
@@ -131,7 +131,7 @@ impl Program {
         modules.find(|module| !self.file_of(module).exists()).unwrap_or_default()
     }
 
-    /// Returns the file that holds the declarations. It does only what an interrupted call has left undone.
+    /// Adds the declarations and returns their file. It is idempotent, so it can finish an interrupted call.
     pub fn add(&self, declarations: &[Declaration], module: &str) -> Result<PathBuf> {
         let source = fs::read_to_string(&self.entry)?;
         let only_for = self.only_for.as_deref();
@@ -158,7 +158,7 @@ impl Program {
     }
 }
 
-/// The file is whole at every moment, and keeps its permissions and any link to it.
+/// Writes the file atomically, and keeps its permissions and any symbolic link to it.
 pub fn write_whole(file: &Path, content: &str) -> Result<()> {
     let file = file.canonicalize().unwrap_or(file.to_owned());
     let write = || {

@@ -7,7 +7,7 @@ use super::declarations::{Declaration, Expression};
 use super::literals::{escaped, in_any_member, multi_line};
 use crate::running::yaml_document;
 
-/// Words that some YAML reader takes for something else than text.
+/// Words that some YAML parsers read as a boolean or null.
 const NOT_TEXT: [&str; 9] = ["true", "false", "null", "yes", "no", "on", "off", "y", "n"];
 
 /// YAML takes a key of more than 1,024 characters only after a question mark.
@@ -63,7 +63,7 @@ fn inline(value: &Value) -> String {
     }
 }
 
-/// Each `$` is doubled later.
+/// Allows for the later escaping, which doubles each `$`.
 fn is_long(key: &str) -> bool {
     key.len() + key.matches('$').count() > LONGEST_PLAIN_KEY
 }
@@ -100,7 +100,7 @@ fn parts_of(source: &str) -> Option<(serde_norway::Mapping, serde_norway::Mappin
     Some((resources.map_or(Some(Default::default()), |resources| resources.as_mapping().cloned())?, rest))
 }
 
-/// Adds those that the program does not have yet.
+/// Adds the declarations that the program does not have yet.
 pub fn add(source: &str, declarations: &[Declaration]) -> Result<String> {
     let present = parts_of(source).unwrap_or_default().0;
     let missing = declarations.iter().filter(|declared| !present.contains_key(declared.name));
@@ -139,7 +139,7 @@ fn with_resources(lines: &[&str], added: &[String], place: usize) -> Vec<String>
     let next = lines[heading + 1..].iter().find(|line| !line.trim().is_empty() && !line.trim_start().starts_with('#'));
     let indent =
         " ".repeat(next.map(|line| line.len() - line.trim_start().len()).filter(|width| *width > 0).unwrap_or(2));
-    // In front, since the last entry may end in a block of text whose lines look like comments.
+    // Insert at the start, since the last entry may end in a block scalar whose lines look like comments.
     lines.splice(
         heading + 1..heading + 1,
         added.iter().map(|line| if line.is_empty() { String::new() } else { format!("{indent}{line}") }),

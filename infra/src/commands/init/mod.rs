@@ -68,7 +68,8 @@ pub async fn run(setting: Setting<'_>, options: &InitOptions, report: &mut Repor
     Ok(())
 }
 
-/// Fails where a new stack could be the twin of one that the user may not see.
+/// Whether the stack exists. Fails if it may exist but be hidden from this user, since creating it would make a
+/// duplicate.
 async fn is_on_the_backend(stack: &mut Stack<'_>, was_made_before: bool) -> Result<bool> {
     if !stack.pulumi.is_on_a_service {
         return Ok(stack.pulumi.stacks(false).await?.namesakes(&stack.name).next().is_some());
@@ -83,7 +84,7 @@ async fn is_on_the_backend(stack: &mut Stack<'_>, was_made_before: bool) -> Resu
     Ok(exists)
 }
 
-/// A folder with no stack file learns the stack's project only from its state.
+/// Without a stack file, only the state shows which project an existing stack belongs to.
 async fn ensure_same_project(stack: &Stack<'_>) -> Result<()> {
     let resources = stack.state().await?.resources;
     let providers =
@@ -104,7 +105,7 @@ async fn create(stack: &mut Stack<'_>, secrets_provider: &str) -> Result<()> {
         Ok(_) => configure_new_stack(stack).await,
     };
     if result.is_err() {
-        // It may not have been made. Pulumi refuses to remove a stack that holds anything.
+        // Best effort: the stack may not exist. Pulumi refuses to remove a stack that has resources.
         _ = stack.pulumi.capture_for_stack(&["stack", "rm", "--yes", "--preserve-config"]).await;
     }
     result

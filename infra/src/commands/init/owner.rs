@@ -1,4 +1,4 @@
-//! Finds the one stack that a whole team means, where a Pulumi service could keep one for each of its users.
+//! Determines a stack's owner on a Pulumi service, where a bare stack name means a different stack for each user.
 
 use anyhow::{Result, bail};
 
@@ -6,7 +6,7 @@ use crate::printing::console::listed;
 use crate::running::pulumi::Pulumi;
 use crate::running::stack_names::{owner_of, short_name};
 
-/// Whether the stack exists. If it does, and its owner was open, Pulumi names it with its owner from now on.
+/// Returns whether the stack exists. If it does and no owner was given, this adds the owner to `pulumi.stack`.
 pub async fn settle(pulumi: &mut Pulumi<'_>) -> Result<bool> {
     let listing = pulumi.stacks_by_full_name().await?;
     let owners: Vec<&str> = listing.namesakes(&pulumi.stack).filter_map(owner_of).collect();

@@ -10,19 +10,19 @@ use crate::commands::arguments::Language;
 use crate::running::project::{is_in_a_project, own_project_file};
 use crate::running::pulumi::Pulumi;
 
-/// Pulumi keeps a project's own config under the project's name, and these have config of their own.
+/// A project's name is its config namespace, and these namespaces are in use.
 const TAKEN_NAMES: [&str; 3] = ["agentcloud", "agentcloud-infra", "pulumi"];
-/// As `starters/python/requirements.txt` has it.
+/// Must match `starters/python/requirements.txt`.
 pub const PYTHON_SDK: &str = "sdks/agentcloud";
 
-/// A name, and what the file holds.
+/// A file's name and content.
 type File = (&'static str, &'static str);
 
 struct Starter {
-    /// The project's file, after its name.
+    /// The part of `Pulumi.yaml` that follows the project's name.
     settings: &'static str,
     program: &'static [File],
-    /// Where the folder has one of these already, that one stays.
+    /// Files that are written only if they do not exist yet.
     defaults: &'static [File],
 }
 
@@ -79,7 +79,7 @@ pub fn write(folder: &Path, language: Option<Language>, undo: &mut Undo) -> Resu
     Ok(files.into_iter().map(|(name, _)| name).collect())
 }
 
-/// Pulumi generates it from the plugin, so it needs no wheel, and has the plugin's version.
+/// The SDK is generated from the plugin, so it needs no wheel and has the plugin's version.
 pub async fn write_python_sdk(folder: &Path, plugin: &Path, pulumi: &Pulumi<'_>, undo: &mut Undo) -> Result<()> {
     let sdk = folder.join(PYTHON_SDK);
     ensure_free(&sdk)?;

@@ -9,9 +9,9 @@ use anyhow::{Context, Result};
 /// It acts when it is dropped, which covers an interrupt as well as an error.
 #[derive(Default)]
 pub struct Undo {
-    /// Each with its earlier content, if it existed.
+    /// Each watched file, with its earlier content if it existed.
     files: Vec<(PathBuf, Option<Vec<u8>>)>,
-    /// Those that did not exist, innermost first.
+    /// The folders that were created, innermost first.
     folders: Vec<PathBuf>,
 }
 
@@ -22,7 +22,7 @@ impl Undo {
         fs::create_dir_all(folder).with_context(|| format!("cannot make the folder {}", folder.display()))
     }
 
-    /// For a file that is about to be written.
+    /// Call this before the file is written.
     pub fn watch(&mut self, file: &Path) -> Result<()> {
         let content = match fs::read(file) {
             Err(error) if error.kind() == ErrorKind::NotFound => None,
@@ -57,7 +57,7 @@ impl Undo {
 }
 
 impl Drop for Undo {
-    /// The error that led here is the one to report, so a further one is passed over.
+    /// Errors are ignored, so that they do not hide the one that caused the rollback.
     fn drop(&mut self) {
         for (file, before) in &self.files {
             _ = match before {

@@ -1,4 +1,4 @@
-//! Who may do what: the access that one subject has, or that reaches one object.
+//! `show access`: what one subject may do, or who may access one object.
 
 use std::collections::{BTreeSet, HashMap, HashSet};
 
@@ -22,10 +22,10 @@ pub const COLUMNS: &[Column] = &[
     ("NOT IN THE STACK", "notInStack"),
 ];
 
-/// The bindings that name the subject, and those of the public, which reach everyone.
+/// The subject's own bindings, plus the public ones, which apply to everyone.
 async fn bindings_of(platform: &Platform, subject: &str, report: &mut Report) -> Result<Vec<Object>> {
     let (found, mut bindings) = tokio::try_join!(platform.look_up(SUBJECTS, subject), platform.all("role-bindings"))?;
-    // A user's ID may also be a service's name, and neither may hide the other's access.
+    // A user's ID may equal a service's name. In that case the bindings of both are listed.
     let names_it = |binding: &Object| {
         let id = text_of(binding, "subject_id");
         id.eq_ignore_ascii_case(subject) || found.as_ref().is_some_and(|(_, object)| id_of(object) == id)
@@ -54,7 +54,7 @@ impl Target {
         Ok(Self { kind, id: id_of(&object).to_owned(), unrelated_permissions })
     }
 
-    /// A rule counts unless it is plainly about something else, so that doubt hides no access.
+    /// A rule matches unless it is clearly about something else. Listing too much access is safer than too little.
     fn is_reached_by(&self, rule: &Object) -> bool {
         let resource = text_of(rule, "resource_id");
         match access::is_for_one_resource(text_of(rule, "scope"), resource) {

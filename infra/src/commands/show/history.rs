@@ -34,7 +34,7 @@ pub async fn deployments(platform: &Platform, service: &str, at_most: usize) -> 
     let (_, service) = platform.find(&[SERVICE], service).await?;
     let deployments =
         platform.newest("service-deployments", &with_field("service_id", id_of(&service)), at_most).await?;
-    // Older ones may stay healthy as well.
+    // Older deployments may also be marked healthy. The service runs the newest.
     let running = deployments.iter().find(|it| text_of(it, "status") == "healthy").map(id_of);
     let versions = Versions::read(platform).await?;
     let described = |deployment: &Object| {

@@ -4,10 +4,10 @@ use agentcloud_api::{Object, Secrets, id_of, text_of};
 use heck::ToLowerCamelCase;
 use serde_json::Value;
 
-/// The members whose text a running program may have written, and which may so hold one of its secrets.
+/// Fields that a running program may have written, and that may therefore contain a secret.
 const FREE_TEXT: [&str; 3] = ["content", "failureReason", "message"];
 
-/// The fields of an object under the names that the functions give them. One that it lacks is empty, as there.
+/// An object's fields, named as in the provider's functions. A missing field is empty, as it is there.
 pub fn item(object: &Object, name_of_id: &str, fields: &[&str]) -> Value {
     let fields =
         fields.iter().chain(&["created_at"]).map(|field| (field.to_lower_camel_case(), text_of(object, field)));

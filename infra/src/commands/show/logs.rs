@@ -20,7 +20,7 @@ const LOOK_BACK: Duration = Duration::from_secs(60);
 
 pub struct Log<'a> {
     platform: &'a Platform,
-    /// The type and the ID of what writes it.
+    /// The type and the ID of the object whose log this is.
     writer: Object,
 }
 
@@ -37,7 +37,7 @@ impl<'a> Log<'a> {
         let writer = &self.writer;
         let mut filters = self.writer.clone();
         filters.extend(since.map(|since| ("since".to_owned(), since.to_string().into())));
-        // The API may ignore a filter, and a line need not repeat who wrote it.
+        // Filter here too, since the API may ignore filters. A line may omit the fields that name its source.
         let wanted = |line: &Object| {
             writer.iter().all(|(field, value)| line.get(field).is_none_or(|found| found == value))
                 && time_of(line, "timestamp").is_none_or(|time| Some(time) >= since)
@@ -60,7 +60,7 @@ impl<'a> Log<'a> {
         let mut seen = Seen::default();
         let mut lines = seen.news(self.lines(None, limit).await?);
         if let Some(oldest) = lines.first().filter(|_| lines.len() == limit).map(|line| time_of(line, "timestamp")) {
-            // The first poll would bring up the lines that the limit has left out.
+            // Mark the lines that the limit cut off as seen, or the first poll would print them.
             let mut left_out = self.lines(seen.move_on(), usize::MAX).await?;
             left_out.retain(|line| time_of(line, "timestamp") <= oldest);
             seen.news(left_out);
@@ -82,7 +82,7 @@ impl<'a> Log<'a> {
     }
 }
 
-/// A line's time, ID and text. Where lines have no ID, two may be alike in all three, so they are counted.
+/// A line's time, ID and text. Lines without IDs can have equal keys, so occurrences are counted.
 type Key = (Option<Timestamp>, String, String);
 
 #[derive(Default)]

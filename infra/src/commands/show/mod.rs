@@ -1,4 +1,4 @@
-//! `show`: what the platform has, with no program to write. It only reads.
+//! `show`: read-only views of the project's objects.
 
 mod access;
 mod history;
@@ -30,7 +30,7 @@ pub async fn run(setting: Setting<'_>, options: &ShowOptions, report: &mut Repor
     let (project, stack, config) = setting.find_stack()?;
     let platform = &setting.platform(&project, &stack, &config, report)?;
     let limit = usize::from(options.limit);
-    // One more than is wanted shows whether the list goes on.
+    // Fetch one extra item, to learn whether there are more.
     let at_most = limit + 1;
     let (layout, mut items): (Layout, Vec<Value>) = match &options.topic {
         None => {

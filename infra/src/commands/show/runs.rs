@@ -41,7 +41,7 @@ pub async fn newest(
     Ok(platform.newest(collection, &filter, at_most).await?.iter().map(|run| item(run, "runId", fields)).collect())
 }
 
-/// A name that a job shares with an agent means the job, as it did before agents could be shown.
+/// If a job and an agent have the same name, the job wins, as in earlier releases.
 pub async fn owner(platform: &Platform, name: &str, report: &mut Report) -> Result<(Kind, Object)> {
     match tokio::try_join!(platform.look_up(&[JOB], name), platform.look_up(&[AGENT], name))? {
         (Some(job), Some((_, agent))) => {

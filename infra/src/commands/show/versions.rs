@@ -25,7 +25,8 @@ pub struct Versions {
     pub workloads: Vec<Workload>,
 }
 
-/// What the build was made from. Where the API does not say, only the newest is known: it has the image's source.
+/// The build's source. If the API does not report it, only the newest build's is known: it is the image's current
+/// source.
 fn source(image: &Object, newest_build: &Object, build: &Object) -> Option<String> {
     let text = |field| Some(text_of(image, field)).filter(|text| !text.is_empty());
     match (text_of(image, "source_type"), text("context_path")) {
