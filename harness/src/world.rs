@@ -60,15 +60,15 @@ pub struct World {
     pub state: Vec<Resource>,
     pub last: Outcome,
     pub running: Option<Running>,
-    /// A configured provider that serves every call, where a scenario asks for one.
+    /// A provider process that stays up between commands, in scenarios that ask for one.
     pub resident: Option<Arc<Plugin>>,
     pub secrets: Secrets,
     /// IDs of the objects that the stack made or held.
     pub made: BTreeSet<String>,
-    /// IDs of the objects that a step has made as someone else, and that the stack has not imported.
+    /// IDs of the objects that the scenario made outside Pulumi, and that the stack has not imported.
     pub strangers: BTreeSet<String>,
     pub transcript: String,
-    /// A step has set a fault, which has to strike in the next command.
+    /// A step has injected a fault, and the next command has to trigger it.
     pub expects_faults: bool,
 }
 
@@ -88,7 +88,8 @@ impl World {
     async fn start() -> Result<Self> {
         let suite = FOR_NEW_WORLDS.with(Arc::clone);
         let folder = tempfile::tempdir_in(&suite.folder)?.keep();
-        let (project, home) = (folder.join("project"), folder.join("home"));
+        let project = folder.join("project");
+        let home = folder.join("home");
         std::fs::create_dir(&project)?;
         std::fs::create_dir(&home)?;
         let mut environment: Variables = isolation(&folder)?.into_iter().collect();
@@ -232,7 +233,7 @@ impl World {
         Ok(())
     }
 
-    /// What the stack holds counts as made by it, imported or not.
+    /// Counts every object in state as made by the stack, even an imported one.
     pub fn note_held_objects(&mut self) {
         self.made.extend(self.state.iter().filter(|resource| !resource.kind.is_history()).map(Resource::live_id));
     }
@@ -245,7 +246,8 @@ impl World {
 
     pub async fn finish_command(&mut self, running: Running) -> Result<Outcome> {
         let line = running.line.trim_start_matches("exec ").to_owned();
-        let (started, finished) = (running.started, running.finish().await?);
+        let started = running.started;
+        let finished = running.finish().await?;
         let events = std::fs::read_to_string(self.event_log())?;
         let outcome = Outcome {
             failure: Some(finished.status).filter(|status| status != "0"),
@@ -258,7 +260,7 @@ impl World {
         let backend = self.backend_files()?;
         self.state = cli::resources(&cli::deployment(&backend)?);
         let outcome = self.conclude(&line, outcome).await?;
-        // The infra command keeps Pulumi's events to itself. `infra_truth.rs` holds its plans against its writes.
+        // The infra command keeps Pulumi's events to itself. `infra_truth.rs` compares its plans with its writes.
         let shown = line.contains("--event-log").then(|| cli::shown_steps(&events, &self.program));
         self.check_writes(&outcome, shown.as_deref())?;
         self.secrets.ensure_none_in("Pulumi's events", &events)?;
@@ -278,7 +280,8 @@ impl World {
     pub async fn prepare_pulumi(&mut self, arguments: &str) -> Result<String> {
         if cli::needs_stack(arguments) {
             if !self.project.join(cli::STACK_FILE).exists() {
-                let (suite, kind) = (&self.suite, (self.has_tag(OLDEST_ENGINE), self.secrets_provider()));
+                let suite = &self.suite;
+                let kind = (self.has_tag(OLDEST_ENGINE), self.secrets_provider());
                 suite.new_stacks.copy_to(&self.folder, &suite.shell, &self.environment, kind).await?;
                 self.program.write(&self.project)?;
             }
@@ -319,7 +322,8 @@ impl World {
     ) -> Result<Outcome> {
         // Configuring again would start a new session, with no credential or snapshot.
         let configured = if self.resident.is_some() { Ok(()) } else { plugin.configure(&self.provider_config()).await };
-        let (started, mut driver) = (Instant::now(), Driver::new(plugin, self.state.clone()));
+        let started = Instant::now();
+        let mut driver = Driver::new(plugin, self.state.clone());
         let result = match configured {
             Ok(()) => work(&mut driver, &self.program).await,
             Err(status) => Err(status),
@@ -378,7 +382,7 @@ impl World {
         };
         outcome.requests = self.platform.take_requests().await?;
         let status = outcome.failure.as_deref().unwrap_or("success");
-        // Enough to explain a failure, where a sweep would print thousands of commands.
+        // Keep only the end: it explains a failure, and some scenarios run thousands of commands.
         self.transcript.drain(..self.transcript.floor_char_boundary(self.transcript.len().saturating_sub(6000)));
         self.transcript += &format!("\n$ {title}  [{status}]\n{}\n", outcome.text.trim_end());
         for request in &outcome.requests {

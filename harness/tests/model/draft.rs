@@ -11,7 +11,7 @@ use serde_json::json;
 
 use crate::sequences::{Edit, Spelling};
 
-/// Enough machines that a refresh lists them, and that their creates share a look.
+/// Enough machines that a refresh lists them, and that their creates share one name lookup.
 pub const MACHINES: usize = 8;
 /// A database whose inputs never change, though the service that it is named after is replaced.
 pub const STORE: &str = "store";
@@ -91,7 +91,8 @@ impl Draft {
 
     /// Takes out the import options that have done their work, or whose objects are gone. Returns how many worked.
     pub fn tidy_imports(&mut self, state: &[Resource], objects: &[Located]) -> usize {
-        let (mut imports, mut done) = (std::mem::take(&mut self.imports), 0);
+        let mut imports = std::mem::take(&mut self.imports);
+        let mut done = 0;
         imports.retain(|name, (live_id, id)| {
             let is_done =
                 |held: &Resource| held.name == self.name_of(name) && (held.import_id == *id || held.id == *id);
