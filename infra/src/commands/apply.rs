@@ -21,6 +21,7 @@ use crate::reading::engine_plan::Binding;
 use crate::reading::events::Events;
 use crate::reading::schema::ROLE;
 use crate::reading::steps::{self, Action, Step};
+use crate::running::operations::WaitingUpdate;
 use crate::running::stack::Stack;
 
 /// A value that is unknown in the preview may lead to steps that the plan lacks. The engine stops at those, and the
@@ -35,6 +36,8 @@ struct Apply<'a> {
     stack: Stack<'a>,
     options: &'a ApplyOptions,
     consent: Consent,
+    /// An update that was started during the first preview.
+    early_update: Option<WaitingUpdate>,
     /// The steps that all rounds so far have carried out, and their counts.
     done: Vec<Step>,
     counts: BTreeMap<String, u64>,
@@ -46,7 +49,7 @@ pub async fn run(mut stack: Stack<'_>, options: &ApplyOptions, consent: Consent,
         stack.pulumi.leave_new_ids_unknown();
     }
     review::warn_of_unfinished_adoption(&stack, report);
-    let mut apply = Apply { stack, options, consent, done: Vec::new(), counts: BTreeMap::new() };
+    let mut apply = Apply { stack, options, consent, early_update: None, done: Vec::new(), counts: BTreeMap::new() };
     let result = apply.in_rounds(saved, report).await;
     if !apply.done.is_empty() && (result.is_err() || !report.conflicts.is_empty()) {
         report.summary.push(format!(
@@ -61,6 +64,12 @@ pub async fn run(mut stack: Stack<'_>, options: &ApplyOptions, consent: Consent,
         report.changes = apply.counts;
     }
     result
+}
+
+fn update_flags(basis: &Basis, binding: Binding) -> Vec<String> {
+    // After a delay or with a refresh, keep Pulumi's own preview, which checks the whole plan before any change.
+    let skip_preview = format!("--skip-preview={}", binding == Binding::Steps && !basis.refresh);
+    [vec![skip_preview], basis.flags()].concat()
 }
 
 impl Apply<'_> {
@@ -137,10 +146,18 @@ impl Apply<'_> {
         if differences.is_empty() { Ok(()) } else { Err(approval::outdated(PROGRAM, self.since(), differences)) }
     }
 
-    async fn first_plan(&self, saved: Option<SavedPlan>, report: &mut Report) -> Result<(Basis, Review, Binding)> {
+    async fn first_plan(&mut self, saved: Option<SavedPlan>, report: &mut Report) -> Result<(Basis, Review, Binding)> {
         let stack = &self.stack;
         let is_plain = saved.is_none() && !self.options.refresh && self.options.targets.is_empty();
-        let (state, early_preview) = review::read_state(stack, is_plain).await?;
+        let reading = review::read_state(stack, is_plain);
+        let (state, early_preview) = if self.consent.given {
+            let (read, update) =
+                stack.pulumi.start_update_during(reading, update_flags(&Basis::default(), Binding::Steps)).await;
+            self.early_update = update;
+            read?
+        } else {
+            reading.await?
+        };
         let origin = saved.as_ref().map(|saved| &saved.origin);
         origin.map(|origin| approval::ensure_same_state(&origin.state, &state, SAVED)).transpose()?;
         let refresh = self.options.refresh || origin.is_some_and(|origin| origin.refresh);
@@ -164,17 +181,20 @@ impl Apply<'_> {
         Ok((basis, saved, Binding::Outputs))
     }
 
-    async fn update(&self, basis: &Basis, review: &Review, binding: Binding) -> Result<Events> {
+    async fn update(&mut self, basis: &Basis, review: &Review, binding: Binding) -> Result<Events> {
         let mut plan = review.engine_plan.clone().bound(binding, &review.preview);
         let renames = plan.renames_that_delete_first(&review.preview);
         if !renames.is_empty() && self.stack.pulumi.version().await?.is_some_and(|it| it < FIRST_TO_FOLLOW_ALIASES) {
             renames.iter().for_each(|(old_urn, new_urn)| plan.move_first_step(new_urn, old_urn));
         }
         let plan = serde_json::to_vec(&plan)?;
-        // After a delay or with a refresh, keep Pulumi's own preview, which checks the whole plan before any change.
-        let skip_preview = format!("--skip-preview={}", binding == Binding::Steps && !basis.refresh);
-        let flags = [vec![skip_preview], basis.flags()].concat();
-        let events = self.stack.pulumi.update(plan, &review.fates, &flags, self.ensure_same_state(basis)).await?;
+        let flags = update_flags(basis, binding);
+        let update = match self.early_update.take().filter(|update| update.flags == flags) {
+            Some(update) => update,
+            None => self.stack.pulumi.start_update(flags)?,
+        };
+        let events =
+            self.stack.pulumi.finish_update(update, plan, &review.fates, self.ensure_same_state(basis)).await?;
         Ok(events.with_facts_of(&basis.state))
     }
 

@@ -21,6 +21,7 @@ use crate::reading::steps::{self, Step};
 use crate::running::stack::Stack;
 
 /// The state and the options that a plan is computed from.
+#[derive(Default)]
 pub struct Basis {
     pub state: State,
     /// Whether the preview and the update must each refresh first.
@@ -56,8 +57,9 @@ pub async fn read_state(stack: &Stack<'_>, is_plain: bool) -> Result<(State, Opt
     if !is_plain || stack.project.settings.always_refreshes() {
         return Ok((stack.state().await?, None));
     }
-    let flags = ["--refresh=false".to_owned()];
-    let (early_preview, state) = tokio::join!(preview(stack, &flags), stack.state());
+    let flags = Basis::default().flags();
+    // The checks need the schema, so fetch it meanwhile. They report any error in fetching it.
+    let (early_preview, state, _) = tokio::join!(preview(stack, &flags), stack.state(), stack.plugin.schema());
     let state = state?;
     // After a kill, the plan needs a refresh after all.
     let early_preview = state.pending_operations.is_empty().then_some(early_preview).transpose()?;

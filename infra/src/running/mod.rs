@@ -5,6 +5,7 @@ pub mod environment;
 mod esc;
 pub mod interrupts;
 mod logins;
+pub mod operations;
 pub mod platform;
 pub mod plugin;
 mod postgres;

@@ -1,16 +1,13 @@
 //! Runs the Pulumi CLI on one backend, with one plugin.
 
 use std::ffi::{OsStr, OsString};
-use std::fs;
-use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::process::Stdio;
-use std::time::Duration;
 
 use anyhow::{Context, Result, anyhow, bail};
 use semver::Version;
-use tempfile::NamedTempFile;
 use tokio::process::{Child, Command};
+use tokio::sync::Notify;
 
 use super::backend::Backend;
 use super::interrupts::{self, Forwarding};
@@ -18,13 +15,8 @@ use super::scratch::Scratch;
 use super::stack_names::{Listing, owner_of, short_name};
 use super::{environment, logins, postgres};
 use crate::printing::console::listed;
-use crate::printing::progress::Progress;
-use crate::reading::event_log::Tail;
-use crate::reading::events::{Events, Operation};
-use crate::reading::fates::Fates;
 
 const OLDEST_ENGINE: Version = Version::new(3, 125, 0);
-const PROGRESS_INTERVAL: Duration = Duration::from_millis(100);
 
 pub struct Pulumi<'a> {
     folder: PathBuf,
@@ -35,6 +27,8 @@ pub struct Pulumi<'a> {
     needs: (Version, &'static str),
     environment: Vec<(&'static str, OsString)>,
     pub scratch: &'a Scratch,
+    /// Notified as an operation reports its steps.
+    pub(super) step_began: Notify,
 }
 
 impl<'a> Pulumi<'a> {
@@ -72,6 +66,7 @@ impl<'a> Pulumi<'a> {
             needs,
             environment,
             scratch,
+            step_began: Notify::new(),
         })
     }
 
@@ -92,24 +87,23 @@ impl<'a> Pulumi<'a> {
         command
     }
 
-    fn unattended(&self, arguments: &[&str]) -> Command {
+    pub(super) fn unattended(&self, arguments: &[&str]) -> Command {
         let mut command = self.command("pulumi");
         command.args(arguments).args(["--non-interactive", "--color", "never"]).stdin(Stdio::null());
         command
     }
 
     /// Starts the command in its own process group, so that it gets only the signals that we forward.
-    fn start(command: &mut Command) -> Result<(Child, Forwarding)> {
-        let child =
-            command.process_group(0).spawn().context("cannot start `pulumi`; it has to be installed and on PATH")?;
-        let forwarding = Forwarding::to(child.id(), false);
-        Ok((child, forwarding))
+    pub(super) fn spawn(mut command: Command) -> Result<Child> {
+        command.process_group(0).spawn().context("cannot start `pulumi`; it has to be installed and on PATH")
     }
 
     /// Its stdout, or its stderr if it failed.
     async fn outcome(&self, arguments: &[&str]) -> Result<Result<String, String>> {
-        let (child, _forwarding) =
-            Self::start(self.unattended(arguments).stdout(Stdio::piped()).stderr(Stdio::piped()))?;
+        let mut command = self.unattended(arguments);
+        command.stdout(Stdio::piped()).stderr(Stdio::piped());
+        let child = Self::spawn(command)?;
+        let _forwarding = Forwarding::to(child.id(), false);
         let output = child.wait_with_output().await?;
         Ok(match output.status.success() {
             true => Ok(String::from_utf8(output.stdout)?),
@@ -177,7 +171,7 @@ impl<'a> Pulumi<'a> {
 
     /// Improves Pulumi's "no stack named" error, which does not mention that stacks are scoped by project name and
     /// owner.
-    async fn ensure_stack_was_found(&self, said: &str) -> Result<()> {
+    pub(super) async fn ensure_stack_was_found(&self, said: &str) -> Result<()> {
         if !said.contains(&format!("no stack named '{}' found", self.stack)) {
             return Ok(());
         }
@@ -213,78 +207,5 @@ impl<'a> Pulumi<'a> {
 
     pub async fn capture_for_stack(&self, arguments: &[&str]) -> Result<String> {
         self.capture(&[arguments, &["--stack", &self.stack]].concat()).await
-    }
-
-    /// Runs an operation on the stack. Its events take the place of Pulumi's own display.
-    pub async fn operate(&self, operation: Operation, doing: &'static str, arguments: &[&str]) -> Result<Events> {
-        self.run_operation(operation, doing, arguments, Stdio::null(), &Fates::default()).await
-    }
-
-    /// Runs an update that keeps to a plan. Pulumi is slow to start, so it starts while `last_check` is still under way.
-    /// It reads the plan before it locks the stack, and gets that only if the check passes.
-    pub async fn update(
-        &self,
-        plan: Vec<u8>,
-        fates: &Fates,
-        flags: &[String],
-        last_check: impl Future<Output = Result<()>>,
-    ) -> Result<Events> {
-        let (input, mut to_pulumi) = std::io::pipe()?;
-        let handing_over = async move {
-            last_check.await?;
-            interrupts::ensure_none()?;
-            // If Pulumi has ended already, its own error says why.
-            _ = tokio::task::spawn_blocking(move || to_pulumi.write_all(&plan)).await;
-            anyhow::Ok(())
-        };
-        let arguments = ["up", "--yes", "--plan=/dev/stdin"].into_iter().chain(flags.iter().map(String::as_str));
-        let arguments: Vec<&str> = arguments.collect();
-        let updating = self.run_operation(Operation::Update, "applying", &arguments, input.into(), fates);
-        let (handed_over, events) = tokio::join!(handing_over, updating);
-        handed_over.and(events)
-    }
-
-    async fn run_operation(
-        &self,
-        operation: Operation,
-        doing: &'static str,
-        arguments: &[&str],
-        input: Stdio,
-        fates: &Fates,
-    ) -> Result<Events> {
-        interrupts::ensure_none()?;
-        let file = || NamedTempFile::new_in(self.scratch.path());
-        let log = file()?;
-        let stderr = file()?;
-        let mut command = self.unattended(arguments);
-        // Pulumi has --event-log only with this variable, which its own Automation API sets too.
-        command.env("PULUMI_DEBUG_COMMANDS", "true").args(["--stack", &self.stack, "--event-log"]).arg(log.path());
-        // Neither output is a pipe that we read, so if we are killed Pulumi still saves its state and unlocks the
-        // stack.
-        let (mut child, forwarding) =
-            Self::start(command.stdin(input).stdout(self.scratch.lease()?).stderr(stderr.reopen()?))?;
-        // `command` holds the read end of stdin. Left open, that would block the writer after Pulumi has exited.
-        drop(command);
-
-        let mut tail = Tail::follow(log.reopen()?);
-        let mut progress = Progress::start(doing, fates);
-        let status = loop {
-            let ended = tokio::time::timeout(PROGRESS_INTERVAL, child.wait()).await;
-            progress.show(tail.news().unwrap_or_default());
-            if let Ok(status) = ended {
-                break status?;
-            }
-        };
-        drop((progress, forwarding));
-
-        let said = String::from_utf8_lossy(&fs::read(stderr.path())?).into_owned();
-        let mut events = Events::read(operation, &fs::read(log.path())?, &said, status.success());
-        fates.mark(events.all_steps());
-        if !status.success() && events.begun.is_empty() {
-            interrupts::ensure_none()?;
-            self.ensure_new_enough(self.version().await?.as_ref())?;
-            self.ensure_stack_was_found(&said).await?;
-        }
-        Ok(events)
     }
 }
