@@ -128,6 +128,7 @@ Feature: agentcloud-infra's plans have names, and say what the platform will see
       When I set "db.name" to sales
       And I set "kept.name" to green
       And I set "key.key" to OTHER
+      And I set "key.value" to hush-other
       And I set "token.key" to OTHER_TOKEN
       And the API refuses every delete with 403
       And I run agentcloud-infra apply --yes --allow-data-loss orders, which fails with 1

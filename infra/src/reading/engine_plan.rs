@@ -113,7 +113,9 @@ impl EnginePlan {
 
 /// A wildcard for this value. From Pulumi 3.279 on, the wildcard for a secret must itself be secret.
 fn any_like(value: &Value) -> Value {
-    match value.get(SIGNATURE).filter(|_| value.get("ciphertext").is_some()) {
+    // A replacement has several steps, so the value may be a secret wildcard already.
+    let is_secret = value.get("ciphertext").or(value.get("plaintext")).is_some();
+    match value.get(SIGNATURE).filter(|_| is_secret) {
         Some(signature) => json!({SIGNATURE: signature, "plaintext": json!(ANY).to_string()}),
         None => ANY.into(),
     }
