@@ -106,7 +106,8 @@ fn ensure_values(steps: &Json, world: &World, after: &Picture, names_are_bound: 
     for step in items(steps).iter().filter(|step| ["create", "replace", "update"].contains(&text(&step["action"]))) {
         let Some((_, object)) = after.objects.get(&world.resource(text(&step["name"]))?.live_id()) else { continue };
         for change in items(&step["changes"]) {
-            let (property, new) = (text(&change["property"]), &change["new"]);
+            let property = text(&change["property"]);
+            let new = &change["new"];
             let is_generated = property == "name" && text(new).contains('-') && !names_are_bound;
             let is_comparable =
                 !["protect", "retainOnDelete", "roleId"].contains(&property) && !text(new).starts_with('[');
@@ -158,6 +159,14 @@ impl Trial {
         for _ in 0..self.random.u8(2..7) {
             self.editor.edit(world, &mut self.random).await?;
         }
+        // Independent edits and faults would hardly ever add up to a take-back, so its two halves are drawn on purpose.
+        let has_replaced_objects = world.state.iter().any(|held| held.doomed);
+        let mut undeletable = None;
+        match (has_replaced_objects, self.random.u8(..4)) {
+            (false, 0 | 1) => undeletable = self.editor.rename_object(world, &mut self.random),
+            (true, 1..) => self.editor.undo_failed_renames(world),
+            _ => {}
+        }
         if self.random.u8(..4) == 0 {
             self.editor.change_outside(world, &mut self.random).await?;
             self.needs_refresh = true;
@@ -180,7 +189,9 @@ impl Trial {
         }
         let is_allowed = self.random.u8(..5) > 0;
         let flags = if is_allowed { allowing_losses(&plan) } else { String::new() };
-        if self.random.u8(..4) == 0 {
+        if let Some(id) = undeletable {
+            world.platform.add_fault(json!({"method": "DELETE", "path": id, "status": 403})).await?;
+        } else if self.random.u8(..4) == 0 {
             let method = ["POST", "DELETE", "PATCH"][self.random.usize(..3)];
             world.platform.add_fault(json!({"method": method, "skip": self.random.u8(..2), "status": 403})).await?;
         }
@@ -249,7 +260,8 @@ fn setting(name: &str, default: u64) -> Result<u64> {
 /// `AC_REPORT_CASES` and `AC_REPORT_SEED` ask for a longer run, or another one.
 #[then(regex = r"^in each of (\d+) random cases from the seed (\d+), apply does what plan said, or stops$")]
 async fn random_cases(world: &mut World, cases: u64, seed: u64) -> Result<()> {
-    let (cases, seed) = (setting("AC_REPORT_CASES", cases)?, setting("AC_REPORT_SEED", seed)?);
+    let cases = setting("AC_REPORT_CASES", cases)?;
+    let seed = setting("AC_REPORT_SEED", seed)?;
     let mut trial =
         Trial { random: Rng::with_seed(seed), editor: Editor::default(), needs_refresh: false, tally: BTreeMap::new() };
     (0..8).for_each(|_| trial.editor.add(world, &mut trial.random));
@@ -263,5 +275,6 @@ async fn random_cases(world: &mut World, cases: u64, seed: u64) -> Result<()> {
     }
     println!("{cases} cases from the seed {seed}: {:?}", trial.tally);
     ensure!(trial.tally.contains_key("applied"), "no case was applied");
+    ensure!(trial.tally.contains_key("takeBack steps"), "no case took an object back");
     Ok(())
 }

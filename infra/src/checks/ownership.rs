@@ -8,6 +8,7 @@ use serde_json::{Map, Value};
 use crate::checks::providers;
 use crate::printing::findings::{Collision, Conflict};
 use crate::printing::report::Report;
+use crate::reading::diagnostic::Diagnostic;
 use crate::reading::event_log::{EngineStep, Op};
 use crate::reading::schema::{RULE, ResourceSchema, Schema};
 use crate::reading::state::{Resource, State};
@@ -15,19 +16,19 @@ use crate::reading::values::{is_secret, is_unknown};
 use crate::running::plugin::{Plugin, all_of};
 use crate::running::stack::Stack;
 
-/// Up to here, a filtered look for each costs less than listings of unknown length.
+/// Up to this many objects, one filtered request for each is cheaper than listing whole collections.
 const SINGLE_LOOKS: usize = 8;
 
-/// An object that the plan counts on not to exist.
+/// An object that the plan would create, and that therefore must not exist yet.
 struct Claim<'a, 's> {
     step: &'a EngineStep,
     wanted: &'a Resource,
     of_type: &'s ResourceSchema,
-    /// The IDs of the objects that the plan has deleted by then.
+    /// The IDs of the objects that the plan deletes before this step.
     freed: &'s [&'a str],
 }
 
-/// An object that exists, and whose name a resource of the plan asks for.
+/// An existing object that has the name which a planned resource needs.
 pub struct Taken<'a> {
     pub wanted: &'a Resource,
     pub conflict: Conflict,
@@ -38,7 +39,7 @@ pub struct Taken<'a> {
 /// The provider's hidden input that lists the objects which a resource has replaced.
 const REPLACED: &str = "__replaced";
 
-/// An input that is not set is null, which the plugin takes to mean just that.
+/// The query for the plugin's `List` call. An unset input is sent as null, which matches only objects that lack it.
 fn query<'a>(resource: &Resource, inputs: impl IntoIterator<Item = &'a str>) -> Map<String, Value> {
     let filter = |name: &str| (name.to_owned(), resource.inputs.get(name).cloned().unwrap_or_default());
     inputs.into_iter().chain(["projectId"]).map(filter).collect()
@@ -46,35 +47,38 @@ fn query<'a>(resource: &Resource, inputs: impl IntoIterator<Item = &'a str>) -> 
 
 impl<'a, 's> Claim<'a, 's> {
     fn of(step: &'a EngineStep, schema: &'s Schema, freed: &'s [&'a str]) -> Option<Self> {
-        let (of_type, wanted) = (schema.resources.get(&step.r#type)?, step.new.as_ref()?);
+        let of_type = schema.resources.get(&step.r#type)?;
+        let wanted = step.new.as_ref()?;
         let makes_an_object = match (&step.op, &step.old) {
             (Op::Create | Op::CreateReplacement, _) => !of_type.identity().is_empty(),
-            // A rule's update grants a new one.
+            // Updating a rule deletes it and creates a new one.
             (Op::Update, Some(old)) => step.r#type == RULE && old.identity(of_type) != wanted.identity(of_type),
             _ => false,
         };
-        // Events hide a secret name; the create itself still refuses to overwrite.
+        // A secret or unknown name cannot be looked up. The provider's create still refuses to overwrite an object.
         let is_known = !query(wanted, of_type.identity()).values().any(|value| is_secret(value) || is_unknown(value));
         (makes_an_object && is_known).then_some(Self { step, wanted, of_type, freed })
     }
 
-    /// What one listing covers: a type in a project, or the rules of one role.
+    /// The scope of one list request: a type in a project, or the rules of one role.
     fn collection(&self) -> (&'a str, Option<&'a str>, Option<&'a str>) {
         let role = self.wanted.reference("roleId").filter(|_| self.step.r#type == RULE);
         (&self.step.r#type, self.wanted.text_input("projectId"), role)
     }
 
     /// Whether the resource has replaced this object earlier. `holder` is the entry of the state that has the object.
-    fn has_replaced(&self, id: &str, holder: Option<&Resource>) -> bool {
+    fn has_replaced(&self, id: &str, holder: Option<&Resource>, diagnostics: &[Diagnostic]) -> bool {
         let Some(replaced) = self.wanted.inputs.get(REPLACED) else { return false };
         let entries = replaced.as_array().map_or(std::slice::from_ref(replaced), Vec::as_slice);
-        // The entry for an object that had a secret input is secret too, so only the state can tell of that one.
+        // The entry is encrypted if the object had a secret input. The state still has such an object if its delete is
+        // pending. If it was retained, only the provider's warning in the preview names it.
         let awaits_deletion = holder.is_some_and(|holder| holder.urn == self.step.urn);
+        let is_announced = diagnostics.iter().any(|found| found.announces_take_back(&self.step.urn, id));
         holder.is_none_or(|holder| holder.delete)
-            && entries.iter().any(|entry| entry["id"] == id || (is_secret(entry) && awaits_deletion))
+            && entries.iter().any(|entry| entry["id"] == id || (is_secret(entry) && (awaits_deletion || is_announced)))
     }
 
-    /// Why the object that has the name is in the way, if it is or was the resource's own.
+    /// Why the name is taken, if the existing object belongs or once belonged to this same resource.
     fn collision(&self, id: &str, holder: Option<&Resource>) -> Option<Collision> {
         match self.step.old.as_ref().filter(|old| old.id == id && !old.external) {
             Some(old) if old.pending_replacement => old.retain_on_delete.then_some(Collision::RetainedEarlier),
@@ -84,7 +88,7 @@ impl<'a, 's> Claim<'a, 's> {
         }
     }
 
-    /// Whether the object has the resource's values in each input that no update can change.
+    /// Whether the existing object matches the resource in every immutable input.
     async fn fits(&self, id: &String, plugin: &Plugin) -> Result<bool> {
         let live = plugin.read_all(&self.step.r#type, [id]).await?.pop().unwrap_or_default();
         let agrees = |input: &String| match self.wanted.text_input(input).zip(live.text_input(input)) {
@@ -95,12 +99,19 @@ impl<'a, 's> Claim<'a, 's> {
     }
 
     /// `None` if the object that exists is not in the resource's way.
-    async fn judge(&self, id: String, holder: Option<&Resource>, plugin: &Plugin) -> Result<Option<Taken<'a>>> {
-        // The provider lets a rule or a binding pass from one name in the program to another.
+    async fn judge(
+        &self,
+        id: String,
+        holder: Option<&Resource>,
+        diagnostics: &[Diagnostic],
+        plugin: &Plugin,
+    ) -> Result<Option<Taken<'a>>> {
+        // The name is free by then, or the object is a grant of this stack, which the provider hands to the new
+        // resource.
         if self.freed.contains(&id.as_str()) || (holder.is_some() && !self.of_type.is_named()) {
             return Ok(None);
         }
-        let has_replaced = self.has_replaced(&id, holder);
+        let has_replaced = self.has_replaced(&id, holder, diagnostics);
         let is_its_former_object = has_replaced && self.fits(&id, plugin).await?;
         let collision = match has_replaced {
             true => Some(Collision::Replaced),
@@ -118,7 +129,7 @@ impl<'a, 's> Claim<'a, 's> {
     }
 }
 
-/// Each resource of the steps whose object exists already, by URN.
+/// The resources of these steps whose objects exist already, sorted by URN. `report` holds the preview's diagnostics.
 pub async fn taken<'a>(
     stack: &Stack<'_>,
     steps: &'a [EngineStep],
@@ -137,7 +148,7 @@ pub async fn taken<'a>(
 
     // A refresh in the preview may have corrected an ID.
     let refreshed = steps.iter().filter(|step| step.op != Op::Refresh).filter_map(|step| step.old.as_ref());
-    // Of several entries for one object the last one counts, so those that await their deletion come first.
+    // If one object has several entries the last one wins, so pending deletes go first.
     let (replaced, current): (Vec<_>, Vec<_>) = state.resources.iter().partition(|resource| resource.delete);
     let owned = refreshed.chain(replaced).chain(current).filter(|resource| resource.holds_object());
     let holders: HashMap<String, &Resource> =
@@ -152,7 +163,7 @@ pub async fn taken<'a>(
         let groups = by_collection.values().flat_map(|claims| claims.chunks(group_size));
         for (claim, id) in all_of(groups.map(|claims| existing(stack.plugin, claims, &held))).await?.concat() {
             let holder = holders.get(&id).copied();
-            found.extend(claim.judge(id, holder, stack.plugin).await?);
+            found.extend(claim.judge(id, holder, &report.diagnostics, stack.plugin).await?);
         }
     }
     stack.plugin.configure(&stack.project_id, stack.api_url.as_deref()).await?;
@@ -160,13 +171,14 @@ pub async fn taken<'a>(
     Ok(found)
 }
 
-/// The claims of one collection whose object exists, each with its ID.
+/// Returns the claims whose object exists, each with that object's ID. All claims must be in one collection.
 async fn existing<'c, 'a, 's>(
     plugin: &Plugin,
     claims: &[&'c Claim<'a, 's>],
     held: &HashSet<String>,
 ) -> Result<Vec<(&'c Claim<'a, 's>, String)>> {
-    let (first @ Claim { wanted, of_type, .. }, (token, _, role)) = (claims[0], claims[0].collection());
+    let first @ Claim { wanted, of_type, .. } = claims[0];
+    let (token, _, role) = claims[0].collection();
     if claims.len() == 1 {
         let found = plugin.list(token, query(wanted, of_type.identity())).await?.pop();
         return Ok(Vec::from_iter(found.map(|found| (first, found.id))));

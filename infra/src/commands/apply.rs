@@ -1,7 +1,7 @@
 //! `apply`: does what was shown and agreed to, or stops.
 //!
-//! Two things bind it. This command checks that the state is still the one that the plan was made from. The engine
-//! gets the plan, and holds each step against it while it has the stack locked.
+//! Two checks enforce that. This command checks that the state has not changed since the plan was made. The engine
+//! checks each step against the plan while it holds the stack's lock.
 
 use std::collections::{BTreeMap, HashSet};
 
@@ -21,10 +21,11 @@ use crate::reading::engine_plan::Binding;
 use crate::reading::events::Events;
 use crate::reading::schema::ROLE;
 use crate::reading::steps::{self, Action, Step};
+use crate::running::operations::WaitingUpdate;
 use crate::running::stack::Stack;
 
-/// A value that only an update can tell may call for steps that no preview showed. The engine stops there, and the
-/// rest is planned in a further round.
+/// A value that is unknown in the preview may lead to steps that the plan lacks. The engine stops at those, and the
+/// rest is planned and applied in another round.
 const MOST_ROUNDS: usize = 4;
 /// Older engines save the delete of a renamed resource under its new URN, but then look for it under the old one.
 const FIRST_TO_FOLLOW_ALIASES: Version = Version::new(3, 280, 0);
@@ -35,7 +36,9 @@ struct Apply<'a> {
     stack: Stack<'a>,
     options: &'a ApplyOptions,
     consent: Consent,
-    /// What the rounds so far have done, and their counts.
+    /// An update that was started during the first preview.
+    early_update: Option<WaitingUpdate>,
+    /// The steps that all rounds so far have carried out, and their counts.
     done: Vec<Step>,
     counts: BTreeMap<String, u64>,
 }
@@ -46,7 +49,7 @@ pub async fn run(mut stack: Stack<'_>, options: &ApplyOptions, consent: Consent,
         stack.pulumi.leave_new_ids_unknown();
     }
     review::warn_of_unfinished_adoption(&stack, report);
-    let mut apply = Apply { stack, options, consent, done: Vec::new(), counts: BTreeMap::new() };
+    let mut apply = Apply { stack, options, consent, early_update: None, done: Vec::new(), counts: BTreeMap::new() };
     let result = apply.in_rounds(saved, report).await;
     if !apply.done.is_empty() && (result.is_err() || !report.conflicts.is_empty()) {
         report.summary.push(format!(
@@ -61,6 +64,12 @@ pub async fn run(mut stack: Stack<'_>, options: &ApplyOptions, consent: Consent,
         report.changes = apply.counts;
     }
     result
+}
+
+fn update_flags(basis: &Basis, binding: Binding) -> Vec<String> {
+    // After a delay or with a refresh, keep Pulumi's own preview, which checks the whole plan before any change.
+    let skip_preview = format!("--skip-preview={}", binding == Binding::Steps && !basis.refresh);
+    [vec![skip_preview], basis.flags()].concat()
 }
 
 impl Apply<'_> {
@@ -93,7 +102,7 @@ impl Apply<'_> {
             if events.refusals.is_empty() || !events.failed_steps.is_empty() || events.gap.is_some() {
                 let concluded = self.conclude(&events, report);
                 if concluded.is_err() && events.gap.is_none() && !events.failed_steps.is_empty() {
-                    // The update's own error matters more than one of this look at the platform.
+                    // Ignore a failure here, so that it does not hide the update's own error.
                     _ = aftermath::tell_what_runs(&self.stack, &events, report).await;
                     aftermath::list_steps_left(&review.steps, &done, report);
                 }
@@ -137,10 +146,18 @@ impl Apply<'_> {
         if differences.is_empty() { Ok(()) } else { Err(approval::outdated(PROGRAM, self.since(), differences)) }
     }
 
-    async fn first_plan(&self, saved: Option<SavedPlan>, report: &mut Report) -> Result<(Basis, Review, Binding)> {
+    async fn first_plan(&mut self, saved: Option<SavedPlan>, report: &mut Report) -> Result<(Basis, Review, Binding)> {
         let stack = &self.stack;
         let is_plain = saved.is_none() && !self.options.refresh && self.options.targets.is_empty();
-        let (state, early_preview) = review::read_state(stack, is_plain).await?;
+        let reading = review::read_state(stack, is_plain);
+        let (state, early_preview) = if self.consent.given {
+            let (read, update) =
+                stack.pulumi.start_update_during(reading, update_flags(&Basis::default(), Binding::Steps)).await;
+            self.early_update = update;
+            read?
+        } else {
+            reading.await?
+        };
         let origin = saved.as_ref().map(|saved| &saved.origin);
         origin.map(|origin| approval::ensure_same_state(&origin.state, &state, SAVED)).transpose()?;
         let refresh = self.options.refresh || origin.is_some_and(|origin| origin.refresh);
@@ -149,7 +166,8 @@ impl Apply<'_> {
             Some(origin) => origin.targets.clone(),
             None => Targets::resolve(&self.options.targets, stack, &basis.state, report).await?,
         };
-        // A refresh outdates a saved plan, which has to survive a refusal of consent.
+        // Saving a refresh invalidates a saved plan. So skip it if consent may still be refused, and the plan be needed
+        // again.
         if origin.is_none_or(|origin| self.consent.given && !origin.loses_data) {
             basis.save_refresh(stack, report).await?;
         }
@@ -163,17 +181,20 @@ impl Apply<'_> {
         Ok((basis, saved, Binding::Outputs))
     }
 
-    async fn update(&self, basis: &Basis, review: &Review, binding: Binding) -> Result<Events> {
+    async fn update(&mut self, basis: &Basis, review: &Review, binding: Binding) -> Result<Events> {
         let mut plan = review.engine_plan.clone().bound(binding, &review.preview);
         let renames = plan.renames_that_delete_first(&review.preview);
         if !renames.is_empty() && self.stack.pulumi.version().await?.is_some_and(|it| it < FIRST_TO_FOLLOW_ALIASES) {
             renames.iter().for_each(|(old_urn, new_urn)| plan.move_first_step(new_urn, old_urn));
         }
         let plan = serde_json::to_vec(&plan)?;
-        // Where time has passed, or the platform is read again, Pulumi's own preview checks all before any change.
-        let skip_preview = format!("--skip-preview={}", binding == Binding::Steps && !basis.refresh);
-        let flags = [vec![skip_preview], basis.flags()].concat();
-        let events = self.stack.pulumi.update(plan, &review.fates, &flags, self.ensure_same_state(basis)).await?;
+        let flags = update_flags(basis, binding);
+        let update = match self.early_update.take().filter(|update| update.flags == flags) {
+            Some(update) => update,
+            None => self.stack.pulumi.start_update(flags)?,
+        };
+        let events =
+            self.stack.pulumi.finish_update(update, plan, &review.fates, self.ensure_same_state(basis)).await?;
         Ok(events.with_facts_of(&basis.state))
     }
 
@@ -190,7 +211,7 @@ impl Apply<'_> {
         };
         done.extend(review.steps.iter().filter(went_with_its_role).cloned());
         self.done.extend(done.iter().cloned());
-        // Each round passes over all resources, and finds those unchanged that an earlier round has changed.
+        // A later round counts the resources that earlier rounds changed as unchanged, so subtract those.
         self.counts.remove("same");
         let changed: u64 = self.counts.iter().filter(|(kind, _)| *kind != "delete").map(|(_, count)| count).sum();
         report.changes.entry("same".into()).and_modify(|same| *same = same.saturating_sub(changed));
@@ -200,7 +221,7 @@ impl Apply<'_> {
         done
     }
 
-    /// The engine would not follow the plan, and has changed nothing.
+    /// The error for an update that violated its plan before it changed anything.
     async fn refuse(&self, events: &Events, basis: &Basis, approved: &Review, report: &mut Report) -> Result<()> {
         let fresh = Review::make(&self.stack, basis, report).await?;
         let mut reasons = approved.differences(&fresh);

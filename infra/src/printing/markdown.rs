@@ -1,4 +1,4 @@
-//! A plan or a list of drift for a pull request. All that users wrote stands in code blocks, where it stays text.
+//! Renders a plan or drift as Markdown for a pull request. User text goes in code blocks, so it cannot inject markup.
 
 use super::console::{counted, visible};
 use super::lines::{self, Detail};
@@ -7,7 +7,7 @@ use crate::reading::steps::{Section, Step};
 
 /// GitHub refuses a comment of more than 65,536 characters. The rest is for headings and notices.
 const ROOM: usize = 60_000;
-/// For each kind of message, so that none pushes the steps out.
+/// The limit for each kind of message, so that messages cannot crowd out the steps.
 const ROOM_FOR_MESSAGES: usize = 8_000;
 const LONGEST_MESSAGE_LINE: usize = 2_000;
 const LONGEST_HEADING: usize = 500;
@@ -24,18 +24,19 @@ pub struct Document<'a> {
     pub data_loss: Vec<String>,
     pub conflicts: Vec<String>,
     pub warnings: Vec<String>,
-    /// Our own words, which are Markdown already.
+    /// Our own closing text, which is Markdown already.
     pub closing: &'a [String],
 }
 
-/// More backticks than the text has in a row.
+/// A run of backticks that is longer than any in the text.
 fn ticks(text: &str, at_least: usize) -> String {
     let longest = text.split(|c| c != '`').map(str::len).max().unwrap_or(0);
     "`".repeat(at_least.max(longest + 1))
 }
 
 pub fn code_span(text: &str) -> String {
-    let (ticks, pad) = (ticks(text, 1), if text.contains('`') { " " } else { "" });
+    let ticks = ticks(text, 1);
+    let pad = if text.contains('`') { " " } else { "" };
     format!("{ticks}{pad}{}{pad}{ticks}", visible(text))
 }
 
@@ -67,7 +68,7 @@ fn messages(title: &str, messages: &[String]) -> Option<String> {
 /// A step's headings, and then its values.
 struct Block {
     section: Section,
-    /// A grant that is replaced has two.
+    /// The number of heading lines. A replaced grant has two.
     headings: usize,
     lines: Vec<String>,
 }
@@ -89,7 +90,9 @@ impl Block {
 /// Cuts values, the longest first, and then whole steps, losses and grants last. Returns how many of each.
 fn shorten(blocks: &mut [Block], room: usize) -> (usize, usize) {
     let size = |block: &Block| block.lines.iter().map(|line| cost(line)).sum::<usize>();
-    let (mut total, mut cut_values, mut cut_steps) = (blocks.iter().map(size).sum::<usize>(), 0, 0);
+    let mut total = blocks.iter().map(size).sum::<usize>();
+    let mut cut_values = 0;
+    let mut cut_steps = 0;
     let mut with_values: Vec<_> = blocks.iter_mut().filter(|block| block.lines.len() > block.headings).collect();
     with_values.sort_by_cached_key(|block| {
         (block.section != Section::Grants || size(block) > LONGEST_MESSAGE_LINE, size(block))

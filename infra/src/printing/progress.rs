@@ -11,7 +11,7 @@ use crate::reading::event_log::{EngineStep, Event, Op, StepEvent};
 use crate::reading::fates::Fates;
 use crate::reading::schema::short_type;
 
-/// A log gets a sign of life this often.
+/// Without a terminal, a progress line is printed at least this often.
 const LONGEST_SILENCE: Duration = Duration::from_secs(30);
 const STEPS_BESIDE_THE_SPINNER: usize = 3;
 
@@ -49,7 +49,8 @@ impl Running {
         };
         let resource = step.resource().filter(|resource| resource.is_declared())?;
         let what = visible(&format!("{} {}", short_type(&step.r#type), resource.name()));
-        let (doing, done) = (format!("{doing} {what}"), format!("{done} {what}"));
+        let doing = format!("{doing} {what}");
+        let done = format!("{done} {what}");
         Some(Self { doing, done, status: String::new(), since: Instant::now() })
     }
 

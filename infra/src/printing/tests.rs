@@ -1,4 +1,4 @@
-//! Whole outputs, from events as the engine writes them.
+//! Tests of the complete rendered output, from sample engine events.
 
 use agentcloud_protocol::codec::UNKNOWNS;
 use serde_json::{Value, json};
@@ -26,8 +26,31 @@ fn markdown(steps: &[Step]) -> String {
 }
 
 #[test]
+fn a_create_that_was_never_confirmed_leaves_nothing_to_delete() {
+    let unconfirmed = |op: &str, what: &str, new: Value| {
+        let mut step = step(op, what, json!({"name": "orders"}), new, &[]);
+        step["old"]["id"] = "prj/database/unconfirmed-1767225600".into();
+        step
+    };
+    let steps = plan([
+        unconfirmed("create-replacement", "Database db", json!({"name": "orders"})),
+        unconfirmed("replace", "Database db", json!({"name": "orders"})),
+        unconfirmed("delete-replaced", "Database db", Value::Null),
+        unconfirmed("delete", "Database dropped", Value::Null),
+    ]);
+    let expected = r#"+ create Database db
+      name: "orders"
+
+~ forget Database dropped (its create was never confirmed, so nothing is deleted)
+
+1 to create, 1 to forget."#;
+    assert_eq!(text(&steps), expected);
+}
+
+#[test]
 fn a_plan_has_losses_first_and_leaves_out_the_unchanged() {
-    let (old, new) = (json!({"name": "orders"}), json!({"name": "sales"}));
+    let old = json!({"name": "orders"});
+    let new = json!({"name": "sales"});
     let steps = plan([
         step("same", "Machine box", old.clone(), old.clone(), &[]),
         step(
@@ -146,7 +169,8 @@ fn a_huge_value_pushes_no_step_out_of_the_markdown() {
 
 #[test]
 fn each_kind_of_step_has_its_meaning() {
-    let (old, new) = (json!({"name": "a"}), json!({"name": "b"}));
+    let old = json!({"name": "a"});
+    let new = json!({"name": "b"});
     let half = |op: &str| step(op, "Job job", old.clone(), new.clone(), &[("name", "update-replace")]);
     let removal = |op: &str| step(op, "Job job", old.clone(), Value::Null, &[]);
     let with = |mut step: Value, side: &str, field: &str, value: Value| {

@@ -34,7 +34,8 @@ pub async fn observe(list: &mut List, probe: &Probe<'_>) -> Result<Seen> {
     let mut limited = None;
     for name in parameters("limit", &paging.limit) {
         if let Some(page) = list.page(probe, &[(&name, 1.into())]).await?.filter(|page| page.items.len() == 1) {
-            (limited, paging.limit) = (Some(page), name);
+            limited = Some(page);
+            paging.limit = name;
             break;
         }
     }
@@ -66,7 +67,8 @@ pub async fn observe(list: &mut List, probe: &Probe<'_>) -> Result<Seen> {
 
 /// `assumed`, changed to page in this `way`. The settings that would take precedence over it are cleared.
 fn paged_by(way: PagingStyle, name: &str, assumed: &Paging) -> Paging {
-    let (none, assumed) = (String::new, assumed.clone());
+    let none = String::new;
+    let assumed = assumed.clone();
     match way {
         PagingStyle::Link => Paging { link: true, ..assumed },
         PagingStyle::Number => Paging { link: false, page: name.into(), ..assumed },
@@ -124,7 +126,7 @@ async fn leads_on(list: &List, probe: &Probe<'_>, paging: &Paging, first: &Page,
     Ok(list.key_of(next).map_or(next != first, |key| Some(key) != list.key_of(first)))
 }
 
-/// Reports the way that most lists have as the general one, and each list that has another.
+/// Reports the most common paging style as the default, and each list that differs from it.
 pub async fn conclude(lists: &mut [List], seen: Vec<Seen>, probe: &Probe<'_>) -> Result<Subject> {
     let own_entries = |list: &List| &probe.map.given["collections"][list.expected.name]["paging"];
     let votes: Vec<(&List, &Paging)> = (lists.iter().zip(&seen))
@@ -210,7 +212,8 @@ fn report(subject: &mut Subject, prefix: &str, assumed: &Paging, found: &Paging)
     if assumed == found {
         subject.add(Standing::Fits, "paging");
     }
-    let (assumed, found) = (entries(assumed), entries(found));
+    let assumed = entries(assumed);
+    let found = entries(found);
     for (key, value) in found.as_object().into_iter().flatten().filter(|(key, value)| assumed[key] != **value) {
         let text = match key.as_str() {
             "limit" => format!("the limit: {value}, not {}", assumed[key]),

@@ -1,4 +1,4 @@
-//! The survey, against APIs that are served from `openapi.yaml` and then bent in ways that the fake has none of.
+//! Runs the survey against mock APIs built from `openapi.yaml`, with deviations that the fake API does not have.
 
 #[path = "../../../provider/api/tests/described/mod.rs"]
 mod described;
@@ -16,13 +16,13 @@ use wiremock::{Mock, MockServer, Request, ResponseTemplate};
 const TOKEN: &str = "hush-0123456789";
 const IDS: [&str; 2] = ["private-0", "private-1"];
 
-/// As `openapi.yaml` writes it.
+/// The request's route template, as `openapi.yaml` writes it.
 fn route_of(request: &Request) -> String {
     let route = request.url.path().replace("/prj/", "/{projectId}/");
     IDS.iter().fold(route, |route, id| route.replace(id, "{id}")).replace("{id}/rules", "{roleId}/rules")
 }
 
-/// Every text but the status is the object's ID.
+/// A sample object, in which every string except the status is the object's ID.
 fn sample(schema: &Value, id: &str) -> Value {
     let field = |(name, field): (&String, &Value)| {
         let value = match field["type"].as_str().or(field["type"][0].as_str()) {
@@ -47,8 +47,8 @@ fn as_described(request: &Request) -> (u16, Value) {
         _ if schema.is_null() => (404, json!({"error_code": "not_found", "message": "private"})),
         Value::Null => (200, sample(schema, IDS[0])),
         item => {
-            let (start, limit) =
-                (query.contains_key("cursor").into(), query.get("limit").map_or(9, |it| it.parse().unwrap()));
+            let start = query.contains_key("cursor").into();
+            let limit = query.get("limit").map_or(9, |it| it.parse().unwrap());
             let items: Vec<_> = IDS.iter().skip(start).take(limit).map(|id| sample(item, id)).collect();
             (200, json!({"next_cursor": (start + items.len() < IDS.len()).then_some("private"), "items": items}))
         }
