@@ -112,5 +112,7 @@ Feature: agentcloud-infra shows what the platform has, with no program to write
       And I press Ctrl-C
       Then the command ends, which fails with 1
       When the environment has {PULUMI_CONFIG_PASSPHRASE: null}
-      And I run agentcloud-infra show logs support
-      Then the output says "created*warning: this text is raw and may show secrets*passphrase"
+      And I run agentcloud-infra show logs web, which fails with 1
+      Then the output says "may contain the stack's secrets*passphrase*hint: to print it unmasked, add --show-secrets"
+      When I run agentcloud-infra show logs web --show-secrets
+      Then the output says "key=hush"

@@ -121,6 +121,9 @@ pub struct ShowOptions {
     /// The most items to show
     #[arg(long, global = true, default_value_t = 100, value_parser = clap::value_parser!(u16).range(1..=10_000))]
     pub limit: u16,
+    /// Do not mask the stack's secrets in logs, messages and failure reasons. This needs no passphrase
+    #[arg(long, global = true)]
+    pub show_secrets: bool,
 }
 
 #[derive(Subcommand)]

@@ -11,7 +11,7 @@ mod versions;
 use std::collections::HashSet;
 
 use agentcloud_api::{Secrets, id_of};
-use anyhow::Result;
+use anyhow::{Result, anyhow};
 use serde_json::Value;
 
 use super::arguments::{ShowOptions, Topic};
@@ -52,7 +52,7 @@ pub async fn run(setting: Setting<'_>, options: &ShowOptions, report: &mut Repor
         Some(Topic::Logs { name, follow }) => {
             let log = logs::Log::of(platform, name).await?;
             if *follow {
-                return log.follow(limit, &secrets_to_mask(setting, report).await?, report.is_json()).await;
+                return log.follow(limit, &secrets_to_mask(setting, options, report).await?, report.is_json()).await;
             }
             (Layout::Table(logs::COLUMNS), log.newest(at_most).await?)
         }
@@ -65,7 +65,7 @@ pub async fn run(setting: Setting<'_>, options: &ShowOptions, report: &mut Repor
     report.truncated = items.len() > limit;
     items.truncate(limit);
     if items.iter().any(item::has_free_text) {
-        let secrets = secrets_to_mask(setting, report).await?;
+        let secrets = secrets_to_mask(setting, options, report).await?;
         items.iter_mut().for_each(|item| item::mask(item, &secrets));
     }
     let (text, more) = match layout {
@@ -89,14 +89,16 @@ async fn held_ids(setting: Setting<'_>, report: &mut Report) -> Result<HashSet<S
     Ok(state.resources.iter().filter(|held| held.holds_object()).flat_map(|held| held.ids(schema)).collect())
 }
 
-/// Someone who may read the platform need not have the stack's passphrase, so they get a warning and no error.
-async fn secrets_to_mask(setting: Setting<'_>, report: &mut Report) -> Result<Secrets> {
+async fn secrets_to_mask(setting: Setting<'_>, options: &ShowOptions, report: &mut Report) -> Result<Secrets> {
+    if options.show_secrets {
+        return Ok(Secrets::default());
+    }
     let opened = async { secrets::of_stack(&Stack::open(setting, report).await?).await }.await;
     interrupts::ensure_none()?;
-    Ok(opened.unwrap_or_else(|error| {
-        report.warn(&format!(
-            "this text is raw and may show secrets, as the stack's secrets cannot be opened: {error:#}"
-        ));
-        Secrets::default()
-    }))
+    opened.map_err(|error| {
+        anyhow!(
+            "this text may contain the stack's secrets, which cannot be opened to mask them: {error:#}\n\
+             hint: to print it unmasked, add --show-secrets"
+        )
+    })
 }
