@@ -1121,6 +1121,7 @@ components:
         id: {type: string}
         job_id: {type: string}
         status: {type: string}
+        failure_reason: {type: [string, 'null']}
         created_at: {type: string}
     JobRunPage:
       type: object
