@@ -89,7 +89,7 @@ Feature: Meeting an API that is laid out in another way
       Given a program with the sample "deployment"
       And deployments fail
       When I call up over gRPC, which fails
-      Then the output says "is failed*the health check never passed"
+      Then the output says "has failed*the health check never passed"
 
     @grpc
     Scenario: What reading cannot find, an update names

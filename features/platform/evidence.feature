@@ -89,7 +89,7 @@ Feature: Success needs evidence
       When I call up over gRPC, which fails
       Then the output says "warning: database {{db}} is provisioning_renamed, which is not known as success or as work"
       And the stack's "db" has {status: ready}
-      And the output says "is building_renamed, which is not known as success or as work*is failed: a build step exited"
+      And the output says "is building_renamed, which is not known as success or as work*has failed: a build step exited"
 
     @grpc
     Scenario Outline: A <what> that goes from one unknown word to another fails after a minute

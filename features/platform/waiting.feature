@@ -31,7 +31,7 @@ Feature: A platform where work takes time
       Given provisioning fails
       And I remove "box"
       When I call up over gRPC, which fails
-      Then the output says "database {{db}} is failed: *never replaces it by itself"
+      Then the output says "database {{db}} has failed: *never replaces it by itself"
       When I call refresh and up over gRPC, which fails
       Then no write is sent
       When someone changes "db" to have {status: ready}

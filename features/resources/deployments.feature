@@ -432,7 +432,7 @@ Feature: Deployments
       When I call up over gRPC, which fails with FailedPrecondition
       Then the error is:
         """
-        cannot create ServiceDeploymentResource "release" in prj_demo: deployment {{release}} is failed: the health check never passed
+        cannot create ServiceDeploymentResource "release" in prj_demo: deployment {{release}} has failed: the health check never passed
         hint: the next `pulumi up` deploys again
         """
 
@@ -445,4 +445,4 @@ Feature: Deployments
       And I set "release.serviceId" to "{{svc}}"
       And deployments fail
       When I run pulumi up, which fails
-      Then the output says "is failed: the health check never passed*The service's last log lines:*panic: no PORT"
+      Then the output says "has failed: the health check never passed*The service's last log lines:*panic: no PORT"

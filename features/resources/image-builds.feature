@@ -25,7 +25,7 @@ Feature: Images take time to build
     Scenario: A failed build fails each update, with or without a refresh, until a build succeeds
       Given builds fail
       When I run pulumi up, which fails
-      Then the output says "build imgv_* is failed: *hint: the next `pulumi up` builds again"
+      Then the output says "build imgv_* has failed: *hint: the next `pulumi up` builds again"
       When I run pulumi up --refresh, which fails
       Then the writes are [PATCH images/*]
       When builds succeed
@@ -58,7 +58,7 @@ Feature: Images take time to build
       When no write starts a build
       And I remove "release"
       And I call up over gRPC, which fails with FailedPrecondition
-      Then the output says "is failed"
+      Then the output says "has failed"
 
     @grpc
     Scenario: A build that outlasts its time-out is recorded, and waited for again

@@ -171,7 +171,7 @@ Feature: After a failure
       And provisioning fails
       And I go back to the program from before
       And I call up over gRPC, which fails with FailedPrecondition
-      Then the output says "machine {{bench}} is failed"
+      Then the output says "machine {{bench}} has failed"
 
     @grpc
     Scenario: The API is down at the first look for a build
@@ -328,7 +328,7 @@ Feature: After a failure
         """
       And provisioning fails
       When I run pulumi up, which fails
-      Then the output says "machine {{bench}} is failed"
+      Then the output says "machine {{bench}} has failed"
       And the platform holds exactly what the stack does
 
     Scenario: A deployment fails with 20 log lines, where the engine takes only 8 KiB of headers

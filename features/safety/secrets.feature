@@ -133,7 +133,7 @@ Feature: Secrets
       And a program with the sample "deployment"
       And a poll finds the deployment failed, because "KEY=hush-payment-key TOKEN=hush-the-token"
       When I call up over gRPC, which fails
-      Then the output says "is failed: KEY=[secret] TOKEN=[secret]"
+      Then the output says "has failed: KEY=[secret] TOKEN=[secret]"
 
     @grpc
     Scenario Outline: Every kind of credential is masked when the API echoes it

@@ -557,7 +557,7 @@ Feature: Each resource's lifecycle
     Scenario: One that fails ends the wait, with the API's reason
       Given deployments fail
       When I run pulumi up, which fails
-      Then the output says "deployment {{release}} is failed: the health check never passed"
+      Then the output says "deployment {{release}} has failed: the health check never passed"
       And the stack's "release" has {status: failed}
 
     @grpc

@@ -96,8 +96,8 @@ impl Command<'_> {
                 route.split('/').skip(1).map(|part| percent_decode_str(part).decode_utf8_lossy()).collect();
             let parts: Vec<&str> = parts.iter().map(AsRef::as_ref).collect();
             let earlier = &self.requests[..at];
-            let was_shown =
-                self.near_step(count).was_shown(request, &parts, earlier)? || self.was_shown(request, &parts, earlier)?;
+            let was_shown = self.near_step(count).was_shown(request, &parts, earlier)?
+                || self.was_shown(request, &parts, earlier)?;
             ensure!(was_shown, "no step showed {} {}", request_line(request), json!(request.body));
             if let [collection, id] = parts[..] {
                 let is_a_strangers = self.strangers.contains(id) && !GRANTS.contains(&collection);

@@ -17,14 +17,16 @@ use crate::{Json, text};
 
 #[when(regex = r"^I call ([A-Z]\w+) on (\w+) with (\{.*\})(, which fails(?: with \w+)?)?$")]
 pub async fn call(world: &mut World, method: String, subject: String, request: String, ending: Ending) -> Result<()> {
-    let (request, plugin) = (literal(&world.yaml(&request)?), world.plugin().await?);
+    let request = literal(&world.yaml(&request)?);
+    let plugin = world.plugin().await?;
     world.last =
         world.with_plugin(&plugin, &method, async |_, _| dispatch(&plugin, &method, &subject, &request).await).await?;
     world.last.ended_in(&ending)
 }
 
 pub async fn dispatch(plugin: &Plugin, method: &str, subject: &str, request: &Json) -> Result<Json, Status> {
-    let (mut client, urn) = (plugin.client(), urn(subject, "example"));
+    let mut client = plugin.client();
+    let urn = urn(subject, "example");
     let part = |name: &str| to_struct(&request[name]);
     Ok(match method {
         "Check" => {
@@ -50,7 +52,10 @@ pub async fn dispatch(plugin: &Plugin, method: &str, subject: &str, request: &Js
             json!({"id": reply.id, "outputs": from_struct(reply.properties), "inputs": from_struct(reply.inputs)})
         }
         "Diff" => {
-            let (id, olds, old_inputs, news) = (text(&request["id"]).into(), part("state"), part("olds"), part("news"));
+            let id = text(&request["id"]).into();
+            let olds = part("state");
+            let old_inputs = part("olds");
+            let news = part("news");
             let reply = client.diff(DiffRequest { id, urn, olds, old_inputs, news, ignore_changes: vec![] }).await?;
             json!({"changed": reply.into_inner().diffs})
         }
@@ -69,7 +74,8 @@ pub async fn dispatch(plugin: &Plugin, method: &str, subject: &str, request: &Js
         }
         "List" => {
             let number = |name: &str| request[name].as_i64().unwrap_or_default();
-            let (limit, page_size) = (number("limit"), number("pageSize"));
+            let limit = number("limit");
+            let page_size = number("pageSize");
             let mut list = ListRequest {
                 token: token(subject),
                 query: part("query"),
@@ -77,7 +83,9 @@ pub async fn dispatch(plugin: &Plugin, method: &str, subject: &str, request: &Js
                 page_size,
                 continuation_token: String::new(),
             };
-            let (mut results, mut pages, mut computed) = (Vec::new(), 0, false);
+            let mut results = Vec::new();
+            let mut pages = 0;
+            let mut computed = false;
             while pages == 0 || !list.continuation_token.is_empty() {
                 let mut stream = client.list(list.clone()).await?.into_inner();
                 list.continuation_token.clear();

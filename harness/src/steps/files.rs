@@ -44,7 +44,8 @@ fn write(world: &mut World, name: String, quoted: String, encoding: String, step
 #[given(regex = r#"^I replace "(.+)" with "(.+)" in "(.+)"$"#)]
 #[when(regex = r#"^I replace "(.+)" with "(.+)" in "(.+)"$"#)]
 fn edit(world: &mut World, old: String, new: String, name: String) -> Result<()> {
-    let (path, old) = (path_of(world, &name)?, world.expand(&old)?);
+    let path = path_of(world, &name)?;
+    let old = world.expand(&old)?;
     let content = fs::read_to_string(&path)?;
     ensure!(content.contains(&old), "it does not say that");
     Ok(fs::write(path, content.replace(&old, &world.expand(&new)?))?)
@@ -54,7 +55,8 @@ fn edit(world: &mut World, old: String, new: String, name: String) -> Result<()>
 #[given(regex = r#"^I copy "(.+)" to "(.+)"$"#)]
 #[when(regex = r#"^I copy "(.+)" to "(.+)"$"#)]
 fn copy(world: &mut World, from: String, to: String) -> Result<()> {
-    let (from, to) = (path_of(world, &from)?, path_of(world, &to)?);
+    let from = path_of(world, &from)?;
+    let to = path_of(world, &to)?;
     if to.is_dir() {
         fs::remove_dir_all(&to)?;
     }

@@ -30,7 +30,8 @@ impl List {
     }
 
     fn edit(&mut self, random: &mut Rng) {
-        let (length, values) = (self.values.len(), &mut self.values);
+        let length = self.values.len();
+        let values = &mut self.values;
         match random.u8(..7) {
             _ if length < 2 => values.push(random.u8(..VALUES)),
             0 => values.insert(0, random.u8(..VALUES)),

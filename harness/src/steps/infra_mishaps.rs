@@ -43,7 +43,8 @@ fn save_program(world: &mut World) -> Result<()> {
 
 #[when(regex = r#"^someone removes "(\w+)" from the program just as Pulumi begins to update$"#)]
 fn edit_program_late(world: &mut World, name: String) -> Result<()> {
-    let (edited, mut program) = (world.folder.join("edited"), world.program.clone());
+    let edited = world.folder.join("edited");
+    let mut program = world.program.clone();
     std::fs::create_dir(&edited)?;
     program.set(&name, None)?;
     program.write(&edited)?;
@@ -60,7 +61,8 @@ fn change_state_late(world: &mut World) -> Result<()> {
 
 #[when(regex = r#"^at a terminal I start agentcloud-infra (.+), and it asks "(.+)"$"#)]
 async fn start_at_terminal(world: &mut World, arguments: String, question: String) -> Result<()> {
-    let (log, answer) = (world.folder.join("question.log"), world.folder.join("answer"));
+    let log = world.folder.join("question.log");
+    let answer = world.folder.join("answer");
     for file in [&log, &answer] {
         std::fs::write(file, "")?;
     }

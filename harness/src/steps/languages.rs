@@ -36,7 +36,9 @@ async fn wheel(world: &mut World) -> Result<()> {
 
 #[given(regex = r#"^the Go SDK is generated from "(.+)", and the program is built on it$"#)]
 async fn go_program(world: &mut World, schema: String) -> Result<()> {
-    let (schema, module, project) = (world.project.join(schema), world.folder.join("go-module"), world.project.clone());
+    let schema = world.project.join(schema);
+    let module = world.folder.join("go-module");
+    let project = world.project.clone();
     tokio::task::spawn_blocking(move || build_go_program(&schema, &module, &project)).await?
 }
 

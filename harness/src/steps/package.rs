@@ -33,7 +33,8 @@ async fn packed(world: &mut World, which: String) -> Result<()> {
     {
         (Ok(version), Some(given)) if which == "first" => {
             // The container sees only the suite's folder.
-            let (given, copy) = (PathBuf::from(given), world.folder.join("release"));
+            let given = PathBuf::from(given);
+            let copy = world.folder.join("release");
             copy_tree(&given.with_file_name(""), &copy)?;
             (version, copy.join(given.file_name().unwrap_or_default()))
         }
@@ -56,7 +57,8 @@ async fn packed(world: &mut World, which: String) -> Result<()> {
         std::env::consts::ARCH.replace("x86_64", "x64").replace("aarch64", "arm64")
     );
     let bundled = format!("{}/node_modules/@sl-testing/ac-pulumi/bin/{platform}", world.project.display());
-    let (folder, tarball) = (tarball.with_file_name("").display().to_string(), tarball.display().to_string());
+    let folder = tarball.with_file_name("").display().to_string();
+    let tarball = tarball.display().to_string();
     let archive = format!("{folder}/{PROVIDER}-v{version}-{}.tar.gz", platform.replace("x64", "amd64"));
     world.variables.extend([
         ("archive".into(), archive),

@@ -38,7 +38,8 @@ async fn start(world: &mut World, program: String, arguments: String) -> Result<
 async fn watched_pulumi(world: &mut World, arguments: &str) -> Result<String> {
     // A wrapper notes the provider's process ID, for the step that kills it.
     let wrappers = world.folder.join("wrappers");
-    let (folder, provider) = (world.folder.display(), world.suite.binary(PROVIDER));
+    let folder = world.folder.display();
+    let provider = world.suite.binary(PROVIDER);
     let script = format!("echo $$ >{folder}/provider.pid\nexec {} \"$@\"", provider.display());
     write_script(&wrappers.join(PROVIDER), &script)?;
     let line = world.prepare_pulumi(&quoted(world, arguments)?).await?;
@@ -93,7 +94,8 @@ async fn ends(world: &mut World, ending: Ending) -> Result<()> {
 
 #[when(regex = r#"^I call (\w+) over gRPC and cancel once the API has received "(.+)"(, which fails(?: with \w+)?)?$"#)]
 async fn cancel(world: &mut World, command: String, pattern: String, ending: Ending) -> Result<()> {
-    let (plugin, platform) = (world.plugin().await?, world.platform.clone());
+    let plugin = world.plugin().await?;
+    let platform = world.platform.clone();
     let mut late = false;
     let outcome = world.with_plugin(&plugin, &command, async |driver, program| {
         let cancelling = async {

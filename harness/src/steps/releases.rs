@@ -36,7 +36,8 @@ async fn released_state(world: &mut World, release: String, condition: String) -
         world.last_good = Program::parse(&read(LAST_GOOD)?)?;
     }
     world.program = Program::parse(&read("program.yaml")?)?;
-    let (state, objects) = (read("state.json")?, serde_json::from_str::<Json>(&read("platform.json")?)?);
+    let state = read("state.json")?;
+    let objects = serde_json::from_str::<Json>(&read("platform.json")?)?;
     for (collection, objects) in members(&objects) {
         for object in items(objects).iter().rev() {
             world

@@ -58,7 +58,8 @@ fn few_are_refused(world: &mut World, status: u16, percent: usize) -> Result<()>
 
 #[then(regex = r#"^the body of "(.+?)" is exactly (.+)$"#)]
 fn body_is(world: &mut World, pattern: String, expected: String) -> Result<()> {
-    let (pattern, expected) = (world.expand(&pattern)?, world.yaml(&expected)?);
+    let pattern = world.expand(&pattern)?;
+    let expected = world.yaml(&expected)?;
     let bodies: Vec<_> = world
         .last
         .requests
@@ -72,7 +73,8 @@ fn body_is(world: &mut World, pattern: String, expected: String) -> Result<()> {
 
 #[then(regex = r"^(every|some|no) request has (.+)$")]
 fn requests_have(world: &mut World, quantity: String, expected: String) -> Result<()> {
-    let (expected, requests) = (world.yaml(&expected)?, &world.last.requests);
+    let expected = world.yaml(&expected)?;
+    let requests = &world.last.requests;
     let count = requests.iter().filter(|request| fits(&expected, &json!(request))).count();
     let holds = match quantity.as_str() {
         "every" => count == requests.len(),

@@ -55,7 +55,8 @@ async fn decoy(world: &mut World) -> Result<()> {
 )]
 async fn tamper(world: &mut World, change: String) -> Result<()> {
     let folder = PathBuf::from(world.variable("bundled")?);
-    let (plugin, bundle) = (folder.join(PROVIDER), format!("{PROVIDER}.sigstore.json"));
+    let plugin = folder.join(PROVIDER);
+    let bundle = format!("{PROVIDER}.sigstore.json");
     match change.as_str() {
         // The byte is in a string, so the program would still run.
         "has a changed byte" => overwrite(&plugin, "The Pulumi", "the Pulumi")?,

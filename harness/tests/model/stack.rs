@@ -298,7 +298,7 @@ impl<'a> Stack<'a> {
         self.platform.control(Method::PATCH, "settings", self.settings.clone()).await?;
 
         let says = |words: &[&str]| attempt.error.iter().any(|error| words.iter().any(|word| error.contains(word)));
-        let work_failed = says(&["is failed", "is canceled", "timed out"]);
+        let work_failed = says(&["has failed", "is canceled", "timed out"]);
         let is_blocked = attempt.error.as_ref().is_some_and(|error| self.obstacle_in(error).is_some());
         let is_explained = attempt.was_struck() || work_failed || is_blocked || says(&[IMPORT_AND_REPLACE]);
         ensure!(attempt.error.is_none() || is_explained, "{commands} failed, though no fault struck");

@@ -19,7 +19,8 @@ config = pulumi.Config()
 
 pub fn source() -> Result<String> {
     let yaml = std::fs::read_to_string(repository().join("examples/all-resources/Pulumi.yaml"))?;
-    let (program, mut source) = (serde_norway::from_str::<Json>(&yaml)?, HEAD.to_owned());
+    let program = serde_norway::from_str::<Json>(&yaml)?;
+    let mut source = HEAD.to_owned();
     let argument =
         |(name, value): (&String, &Json)| Ok(format!("{}={}", name.to_snake_case(), expression(value, &program)?));
     // JSON would sort the names, and in Python a resource has to come after those that it uses.

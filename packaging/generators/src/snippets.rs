@@ -57,9 +57,10 @@ fn statements(source: &str) -> Result<Vec<Part>> {
 }
 
 fn entries(source: &str) -> Result<Vec<Part>> {
-    let (heading_or_entry, reference) =
-        (Regex::new(r"(?m)^(?:\w+:\n|  (\w+):.*\n(?:    .*\n)*)")?, Regex::new(r"\$\{(\w+)")?);
-    let (mut heading, mut parts) = (String::new(), Vec::new());
+    let heading_or_entry = Regex::new(r"(?m)^(?:\w+:\n|  (\w+):.*\n(?:    .*\n)*)")?;
+    let reference = Regex::new(r"\$\{(\w+)")?;
+    let mut heading = String::new();
+    let mut parts = Vec::new();
     for found in heading_or_entry.captures_iter(source) {
         match (found[0].to_owned(), found.get(1)) {
             (line, None) => heading = line,
@@ -82,7 +83,8 @@ fn captured(pattern: &Regex, code: &str) -> BTreeSet<String> {
 /// The first part that holds the text, and all that it needs, in the program's order.
 fn needed<'a>(parts: &'a [Part], text: &str) -> Result<Vec<&'a Part>> {
     let first = parts.iter().position(|part| part.code.contains(text));
-    let (mut kept, mut pending) = (BTreeSet::new(), vec![first.with_context(|| format!("no example has {text}"))?]);
+    let mut kept = BTreeSet::new();
+    let mut pending = vec![first.with_context(|| format!("no example has {text}"))?];
     while let Some(index) = pending.pop() {
         if kept.insert(index) {
             pending.extend(

@@ -34,7 +34,8 @@ fn arguments(command: &str) -> Vec<&str> {
 
 /// In a guide, a word that ends in `…` stands for any value, as in `prj_…`.
 fn is_same_command(in_guide: &str, in_scenario: &str) -> bool {
-    let (shown, run) = (arguments(in_guide), arguments(in_scenario));
+    let shown = arguments(in_guide);
+    let run = arguments(in_scenario);
     shown.len() == run.len() && shown.iter().zip(run).all(|(shown, run)| *shown == run || shown.ends_with('…'))
 }
 

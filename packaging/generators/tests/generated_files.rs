@@ -14,7 +14,8 @@ fn the_examples_in_the_schema_are_current() {
 
 #[test]
 fn the_python_example_is_current() {
-    let (path, current) = (python_example::PATH, python_example::source());
+    let path = python_example::PATH;
+    let current = python_example::source();
     assert!(read(path) == current.unwrap(), "{path} is stale: run `cargo generate`");
 }
 

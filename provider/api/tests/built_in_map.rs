@@ -57,7 +57,8 @@ fn they_have_the_same_routes() {
 
 #[test]
 fn they_have_the_same_fields_in_the_same_places() {
-    let (map, mut general) = (map(), BTreeSet::new());
+    let map = map();
+    let mut general = BTreeSet::new();
     for (name, endpoint) in &map.collections {
         let mut described = described_fields(endpoint, &[&endpoint.route, &format!("{}/{{id}}", endpoint.route)], true);
         described.retain(|field| !UNUSED.contains(&field.as_str()));

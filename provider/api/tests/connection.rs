@@ -120,7 +120,8 @@ async fn a_row_that_shifts_between_pages_is_not_missed() {
     let api = with_map("[paging]\noffset = 'offset'\npage_size = 2").await;
     let rows = Mutex::new(vec!["a", "b", "c", "d"]);
     let page = move |request: &Request| {
-        let (mut rows, offset) = (rows.lock().unwrap(), parameter(request, "offset").unwrap());
+        let mut rows = rows.lock().unwrap();
+        let offset = parameter(request, "offset").unwrap();
         rows.retain(|row| offset == 0 || *row != "a");
         reply(200, json!({"items": rows.iter().skip(offset).take(2).map(|id| json!({"id": id})).collect::<Value>()}))
     };

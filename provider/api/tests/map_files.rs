@@ -52,7 +52,8 @@ fn problem_with(text: &str) -> String {
 fn entries_override_and_the_rest_stands_however_the_file_was_saved() {
     for bytes in savings(EXAMPLE) {
         let map = read(&bytes).unwrap();
-        let (services, jobs) = (&map.collections["services"], &map.collections["jobs"]);
+        let services = &map.collections["services"];
+        let jobs = &map.collections["jobs"];
         assert_eq!([&services.route, &jobs.route], ["/v2/projects/{projectId}/apps", "/v1/projects/{projectId}/jobs"]);
         assert_eq!([&services.fields["memory_mb"], &services.fields["cpu"]], ["memory_mib", "cpu"]);
         assert_eq!([&jobs.replies.object, &jobs.replies.next_cursor], ["/data", "/page/next"]);

@@ -9,7 +9,8 @@ use wiremock::{Mock, MockServer, ResponseTemplate};
 
 async fn error_of_a_read(url: &str) -> String {
     let environment = [("AC_TOKEN", "the-token"), ("AC_WAIT_SCALE", "0.001")].into_iter().collect();
-    let (client, call) = (Client::new(url.parse().ok(), &environment, "agent/1").unwrap(), Call::default());
+    let client = Client::new(url.parse().ok(), &environment, "agent/1").unwrap();
+    let call = Call::default();
     Collection::new(&client, &call, "p", "jobs").unwrap().get("j").await.unwrap_err().message
 }
 

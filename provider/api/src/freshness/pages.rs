@@ -169,7 +169,8 @@ impl Pages {
         rows: usize,
         size: usize,
     ) -> Result<()> {
-        let (endpoint, paging) = (source.endpoint, &source.endpoint.paging);
+        let endpoint = source.endpoint;
+        let paging = &source.endpoint.paging;
         let has_cursors = paging.style() == PagingStyle::Cursor && !endpoint.replies.next_cursor.is_empty();
         let cursor = reply.body.pointer(&endpoint.replies.next_cursor).filter(|_| has_cursors);
         let next = match (cursor, &reply.next_link) {
@@ -219,7 +220,8 @@ impl Pages {
 }
 
 async fn fetch(source: &Source<'_>, filters: &Object, position: &Position, size: usize) -> Result<Reply> {
-    let (endpoint, paging) = (source.endpoint, &source.endpoint.paging);
+    let endpoint = source.endpoint;
+    let paging = &source.endpoint.paging;
     let mut filters = filters.clone();
     endpoint.parent_on(Verb::List).inspect(|parent| _ = filters.remove(parent.field));
     let mut query = endpoint.query(&filters);
@@ -298,7 +300,8 @@ fn ensure_recognisable(source: &Source<'_>, reply: &Reply, objects: &[Object], f
 /// Every object of a list.
 pub fn all<'a>(source: &'a Source<'_>, filters: &'a Object) -> BoxFuture<'a, Result<Vec<Object>>> {
     Box::pin(async {
-        let (mut pages, mut objects) = (Pages::default(), Vec::new());
+        let mut pages = Pages::default();
+        let mut objects = Vec::new();
         while !pages.done {
             objects.extend(pages.next(source, filters, usize::MAX).await?);
         }
@@ -309,7 +312,8 @@ pub fn all<'a>(source: &'a Source<'_>, filters: &'a Object) -> BoxFuture<'a, Res
 /// Lists the children of every parent, newest first. A child inherits the references that it lacks from its parent, as
 /// an agent run gets its agent's configuration ID.
 async fn below_every_parent(source: &Source<'_>, parent: &Parent, filters: &Object) -> Result<Vec<Object>> {
-    let (parents, everything) = (&source.of_parents(parent)?, &Object::new());
+    let parents = &source.of_parents(parent)?;
+    let everything = &Object::new();
     let children_of = |owner: Object| async move {
         let below = Source { parent: id_of(&owner).to_owned(), ..source.clone() };
         let mut children = match all(&below, filters).await {

@@ -106,8 +106,8 @@ impl Reader<'_> {
 
     /// Finds the object in the cache. `None` is only a cache miss, and no proof of absence.
     async fn in_listing(&self, id: &str) -> Option<Object> {
-        let (writes, page_budget) =
-            (&self.source.memory.writes, if self.must_list() { PageBudget::Unlimited } else { PageBudget::Limited });
+        let writes = &self.source.memory.writes;
+        let page_budget = if self.must_list() { PageBudget::Unlimited } else { PageBudget::Limited };
         // A listing may have been fetched before our own write became visible.
         let mut listing =
             self.listing().await.filter(|_| self.freshness == Freshness::Recent || !writes.has_written(id))?;

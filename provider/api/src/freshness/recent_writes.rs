@@ -184,7 +184,8 @@ mod tests {
 
     #[tokio::test(start_paused = true)]
     async fn there_is_an_early_look_and_one_when_the_grace_period_ends() {
-        let (start, looks) = (Instant::now(), Mutex::new(vec![]));
+        let start = Instant::now();
+        let looks = Mutex::new(vec![]);
         let look = || async {
             looks.lock().unwrap().push(start.elapsed().as_millis());
             Ok(None::<()>)
@@ -195,7 +196,8 @@ mod tests {
 
     #[tokio::test(start_paused = true)]
     async fn one_grace_period_from_the_start_serves_all_that_others_wrote() {
-        let (writes, start) = (writes(), Instant::now());
+        let writes = writes();
+        let start = Instant::now();
         for id in ["a", "b"] {
             writes.catch_up(&Call::default(), writes.written_at(id)).await.unwrap();
         }
@@ -209,7 +211,8 @@ mod tests {
 
     #[tokio::test(start_paused = true)]
     async fn another_value_than_ours_is_outdated_only_during_the_grace_period() {
-        let (writes, mut read) = (writes(), with_field("id", "a"));
+        let writes = writes();
+        let mut read = with_field("id", "a");
         writes.record_change("a", with_field("size", "large"));
         assert!(!writes.is_outdated(&read));
         read.extend(with_field("size", "small"));
@@ -220,7 +223,9 @@ mod tests {
 
     #[tokio::test(start_paused = true)]
     async fn a_refused_write_gets_its_last_try_when_the_grace_period_ends() {
-        let (writes, start, call) = (writes(), Instant::now(), Call::default());
+        let writes = writes();
+        let start = Instant::now();
+        let call = Call::default();
         assert!(!writes.is_worth_another_try(&call, None, start).await.unwrap());
         let mut tries = 0;
         while writes.is_worth_another_try(&call, Some(start), Instant::now()).await.unwrap() {

@@ -155,7 +155,8 @@ impl Auth {
                 exchange(bootstrap.clone()).await.map_err(|error| error.context("cannot exchange AC_BOOTSTRAP_TOKEN"))
             }
             Source::File(path, form) => {
-                let (path, form) = (path.clone(), *form);
+                let path = path.clone();
+                let form = *form;
                 // The file may be a pipe that blocks.
                 let read = tokio::task::spawn_blocking(move || credential::read_file(&path, form)).await;
                 let value = read.unwrap_or_else(|error| Err(format!("cannot be read: {error}")));

@@ -81,7 +81,8 @@ mod tests {
 
     #[test]
     fn follows_the_apis_clock_only_where_ours_contradicts_it() {
-        let (clock, now) = (ApiClock::default(), SystemTime::now());
+        let clock = ApiClock::default();
+        let now = SystemTime::now();
         clock.observe(now - Duration::from_millis(300), now);
         assert_eq!(*clock.0.lock().unwrap(), SignedDuration::ZERO);
         clock.observe(now - Duration::from_secs(3600), now);

@@ -100,7 +100,8 @@ impl Secrets {
 
     /// Makes text from the API safe to show: truncates it, masks secrets and their fragments, and drops control codes.
     pub fn quote(&self, text: &str) -> String {
-        let (text, shared) = (&text[..text.floor_char_boundary(LONGEST_QUOTE)], self.shared());
+        let text = &text[..text.floor_char_boundary(LONGEST_QUOTE)];
+        let shared = self.shared();
         let secrets = || self.own.iter().chain(&shared.others);
         // The text is short and a secret may be huge, so it is the text's fragments that are kept in a set.
         let mut harmless: HashSet<&[u8]> = text.as_bytes().windows(FRAGMENT).collect();

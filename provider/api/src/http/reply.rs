@@ -41,7 +41,8 @@ impl Reply {
         secrets: &Secrets,
     ) -> Result<Self> {
         let bytes = read_bytes(&mut response, transport).await?;
-        let (status, headers) = (response.status().as_u16(), response.headers());
+        let status = response.status().as_u16();
+        let headers = response.headers();
         let (body, fault) = match serde_json::from_slice(&bytes) {
             Ok(body) => (body, None),
             Err(_) if bytes.is_empty() => (Value::Null, None),
@@ -72,7 +73,8 @@ impl Reply {
     }
 
     fn refusal(&self, headers: &HeaderMap, shape: &ErrorShape) -> Error {
-        let (code, message) = (text_at(&self.body, &shape.code), text_at(&self.body, &shape.message));
+        let code = text_at(&self.body, &shape.code);
+        let message = text_at(&self.body, &shape.message);
         let is_among = |codes: &[String]| code.as_ref().is_some_and(|code| codes.contains(code));
         let is_not_found = self.status == 410 || (self.status < 500 && is_among(&shape.not_found));
         let status = if is_not_found { 404 } else { self.status };
@@ -136,7 +138,9 @@ pub async fn read_bytes(response: &mut Response, transport: &Transport) -> Resul
 
 /// Estimates how many bytes this JSON would take in memory once parsed.
 fn parsed_size(json: &[u8]) -> usize {
-    let (mut size, mut is_in_text, mut is_escaped) = (0, false, false);
+    let mut size = 0;
+    let mut is_in_text = false;
+    let mut is_escaped = false;
     for byte in json {
         match byte {
             _ if std::mem::take(&mut is_escaped) => {}

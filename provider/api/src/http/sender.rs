@@ -121,7 +121,8 @@ impl Sender {
 
     /// Exchanges the bootstrap token. That changes nothing, so it is retried like a read.
     async fn exchange(&self, call: &Call, bootstrap: Arc<Identity>) -> Result<Arc<Identity>> {
-        let (request, mut retries) = (self.exchange.request_with(&bootstrap), self.retries(true));
+        let request = self.exchange.request_with(&bootstrap);
+        let mut retries = self.retries(true);
         loop {
             self.turn(call).await?;
             match self.transmit(call, &request, &bootstrap, retries.attempt).await {
@@ -142,7 +143,9 @@ impl Sender {
             ));
         }
         identity.add_to(&call.secrets);
-        let (started, since, mut status) = (SystemTime::now(), Instant::now(), None);
+        let started = SystemTime::now();
+        let since = Instant::now();
+        let mut status = None;
         let round_trip = async {
             let response = self.transport.send(request, identity.header()?).await?;
             status = Some(response.status().as_u16());
@@ -152,7 +155,9 @@ impl Sender {
         // A write in flight runs to its end, so that its result can be recorded.
         let reply = if request.is_read { call.unless_stopped(round_trip).await.flatten() } else { round_trip.await };
 
-        let (method, route, duration) = (request.method.clone(), request.route.as_str().to_owned(), since.elapsed());
+        let method = request.method.clone();
+        let route = request.route.as_str().to_owned();
+        let duration = since.elapsed();
         call.report(Event::Request(RequestRecord { method, route, status, started, duration, attempt }));
         self.outage.observe(&request.route, reply.as_ref().err());
         match &reply {

@@ -84,7 +84,8 @@ impl Transport {
         let error = error.without_url();
         let causes = || std::iter::successors(Some(&error as &dyn std::error::Error), |cause| (*cause).source());
         let through = self.proxy_url.as_ref().map(|proxy| format!(" through the proxy {proxy}"));
-        let (origin, detail) = (self.origin() + &through.unwrap_or_default(), causes().last().unwrap_or(&error));
+        let origin = self.origin() + &through.unwrap_or_default();
+        let detail = causes().last().unwrap_or(&error);
         if error.is_builder() {
             // The base URL is validated and the rest is encoded, so only the URL's length can be at fault.
             Error::invalid("the request's URL is too long to be sent")

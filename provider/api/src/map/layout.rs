@@ -139,7 +139,8 @@ impl Endpoint {
 
     /// A GET of any route, with a `query` in the API's own words.
     pub fn read_at(&self, route: Route, query: &Object) -> Request {
-        let (query, errors) = (query_string(query), self.errors.clone());
+        let query = query_string(query);
+        let errors = self.errors.clone();
         Request { is_read: true, method: Method::GET, route, query, body: None, errors }
     }
 }

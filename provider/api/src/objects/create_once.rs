@@ -45,7 +45,9 @@ struct Attempt<'a> {
 impl Collection<'_> {
     /// Creates an object, unless one with the same `identity` exists and passes the `counts` predicate.
     pub async fn create(&self, body: Object, identity: &Object, counts: Predicate<'_>) -> Result<Creation> {
-        let (this, endpoint, key) = (self.about(&body), self.endpoint(), text_of(identity, "key"));
+        let this = self.about(&body);
+        let endpoint = self.endpoint();
+        let key = text_of(identity, "key");
         let mut was_tried = self.client.claims.take(self.source.project, &endpoint.table, identity).await;
         let attempt = Attempt {
             endpoint,
@@ -107,10 +109,13 @@ impl Collection<'_> {
 
     /// Sends the create, and retries only after checking that it made nothing. The caller does the first check.
     async fn send_exactly_once(&self, attempt: &Attempt<'_>) -> Result<Creation> {
-        let (source, search) = (&self.source, &attempt.search);
-        let (call, writes) = (source.call, &source.memory.writes);
+        let source = &self.source;
+        let search = &attempt.search;
+        let call = source.call;
+        let writes = &source.memory.writes;
         let _writing = self.caches.listings.suspend();
-        let (mut retries, mut reply_was_lost) = (source.sender.retries(false), false);
+        let mut retries = source.sender.retries(false);
+        let mut reply_was_lost = false;
         loop {
             let sent_at = Instant::now();
             let error = match source.sender.send_once(call, &attempt.request, retries.attempt).await {
@@ -120,7 +125,8 @@ impl Collection<'_> {
                 },
                 Err(error) => error,
             };
-            let (is_lost, is_conflict) = (error.may_have_taken_effect(), error.is_api_status(409));
+            let is_lost = error.may_have_taken_effect();
+            let is_conflict = error.is_api_status(409);
             reply_was_lost |= is_lost;
             let unsure = |error: Error| if reply_was_lost { error.unconfirmed() } else { error };
             let found = |object| if reply_was_lost { self.made(object) } else { Creation::Existed(object) };
@@ -172,7 +178,8 @@ impl Collection<'_> {
     /// Finds the object that an accepted request created, which is never sent again. The object is looked up if the
     /// reply is empty, is wrapped in a way that the map does not know, or only describes an asynchronous operation.
     async fn made_by(&self, attempt: &Attempt<'_>, reply: &Reply) -> Result<Creation> {
-        let (endpoint, search) = (attempt.endpoint, &attempt.search);
+        let endpoint = attempt.endpoint;
+        let search = &attempt.search;
         let mut answer = endpoint.object_in(reply).unwrap_or_default();
         let is_async_operation = reply.status == ACCEPTED && std::ptr::eq(endpoint, self.endpoint());
         // The reply need not repeat the parent's ID from the route, unless that is the only field to recognise it by.

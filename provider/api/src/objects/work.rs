@@ -46,14 +46,16 @@ impl Collection<'_> {
     where
         F: Future<Output = Result<Option<Object>>>,
     {
-        let (endpoint, writes) = (self.endpoint(), &self.source.memory.writes);
+        let endpoint = self.endpoint();
+        let writes = &self.source.memory.writes;
         let began = Instant::now();
         let mut has_caught_up = false;
         let mut warned_of = HashSet::new();
         // When each unknown status was first seen, since the last sign of work.
         let mut unknown_since = HashMap::new();
         let judge = |object: &Object| {
-            let (what, status) = (format!("{noun} {}", id_of(object)), status_of(object));
+            let what = format!("{noun} {}", id_of(object));
+            let status = status_of(object);
             let standing = self.status_line(&what, object);
             // Only a poll that began after the grace period can show that the status will never appear.
             let is_late = std::mem::replace(&mut has_caught_up, !writes.may_lag(began));
@@ -146,6 +148,7 @@ impl Collection<'_> {
         match (status_of(object), self.phase(object)) {
             ("", _) => format!("{what} has no status yet"),
             (status, Phase::Unknown) => format!("{what} is {}", self.source.call.secrets.quote(status)),
+            ("failed", _) => format!("{what} has failed"),
             (word_of_the_map, _) => format!("{what} is {word_of_the_map}"),
         }
     }

@@ -20,7 +20,8 @@ impl Collection<'_> {
     /// Applies `changes`, and returns the updated object. `known` has the last known values of its fields, and `hidden`
     /// names those that a read may not show. Both matter only where an update sends the whole object.
     pub async fn update(&self, id: &str, changes: Object, known: &Object, hidden: &[&str]) -> Result<Object> {
-        let (this, writes) = (self.with_parent_of(id, Verb::Update).await?, &self.source.memory.writes);
+        let this = self.with_parent_of(id, Verb::Update).await?;
+        let writes = &self.source.memory.writes;
         let gone = |what: &str| Error::new(Kind::NotFound, what.to_owned()).hint(crate::Hint::NotFound);
         let this = this.ok_or_else(|| gone("the API no longer has it"))?;
         let mut request = this.source.request(Verb::Update, id, Some(changes.clone()))?;
@@ -65,7 +66,8 @@ impl Collection<'_> {
         known: &Object,
         hidden: &[&str],
     ) -> Result<Option<Value>> {
-        let (endpoint, writes) = (self.endpoint(), &self.source.memory.writes);
+        let endpoint = self.endpoint();
+        let writes = &self.source.memory.writes;
         let mut read = self.raw(id).await?;
         // Writing back a stale read would undo the previous update.
         let differs = |object: &Object| {
@@ -196,7 +198,8 @@ impl Collection<'_> {
 
     /// Sends a write. A refusal is retried while the API may not yet see our earlier write at `depends_on`.
     async fn write(&self, verb: Verb, request: &Request, depends_on: Option<Instant>) -> Result<Reply> {
-        let (source, _writing) = (&self.source, self.caches.listings.suspend());
+        let source = &self.source;
+        let _writing = self.caches.listings.suspend();
         loop {
             let sent_at = Instant::now();
             match source.sender.send(source.call, request).await {
