@@ -44,12 +44,12 @@ Feature: Deployments
     Scenario Outline: A poll that finds it <status>
       Given a poll finds the deployment <status>
       When I call up over gRPC, which fails with FailedPrecondition
-      Then the output says "deployment dep_1 is <status>: <reason>"
+      Then the output says "deployment dep_1 <message>"
 
       Examples:
-        | status     | reason                            |
-        | superseded | a later deployment took its place |
-        | failed     | the API gave no reason            |
+        | status     | message                                          |
+        | superseded | is superseded: a later deployment took its place |
+        | failed     | has failed: the API gave no reason               |
 
   @deploy-idempotent
   Rule: Nothing is deployed again, unless the version or the triggers differ from what runs

@@ -329,9 +329,9 @@ impl<'a> Stack<'a> {
         let objects = self.outsiders.objects_of_the_stack(&self.platform, &self.state).await?;
         let is_meant = |resource: &&Resource| {
             matches!(resource.kind.name, "Database" | "Machine")
-                && ["failed", "canceled"]
+                && ["has failed", "is canceled"]
                     .iter()
-                    .any(|word| error.contains(&format!("{} is {word}", resource.live_id())))
+                    .any(|word| error.contains(&format!("{} {word}", resource.live_id())))
         };
         let program = self.draft.program(None);
         let is_declared = |resource: &&Resource| !resource.doomed && program.0.contains_key(&resource.name);
