@@ -5,10 +5,8 @@ use std::fs;
 use agentcloud_toolbox::repository;
 use anyhow::{Context, Result, ensure};
 use cucumber::{given, then, when};
-use reqwest::Method;
 
 use super::commands::run_line;
-use crate::Json;
 use crate::outcome::Ending;
 use crate::shell::eventually;
 use crate::world::World;
