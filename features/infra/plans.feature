@@ -190,6 +190,26 @@ Feature: agentcloud-infra's plans have names, and say what the platform will see
       Then apply does to the platform what plan says
       And the result has {steps: [{action: takeBack, name: agent}, {action: create, name: stuck}, {action: forget, name: agent}]}
 
+  @infra-what-was-approved
+  Rule: The update that apply starts early changes nothing until every check has passed
+
+    @both-engines
+    Scenario: The command is killed while it looks for conflicts
+      Given a program:
+        """
+        db: {Database: {name: orders}}
+        """
+      And the environment has {AC_REQUEST_TIMEOUT_SECONDS: 600}
+      And the reply to the listing of the databases is held back
+      When I start agentcloud-infra apply --yes
+      And the API has received "GET databases"
+      And the command is killed
+      Then the command ends, which fails
+      When the API sends the replies that it held back
+      Then soon the command has left nothing behind
+      And the platform holds 0 of its databases
+      And the backend has no lock
+
   @infra-plan-file
   Rule: A plan that the last release saved still opens
 
