@@ -149,15 +149,13 @@ impl Apply<'_> {
     async fn first_plan(&mut self, saved: Option<SavedPlan>, report: &mut Report) -> Result<(Basis, Review, Binding)> {
         let stack = &self.stack;
         let is_plain = saved.is_none() && !self.options.refresh && self.options.targets.is_empty();
-        let reading = review::read_state(stack, is_plain);
-        let (state, early_preview) = if self.consent.given {
-            let (read, update) =
-                stack.pulumi.start_update_during(reading, update_flags(&Basis::default(), Binding::Steps)).await;
-            self.early_update = update;
-            read?
-        } else {
-            reading.await?
+        let start_update = || {
+            if self.consent.given {
+                // If this fails, `update` tries again and reports the error.
+                self.early_update = stack.pulumi.start_update(update_flags(&Basis::default(), Binding::Steps)).ok();
+            }
         };
+        let (state, early_preview) = review::read_state(stack, is_plain, start_update).await?;
         let origin = saved.as_ref().map(|saved| &saved.origin);
         origin.map(|origin| approval::ensure_same_state(&origin.state, &state, SAVED)).transpose()?;
         let refresh = self.options.refresh || origin.is_some_and(|origin| origin.refresh);

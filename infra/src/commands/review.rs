@@ -1,9 +1,11 @@
 //! Runs the preview and all checks on it. `plan` and `apply` share this code, so they show the same thing.
 
+use std::cell::Cell;
 use std::path::PathBuf;
 use std::rc::Rc;
 
 use anyhow::{Context, Result, ensure};
+use futures::TryFutureExt;
 
 use crate::checks::saved_plan::Targets;
 use crate::checks::{approval, conflicts, data_loss, grants, naming};
@@ -53,16 +55,31 @@ async fn preview(stack: &Stack<'_>, flags: &[String]) -> Result<Events> {
 }
 
 /// Reads the state. A plan that `is_plain` has no refresh and no targets, so its preview runs at the same time.
-pub async fn read_state(stack: &Stack<'_>, is_plain: bool) -> Result<(State, Option<Events>)> {
+///
+/// Pulumi is slow to start, so `start_update` is called during that preview, if the state has no pending operations.
+/// The call waits for the preview's first step. Before that, both might write a new secrets key to the stack's file.
+pub async fn read_state(
+    stack: &Stack<'_>,
+    is_plain: bool,
+    start_update: impl FnOnce(),
+) -> Result<(State, Option<Events>)> {
     if !is_plain || stack.project.settings.always_refreshes() {
         return Ok((stack.state().await?, None));
     }
     let flags = Basis::default().flags();
+    let is_at_rest = Cell::new(false);
+    let state = stack.state().inspect_ok(|state| is_at_rest.set(state.pending_operations.is_empty()));
+    let start_if_at_rest = || {
+        if is_at_rest.get() {
+            start_update();
+        }
+    };
     // The checks need the schema, so fetch it meanwhile. They report any error in fetching it.
-    let (early_preview, state, _) = tokio::join!(preview(stack, &flags), stack.state(), stack.plugin.schema());
+    let reading = async { tokio::join!(preview(stack, &flags), state, stack.plugin.schema()) };
+    let (early_preview, state, _) = stack.pulumi.on_first_step(reading, start_if_at_rest).await;
     let state = state?;
     // After a kill, the plan needs a refresh after all.
-    let early_preview = state.pending_operations.is_empty().then_some(early_preview).transpose()?;
+    let early_preview = is_at_rest.get().then_some(early_preview).transpose()?;
     Ok((state, early_preview))
 }
 

@@ -50,21 +50,14 @@ impl Pulumi<'_> {
         Ok(WaitingUpdate { flags, process, plan_input })
     }
 
-    /// Starts an update while `preview` runs, since Pulumi is slow to start.
-    ///
-    /// It waits for the preview's first step. Until then both might write a new secrets key to the stack's file.
-    pub async fn start_update_during<T>(
-        &self,
-        preview: impl Future<Output = T>,
-        flags: Vec<String>,
-    ) -> (T, Option<WaitingUpdate>) {
-        let mut preview = pin!(preview);
+    /// Runs `work`, and calls `action` as soon as an operation in it reports a step.
+    pub async fn on_first_step<T>(&self, work: impl Future<Output = T>, action: impl FnOnce()) -> T {
+        let mut work = pin!(work);
         tokio::select! {
-            outcome = &mut preview => (outcome, None),
+            outcome = &mut work => outcome,
             () = self.step_began.notified() => {
-                // After a failure the caller starts an update of its own, and reports the error then.
-                let update = self.start_update(flags).ok();
-                (preview.await, update)
+                action();
+                work.await
             }
         }
     }
