@@ -1,4 +1,4 @@
-//! The environment variables, as a value that tests can make up.
+//! The environment variables, as a value that tests can construct.
 
 use std::collections::HashMap;
 

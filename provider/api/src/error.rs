@@ -14,7 +14,7 @@ pub enum Kind {
     Unavailable,
     DeadlineExceeded,
     Cancelled,
-    /// A reply that makes no sense.
+    /// The reply does not have the expected form.
     Unexpected,
 }
 
@@ -45,7 +45,8 @@ pub(crate) enum Cause {
     },
 }
 
-/// What the user should do next. Where that depends on the program that the user runs, only the situation is named.
+/// What the user should do next. Most variants only name the situation, since the advice differs between the provider
+/// and the infra command.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Hint {
     Text(String),
@@ -133,7 +134,7 @@ impl Error {
         matches!(self.cause, Cause::Answered { status, by_api: true, .. } if status == wanted)
     }
 
-    /// Whether the API itself says that there is no such thing.
+    /// Whether the API itself, and not a proxy, reports "not found".
     pub fn is_not_found(&self) -> bool {
         self.is_api_status(404)
     }

@@ -11,15 +11,15 @@ use crate::Result;
 use crate::map::{Object, Verb};
 
 impl Reader<'_> {
-    /// The check that many creates share: whether a recent list shows no object with this `identity`, in any letter
-    /// case. `false` means that the caller has to check for itself.
+    /// Whether a recent cached list has no object with this `identity`, ignoring letter case. Many creates share that
+    /// list. `false` means unknown, so the caller must check for itself.
     ///
-    /// The list may be as old as a listing's lifetime. So after a lost reply, an object of the same name that someone
-    /// else made within that time could be mistaken for ours.
+    /// The list may be up to `LIFETIME` old. So after a lost reply, an object of the same name that someone else
+    /// created in that time could be mistaken for ours.
     pub(crate) async fn is_known_to_lack(&self, identity: &Object, budget: PageBudget) -> bool {
         let source = &self.source.below(identity);
         let lifetime = source.sender.scale.scaled(LIFETIME);
-        // A parent that we have just created had no children then, which is as good as a listing from that moment.
+        // A parent that we created had no children at that moment, which counts as an empty list from that time.
         let parent_made_at =
             source.endpoint.parent_on(Verb::List).and_then(|_| source.memory.writes.made_at(&source.parent));
         let is_recent = |at: Instant| at.elapsed() < lifetime;
@@ -27,8 +27,8 @@ impl Reader<'_> {
             || self.caches.identities.absent_at(source, identity, lifetime, budget).await.is_some_and(is_recent)
     }
 
-    /// Finds the object that has this `key`, if it is `wanted`. A 404 counts only from a route that has given another
-    /// object, since a wrong route answers 404 too. Until then, the list is searched with the `filters`.
+    /// Finds the object that has this `key`, if it is `wanted`. A wrong route also answers 404, so a 404 is trusted
+    /// only once the route has returned some object. Until then, the list is searched with the `filters`.
     pub(crate) async fn find_by_key(
         &self,
         key: &str,

@@ -1,4 +1,4 @@
-//! Shows that a collection has no object with certain values, such as a name, from a list that many callers share.
+//! A shared index of a collection's list, used to prove that no object has certain values, such as a name.
 //!
 //! The first scan reads the whole list. If that is sorted newest first, later scans read only what was added since.
 
@@ -22,8 +22,8 @@ type Indexes = HashMap<([String; 3], Vec<String>), Arc<AsyncMutex<Index>>>;
 pub struct Identities(Mutex<Indexes>);
 
 impl Identities {
-    /// A moment at which the list showed no object with these `fields`, in any letter case. It is at most `max_age`
-    /// before this call. `None` proves nothing, so the caller then has to look for itself.
+    /// A time, at most `max_age` ago, when the list had no object with these `fields`, ignoring letter case. `None`
+    /// means unknown, so the caller must check for itself.
     pub async fn absent_at(
         &self,
         source: &Source<'_>,
@@ -43,7 +43,7 @@ impl Identities {
             index.scan = Scan::default();
         }
         index.scan.questions += 1;
-        // One page costs no more than a caller's own look, and is often all that is needed.
+        // One page costs no more than the caller's own request would, and is often enough.
         let pages = budget.pages_for(index.scan.questions).max(usize::from(index.scan.questions > 1));
         while index.scan.state == State::Reading && index.scan.pages.fetched < pages && !index.seen.contains(&wanted) {
             index.read_page(source, fields).await;
@@ -66,7 +66,7 @@ struct Index {
     scan: Scan,
 }
 
-/// One reading of the list, from its start.
+/// One pass over the list, from its start.
 struct Scan {
     began: Instant,
     questions: usize,
@@ -80,7 +80,7 @@ struct Scan {
 enum State {
     Reading,
     Complete,
-    /// Callers look for themselves, and report the error if it lasts.
+    /// Callers fall back to their own requests, which report the error if it persists.
     Failed,
 }
 
@@ -120,8 +120,8 @@ fn is_newest_first(times: &[Timestamp]) -> bool {
     times.first() > times.last() && times.first() < Some(&Timestamp::MAX) && times.is_sorted_by(|a, b| a >= b)
 }
 
-/// The newest of these `times` before which the list was whole. Within a grace period of its newest object, others may
-/// not have shown yet.
+/// The newest of these `times` up to which the list is known to be complete. Objects within one grace period of the
+/// newest may not be visible yet.
 fn settled_time(times: &[Timestamp], grace_period: Duration) -> Option<Timestamp> {
     let limit = times.first()?.checked_sub(grace_period).ok()?;
     times.iter().copied().find(|time| *time < limit)

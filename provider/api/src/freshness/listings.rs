@@ -32,7 +32,7 @@ pub enum Purpose {
 /// How many pages a lookup may fetch.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum PageBudget {
-    /// A budget that grows with the number of lookups, for those that a single request could also answer.
+    /// A limit that grows with the number of lookups. It is for lookups that can fall back to a single request.
     Limited,
     Unlimited,
 }

@@ -23,7 +23,7 @@ enum Extent<'t> {
         count: usize,
         since: Option<Timestamp>,
     },
-    /// The objects down to the newest that `is_last`. There are none from before `since`.
+    /// All objects down to the first one that matches `is_last`. None is older than `since`.
     DownTo {
         is_last: Predicate<'t>,
         since: Option<Timestamp>,
@@ -56,7 +56,7 @@ impl Reader<'_> {
         below.unless_parent_is_gone(|| below.newest(fields, &wanted, Extent::All)).await
     }
 
-    /// A whole listing from after reads had caught up, which `get` may have left, spares a list of the caller's own.
+    /// Answers from the cache if `get` has left a complete, caught-up listing there, which saves a list request.
     async fn matching_in_listing(&self, fields: &Object) -> Option<Vec<Object>> {
         if self.freshness != Freshness::CaughtUp {
             return None;

@@ -1,4 +1,4 @@
-//! What one reply to a list request holds, and whether it shows that the list goes on.
+//! Parses one page of a list, and detects whether more pages follow.
 
 use heck::ToSnakeCase;
 use serde_json::Value;
@@ -56,8 +56,8 @@ pub fn take_items(reply: &mut Reply, endpoint: &Endpoint, keeps_raw: bool) -> Re
     })
 }
 
-/// Whether a reply with no items means an empty list, which some APIs omit. That is believed only if nothing else in
-/// the reply could be the items, or suggests that the reply is about something else.
+/// Whether a reply without the items member means an empty list, which some APIs omit. This is true only if no other
+/// member could be the items, and nothing suggests that the reply is about something else.
 fn is_empty_without_saying_so(body: &Value, endpoint: &Endpoint) -> bool {
     let is_inside_parent = endpoint.parent().is_some_and(|parent| endpoint.list.route.ends_with(parent.placeholder));
     // The parent has members of its own, and perhaps other lists.

@@ -17,7 +17,7 @@ use crate::http::{Reply, query_string};
 use crate::map::{Object, PagingStyle, Parent, Verb, created_at, id_of};
 use crate::{Error, Hint, Result};
 
-/// Ends a list whose cursors never repeat and never end.
+/// A safety limit, for an API that returns new cursors for ever.
 const MOST_PAGES: usize = 10_000;
 const PARENTS_AT_ONCE: usize = 8;
 /// Fields that identify an object. Every object must have those that its collection defines.
@@ -33,7 +33,7 @@ enum Position {
     Number(usize),
 }
 
-/// How far a listing has come.
+/// The position in a paged list.
 #[derive(Default)]
 pub struct Pages {
     position: Position,
@@ -50,7 +50,7 @@ pub struct Pages {
     pub done: bool,
 }
 
-/// What tells a row from the others: its ID, or its whole JSON, since permissions and log lines may have no ID.
+/// A row's unique key: its ID, or its whole JSON, since permissions and log lines may have no ID.
 fn key_of(object: &Object) -> String {
     match id_of(object) {
         "" => Value::from(object.clone()).to_string(),
@@ -77,7 +77,7 @@ impl Pages {
         }
         let paging = &source.endpoint.paging;
         let style = paging.style();
-        // A page's number or link holds only for the size that the first page had.
+        // Page numbers and links are valid only for the page size of the first request.
         let has_one_size = matches!(style, PagingStyle::Number | PagingStyle::Link);
         let wanted = if has_one_size { usize::MAX } else { at_most };
         let (mut reply, size) = loop {

@@ -25,7 +25,7 @@ pub enum Freshness {
     CaughtUp,
 }
 
-/// The lists that a process's operations share.
+/// The caches that all operations of a process share.
 #[derive(Default)]
 pub struct Caches {
     pub listings: Listings,
@@ -87,7 +87,7 @@ impl Reader<'_> {
         self.caches.listings.open(&self.source, purpose).await
     }
 
-    /// Whether one object can be found only by listing.
+    /// Whether the API has no route for a single object, so that reading one takes a list.
     pub(crate) fn must_list(&self) -> bool {
         self.source.endpoint.get.route.is_empty() || self.source.missing_parent(Verb::Get).is_some()
     }
@@ -175,7 +175,7 @@ impl Reader<'_> {
         Ok(object.filter(|object| !self.source.memory.writes.is_outdated(object)))
     }
 
-    /// Asks the route for one object. `None` is the API's own 404.
+    /// Sends one GET for the object. `None` means that the API itself answered 404.
     pub(super) async fn get_once(&self, id: &str) -> Result<Option<Object>> {
         Ok(unless_not_found(self.fetch(id).await)?.map(|(_, object)| object))
     }
@@ -184,7 +184,8 @@ impl Reader<'_> {
         self.unless_parent_is_gone(|| async { self.find_by(&Object::new(), &|object| id_of(object) == id).await }).await
     }
 
-    /// The API's refusal to give an object that its list has, which means that it lacks the map's route for one object.
+    /// The error from a GET of an object that is in the list. It shows that the map's route for a single object is
+    /// wrong.
     pub(crate) async fn missing_get_route(&self, id: &str) -> Option<Error> {
         if self.must_list() {
             return None;
@@ -194,7 +195,7 @@ impl Reader<'_> {
         Some(refusal.hint(self.source.endpoint.map_hint("get = false, or get.route,")))
     }
 
-    /// The object as the API spells it, with the members that the map does not name.
+    /// The object as the API sent it, including members that the map does not name.
     pub(crate) async fn raw(&self, id: &str) -> Result<Option<Object>> {
         if !self.must_list() {
             return Ok(unless_not_found(self.fetch(id).await)?.map(|(theirs, _)| theirs));
@@ -209,7 +210,7 @@ impl Reader<'_> {
         Ok(None)
     }
 
-    /// The object as the API spells it, and under our names.
+    /// The object both as the API sent it and translated to our field names.
     async fn fetch(&self, id: &str) -> Result<(Object, Object)> {
         let Source { sender, call, endpoint, .. } = &self.source;
         let fetched = async {

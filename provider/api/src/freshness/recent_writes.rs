@@ -11,13 +11,13 @@ use crate::Result;
 use crate::http::Call;
 use crate::map::{Object, id_of, time_of};
 
-/// Most lag is short, so a tenth of the grace period is worth an early try.
+/// Most lag is short, so the first retry comes after a tenth of the grace period.
 const EARLY_TRIES: u32 = 10;
 
 #[derive(Default)]
 struct History {
     made_at: Option<Instant>,
-    /// The same on the API's clock, as the object itself gives it.
+    /// The creation time on the API's clock, from the object's own field.
     created_at: Option<Timestamp>,
     /// When the object was last updated, and the fields that the update set.
     changed: Option<(Instant, Object)>,

@@ -16,15 +16,15 @@ use crate::{Error, Hint, Result};
 pub enum Fact {
     /// The route for one object has returned one, so its 404 is about the object and not about the route.
     GetRouteWorks,
-    /// A reply has had its cursor where the map says.
+    /// A reply had its next-page cursor at the place that the map gives.
     CursorIsMapped,
     /// A page without items can be trusted to mean an empty list.
     OmitsEmptyList,
     /// The list has had more than one page.
     ListIsLong,
-    /// A delete that was sent again has answered 404, once the object was gone.
+    /// Repeating a delete answered 404 once the object was gone.
     RepeatedDeleteShowsEnd,
-    /// The reply to a write has had its object in another place than the map says.
+    /// The reply to a write had its object at a different place from the one in the map.
     WrapsObjectElsewhere,
 }
 
@@ -33,7 +33,7 @@ pub struct Memory {
     pub writes: RecentWrites,
     /// The number of a list's first page, once a list has shown it.
     pub(super) first_page_number: OnceLock<usize>,
-    /// Each with its collection's table in the map.
+    /// Each fact is paired with its collection's table name in the map.
     facts: Mutex<HashSet<(String, Fact)>>,
 }
 

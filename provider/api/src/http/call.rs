@@ -1,4 +1,4 @@
-//! What one operation carries through all of its requests.
+//! The context that all requests of one operation share.
 
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};

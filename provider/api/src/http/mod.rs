@@ -1,4 +1,4 @@
-//! Getting one request through: credentials, retries, pace, TLS, proxies and redaction.
+//! Sends one request: credentials, retries, rate limiting, TLS, proxies and redaction.
 
 mod auth;
 mod call;

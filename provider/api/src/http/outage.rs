@@ -10,7 +10,8 @@ use crate::{Error, Result};
 
 #[derive(Default)]
 struct State {
-    /// The first route that failed since the API last answered, and whether another has too. One alone is no outage.
+    /// The first route that failed since the API last answered, and whether a second has failed too. One failing route
+    /// is not an outage.
     failing: Option<(Route, bool)>,
     /// Set while the breaker is open: the error that opened it, and when a read was last let through.
     given_up: Option<(Error, Instant)>,

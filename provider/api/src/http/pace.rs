@@ -8,7 +8,7 @@ use std::time::Duration;
 use tokio::time::Instant;
 
 const SLOWING: f64 = 1.5;
-/// It takes twenty successes to undo one slowing, so few requests are refused at the limit.
+/// The speed-up after each success. Twenty undo one slowdown, so few requests are rejected at the limit.
 const SPEEDING: f64 = 1.02;
 /// The longest gap between requests, as a multiple of `first_gap`.
 const SLOWEST: u32 = 250;
@@ -68,7 +68,7 @@ impl Pace {
 
     pub fn refused(&self, started: Instant, asked_to_wait: Duration) {
         let mut state = self.state();
-        // A request that started before the last slowing says nothing about the new pace.
+        // A request that started before the last slowdown says nothing about the new rate.
         if started >= state.slowed_at {
             state.gap = state.gap.mul_f64(SLOWING).clamp(self.first_gap, self.first_gap * SLOWEST);
             state.slowed_at = Instant::now();

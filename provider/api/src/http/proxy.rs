@@ -14,7 +14,7 @@ pub struct Proxy {
 
 /// Chooses the proxy. reqwest could do that, but does not say which it chose, and silently bypasses unsupported kinds.
 pub fn for_api(api: &Url, environment: &Environment) -> Result<Option<Proxy>> {
-    // To a proxy, loopback is its own machine. Pulumi makes the same exception.
+    // Never proxy loopback, which the proxy would take for its own machine. Pulumi makes the same exception.
     if is_loopback(api) {
         return Ok(None);
     }

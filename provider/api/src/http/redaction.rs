@@ -14,7 +14,7 @@ const SHORTEST_IN_OWN_TEXT: usize = 4;
 /// Secrets up to this length have their fragments indexed, so that `quote` does not slow down as secrets are added.
 const LONGEST_INDEXED: usize = 512;
 
-/// The secrets that a process has met.
+/// The secrets that this process has seen.
 #[derive(Default)]
 struct Known {
     fragments: HashSet<[u8; FRAGMENT]>,
@@ -60,7 +60,7 @@ impl Secrets {
         }
     }
 
-    /// Tells the process's other calls about these secrets, and learns theirs.
+    /// Shares these secrets with the process's other calls, and gives access to theirs.
     pub fn joined_to(&self, process: &Secrets) -> Self {
         // Short secrets, such as a port, are not shared: they would mask parts of every other resource's errors.
         self.own.iter().filter(|secret| secret.len() >= FRAGMENT).for_each(|secret| process.shared().add(secret));

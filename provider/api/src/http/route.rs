@@ -1,4 +1,4 @@
-//! URLs, built so that no name, ID or entry of the map can lead elsewhere.
+//! Builds URLs so that no name, ID or map entry can escape its path segment or the base URL.
 
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use serde_json::{Map, Value};

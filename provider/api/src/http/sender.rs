@@ -1,4 +1,4 @@
-//! Sends requests: with a credential, at the pace that the API allows, and again where that is safe.
+//! Sends requests with authentication, rate limiting, and retries where those are safe.
 
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};

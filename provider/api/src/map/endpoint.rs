@@ -1,4 +1,4 @@
-//! What the map says of one collection or action.
+//! The API map's entries for one collection or action.
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
@@ -47,7 +47,7 @@ pub struct Endpoint {
     pub fields: Names,
     #[serde(default)]
     pub filters: Names,
-    /// The API's words for the statuses that we act on by name, such as `healthy`.
+    /// The API's values for the statuses that we check by name, such as `healthy`.
     #[serde(default)]
     pub words: Names,
     /// For a field whose change replaces the object: the values that the API is known to take.

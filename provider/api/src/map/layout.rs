@@ -1,4 +1,4 @@
-//! Where an API keeps its objects: the routes, and the parents that they lead through.
+//! Builds routes from the map, including those that are nested under a parent object.
 
 use reqwest::Method;
 use serde_json::json;
@@ -12,7 +12,7 @@ pub const PROJECT: &str = "{projectId}";
 pub const ID: &str = "{id}";
 pub const STACK: &str = "{stack}";
 
-/// A collection that a route may lead through.
+/// A collection under whose objects other routes may be nested.
 pub struct Parent {
     pub placeholder: &'static str,
     /// The field in which a child object holds this parent's ID.
@@ -109,7 +109,7 @@ impl Endpoint {
         self.operation(verb).1
     }
 
-    /// The parent that the route for this verb leads through.
+    /// The parent whose ID is part of this verb's route.
     pub fn parent_on(&self, verb: Verb) -> Option<&'static Parent> {
         self.parent().filter(|parent| self.route_for(verb).contains(parent.placeholder))
     }
@@ -137,7 +137,7 @@ impl Endpoint {
         })
     }
 
-    /// A GET of any route, with a `query` in the API's own words.
+    /// A GET of any route. The `query` uses the API's own parameter names.
     pub fn read_at(&self, route: Route, query: &Object) -> Request {
         let (query, errors) = (query_string(query), self.errors.clone());
         Request { is_read: true, method: Method::GET, route, query, body: None, errors }

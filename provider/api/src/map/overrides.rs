@@ -170,7 +170,7 @@ fn check_route(path: &[&str], route: &str, built_in: &Value, entries: &Value) ->
     if needs_id && !parts.contains(&ID) {
         return Err(format!("must hold {ID}"));
     }
-    // The ID of a parent, or one that the API gave, is enough to say which project is meant.
+    // A parent's ID or an ID that the API assigned is enough to identify the project.
     let names_project = |part: &&str| part.starts_with('{') && *part != STACK && !(is_keyed && *part == ID);
     if !is_exchange && !parts.iter().any(names_project) {
         return Err(format!("must hold {PROJECT}"));

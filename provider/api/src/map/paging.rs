@@ -21,7 +21,7 @@ pub enum PagingStyle {
     Number,
     Offset,
     Cursor,
-    /// There is none, as the list comes whole.
+    /// The list is not paged.
     Whole,
 }
 
@@ -51,7 +51,7 @@ impl Paging {
         }
     }
 
-    /// On a list that comes whole, a limit would only cut it short.
+    /// A list that is not paged gets no limit, which would only truncate it.
     pub fn sends_limit(&self) -> bool {
         !self.limit.is_empty() && self.style() != PagingStyle::Whole
     }

@@ -1,4 +1,4 @@
-//! What the platform's status words mean.
+//! Classifies the platform's status values.
 
 use serde::Deserialize;
 

@@ -147,7 +147,7 @@ impl Collection<'_> {
                 let waited = retries.wait_after(self.explain_refusal(attempt, error), call).await;
                 waited.map_err(|error| if may_be_made { unsure(error) } else { error })?;
             }
-            // A deploy or a build has no name to clash with, so after a clear refusal there is nothing to look for.
+            // A deploy or a build cannot conflict by name, so after a definite error there is nothing to look for.
             if !reply_was_lost && !std::ptr::eq(attempt.endpoint, self.endpoint()) {
                 continue;
             }

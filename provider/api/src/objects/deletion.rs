@@ -6,13 +6,13 @@ use crate::freshness::Fact;
 use crate::map::{Object, Verb};
 
 impl Collection<'_> {
-    /// The object while it is still being deleted, or `None` once it is gone. `known` is what the delete answered.
+    /// The object while it is still being deleted, or `None` once it is gone. `known` is the reply to the delete.
     ///
     /// With no route for one object, only a whole list shows that it is gone, and many deletes would take quadratic
     /// time. So if the list is long, the delete is sent again. Its route has just accepted this ID, so a 404 from it
     /// is about the object.
     pub(super) async fn poll_deletion(&self, id: &str, known: &Object) -> Result<Option<Object>> {
-        // Someone may create a new object under a key, which a second delete would remove.
+        // Never repeat a delete by key: someone may have created a new object under that key since.
         if !self.must_list() || self.endpoint().is_keyed() || !self.source.knows(Fact::ListIsLong) {
             return self.locate(id).await;
         }

@@ -26,7 +26,8 @@ impl Collection<'_> {
     }
 }
 
-/// The JSON pointer to the object `id`. An ID alone is only a reference, as the ticket of an operation may hold.
+/// The JSON pointer to the object `id`. A bare ID does not count, since the record of an asynchronous operation may
+/// hold one too.
 fn place_of(value: &Value, endpoint: &Endpoint, id: &str, depth: usize) -> Option<String> {
     let members = value.as_object()?;
     let object = endpoint.object(members);

@@ -69,7 +69,8 @@ impl<'s> Search<'s> {
             && created_at(object).duration_since(self.began) >= -CLOCK_LEEWAY
     }
 
-    /// The list filters, less any name with capitals, which the API may have stored in lower case. Keys are exempt.
+    /// The list filters. A name with capitals is left out, since the API may have stored it in lower case. Keys are
+    /// always kept.
     fn filters(&self, collection: &Collection<'_>) -> Object {
         let mut filters = self.fields.clone();
         let may_be_lowered = |name: &str| ["name", "subject_id"].contains(&name) && !collection.endpoint().is_keyed();
@@ -86,7 +87,7 @@ impl<'s> Search<'s> {
         self.find(collection, may_be_made, || async { false }).await
     }
 
-    /// The check before any request was sent. If the list proves long, `is_absent` may spare reading the rest of it.
+    /// The check before the create is sent. If the list turns out to be long, `is_absent` may avoid reading the rest.
     pub async fn look_unless<F: Future<Output = bool>>(
         &self,
         collection: &Collection<'_>,

@@ -14,8 +14,8 @@ const LONGEST_PAUSE: Duration = Duration::from_secs(3);
 const PAUSE_BETWEEN_TRIES: Duration = Duration::from_secs(1);
 /// A pause is the time waited so far divided by this, so a poll comes at most a tenth of the work's time too late.
 const PAUSE_DIVISOR: u32 = 10;
-/// A wait outlasts this many polls in a row that are refused or miss the object, and any number of them for this long
-/// beyond the grace period.
+/// A wait fails only after this many consecutive polls were refused or missed the object, and only once the failures
+/// have lasted this long beyond the grace period.
 const REFUSED_POLLS: usize = 8;
 const REFUSAL_TIME: Duration = Duration::from_secs(10);
 

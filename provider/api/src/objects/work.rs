@@ -1,4 +1,4 @@
-//! Work that the platform does after a write, as an object's status shows it.
+//! Waits for asynchronous work, such as a build or a deployment, by polling the object's status.
 
 use std::collections::{HashMap, HashSet};
 use std::time::Duration;
@@ -11,13 +11,13 @@ use crate::error::Cause;
 use crate::map::{Object, Phase, id_of, status_of, text_of};
 use crate::{Error, Kind, Result};
 
-/// A status that the map does not know may be a step on the way, so it gets this long to change.
+/// A status that the map does not list may be transitional, so it gets this long to change.
 const UNKNOWN_STATUS_WAIT: Duration = Duration::from_secs(60);
 
 /// What counts as the end of the work, other than a failure.
 #[derive(Clone, Copy)]
 pub enum Goal {
-    /// Any status that the map lists as settled, as for a database.
+    /// Any status in the map's `settled` list, which holds the final, successful ones. Databases use this.
     Settled,
     /// Only these statuses, by our names in the map's `words`. The first is the one that means success.
     Words(&'static [&'static str]),

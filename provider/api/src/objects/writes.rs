@@ -30,7 +30,7 @@ impl Collection<'_> {
         }
         let depends_on = self.newest_reference(&changes).max(writes.made_at(id));
         let reply = match this.write(Verb::Update, &request, depends_on).await {
-            // If the object is there, it is the route that the API lacks.
+            // If the object exists, the 404 means that the API lacks this route.
             Err(error) if error.is_not_found() && this.look(id).await.is_ok_and(|found| found.is_some()) => {
                 return Err(error.hint(self.endpoint().write_hint("update.route or update.method")));
             }
@@ -166,7 +166,8 @@ impl Collection<'_> {
         };
         let look = || async { self.poll_deletion(id, &object).await.map(Some) };
         match self.wait(DELETE_WAIT, &mut Some(object.clone()), look, judge).await {
-            // A caller that kept the object on record would later take it for one that exists.
+            // The API accepted the delete, so report success. If the caller kept the object in state, it would seem to
+            // exist still.
             Err(error) if error.kind == Kind::Cancelled => {
                 let warning =
                     format!("the API has accepted the delete of {id}, so it counts as done, though it has not ended");
