@@ -93,6 +93,8 @@ Feature: agentcloud-infra's plans have names, and say what the platform will see
       When I set "release.triggers" to {"fn::secret": {one: hush-a, private: hush-c} }
       And I run agentcloud-infra plan --json
       Then the result has {steps: [{changes: [{property: triggers, new: "[secret]", keys: null}]}]}
+      When I run agentcloud-infra pulumi -- preview --diff
+      Then the output does not say "private"
       When I set "app.registryRef" to "app:2"
       And the program also has:
         """

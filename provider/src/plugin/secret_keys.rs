@@ -12,7 +12,8 @@ use crate::model::Properties;
 pub struct SecretKeys(BTreeMap<String, Vec<(String, Kind)>>);
 
 fn changed_keys(property: &str, old: &Value, new: &Value) -> Option<Vec<(String, Kind)>> {
-    let (Value::Object(before), Value::Object(after)) = (old.revealed(), new.revealed()) else { return None };
+    // The keys of a map that is secret as a whole are secret too, so it does not match here.
+    let (Value::Object(before), Value::Object(after)) = (old, new) else { return None };
     let keys: BTreeSet<&String> = before.keys().chain(after.keys()).collect();
     // Pulumi's paths have no way to spell every key.
     let can_be_spelled = |key: &&String| !key.is_empty() && !key.contains(['"', '\\']);
