@@ -99,11 +99,19 @@ async fn main() -> Result<()> {
     let url = BufReader::new(stdout.context("no stdout")?).lines().next().context("the fake API did not start")??;
 
     let mut environment: Variables = pulumi::isolation(folder.path())?.into_iter().collect();
+    let yaml_host = engine.iter().map(|folder| folder.join(pulumi::YAML_HOST)).find(|host| host.exists());
     let path = search_path(engine)?.to_string_lossy().into_owned();
     environment.extend([("PATH".into(), path), ("AC_API_URL".into(), url.clone()), ("AC_TOKEN".into(), TOKEN.into())]);
     // The fake's times are short, so the provider's can be too.
     environment.insert("AC_WAIT_SCALE".into(), "0.2".into());
     environment.insert("USER".into(), std::env::var("USER").unwrap_or_else(|_| "demo".into()));
+    if let Some(host) = yaml_host {
+        // Pulumi warns at every command about a host that it finds on PATH, but not about one in its plugin cache.
+        let cached = Path::new(&environment["PULUMI_HOME"]).join("plugins/language-yaml-v0.0.0");
+        std::fs::create_dir_all(&cached)?;
+        std::fs::copy(host, cached.join(pulumi::YAML_HOST))?;
+        environment.insert("PULUMI_IGNORE_AMBIENT_PLUGINS".into(), "true".into());
+    }
     let demo = Demo { project: &project, environment: &environment };
     heading("Install the plugin, into a Pulumi home that belongs to this demo");
     let version = Command::new(binaries.join(cargo::PROVIDER)).arg("--version").run()?;
@@ -202,7 +210,7 @@ async fn show(demo: &Demo<'_>, url: &str) -> Result<()> {
     let agent_url = format!("{objects}/{PROJECT}/agent-configurations/{agent}");
     http.patch(agent_url).json(&json!({"instructions": hand_edit})).send().await?.error_for_status()?;
     let program = std::fs::read_to_string(&file)?;
-    std::fs::write(&file, program.replacen("provider: codex", "provider: codex\n      model: larger", 1))?;
+    std::fs::write(&file, program.replacen("provider: claude", "provider: claude\n      model: larger", 1))?;
     demo.pulumi("up --yes --skip-preview")?;
     let agent = newest("agent-configurations").await?;
     println!("\nThe agent has the model {}, and still the instructions {}.", agent["model"], agent["instructions"]);

@@ -10,7 +10,7 @@ use crate::{Run, cache, go};
 
 /// As `packaging/toolbox/go/pulumi/go.mod` pins it.
 const PINNED: &str = "v3.281.0";
-const YAML_HOST: &str = "pulumi-language-yaml";
+pub const YAML_HOST: &str = "pulumi-language-yaml";
 const NODE_HOST: &str = "pulumi-language-nodejs";
 /// Scenarios use flags and commands of recent releases.
 const OLDEST_FOR_THE_SUITE: Version = Version::new(3, 277, 0);
@@ -33,7 +33,7 @@ fn yaml_host() -> Result<PathBuf> {
     go::build(YAML_HOST, YAML_HOST, "github.com/pulumi/pulumi-yaml/cmd/pulumi-language-yaml", "")
 }
 
-/// The folder that holds `pulumi` and the YAML language host. Pulumi warns about a host that is elsewhere.
+/// The folder that holds `pulumi` and the YAML language host.
 pub fn engine() -> Result<PathBuf> {
     if let Some(folder) = installed_with(YAML_HOST) {
         return Ok(folder);
