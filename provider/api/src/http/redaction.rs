@@ -3,6 +3,8 @@
 use std::collections::HashSet;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
+use base64::prelude::{BASE64_STANDARD, Engine};
+
 use super::route::encode;
 
 const LONGEST_QUOTE: usize = 2000;
@@ -45,10 +47,10 @@ pub struct Secrets {
     shared: Arc<Mutex<Known>>,
 }
 
-/// The secret as it is, JSON-escaped and percent-encoded.
-fn spellings(secret: &str) -> [String; 3] {
+/// The secret as it is, JSON-escaped, percent-encoded and in Base64.
+fn spellings(secret: &str) -> [String; 4] {
     let quoted = serde_json::Value::from(secret).to_string();
-    [secret.to_owned(), quoted[1..quoted.len() - 1].to_owned(), encode(secret)]
+    [secret.to_owned(), quoted[1..quoted.len() - 1].to_owned(), encode(secret), BASE64_STANDARD.encode(secret)]
 }
 
 impl Secrets {
@@ -149,7 +151,8 @@ mod tests {
 
     #[test]
     fn masks_every_spelling() {
-        assert_eq!(knowing("a \"b\"").scrub(r#"a "b", a \"b\", a%20%22b%22."#), "[secret], [secret], [secret].");
+        let text = r#"a "b", a \"b\", a%20%22b%22, YSAiYiI=."#;
+        assert_eq!(knowing("a \"b\"").scrub(text), "[secret], [secret], [secret], [secret].");
     }
 
     #[test]
