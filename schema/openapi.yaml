@@ -1086,7 +1086,6 @@ components:
         agent_configuration_id: {type: string}
         agent_id: {type: [string, 'null'], description: May be null until an agent takes the run.}
         status: {type: string}
-        failure_reason: {type: [string, 'null']}
         created_at: {type: string}
     AgentRunPage:
       type: object
@@ -1121,7 +1120,6 @@ components:
         id: {type: string}
         job_id: {type: string}
         status: {type: string}
-        failure_reason: {type: [string, 'null']}
         created_at: {type: string}
     JobRunPage:
       type: object

@@ -15,7 +15,7 @@ Feature: agentcloud-infra shows what the platform has, with no program to write
   Rule: show lists deployments, builds, runs and logs, newest first, and only reads
 
     Scenario: Which deployment runs, what it was built from, and why another failed
-      Given I run agentcloud-infra init
+      Given I run agentcloud-infra init --project-id prj_demo
       And the platform has "version" among the image-versions: {image_id: "{{image}}", status: ready}
       And the platform has "old" among the service-deployments: {service_id: "{{web}}", image_version_id: "{{version}}"}
       And the platform has "good" among the service-deployments: {service_id: "{{web}}", image_version_id: "{{version}}"}
@@ -52,7 +52,7 @@ Feature: agentcloud-infra shows what the platform has, with no program to write
       Then the output says "prj_demo has no service with the name or ID we*it has web"
 
     Scenario: Logs, once and as they come
-      Given I run agentcloud-infra init
+      Given I run agentcloud-infra init --project-id prj_demo
       And the platform has 2 more logs: {resource_type: service, resource_id: "{{web}}", timestamp: "2099-01-01T00:00:0{{n}}Z", message: "line {{n}}"}
       When I run agentcloud-infra show logs web --json
       Then the result has {items: [{message: line 2}, {message: line 1}, {message: created}]}
