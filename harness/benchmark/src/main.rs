@@ -43,7 +43,7 @@ enum Rows {
     LargeInputs,
 }
 
-/// Measures the provider beside a Go provider and bare requests. It takes ten minutes, and wants an idle machine.
+/// Measures the provider beside a Go provider and bare requests. It wants an idle machine.
 #[derive(Parser)]
 #[command(name = "cargo compare")]
 struct Arguments {
