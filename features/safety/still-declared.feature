@@ -229,8 +229,10 @@ Feature: Objects that the program still declares
       And I start pulumi up
       And the API has received "GET role-bindings"
       And I press Ctrl-C
-      Then the command ends, which fails
-      And the output says "the API has accepted the delete of {{binding}}, so it counts as done"
+      # Pulumi does not count a Ctrl-C among its deletes as a failure of the update, so its exit status varies.
+      Then the command ends, with any exit status
+      And the output says "^C received*the API has accepted the delete of {{binding}}, so it counts as done"
+      And the stack holds 1 resource
       When someone deletes "binding"
       And I go back to the program from before
       And I run pulumi up

@@ -87,9 +87,15 @@ async fn kill(world: &mut World, process: String) -> Result<()> {
 
 #[then(regex = r"^the command ends(, which fails(?: with \d+)?)?$")]
 async fn ends(world: &mut World, ending: Ending) -> Result<()> {
+    ends_in_any_way(world).await?;
+    world.last.ended_in(&ending)
+}
+
+#[then("the command ends, with any exit status")]
+async fn ends_in_any_way(world: &mut World) -> Result<()> {
     let running = world.running.take().context("nothing is running")?;
     world.last = world.finish_command(running).await?;
-    world.last.ended_in(&ending)
+    Ok(())
 }
 
 #[when(regex = r#"^I call (\w+) over gRPC and cancel once the API has received "(.+)"(, which fails(?: with \w+)?)?$"#)]
