@@ -308,6 +308,23 @@ Feature: No needless requests, and no needless waits
         | role-bindings        | role_id: "{{role}}", subject_type: user, subject_id: "o{{n}}" | ProjectRoleBinding: {roleId: "{{role}}", subjectType: user, subjectId: "usr_{{n}}"} |
 
     @grpc
+    Scenario Outline: Deletes of <collection> that begin together do not each pay to learn that the list is long
+      Given the page size is 100
+      And replies take 50 ms
+      And the platform has 300 more <collection>: {<theirs>}
+      And a deployed program with 8 copies of:
+        """
+        it{{n}}: {<ours>}
+        """
+      When I call destroy over gRPC
+      Then at most <rows> rows are listed
+
+      Examples: One delete reads the first page, or with no route for one object the whole list, three times at most
+        | collection    | theirs                                                        | ours                                                                                | rows |
+        | databases     | name: "other{{n}}"                                            | Database: {}                                                                        | 120  |
+        | role-bindings | role_id: "{{role}}", subject_type: user, subject_id: "o{{n}}" | ProjectRoleBinding: {roleId: "{{role}}", subjectType: user, subjectId: "usr_{{n}}"} | 930  |
+
+    @grpc
     Scenario: 100 images and their deployments, beside 300 old builds and deployments
       Given the platform has "web" among the services: {name: web, type: web}
       And the platform has 300 more image-versions: {image_id: img_other, status: ready}

@@ -142,6 +142,7 @@ impl Reader<'_> {
     /// Checks a 404 against the list. With a wrong URL or project, the list answers 404 too, which is an error. If the
     /// API only lacks the route for one object, the list has the object.
     async fn verify_404(&self, id: &str) -> Result<Option<Object>> {
+        let _alone = self.source.first_goes_alone(Fact::GetRouteWorks).await?;
         let listed = match self.source.missing_parent(Verb::List) {
             Some(parent) => Self { source: self.source.of_parents(parent)?, ..self.clone() },
             None if self.source.knows(Fact::GetRouteWorks) => self.clone(),
@@ -247,14 +248,14 @@ impl Reader<'_> {
         let mut can_stop = Some(can_stop);
         while !pages.done {
             let mut page = pages.next(&source, filters, usize::MAX).await?;
+            if pages.is_long() {
+                source.learn(Fact::ListIsLong);
+            }
             if let Some(position) = page.iter().position(wanted) {
                 return Ok(Some(self.with_assumed(page.swap_remove(position))));
             }
-            if !pages.is_long() {
-                continue;
-            }
-            source.learn(Fact::ListIsLong);
-            if let Some(other) = page.into_iter().rfind(|object| self.is_present(object))
+            if pages.is_long()
+                && let Some(other) = page.into_iter().rfind(|object| self.is_present(object))
                 && let Some(can_stop) = can_stop.take()
                 && can_stop(other).await
             {

@@ -1,9 +1,11 @@
 //! `Source`: all that a request to one collection needs, including what the process has learnt about the API.
 
-use std::collections::HashSet;
-use std::sync::{Mutex, OnceLock, PoisonError};
+use std::collections::hash_map::Entry;
+use std::collections::{HashMap, HashSet};
+use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 use std::time::Duration;
 
+use tokio::sync::{Mutex as AsyncMutex, OwnedMutexGuard};
 use tokio::time::Instant;
 
 use super::recent_writes::RecentWrites;
@@ -28,20 +30,24 @@ pub enum Fact {
     WrapsObjectElsewhere,
 }
 
+/// A fact, with its collection's table name in the map.
+type FactKey = (String, Fact);
+
 /// What all of a process's operations share.
 pub struct Memory {
     pub writes: RecentWrites,
     /// The number of a list's first page, once a list has shown it.
     pub(super) first_page_number: OnceLock<usize>,
-    /// Each fact is paired with its collection's table name in the map.
-    facts: Mutex<HashSet<(String, Fact)>>,
+    facts: Mutex<HashSet<FactKey>>,
+    /// The lock that the first call to look into a fact holds. See `Source::first_goes_alone`.
+    first_calls: Mutex<HashMap<FactKey, Arc<AsyncMutex<()>>>>,
 }
 
 impl Memory {
     /// Writes by others are assumed to be older than `started`.
     pub fn new(grace_period: Duration, started: Instant) -> Self {
         let writes = RecentWrites::new(grace_period, started);
-        Self { writes, first_page_number: OnceLock::new(), facts: Mutex::default() }
+        Self { writes, first_page_number: OnceLock::new(), facts: Mutex::default(), first_calls: Mutex::default() }
     }
 }
 
@@ -113,6 +119,17 @@ impl<'a> Source<'a> {
 
     pub fn knows(&self, fact: Fact) -> bool {
         self.memory.facts.lock().unwrap_or_else(PoisonError::into_inner).contains(&(self.endpoint.table.clone(), fact))
+    }
+
+    /// For a costly read that may show a fact which makes it needless. The first caller gets a guard to hold during that
+    /// read. Later callers wait until it is dropped, so that many calls in flight do not all pay to learn the same.
+    pub async fn first_goes_alone(&self, fact: Fact) -> Result<Option<OwnedMutexGuard<()>>> {
+        let key = (self.endpoint.table.clone(), fact);
+        let first_call = match self.memory.first_calls.lock().unwrap_or_else(PoisonError::into_inner).entry(key) {
+            Entry::Vacant(entry) => return Ok(entry.insert(Arc::default()).clone().try_lock_owned().ok()),
+            Entry::Occupied(entry) => entry.get().clone(),
+        };
+        self.call.unless_stopped(first_call.lock()).await.map(|_| None)
     }
 
     /// Adds a hint that names the map entry to correct, where a wrong entry is a likely cause of the error.

@@ -13,7 +13,11 @@ impl Collection<'_> {
     /// is about the object.
     pub(super) async fn poll_deletion(&self, id: &str, known: &Object) -> Result<Option<Object>> {
         // Never repeat a delete by key: someone may have created a new object under that key since.
-        if !self.must_list() || self.endpoint().is_keyed() || !self.source.knows(Fact::ListIsLong) {
+        if !self.must_list() || self.endpoint().is_keyed() {
+            return self.locate(id).await;
+        }
+        let _alone = self.source.first_goes_alone(Fact::ListIsLong).await?;
+        if !self.source.knows(Fact::ListIsLong) {
             return self.locate(id).await;
         }
         let request = self.source.request(Verb::Delete, id, None)?;
