@@ -57,7 +57,7 @@ Feature: agentcloud-infra does what was approved, and loses no data unasked
       And the output says "has changed since the plan was shown*Secret key: value is not what the plan has"
       And no write is sent
       When I set "key.value" to hush-one
-      And someone removes "db" from the program just as Pulumi begins to update
+      And someone removes "db" from the program just as Pulumi ends its preview
       And I run agentcloud-infra apply --yes, which fails with 1
       Then the output says "not in the plan: delete Database db"
       And no write is sent

@@ -55,7 +55,14 @@ Feature: agentcloud-infra finds conflicts before it changes anything
         binding{{n}}: {ProjectRoleBinding: {roleId: "{{role}}", subjectType: user, subjectId: "user-{{n}}"}}
         rule{{n}}: {ProjectRoleRule: {roleId: "{{role}}", permission: secret.read, scope: resource, resourceType: secret, resourceId: "key-{{n}}"}}
         """
+      # Another project's databases are searched by themselves, so there db-8 is taken and db-7 is free.
+      And the platform has "abroad" among the databases of prj_other: {name: db-8}
+      And the program also has:
+        """
+        abroad7: {Database: {name: db-7, projectId: prj_other}}
+        abroad8: {Database: {name: db-8, projectId: prj_other}}
+        """
       And I run agentcloud-infra init --project-id prj_demo
       When I run agentcloud-infra plan --json, which fails with 3
-      Then the result has {conflicts: [{urn: "*::db7"}, {urn: "*::binding8", id: "*/{{bound}}"}, {urn: "*::rule9", id: "*/{{granted}}"}]}
+      Then the result has {conflicts: [{urn: "*::abroad8"}, {urn: "*::db7"}, {urn: "*::binding8", id: "*/{{bound}}"}, {urn: "*::rule9", id: "*/{{granted}}"}]}
       And at most 20 requests are sent

@@ -19,6 +19,12 @@ fn wrap_pulumi(world: &mut World, lines: &str) -> Result<()> {
     Ok(())
 }
 
+/// Runs the command once a preview has succeeded, before its caller sees it end.
+fn after_each_preview(world: &mut World, command: &str) -> Result<()> {
+    let pulumi = which::which_in("pulumi", world.environment.get("PATH"), &world.project)?;
+    wrap_pulumi(world, &format!("if [ \"$1\" = preview ]; then {} \"$@\" && {command}; exit; fi", pulumi.display()))
+}
+
 #[given("Pulumi can be killed")]
 fn note_pulumis_process(world: &mut World) -> Result<()> {
     wrap_pulumi(world, &format!("[ \"$1\" = up ] && echo $$ >{}/pulumi.pid", world.folder.display()))
@@ -41,22 +47,20 @@ fn save_program(world: &mut World) -> Result<()> {
     world.write_program_if_changed()
 }
 
-#[when(regex = r#"^someone removes "(\w+)" from the program just as Pulumi begins to update$"#)]
+#[when(regex = r#"^someone removes "(\w+)" from the program just as Pulumi ends its preview$"#)]
 fn edit_program_late(world: &mut World, name: String) -> Result<()> {
     let edited = world.folder.join("edited");
     let mut program = world.program.clone();
     std::fs::create_dir(&edited)?;
     program.set(&name, None)?;
     program.write(&edited)?;
-    wrap_pulumi(world, &format!("[ \"$1\" = up ] && cp {}/* .", edited.display()))
+    after_each_preview(world, &format!("cp {}/* .", edited.display()))
 }
 
 /// No plan shows this change, so `apply` can find it only by reading the state again before it updates.
 #[when("someone protects every resource just as Pulumi ends its preview")]
 fn change_state_late(world: &mut World) -> Result<()> {
-    let pulumi = which::which_in("pulumi", world.environment.get("PATH"), &world.project)?;
-    let change = format!("{0} \"$@\" && {0} state protect --all --yes; exit", pulumi.display());
-    wrap_pulumi(world, &format!("if [ \"$1\" = preview ]; then {change}; fi"))
+    after_each_preview(world, "pulumi state protect --all --yes")
 }
 
 #[when(regex = r#"^at a terminal I start agentcloud-infra (.+), and it asks "(.+)"$"#)]

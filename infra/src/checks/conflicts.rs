@@ -3,6 +3,7 @@
 use agentcloud_protocol::Id;
 use anyhow::{Result, bail};
 
+use super::early_listings::EarlyListings;
 use super::other_stacks;
 use super::ownership::{self, Taken};
 use crate::printing::findings::Conflict;
@@ -55,9 +56,10 @@ async fn look_up<'a>(
     stack: &Stack<'_>,
     steps: &'a [EngineStep],
     state: &State,
+    early: EarlyListings,
     report: &mut Report,
 ) -> Result<Vec<Taken<'a>>> {
-    match ownership::taken(stack, steps, state, report).await {
+    match ownership::taken(stack, steps, state, early, report).await {
         Ok(found) => Ok(found),
         Err(error) => bail!(secrets::of_config(stack).await?.scrub(&format!("{error:#}"))),
     }
@@ -86,9 +88,10 @@ pub async fn of_plan(
     steps: &[EngineStep],
     state: &State,
     known: &[Conflict],
+    early: EarlyListings,
     report: &mut Report,
 ) -> Result<(Vec<Conflict>, Vec<TakeBack>)> {
-    let mut found = look_up(stack, steps, state, report).await?;
+    let mut found = look_up(stack, steps, state, early, report).await?;
     found.retain(|taken| known.iter().all(|known| known.id != taken.conflict.id));
     let with_remedy = |Taken { wanted, conflict, .. }: &Taken| {
         let is_new = state.resources.iter().all(|held| held.urn != wanted.urn);
@@ -128,7 +131,7 @@ pub async fn left_behind(stack: &Stack<'_>, state: &State, report: &mut Report) 
     if steps.is_empty() {
         return Ok(Vec::new());
     }
-    let found = look_up(stack, &steps, state, report).await?;
+    let found = look_up(stack, &steps, state, EarlyListings::default(), report).await?;
     let made = found.into_iter().filter(|taken| taken.conflict.held_as.is_none() && taken.conflict.collision.is_none());
     let conflicts = made.map(|Taken { wanted, conflict, .. }| Conflict {
         remedy: recovery(wanted, &conflict.id, state),

@@ -3,6 +3,7 @@
 pub mod approval;
 pub mod conflicts;
 pub mod data_loss;
+pub mod early_listings;
 pub mod grants;
 pub mod naming;
 pub mod other_stacks;

@@ -5,6 +5,7 @@ use std::collections::{BTreeMap, HashMap, HashSet};
 use anyhow::Result;
 use serde_json::{Map, Value};
 
+use crate::checks::early_listings::{EarlyListings, SINGLE_LOOKS};
 use crate::checks::providers;
 use crate::printing::findings::{Collision, Conflict};
 use crate::printing::report::Report;
@@ -13,11 +14,8 @@ use crate::reading::event_log::{EngineStep, Op};
 use crate::reading::schema::{RULE, ResourceSchema, Schema};
 use crate::reading::state::{Resource, State};
 use crate::reading::values::{is_secret, is_unknown};
-use crate::running::plugin::{Plugin, all_of};
+use crate::running::plugin::{Listed, Plugin, all_of};
 use crate::running::stack::Stack;
-
-/// Up to this many objects, one filtered request for each is cheaper than listing whole collections.
-const SINGLE_LOOKS: usize = 8;
 
 /// An object that the plan would create, and that therefore must not exist yet.
 struct Claim<'a, 's> {
@@ -134,6 +132,7 @@ pub async fn taken<'a>(
     stack: &Stack<'_>,
     steps: &'a [EngineStep],
     state: &State,
+    early: EarlyListings,
     report: &mut Report,
 ) -> Result<Vec<Taken<'a>>> {
     let schema = stack.plugin.schema().await?;
@@ -154,6 +153,8 @@ pub async fn taken<'a>(
     let holders: HashMap<String, &Resource> =
         owned.flat_map(|held| held.ids(schema).into_iter().map(move |id| (id, held))).collect();
     let held: HashSet<String> = holders.keys().cloned().collect();
+    // They have to end before the plugin is pointed at another API.
+    let mut listed_early = early.finish().await;
     let mut found = Vec::new();
     for (api_url, claims) in &by_api {
         stack.plugin.configure(&stack.project_id, *api_url).await?;
@@ -161,7 +162,12 @@ pub async fn taken<'a>(
         claims.iter().for_each(|claim| by_collection.entry(claim.collection()).or_default().push(claim));
         let group_size = if claims.len() <= SINGLE_LOOKS { 1 } else { usize::MAX };
         let groups = by_collection.values().flat_map(|claims| claims.chunks(group_size));
-        for (claim, id) in all_of(groups.map(|claims| existing(stack.plugin, claims, &held))).await?.concat() {
+        let searches = groups.map(|claims| {
+            let wanted = claims[0].wanted;
+            let listed = if EarlyListings::cover(wanted, stack) { listed_early.remove(&wanted.r#type) } else { None };
+            existing(stack.plugin, claims, listed, &held)
+        });
+        for (claim, id) in all_of(searches).await?.concat() {
             let holder = holders.get(&id).copied();
             found.extend(claim.judge(id, holder, &report.diagnostics, stack.plugin).await?);
         }
@@ -175,6 +181,7 @@ pub async fn taken<'a>(
 async fn existing<'c, 'a, 's>(
     plugin: &Plugin,
     claims: &[&'c Claim<'a, 's>],
+    listed_early: Option<Result<Vec<Listed>>>,
     held: &HashSet<String>,
 ) -> Result<Vec<(&'c Claim<'a, 's>, String)>> {
     let first @ Claim { wanted, of_type, .. } = claims[0];
@@ -183,7 +190,10 @@ async fn existing<'c, 'a, 's>(
         let found = plugin.list(token, query(wanted, of_type.identity())).await?.pop();
         return Ok(Vec::from_iter(found.map(|found| (first, found.id))));
     }
-    let listed = plugin.list(token, query(wanted, role.map(|_| "roleId"))).await?;
+    let listed = match listed_early {
+        Some(listed) => listed?,
+        None => plugin.list(token, query(wanted, role.map(|_| "roleId"))).await?,
+    };
     let strangers = listed.iter().map(|found| &found.id).filter(|id| !of_type.is_named() && !held.contains(*id));
     let strangers = plugin.read_all(token, strangers).await?;
     let by_name =

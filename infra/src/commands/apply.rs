@@ -11,6 +11,7 @@ use semver::Version;
 use super::aftermath;
 use super::arguments::ApplyOptions;
 use super::inspection::output_line;
+use super::preview;
 use super::review::{self, Basis, Review};
 use crate::checks::saved_plan::{SavedPlan, Targets};
 use crate::checks::{approval, data_loss};
@@ -155,7 +156,7 @@ impl Apply<'_> {
                 self.early_update = stack.pulumi.start_update(update_flags(&Basis::default(), Binding::Steps)).ok();
             }
         };
-        let (state, early_preview) = review::read_state(stack, is_plain, start_update).await?;
+        let (state, early_preview) = preview::beside_state(stack, is_plain, start_update).await?;
         let origin = saved.as_ref().map(|saved| &saved.origin);
         origin.map(|origin| approval::ensure_same_state(&origin.state, &state, SAVED)).transpose()?;
         let refresh = self.options.refresh || origin.is_some_and(|origin| origin.refresh);

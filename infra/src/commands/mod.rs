@@ -11,6 +11,7 @@ mod init;
 mod inspection;
 mod pass_through;
 mod plan;
+mod preview;
 mod review;
 mod show;
 mod targets;

@@ -5,6 +5,7 @@ use std::path::Path;
 use anyhow::Result;
 
 use super::arguments::TargetOptions;
+use super::preview;
 use super::review::{self, Basis, Review};
 use crate::checks::saved_plan::{FORMAT, Origin, SavedPlan, Targets};
 use crate::printing::report::Report;
@@ -22,7 +23,7 @@ pub async fn run(
         stack.pulumi.leave_new_ids_unknown();
     }
     review::warn_of_unfinished_adoption(&stack, report);
-    let (state, early_preview) = review::read_state(&stack, !refresh && targets.is_empty(), || {}).await?;
+    let (state, early_preview) = preview::beside_state(&stack, !refresh && targets.is_empty(), || {}).await?;
     let mut basis = Basis::new(&stack, state, refresh, report).await?;
     basis.targets = Targets::resolve(targets, &stack, &basis.state, report).await?;
     let review = Review::make_with(&stack, &basis, early_preview, report).await?;

@@ -1,12 +1,10 @@
-//! Runs the preview and all checks on it. `plan` and `apply` share this code, so they show the same thing.
+//! Runs all checks on a preview. `plan` and `apply` share this code, so they show the same thing.
 
-use std::cell::Cell;
-use std::path::PathBuf;
 use std::rc::Rc;
 
-use anyhow::{Context, Result, ensure};
-use futures::TryFutureExt;
+use anyhow::{Result, ensure};
 
+use super::preview::Preview;
 use crate::checks::saved_plan::Targets;
 use crate::checks::{approval, conflicts, data_loss, grants, naming};
 use crate::printing::findings::{Conflict, DataLoss};
@@ -42,45 +40,6 @@ pub struct Review {
     pub outputs: Vec<Change>,
     pub data_loss: Vec<DataLoss>,
     pub conflicts: Vec<Conflict>,
-}
-
-fn engine_plan_file(stack: &Stack) -> PathBuf {
-    stack.pulumi.scratch.path().join("previewed-plan.json")
-}
-
-async fn preview(stack: &Stack<'_>, flags: &[String]) -> Result<Events> {
-    let save = format!("--save-plan={}", engine_plan_file(stack).display());
-    let arguments: Vec<&str> = ["preview", &save].into_iter().chain(flags.iter().map(String::as_str)).collect();
-    stack.pulumi.operate(Operation::Preview, "planning", &arguments).await
-}
-
-/// Reads the state. A plan that `is_plain` has no refresh and no targets, so its preview runs at the same time.
-///
-/// Pulumi is slow to start, so `start_update` is called during that preview, if the state has no pending operations.
-/// The call waits for the preview's first step. Before that, both might write a new secrets key to the stack's file.
-pub async fn read_state(
-    stack: &Stack<'_>,
-    is_plain: bool,
-    start_update: impl FnOnce(),
-) -> Result<(State, Option<Events>)> {
-    if !is_plain || stack.project.settings.always_refreshes() {
-        return Ok((stack.state().await?, None));
-    }
-    let flags = Basis::default().flags();
-    let is_at_rest = Cell::new(false);
-    let state = stack.state().inspect_ok(|state| is_at_rest.set(state.pending_operations.is_empty()));
-    let start_if_at_rest = || {
-        if is_at_rest.get() {
-            start_update();
-        }
-    };
-    // The checks need the schema, so fetch it meanwhile. They report any error in fetching it.
-    let reading = async { tokio::join!(preview(stack, &flags), state, stack.plugin.schema()) };
-    let (early_preview, state, _) = stack.pulumi.on_first_step(reading, start_if_at_rest).await;
-    let state = state?;
-    // After a kill, the plan needs a refresh after all.
-    let early_preview = is_at_rest.get().then_some(early_preview).transpose()?;
-    Ok((state, early_preview))
 }
 
 async fn have_databases_drifted(stack: &Stack<'_>, state: &State, report: &mut Report) -> Result<bool> {
@@ -158,25 +117,24 @@ impl Review {
         Self::make_with(stack, basis, None, report).await
     }
 
-    /// `early_preview` is the one from `read_state`.
+    /// `early_preview` is the one from `preview::beside_state`.
     pub async fn make_with(
         stack: &Stack<'_>,
         basis: &Basis,
-        early_preview: Option<Events>,
+        early_preview: Option<Preview>,
         report: &mut Report,
     ) -> Result<Self> {
-        let preview = match early_preview {
+        let Preview { events, engine_plan, listings } = match early_preview {
             Some(preview) => preview,
-            None => preview(stack, &basis.flags()).await?,
+            None => Preview::run(stack, basis.flags(), || {}).await?,
         };
-        let mut preview = preview.with_facts_of(&basis.state);
+        let mut preview = events.with_facts_of(&basis.state);
         report.record(&preview)?;
-        let read = || anyhow::Ok(serde_json::from_slice::<EnginePlan>(&std::fs::read(engine_plan_file(stack))?)?);
-        let engine_plan = read().context("cannot read the plan that Pulumi saved in the temporary folder")?;
+        let engine_plan = engine_plan?;
 
         let mut unmasked = engine_plan.unmasked_steps(&preview, &basis.state);
         let (found, take_backs) =
-            conflicts::of_plan(stack, &unmasked, &basis.state, &basis.left_behind, report).await?;
+            conflicts::of_plan(stack, &unmasked, &basis.state, &basis.left_behind, listings, report).await?;
         let conflicts = conflicts::masked(stack, [basis.left_behind.clone(), found].concat()).await?;
         let is_targeted = |urn: &str| basis.targets.only.is_empty() || basis.targets.only.contains(urn);
         let fates = Fates::of(&unmasked, &preview.finished, &take_backs, stack.plugin.schema().await?, is_targeted);

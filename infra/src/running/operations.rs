@@ -2,7 +2,6 @@
 
 use std::fs;
 use std::io::{PipeWriter, Write};
-use std::pin::pin;
 use std::process::Stdio;
 use std::time::Duration;
 
@@ -13,7 +12,7 @@ use tokio::process::Child;
 use super::interrupts::{self, Forwarding};
 use super::pulumi::Pulumi;
 use crate::printing::progress::Progress;
-use crate::reading::event_log::Tail;
+use crate::reading::event_log::{EngineStep, Tail};
 use crate::reading::events::{Events, Operation};
 use crate::reading::fates::Fates;
 
@@ -39,7 +38,14 @@ impl Pulumi<'_> {
     /// Runs an operation on the stack. Its events take the place of Pulumi's own display.
     pub async fn operate(&self, operation: Operation, doing: &'static str, arguments: &[&str]) -> Result<Events> {
         let process = self.launch(arguments, Stdio::null())?;
-        self.follow(process, operation, doing, &Fates::default()).await
+        self.follow(process, operation, doing, &Fates::default(), |_| {}).await
+    }
+
+    /// Runs a preview, and calls `on_step` with each step soon after Pulumi has announced it.
+    pub async fn preview(&self, flags: &[String], on_step: impl FnMut(&EngineStep)) -> Result<Events> {
+        let arguments: Vec<&str> = ["preview"].into_iter().chain(flags.iter().map(String::as_str)).collect();
+        let process = self.launch(&arguments, Stdio::null())?;
+        self.follow(process, Operation::Preview, "planning", &Fates::default(), on_step).await
     }
 
     pub fn start_update(&self, flags: Vec<String>) -> Result<WaitingUpdate> {
@@ -48,18 +54,6 @@ impl Pulumi<'_> {
         arguments.extend(flags.iter().map(String::as_str));
         let process = self.launch(&arguments, input.into())?;
         Ok(WaitingUpdate { flags, process, plan_input })
-    }
-
-    /// Runs `work`, and calls `action` as soon as an operation in it reports a step.
-    pub async fn on_first_step<T>(&self, work: impl Future<Output = T>, action: impl FnOnce()) -> T {
-        let mut work = pin!(work);
-        tokio::select! {
-            outcome = &mut work => outcome,
-            () = self.step_began.notified() => {
-                action();
-                work.await
-            }
-        }
     }
 
     /// Gives the update its plan, but only once `last_check` has passed, and follows it to its end.
@@ -78,7 +72,7 @@ impl Pulumi<'_> {
             _ = tokio::task::spawn_blocking(move || plan_input.write_all(&plan)).await;
             anyhow::Ok(())
         };
-        let updating = self.follow(process, Operation::Update, "applying", fates);
+        let updating = self.follow(process, Operation::Update, "applying", fates, |_| {});
         let (handed_over, events) = tokio::join!(handing_over, updating);
         handed_over.and(events)
     }
@@ -101,6 +95,7 @@ impl Pulumi<'_> {
         operation: Operation,
         doing: &'static str,
         fates: &Fates,
+        mut on_step: impl FnMut(&EngineStep),
     ) -> Result<Events> {
         let Process { mut child, log, stderr } = process;
         let forwarding = Forwarding::to(child.id(), false);
@@ -109,8 +104,8 @@ impl Pulumi<'_> {
         let status = loop {
             let ended = tokio::time::timeout(PROGRESS_INTERVAL, child.wait()).await;
             let news = tail.news().unwrap_or_default();
-            if news.iter().any(|event| event.resource_pre_event.is_some()) {
-                self.step_began.notify_waiters();
+            for begun in news.iter().filter_map(|event| event.resource_pre_event.as_ref()) {
+                on_step(&begun.metadata);
             }
             progress.show(news);
             if let Ok(status) = ended {

@@ -25,6 +25,9 @@ const START_TIMEOUT: Duration = Duration::from_secs(30);
 /// Enough to list every type of resource in one round trip.
 const CALLS_AT_ONCE: usize = 16;
 
+/// The ID and the name of an object.
+pub type Listed = list_response::Result;
+
 pub struct Plugin {
     client: ResourceProviderClient<Channel>,
     schema: OnceCell<Schema>,
@@ -93,20 +96,23 @@ impl Plugin {
     }
 
     /// Returns an empty list if the query has unknown values.
-    pub async fn list(&self, token: &str, query: Map<String, Value>) -> Result<Vec<list_response::Result>> {
+    pub fn list(&self, token: &str, query: Map<String, Value>) -> impl Future<Output = Result<Vec<Listed>>> + use<> {
         let request = ListRequest {
             token: token.into(),
             query: Some(codec::encode(properties(query))),
             ..ListRequest::default()
         };
-        let mut stream = self.client.clone().list(request).await.map_err(said)?.into_inner();
-        let mut found = Vec::new();
-        while let Some(message) = stream.message().await.map_err(said)? {
-            if let Some(list_response::Response::Result(result)) = message.response {
-                found.push(result);
+        let mut client = self.client.clone();
+        async move {
+            let mut stream = client.list(request).await.map_err(said)?.into_inner();
+            let mut found = Vec::new();
+            while let Some(message) = stream.message().await.map_err(said)? {
+                if let Some(list_response::Response::Result(result)) = message.response {
+                    found.push(result);
+                }
             }
+            Ok(found)
         }
-        Ok(found)
     }
 
     /// Reads each object as an import would, in order. One that was deleted since it was listed has an empty ID.

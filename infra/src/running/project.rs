@@ -28,6 +28,8 @@ pub struct StackConfig {
     /// The organisation or user that has the stack on a Pulumi service.
     pub owner: Option<String>,
     pub has_passphrase: bool,
+    /// Whether the file has what Pulumi needs to encrypt secrets. If not, the next operation may write that into it.
+    pub has_secrets_key: bool,
 }
 
 /// The file with this stem in this folder, or in the nearest one above it.
@@ -155,6 +157,7 @@ impl Project {
             project_id: setting("agentcloud:projectId", |config| config.project_id.as_ref())?,
             api_url: setting("agentcloud:apiUrl", |config| config.api_url.as_ref())?,
             has_passphrase: file.encryptionsalt.is_some(),
+            has_secrets_key: file.encryptionsalt.is_some() || file.encryptedkey.is_some(),
         })
     }
 }

@@ -39,6 +39,7 @@ pub struct StackFile {
     #[serde(deserialize_with = "or_default")]
     pub config: Config,
     pub encryptionsalt: Option<String>,
+    pub encryptedkey: Option<String>,
 }
 
 #[derive(Deserialize)]

@@ -7,7 +7,6 @@ use std::process::Stdio;
 use anyhow::{Context, Result, anyhow, bail};
 use semver::Version;
 use tokio::process::{Child, Command};
-use tokio::sync::Notify;
 
 use super::backend::Backend;
 use super::interrupts::{self, Forwarding};
@@ -27,8 +26,6 @@ pub struct Pulumi<'a> {
     needs: (Version, &'static str),
     environment: Vec<(&'static str, OsString)>,
     pub scratch: &'a Scratch,
-    /// Notified as an operation reports its steps.
-    pub(super) step_began: Notify,
 }
 
 impl<'a> Pulumi<'a> {
@@ -66,7 +63,6 @@ impl<'a> Pulumi<'a> {
             needs,
             environment,
             scratch,
-            step_began: Notify::new(),
         })
     }
 

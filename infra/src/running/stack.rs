@@ -26,6 +26,7 @@ pub struct Stack<'a> {
     pub name: String,
     pub project_id: String,
     pub api_url: Option<String>,
+    pub has_secrets_key: bool,
     pub project: Project,
     pub platform: Platform,
     pub plugin: &'a Plugin,
@@ -105,7 +106,7 @@ impl<'a> Stack<'a> {
         let Setting { cwd, checked, plugin, scratch, .. } = setting;
         let platform = setting.platform(&project, &name, &config, report)?;
         let project_id = platform.project.clone();
-        let StackConfig { api_url, owner, has_passphrase, .. } = config;
+        let StackConfig { api_url, owner, has_passphrase, has_secrets_key, .. } = config;
         plugin.configure(&project_id, api_url.as_deref()).await?;
         let backend = Backend::parse(&platform.backend_url(short_name(&name)).await?)?;
         report.backend = Some(backend.url.clone());
@@ -121,7 +122,17 @@ impl<'a> Stack<'a> {
         if has_passphrase && let Some(passphrase) = prompt::passphrase(false).await? {
             pulumi.set("PULUMI_CONFIG_PASSPHRASE", &passphrase);
         }
-        Ok(Self { name, project_id, api_url, project, platform, plugin, pulumi, secrets: OnceCell::new() })
+        Ok(Self {
+            name,
+            project_id,
+            api_url,
+            has_secrets_key,
+            project,
+            platform,
+            plugin,
+            pulumi,
+            secrets: OnceCell::new(),
+        })
     }
 
     /// The stack's state, with its secrets still encrypted.
