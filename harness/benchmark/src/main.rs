@@ -2,6 +2,7 @@
 
 mod api;
 mod bare;
+mod language;
 mod plugin;
 mod program;
 mod rows;

@@ -1,8 +1,8 @@
 //! The resources that the measured stacks hold.
 
-use serde_json::{Map, Value, json};
+use serde_json::{Value, json};
 
-use crate::api::{BASE_IMAGE, PROJECT};
+use crate::api::BASE_IMAGE;
 
 /// So many of the mixed resources share a role.
 const TEAM: usize = 20;
@@ -10,7 +10,7 @@ pub const RULES_OF_A_ROLE: [&str; 4] = ["job.read", "job.write", "service.read",
 
 pub struct Resource {
     pub name: String,
-    kind: &'static str,
+    pub kind: &'static str,
     pub collection: &'static str,
     /// All but the role.
     pub inputs: Value,
@@ -74,21 +74,4 @@ pub fn mixed(count: usize) -> Vec<Resource> {
         Resource { name, kind, collection, inputs, role }
     };
     (0..count).map(resource).collect()
-}
-
-/// The content of `Pulumi.yaml`.
-pub fn project_file(resources: &[Resource]) -> Value {
-    let declaration = |resource: &Resource| {
-        let mut properties = resource.inputs.clone();
-        if let Some(role) = &resource.role {
-            properties["roleId"] = format!("${{{role}.id}}").into();
-        }
-        (resource.name.clone(), json!({"type": format!("agentcloud:{}", resource.kind), "properties": properties}))
-    };
-    json!({
-        "name": "bench",
-        "runtime": "yaml",
-        "config": {"agentcloud:projectId": {"value": PROJECT}},
-        "resources": resources.iter().map(declaration).collect::<Map<_, _>>(),
-    })
 }

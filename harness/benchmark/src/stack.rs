@@ -1,6 +1,6 @@
 //! A Pulumi stack in a folder of its own, and the seconds that commands on it take.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::time::Instant;
 
@@ -11,20 +11,29 @@ use serde_json::json;
 use tempfile::TempDir;
 
 use crate::api::Api;
-use crate::program::{Resource, project_file};
+use crate::language::Language;
+use crate::program::Resource;
 use crate::setup::{Contender, Setup};
 
 pub struct Stack<'a> {
     setup: &'a Setup,
     api: &'a Api,
     folder: TempDir,
+    language: Language,
+    language_hosts: Vec<PathBuf>,
     /// As Pulumi counts them, with the stack itself.
     resources: usize,
 }
 
 impl<'a> Stack<'a> {
     pub fn new(setup: &'a Setup, api: &'a Api, resources: &[Resource]) -> Result<Self> {
-        let stack = Self { setup, api, folder: tempfile::tempdir()?, resources: resources.len() + 1 };
+        Self::written_in(Language::Yaml, setup, api, resources)
+    }
+
+    pub fn written_in(language: Language, setup: &'a Setup, api: &'a Api, resources: &[Resource]) -> Result<Self> {
+        let folder = tempfile::tempdir()?;
+        let language_hosts = language.install(folder.path())?;
+        let stack = Self { setup, api, folder, language, language_hosts, resources: resources.len() + 1 };
         stack.write_program(resources)?;
         stack.pulumi(&setup.ours, "stack init bench", "")?;
         Ok(stack)
@@ -41,7 +50,7 @@ impl<'a> Stack<'a> {
     }
 
     fn write_program(&self, resources: &[Resource]) -> Result<()> {
-        Ok(std::fs::write(self.folder.path().join("Pulumi.yaml"), serde_norway::to_string(&project_file(resources))?)?)
+        self.language.write(resources, self.folder.path())
     }
 
     pub fn refresh(&self, contender: &Contender, parallel: usize) -> Result<f64> {
@@ -98,7 +107,8 @@ impl<'a> Stack<'a> {
         command.args(arguments.split(' ')).current_dir(&self.folder).env_clear();
         command.envs(self.api.variables()).envs(contender.variables.clone());
         command.envs(pulumi::isolation(self.folder.path())?).env("USER", "bench");
-        command.env("PATH", search_path([plugins.path().to_owned(), self.setup.engine.clone()])?);
+        let programs = [plugins.path().to_owned(), self.setup.engine.clone()];
+        command.env("PATH", search_path(programs.into_iter().chain(self.language_hosts.clone()))?);
         // With checkpoints, the engine's own writing is all that one would measure.
         command.env("PULUMI_SKIP_CHECKPOINTS", "true");
 

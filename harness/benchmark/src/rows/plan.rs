@@ -3,6 +3,7 @@
 use anyhow::Result;
 
 use crate::api::Api;
+use crate::language::Language;
 use crate::program::mixed;
 use crate::setup::Setup;
 use crate::stack::Stack;
@@ -11,14 +12,17 @@ use crate::table::row;
 const SAMPLES_PER_ROUND: usize = 4;
 
 pub async fn measure(setup: &Setup) -> Result<()> {
-    of_plan(setup).await?;
-    of_apply(setup).await
+    for language in [Language::Yaml, Language::TypeScript] {
+        of_plan(setup, language).await?;
+        of_apply(setup, language).await?;
+    }
+    Ok(())
 }
 
-async fn of_apply(setup: &Setup) -> Result<()> {
+async fn of_apply(setup: &Setup, language: Language) -> Result<()> {
     let api = Api::distant().await?;
     let mut resources = mixed(setup.size(40));
-    let stack = Stack::new(setup, &api, &resources)?;
+    let stack = Stack::written_in(language, setup, &api, &resources)?;
     stack.up_with(&resources, "created")?;
     let mut apply_s = vec![];
     let mut up_s = vec![];
@@ -30,15 +34,15 @@ async fn of_apply(setup: &Setup) -> Result<()> {
             _ => up_s.push(stack.previewed_up_with(&resources, "1 updated")?),
         }
     }
-    let measure = format!("`apply --yes` of one change among {} resources, s; against `up --yes`", resources.len());
-    row(&measure, &apply_s, &up_s, Some(1.15));
+    let subject = format!("`apply --yes` of one change among {} resources in {}", resources.len(), language.name());
+    row(&format!("{subject}, s; against `up --yes`"), &apply_s, &up_s, Some(1.15));
     Ok(())
 }
 
-async fn of_plan(setup: &Setup) -> Result<()> {
+async fn of_plan(setup: &Setup, language: Language) -> Result<()> {
     let api = Api::distant().await?;
     let resources = mixed(setup.size(500));
-    let stack = Stack::new(setup, &api, &resources)?;
+    let stack = Stack::written_in(language, setup, &api, &resources)?;
     let mut plan_s = vec![];
     let mut preview_s = vec![];
     let mut requests = vec![];
@@ -50,7 +54,8 @@ async fn of_plan(setup: &Setup) -> Result<()> {
             preview_s.push(stack.preview()?);
         }
     }
-    row(&format!("`plan` of {} mixed creates, s; against `preview`", resources.len()), &plan_s, &preview_s, Some(1.2));
+    let subject = format!("`plan` of {} mixed creates in {}", resources.len(), language.name());
+    row(&format!("{subject}, s; against `preview`"), &plan_s, &preview_s, Some(1.2));
     row("Its requests; against 20", &requests, &[20.0], Some(1.0));
     Ok(())
 }
