@@ -6,6 +6,7 @@ mod backends;
 pub mod catalog;
 mod checks;
 mod cli;
+pub mod features;
 pub mod grpc;
 mod json;
 mod npm_registry;

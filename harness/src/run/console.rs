@@ -69,8 +69,8 @@ impl<'a> Console<'a> {
             event::Scenario::Background(step, event) | event::Scenario::Step(step, event) => match event {
                 Step::Started => transcript.text += &format!("  {} {}\n", step.keyword.trim(), step.value),
                 Step::Failed(_, _, world, error) => transcript.add_failure(&error.to_string(), world),
-                Step::Skipped => transcript.add_failure("No definition matches this step.", None),
-                Step::Passed(..) => {}
+                // `fail_on_skipped` turns a skipped step into a failed one.
+                Step::Passed(..) | Step::Skipped => {}
             },
             event::Scenario::Hook(_, Hook::Failed(world, panic)) => {
                 transcript.add_failure(panic.downcast_ref::<String>().map_or("A hook failed.", String::as_str), world);

@@ -1,10 +1,9 @@
 //! Which scenarios run, on which engine, and which are left out.
 
-use agentcloud_toolbox::{read_tree, repository};
-use anyhow::{Context, Result, ensure};
+use anyhow::{Result, ensure};
 use cucumber::cli::{Args, Empty, Opts};
 use cucumber::feature::Ext as _;
-use cucumber::gherkin::{Feature, GherkinEnv, Rule, Scenario};
+use cucumber::gherkin::{Feature, Rule, Scenario};
 use cucumber::tag::Ext as _;
 
 use super::place::Place;
@@ -25,13 +24,10 @@ pub fn tags_of(feature: &Feature, rule: Option<&Rule>, scenario: &Scenario) -> V
     [&feature.tags[..], rule.map_or(&[], |rule| &rule.tags), &scenario.tags].concat()
 }
 
-/// Every feature as it is written, with its outlines expanded.
+/// Every feature, with its outlines expanded.
 pub fn read_features() -> Result<Vec<Feature>> {
-    let folder = repository().join("features");
     let mut features = Vec::new();
-    for path in read_tree(&folder)?.into_keys().filter(|path| path.extension().is_some_and(|end| end == "feature")) {
-        let mut feature = Feature::parse_path(folder.join(&path), GherkinEnv::default())
-            .with_context(|| path.display().to_string())?;
+    for (path, mut feature) in crate::features::as_written()? {
         fill_in_types(&mut feature);
         let mut feature = feature.expand_examples()?;
         ensure!(feature.scenarios.is_empty(), "{}: every scenario belongs to a Rule", path.display());
@@ -79,11 +75,12 @@ impl Selection {
         let mut selection = Self { features, is_full_run, left_out: vec![], excused_rules: vec![] };
         let malformed = selection.all_tags().flatten().find(|tag| waivers::is_malformed(tag));
         ensure!(malformed.is_none(), "@{} is no waiver with a reason", malformed.unwrap_or_default());
-        selection.retain(|_, scenario, own, place| {
+        selection.retain(|feature, rule, scenario| {
+            let own = &tags_of(feature, Some(rule), scenario);
             let has = |wanted| own.iter().any(|tag| tag == wanted);
             names.as_ref().is_none_or(|names| names.is_match(&scenario.name))
                 && tags.as_ref().is_none_or(|tags| tags.eval(own))
-                && (places.is_empty() || places.iter().any(|wanted| wanted.contains(place)))
+                && (places.is_empty() || places.iter().any(|wanted| wanted.contains(&Place::of(feature, scenario))))
                 && (!remote || has("portable") && !has(REALISTIC_PLATFORM))
         });
         Ok(selection)
@@ -93,14 +90,12 @@ impl Selection {
         self.all_tags().next().is_none()
     }
 
-    fn retain(&mut self, mut keep: impl FnMut(&str, &Scenario, &[String], &Place) -> bool) {
+    fn retain(&mut self, mut keep: impl FnMut(&Feature, &Rule, &Scenario) -> bool) {
         for feature in &mut self.features {
             for mut rule in std::mem::take(&mut feature.rules) {
-                let inherited = [&feature.tags[..], &rule.tags].concat();
-                rule.scenarios.retain(|scenario| {
-                    let tags = [&inherited[..], &scenario.tags].concat();
-                    keep(&rule.name, scenario, &tags, &Place::of(feature, scenario))
-                });
+                let mut scenarios = std::mem::take(&mut rule.scenarios);
+                scenarios.retain(|scenario| keep(feature, &rule, scenario));
+                rule.scenarios = scenarios;
                 feature.rules.push(rule);
             }
         }
@@ -125,11 +120,11 @@ impl Selection {
     pub fn leave_out(&mut self, tag: &str, why: &str) {
         let mut scenarios = Vec::new();
         let mut rules = Vec::new();
-        self.retain(|rule, scenario, tags, _| {
-            let affected = tags.iter().any(|own| own == tag);
+        self.retain(|feature, rule, scenario| {
+            let affected = tags_of(feature, Some(rule), scenario).iter().any(|own| own == tag);
             if affected {
                 scenarios.push(format!("Left out: \"{}\", because {why}.", scenario.name));
-                rules.push(rule.to_owned());
+                rules.push(rule.name.clone());
             }
             !affected
         });
@@ -168,6 +163,8 @@ impl cucumber::Parser<()> for Parsed {
 
 #[cfg(test)]
 mod tests {
+    use cucumber::gherkin::GherkinEnv;
+
     use super::*;
 
     #[test]

@@ -2,9 +2,8 @@
 
 use std::path::PathBuf;
 
-use agentcloud_toolbox::{read_tree, repository};
-use anyhow::{Context, Result};
-use gherkin::{Feature, GherkinEnv, Rule, Scenario};
+use agentcloud_harness::features::{self, Feature, Rule, Scenario};
+use anyhow::Result;
 
 pub const PATH: &str = "features/spec/README.md";
 pub const SPECIFIED: &str = "specified";
@@ -21,25 +20,13 @@ Left out are the statements about the platform's own repository: its Go sources,
 operators watch. So is how a function service finds the functions in an image, which no Pulumi program can observe.
 ";
 
-/// Each feature, by its path below `features/`, in the order of those paths.
-pub fn features() -> Result<Vec<(PathBuf, Feature)>> {
-    let folder = repository().join("features");
-    let paths = read_tree(&folder)?.into_keys().filter(|path| path.extension().is_some_and(|end| end == "feature"));
-    let parse = |path: PathBuf| {
-        let feature = Feature::parse_path(folder.join(&path), GherkinEnv::default());
-        let feature = feature.with_context(|| path.display().to_string())?;
-        Ok((path, feature))
-    };
-    paths.map(parse).collect()
-}
-
 pub fn is_over_grpc(scenario: &Scenario) -> bool {
     scenario.tags.iter().any(|tag| tag == "grpc")
 }
 
 pub fn page() -> Result<String> {
     let (specification, own): (Vec<_>, Vec<_>) =
-        features()?.into_iter().partition(|(path, _)| path.starts_with("spec"));
+        features::as_written()?.into_iter().partition(|(path, _)| path.starts_with("spec"));
     let mut page = INTRODUCTION.to_owned();
     for (path, feature) in &specification {
         page += &format!("\n## [{}]({})\n", feature.name, path.strip_prefix("spec")?.display());

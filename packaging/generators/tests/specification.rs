@@ -1,8 +1,8 @@
 //! The feature files keep the shape that `features/README.md` describes.
 
-use agentcloud_generators::specification::{PATH, SPECIFIED, features, is_over_grpc, page};
+use agentcloud_generators::specification::{PATH, SPECIFIED, is_over_grpc, page};
+use agentcloud_harness::features::{self, StepType};
 use agentcloud_toolbox::repository;
-use gherkin::StepType;
 
 #[test]
 fn the_list_of_rules_is_current() {
@@ -13,7 +13,7 @@ fn the_list_of_rules_is_current() {
 #[test]
 fn exactly_the_rules_of_the_specification_are_tagged_as_specified() {
     let has_tag = |tags: &[String]| tags.iter().any(|tag| tag == SPECIFIED);
-    for (path, feature) in features().unwrap() {
+    for (path, feature) in features::as_written().unwrap() {
         assert!(!has_tag(&feature.tags), "{}", path.display());
         for rule in &feature.rules {
             assert_eq!(has_tag(&rule.tags), path.starts_with("spec"), "{}: {}", path.display(), rule.name);
@@ -24,7 +24,7 @@ fn exactly_the_rules_of_the_specification_are_tagged_as_specified() {
 
 #[test]
 fn each_rule_of_the_specification_starts_with_an_example_that_a_user_could_run() {
-    let features = features().unwrap();
+    let features = features::as_written().unwrap();
     let specification = features.iter().filter(|(path, _)| path.starts_with("spec"));
     let rules: Vec<_> = specification.flat_map(|(_, feature)| &feature.rules).collect();
     assert!(!rules.is_empty());
@@ -35,7 +35,7 @@ fn each_rule_of_the_specification_starts_with_an_example_that_a_user_could_run()
 
 #[test]
 fn each_scenario_has_a_then() {
-    for (path, feature) in features().unwrap() {
+    for (path, feature) in features::as_written().unwrap() {
         for scenario in feature.rules.iter().flat_map(|rule| &rule.scenarios) {
             let has_then = scenario.steps.iter().any(|step| step.ty == StepType::Then);
             assert!(has_then, "{}: {}", path.display(), scenario.name);
