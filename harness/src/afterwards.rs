@@ -1,10 +1,11 @@
 //! What the harness demands after a successful `up` or `destroy`, unless the scenario waives it.
 
-use anyhow::{Result, anyhow, ensure};
+use anyhow::{Context, Result, anyhow, ensure};
 use serde_json::json;
 
-use crate::waivers;
+use crate::outcome::Outcome;
 use crate::world::World;
+use crate::{cli, waivers};
 
 #[derive(Clone, Copy)]
 pub enum Through<'a> {
@@ -18,29 +19,38 @@ pub async fn check(world: &mut World, command: &str, through: Through<'_>) -> Re
     let waives = |waiver| world.tags.iter().any(|tag| tag.starts_with(waiver));
     match command {
         "up" | "apply" if !waives(waivers::EMPTY_PREVIEW) => {
-            for (kind, refreshed) in [("plain", false), ("refreshed", true)] {
-                // Cucumber prints no causes, so the message has to hold them.
-                let checked = preview_is_empty(world, through, refreshed).await;
-                checked.map_err(|error| anyhow!("a {kind} preview after the update: {error:#}"))?;
-            }
-            Ok(())
+            // Cucumber prints no causes, so the message has to hold them.
+            previews_are_empty(world, through).await.map_err(|error| anyhow!("{error:#}"))
         }
         "destroy" if !waives(waivers::LEFTOVERS) => nothing_is_left(world).await,
         _ => Ok(()),
     }
 }
 
-async fn preview_is_empty(world: &mut World, through: Through<'_>, refreshed: bool) -> Result<()> {
-    let arguments = if refreshed { "preview --refresh" } else { "preview" };
-    let preview = match through {
-        Through::Cli => world.pulumi(arguments).await?,
-        Through::Grpc => world.grpc(if refreshed { "refresh and preview" } else { "preview" }).await?,
+async fn previews_are_empty(world: &mut World, through: Through<'_>) -> Result<()> {
+    const PLAIN: &str = "a plain preview after the update";
+    const REFRESHED: &str = "a refreshed preview after the update";
+    let line = match through {
+        Through::Grpc => {
+            ensure_empty(&world.grpc("preview").await?).context(PLAIN)?;
+            return ensure_empty(&world.grpc("refresh and preview").await?).context(REFRESHED);
+        }
+        Through::Cli => world.prepare_pulumi("preview").await?,
         Through::Infra(stack) => {
-            let command = world.variable("infra")?;
-            let line = format!("{command} --stack {stack} pulumi -- {arguments} --stack {stack} --expect-no-changes");
-            world.command(&line).await?
+            let infra = format!("PULUMI_DEBUG_COMMANDS=true {} --stack {stack}", world.variable("infra")?);
+            let log = world.event_log();
+            format!("{infra} pulumi -- preview --stack {stack} --expect-no-changes --event-log {}", log.display())
         }
     };
+    ensure_empty(&world.command(&format!("{line} --refresh")).await?).context(REFRESHED)?;
+    // If the refresh changed nothing, that was a preview of the saved state too, and a second one would only repeat it.
+    if !cli::has_previewed_exactly(&std::fs::read_to_string(world.event_log())?, &world.state) {
+        ensure_empty(&world.command(&line).await?).context(PLAIN)?;
+    }
+    Ok(())
+}
+
+fn ensure_empty(preview: &Outcome) -> Result<()> {
     preview.succeeded()?;
     ensure!(preview.changes() == json!({}), "it has the changes {}", preview.changes());
     Ok(())

@@ -144,6 +144,21 @@ pub fn shown_steps(event_log: &str, program: &Program) -> Vec<ShownStep> {
     event_log.lines().filter(|line| line.contains("resourcePreEvent")).filter_map(step).collect()
 }
 
+/// Whether a preview compared the program with exactly this state. Events mask secrets, so with one the answer is no.
+pub fn has_previewed_exactly(event_log: &str, state: &[Resource]) -> bool {
+    let compared = |line: &str| {
+        let step = serde_json::from_str::<Json>(line).ok()?["resourcePreEvent"]["metadata"].take();
+        (step["op"] == "same" && kind_and_name(&step).is_some()).then(|| step["old"].clone())
+    };
+    let compared: Vec<Json> = event_log.lines().filter_map(compared).collect();
+    let is_as_saved = |saved: &Resource| {
+        let is_it =
+            |old: &Json| old["id"] == saved.id && old["inputs"] == saved.inputs && old["outputs"] == saved.outputs;
+        !saved.unfinished && !saved.awaits_replacement && compared.iter().any(is_it)
+    };
+    !state.is_empty() && state.len() == compared.len() && state.iter().all(is_as_saved)
+}
+
 /// The deployment of the one stack among a backend's files.
 pub fn deployment(backend: &BTreeMap<PathBuf, Vec<u8>>) -> Result<Json> {
     let is_stack =

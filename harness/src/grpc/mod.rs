@@ -10,6 +10,7 @@ pub mod proto;
 mod update;
 mod values;
 
+pub use calls::PARALLEL;
 pub use descriptors::protocol_differences;
 pub use driver::Driver;
 pub use messages::{accept, urn};

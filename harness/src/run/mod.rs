@@ -31,7 +31,7 @@ use crate::steps;
 use crate::suite::{Releases, Suite, Tools, build_binaries, is_strict, key_service};
 use crate::world::World;
 
-const SCENARIOS_AT_ONCE: usize = 4;
+const SCENARIOS_AT_ONCE: usize = 6;
 
 #[derive(Clone, clap::Args)]
 struct Arguments {

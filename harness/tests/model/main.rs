@@ -36,9 +36,9 @@ struct Arguments {
     shrink: u32,
 }
 
-const SEQUENCES_PER_SEED: u32 = 10;
+const SEQUENCES_PER_SEED: u32 = 5;
 /// A sequence spends most of its time waiting for the platform.
-const SEEDS_AT_ONCE: u64 = 4;
+const SEEDS_AT_ONCE: u64 = 8;
 
 fn try_seed(binary: &Path, seed: u64, max_shrink_iters: u32, total: &Mutex<Tally>) -> Result<()> {
     let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;

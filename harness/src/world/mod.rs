@@ -1,29 +1,27 @@
 //! One scenario's own folder, platform, program and stack.
 
+mod commands;
+
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
-use std::time::Instant;
 
 use agentcloud_fake_api::Profile;
 use agentcloud_toolbox::{cargo, pulumi::isolation, read_tree};
 use anyhow::{Context, Result};
 use reqwest::Method;
-use serde_json::json;
 
 use crate::backends::Backend;
-use crate::checks::{Secrets, ensure_described};
-use crate::grpc::{Driver, Plugin, literal};
-use crate::outcome::{Outcome, Resource, created_id, request_line};
-use crate::pattern::concealed;
+use crate::checks::Secrets;
+use crate::grpc::{PARALLEL, Plugin};
+use crate::outcome::{Outcome, Resource};
 use crate::platform::remote::Recorder;
 use crate::platform::{PROJECT, Platform, TOKEN};
 use crate::program::{Program, parse_yaml};
 use crate::shell::Running;
-use crate::shown::{self, ShownStep};
 use crate::suite::key_service::{PASSPHRASE, SECRETS_PROVIDER};
-use crate::suite::{OLDEST_ENGINE, REALISTIC_PLATFORM, Suite};
-use crate::{Json, Object, Variables, cli, members};
+use crate::suite::{REALISTIC_PLATFORM, Suite};
+use crate::{Json, Object, Variables};
 
 /// `AC_WAIT_SCALE`, unless the platform needs longer waits.
 const WAIT_SCALE: f64 = 0.05;
@@ -70,6 +68,8 @@ pub struct World {
     pub transcript: String,
     /// A step has injected a fault, and the next command has to trigger it.
     pub expects_faults: bool,
+    /// Removes `folder`. It comes last, so that the servers that write there have stopped by then.
+    _temporary: tempfile::TempDir,
 }
 
 /// Cucumber prints this when a step fails.
@@ -87,7 +87,8 @@ impl World {
 
     async fn start() -> Result<Self> {
         let suite = FOR_NEW_WORLDS.with(Arc::clone);
-        let folder = tempfile::tempdir_in(&suite.folder)?.keep();
+        let temporary = tempfile::tempdir_in(&suite.folder)?;
+        let folder = temporary.path().to_owned();
         let project = folder.join("project");
         let home = folder.join("home");
         std::fs::create_dir(&project)?;
@@ -109,6 +110,9 @@ impl World {
             ("AC_API_URL".into(), platform.url()),
             // Pulumi's processes are short-lived, so collecting their garbage is mostly wasted time.
             ("GOGC".into(), "800".into()),
+            // Scenarios run side by side, so more threads in each process would only compete.
+            ("GOMAXPROCS".into(), "1".into()),
+            ("PULUMI_PARALLEL".into(), PARALLEL.to_string()),
             // Allows --event-log.
             ("PULUMI_DEBUG_COMMANDS".into(), "true".into()),
         ]);
@@ -152,6 +156,7 @@ impl World {
             transcript: String::new(),
             expects_faults: false,
             suite,
+            _temporary: temporary,
         })
     }
 
@@ -236,179 +241,5 @@ impl World {
     /// Counts every object in state as made by the stack, even an imported one.
     pub fn note_held_objects(&mut self) {
         self.made.extend(self.state.iter().filter(|resource| !resource.kind.is_history()).map(Resource::live_id));
-    }
-
-    pub fn start_command(&mut self, line: &str) -> Result<Running> {
-        self.suite.count_command();
-        std::fs::write(self.event_log(), "")?;
-        self.suite.shell.start(&self.project, &self.environment, line)
-    }
-
-    pub async fn finish_command(&mut self, running: Running) -> Result<Outcome> {
-        let line = running.line.trim_start_matches("exec ").to_owned();
-        let started = running.started;
-        let finished = running.finish().await?;
-        let events = std::fs::read_to_string(self.event_log())?;
-        let outcome = Outcome {
-            failure: Some(finished.status).filter(|status| status != "0"),
-            result: serde_json::from_str(&finished.stdout).unwrap_or_default(),
-            text: finished.stdout + &finished.stderr,
-            steps: cli::steps(&events),
-            requests: vec![],
-            duration: started.elapsed(),
-        };
-        let backend = self.backend_files()?;
-        self.state = cli::resources(&cli::deployment(&backend)?);
-        let outcome = self.conclude(&line, outcome).await?;
-        // The infra command keeps Pulumi's events to itself. `infra_truth.rs` compares its plans with its writes.
-        let shown = line.contains("--event-log").then(|| cli::shown_steps(&events, &self.program));
-        self.check_writes(&outcome, shown.as_deref())?;
-        self.secrets.ensure_none_in("Pulumi's events", &events)?;
-        for (path, content) in backend {
-            let place = format!("the backend's {}", path.display());
-            self.secrets.ensure_none_in(&place, &String::from_utf8_lossy(&content))?;
-        }
-        Ok(outcome)
-    }
-
-    pub async fn command(&mut self, line: &str) -> Result<Outcome> {
-        let running = self.start_command(line)?;
-        self.finish_command(running).await
-    }
-
-    /// Writes the program and the config, and returns the whole command line.
-    pub async fn prepare_pulumi(&mut self, arguments: &str) -> Result<String> {
-        if cli::needs_stack(arguments) {
-            if !self.project.join(cli::STACK_FILE).exists() {
-                let suite = &self.suite;
-                let kind = (self.has_tag(OLDEST_ENGINE), self.secrets_provider());
-                suite.new_stacks.copy_to(&self.folder, &suite.shell, &self.environment, kind).await?;
-                self.program.write(&self.project)?;
-            }
-            self.write_program_if_changed()?;
-            cli::write_config(&self.project, &self.config)?;
-        }
-        Ok(cli::command_line(arguments, &self.event_log()))
-    }
-
-    pub async fn pulumi(&mut self, arguments: &str) -> Result<Outcome> {
-        let line = self.prepare_pulumi(arguments).await?;
-        self.command(&line).await
-    }
-
-    pub async fn start_plugin(&self) -> Result<Plugin> {
-        Plugin::start(&self.suite.binary(cargo::PROVIDER), &self.environment).await
-    }
-
-    /// The provider's own part of the config.
-    pub fn provider_config(&self) -> Json {
-        self.config.iter().filter_map(|(key, value)| Some((key.strip_prefix("agentcloud:")?, literal(value)))).collect()
-    }
-
-    /// Each command gets a new provider process, as it does under the engine, unless there is a resident one.
-    pub async fn plugin(&self) -> Result<Arc<Plugin>> {
-        match &self.resident {
-            Some(resident) => Ok(resident.clone()),
-            None => self.start_plugin().await.map(Arc::new),
-        }
-    }
-
-    /// Configures the plugin, does the work on it, and records the outcome like a command's.
-    pub async fn with_plugin(
-        &mut self,
-        plugin: &Plugin,
-        title: &str,
-        work: impl AsyncFnOnce(&mut Driver, &Program) -> Result<Json, tonic::Status>,
-    ) -> Result<Outcome> {
-        // Configuring again would start a new session, with no credential or snapshot.
-        let configured = if self.resident.is_some() { Ok(()) } else { plugin.configure(&self.provider_config()).await };
-        let started = Instant::now();
-        let mut driver = Driver::new(plugin, self.state.clone());
-        let result = match configured {
-            Ok(()) => work(&mut driver, &self.program).await,
-            Err(status) => Err(status),
-        };
-        self.state = driver.state;
-        let shown = driver.journal.take().shown;
-        let outcome =
-            Outcome { steps: driver.steps, text: plugin.take_log(), duration: started.elapsed(), ..Outcome::default() };
-        let outcome = match result {
-            Ok(result) => Outcome { result, ..outcome },
-            Err(status) => Outcome {
-                failure: Some(format!("{:?}", status.code())),
-                text: outcome.text + status.message(),
-                ..outcome
-            },
-        };
-        let outcome = self.conclude(&format!("{title} over gRPC"), outcome).await?;
-        // A single Delete call, which a step may make, has no Diff before it.
-        self.check_writes(&outcome, (title != "Delete").then_some(&shown))?;
-        Ok(outcome)
-    }
-
-    /// `steps` is `None` for a command whose steps the harness cannot see. It may have imported any object in state.
-    fn check_writes(&mut self, outcome: &Outcome, steps: Option<&[ShownStep]>) -> Result<()> {
-        let has_imported = |name: &str| outcome.steps.iter().any(|step| step.name == name && step.has_imported);
-        for resource in self.state.iter().filter(|resource| steps.is_none() || has_imported(&resource.name)) {
-            self.strangers.remove(&resource.live_id());
-        }
-        let Some(steps) = steps else { return Ok(()) };
-        let map = self.environment.get("AC_API_MAP").map(|path| std::fs::read(self.project.join(path)));
-        let command = shown::Command {
-            steps,
-            requests: &outcome.requests,
-            output: &outcome.text,
-            strangers: &self.strangers,
-            updates_whole: map
-                .and_then(Result::ok)
-                .is_some_and(|map| String::from_utf8_lossy(&map).contains("whole = true")),
-        };
-        command.ensure_it_wrote_only_what_it_showed()
-    }
-
-    pub async fn grpc(&mut self, commands: &str) -> Result<Outcome> {
-        let plugin = self.plugin().await?;
-        self.with_plugin(&plugin, commands, async |driver, program| {
-            driver.run(commands, program).await.map(|()| json!({}))
-        })
-        .await
-    }
-
-    /// Takes the requests that the command sent, records all of it, and makes the checks of every command.
-    async fn conclude(&mut self, title: &str, mut outcome: Outcome) -> Result<Outcome> {
-        let struck = match std::mem::take(&mut self.expects_faults) {
-            true => self.platform.ensure_faults_struck().await,
-            false => Ok(()),
-        };
-        outcome.requests = self.platform.take_requests().await?;
-        let status = outcome.failure.as_deref().unwrap_or("success");
-        // Keep only the end: it explains a failure, and some scenarios run thousands of commands.
-        self.transcript.drain(..self.transcript.floor_char_boundary(self.transcript.len().saturating_sub(6000)));
-        self.transcript += &format!("\n$ {title}  [{status}]\n{}\n", outcome.text.trim_end());
-        for request in &outcome.requests {
-            let status = request.status.map_or("dropped".into(), |status| status.to_string());
-            let note = if request.injected { " (injected)" } else { "" };
-            self.transcript += &format!("  > {}?{}: {status}{note}\n", request_line(request), request.query);
-        }
-        for resource in self.state.iter().filter(|resource| !resource.doomed) {
-            let outputs = members(&resource.outputs).filter_map(|(key, value)| Some((key.as_str(), value.as_str()?)));
-            let outputs = outputs.chain([("id", resource.id.as_str())]);
-            self.variables.extend(outputs.map(|(key, value)| (format!("{}.{key}", resource.name), value.to_owned())));
-            self.variables.insert(resource.name.clone(), resource.live_id());
-        }
-        for exchange in &outcome.requests {
-            self.made.extend(created_id(exchange).map(str::to_owned));
-            self.secrets.learn_from(exchange);
-            // Trying spellings that the API refuses is how check-api finds the right one.
-            if !(title.contains(" check-api ") && matches!(exchange.status, Some(400 | 401 | 404 | 405))) {
-                ensure_described(exchange, self.suite.remote.as_deref())?;
-            }
-        }
-        if !title.contains("--show-secrets") {
-            self.secrets.ensure_none_in("the output", &outcome.text)?;
-            self.secrets.ensure_none_in("the result", &concealed(&outcome.result).to_string())?;
-        }
-        self.secrets.ensure_none_in_state(&self.state)?;
-        struck.map(|()| outcome)
     }
 }
