@@ -6,8 +6,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
 use serde_json::Value;
-use sha2::{Digest, Sha256};
-use sigstore_verify::crypto::VerificationKey;
+use sigstore_verify::crypto::{VerificationKey, sha256};
 use sigstore_verify::trust_root::{SIGSTORE_PRODUCTION_TRUSTED_ROOT, TrustedRoot};
 use sigstore_verify::types::{Bundle, DerPublicKey, SignatureContent};
 use sigstore_verify::{VerificationPolicy, verify};
@@ -51,7 +50,7 @@ pub fn check(release: Release, allow_unsigned: bool, scratch: &Scratch) -> Resul
     );
     let home = home()?;
     let plugin = read(&home, PLUGIN)?;
-    let sha256 = hex::encode(Sha256::digest(&plugin));
+    let sha256 = sha256(&plugin).to_hex();
     if let Some(signer) = release.signer {
         check_lockfile(&read(&home, LOCKFILE)?, release.version, &sha256)?;
         check_signature(&plugin, &read(&home, &format!("{PLUGIN}.sigstore.json"))?, signer)
