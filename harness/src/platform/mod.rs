@@ -5,7 +5,7 @@ mod inventory;
 pub mod proxy;
 pub mod remote;
 pub mod tls;
-mod translation;
+pub mod translation;
 
 use agentcloud_fake_api::{Exchange, FakeApi, Options, Profile};
 use anyhow::{Context, Result, bail, ensure};

@@ -2,11 +2,11 @@
 
 mod console;
 mod container;
-mod page;
-mod place;
-mod results;
-mod selection;
-mod variant;
+pub mod page;
+pub mod place;
+pub mod results;
+pub mod selection;
+pub mod variant;
 
 use std::fs::{self, File, Permissions};
 use std::os::unix::fs::PermissionsExt;

@@ -6,13 +6,13 @@ use super::results::{Results, ScenarioId};
 use super::selection::tags_of;
 use super::variant::Variant;
 
-const LEGEND: &str = "\
+pub const LEGEND: &str = "\
 A rule is either fixed by the platform's specification, or this project's own. Each of its scenarios runs on the current
 Pulumi engine, or over gRPC with no engine, against a platform that finishes its work at once. Some run again on the
 oldest supported engine, or against a platform that takes its time. An empty cell is a run that the scenario does not
 ask for.
 ";
-const HEADER: &str = "| Scenario | Current engine | Oldest engine | Realistic platform |\n|---|---|---|---|\n";
+pub const HEADER: &str = "| Scenario | Current engine | Oldest engine | Realistic platform |\n|---|---|---|---|\n";
 
 pub fn page(results: &Results, features: &[Feature], subject: &str) -> String {
     let mut page = format!("# Conformance\n\nOf {}: {}.\n\n{LEGEND}", plain(subject), results.totals());
@@ -44,32 +44,4 @@ fn row(results: &Results, feature: &Feature, rule: &Rule, scenario: &Scenario) -
 /// Keeps Markdown from reading anything into the text.
 fn plain(text: &str) -> String {
     text.chars().flat_map(|c| r"\`*_[]<>|&~$@".contains(c).then_some('\\').into_iter().chain([c])).collect()
-}
-
-#[cfg(test)]
-mod tests {
-    use cucumber::feature::Ext as _;
-    use cucumber::gherkin::GherkinEnv;
-
-    use super::*;
-
-    #[test]
-    fn each_run_has_its_own_cell() {
-        let source = "Feature: F\n@a @specified\nRule: R\n@both-engines @both-platforms\nScenario: x|y\nGiven x\n\
-                      @b\nRule: S\n@grpc\nScenario Outline: O\nGiven <n>\nExamples:\n|n|\n|1|\n|2|\n";
-        let feature = Feature::parse(source, GherkinEnv::default()).unwrap().expand_examples().unwrap();
-        let first = &feature.rules[0].scenarios[0];
-        let mut results = Results::default();
-        results.record(ScenarioId::of(&feature, first), true);
-        results.record(ScenarioId::of(&feature, &Variant::RealisticPlatform.copy_of(first)), false);
-        results.record(ScenarioId::of(&feature, &feature.rules[1].scenarios[1]), true);
-        assert_eq!(
-            page(&results, &[feature], "it"),
-            format!(
-                "# Conformance\n\nOf it: 2 passed, 1 failed.\n\n{LEGEND}\n## F\n\n\
-                 ### R\n\nFixed by the specification. `@a`\n\n{HEADER}| x\\|y | passed | not run | **failed** |\n\n\
-                 ### S\n\nThis project's own. `@b`\n\n{HEADER}| O (gRPC) | not run |  |  |\n| O (gRPC) | passed |  |  |\n"
-            )
-        );
-    }
 }

@@ -49,7 +49,7 @@ fn fill_in_types(feature: &mut Feature) {
     }
 }
 
-fn with_twins(mut feature: Feature) -> Feature {
+pub fn with_twins(mut feature: Feature) -> Feature {
     for rule in &mut feature.rules {
         for scenario in std::mem::take(&mut rule.scenarios) {
             let tags = [&feature.tags[..], &rule.tags, &scenario.tags].concat();
@@ -158,21 +158,5 @@ impl cucumber::Parser<()> for Parsed {
 
     fn parse(self, (): (), _: Empty) -> Self::Output {
         futures::stream::iter(self.0.into_iter().map(Ok).collect::<Vec<_>>())
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use cucumber::gherkin::GherkinEnv;
-
-    use super::*;
-
-    #[test]
-    fn each_tag_makes_one_twin_wherever_it_stands() {
-        let source =
-            "Feature: F\n@both-platforms\nRule: R\n@both-engines\nScenario: A\nGiven x\nScenario: B\nGiven x\n";
-        let feature = with_twins(Feature::parse(source, GherkinEnv::default()).unwrap());
-        let names: Vec<_> = feature.rules[0].scenarios.iter().map(|scenario| scenario.name.as_str()).collect();
-        assert_eq!(names, ["A", "A (oldest engine)", "A (realistic platform)", "B", "B (realistic platform)"]);
     }
 }

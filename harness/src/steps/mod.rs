@@ -23,7 +23,7 @@ mod languages;
 mod network;
 mod new_user;
 mod package;
-mod phrases;
+pub mod phrases;
 mod platform_settings;
 mod processes;
 mod programs;

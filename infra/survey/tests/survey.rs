@@ -1,6 +1,6 @@
 //! Runs the survey against mock APIs built from `openapi.yaml`, with deviations that the fake API does not have.
 
-#[path = "../../../provider/api/tests/described/mod.rs"]
+#[path = "../../../provider/api/tests/client/described.rs"]
 mod described;
 
 use std::collections::{BTreeMap, BTreeSet};

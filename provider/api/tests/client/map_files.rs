@@ -71,7 +71,7 @@ fn the_line_is_the_same_however_the_file_was_saved() {
 
 #[test]
 fn a_copy_of_the_built_in_map_is_accepted() {
-    assert_eq!(read(include_bytes!("../../../schema/api-map.toml")).unwrap().paging.cursor, "cursor");
+    assert_eq!(read(include_bytes!("../../../../schema/api-map.toml")).unwrap().paging.cursor, "cursor");
 }
 
 #[test]

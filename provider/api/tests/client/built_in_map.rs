@@ -1,11 +1,9 @@
 //! `schema/api-map.toml` and `schema/openapi.yaml` say the same.
 
-mod described;
-
 use std::collections::BTreeSet;
 
+use crate::described::{DOCUMENT, keys, parameters, resolved, schema_of};
 use agentcloud_api::{ApiMap, Endpoint};
-use described::{DOCUMENT, keys, parameters, resolved, schema_of};
 use serde_json::Value;
 
 /// The provider has no use for these.

@@ -1,13 +1,11 @@
 //! The HTTP client alone, against replies that a scripted server gives.
 
-mod scripted;
-
 use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::time::{Duration, SystemTime};
 
+use crate::scripted::{Api, object, refusal, reply};
 use agentcloud_api::{Call, Client, Collection, Creation, Event, Hint, Kind, Object};
-use scripted::{Api, object, refusal, reply};
 use serde_json::json;
 use wiremock::matchers::{any, body_json, header, method, path, query_param};
 use wiremock::{Mock, ResponseTemplate};

@@ -1,12 +1,10 @@
 //! Rate limits, outages, large replies and paging, against a scripted server.
 
-mod scripted;
-
 use std::sync::{Arc, Mutex};
 use std::time::{Duration, SystemTime, UNIX_EPOCH};
 
+use crate::scripted::{Api, object, refusal, reply};
 use agentcloud_api::{Collection, Kind, Object, id_of, with_field};
-use scripted::{Api, object, refusal, reply};
 use serde_json::{Value, json};
 use wiremock::matchers::{any, header, method};
 use wiremock::{Mock, Request, ResponseTemplate};
