@@ -65,10 +65,10 @@ Feature: Objects that the program still declares
       And I note "{{db}}" as "orders"
 
     @both-engines
-    Scenario Outline: One of two resources that hold a database is replaced, and <order>
+    Scenario Outline: The later of two resources that hold a database is replaced, and <order>
       Given the program also has:
         """
-        twin: {Database: {name: orders}, options: {import: "{{db.id}}"}}
+        twin: {Database: {name: orders}, options: {import: "{{db.id}}", dependsOn: ["${db}"]}}
         """
       And it is deployed
       When I remove every import option
@@ -82,6 +82,21 @@ Feature: Objects that the program still declares
         | order         | deletes first |
         | creates first | false         |
         | deletes first | true          |
+
+    @both-engines
+    Scenario: The earlier of the two deletes first, before the provider hears of the other, so the update stops
+      Given the program also has:
+        """
+        twin: {Database: {name: orders}, options: {import: "{{db.id}}", dependsOn: ["${db}"]}}
+        """
+      And it is deployed
+      When I remove every import option
+      And I set "db.name" to other
+      And I set "db.options.deleteBeforeReplace" to true
+      And I run pulumi up, which fails
+      Then the output says "another resource held*{{orders}} too, and has deleted it in this update"
+      When I run pulumi up --refresh
+      Then the platform is as the program says
 
     @both-engines
     Scenario: A delete that an earlier update left to do, after the program has gone back

@@ -6,16 +6,26 @@ use agentcloud_protocol::Id;
 use crate::lifecycle::state::conversion::live_id;
 use crate::model::{Managed, ObjectKey, Operation, PROJECT_ID, Progress, Stage, State, Step, usage, write_failure};
 
-fn key_of(resource: &dyn Managed, state: &State) -> Option<ObjectKey> {
+fn canonical_id(resource: &dyn Managed, state: &State) -> Option<String> {
     let project = state.text(PROJECT_ID).or(Id::split(&state.id).map(|id| id.project))?;
-    resource.object_key(&resource.spec().canonical_id(project, live_id(resource.spec(), state)), &state.outputs)
+    Some(resource.spec().canonical_id(project, live_id(resource.spec(), state)))
+}
+
+fn key_of(resource: &dyn Managed, state: &State) -> Option<ObjectKey> {
+    resource.object_key(&canonical_id(resource, state)?, &state.outputs)
 }
 
 /// Records that the resource holds its object, which protects that from deletes in this run.
 pub async fn hold(resource: &dyn Managed, operation: &Operation, state: &State) -> Result<()> {
     let Some(key) = key_of(resource, state) else { return Ok(()) };
     usage::keep(&key, operation).await?;
-    if usage::open(&key, operation).await?.content.is_taken_back_by_another(operation) {
+    let usage = usage::open(&key, operation).await?.content;
+    if usage.is_deleted_by_another(operation) {
+        // A replacement that deletes first does not wait for the engine to show the provider the other resources.
+        let problem = format!("another resource held {} too, and has deleted it in this update", state.id);
+        return Err(Error::new(Kind::FailedPrecondition, problem).hint("run `pulumi up --refresh` to create it again"));
+    }
+    if usage.is_taken_back_by_another(operation) {
         let problem = format!("another resource would take back {}, which this one holds", state.id);
         return Err(Error::new(Kind::FailedPrecondition, problem).hint("give the other resource another name"));
     }
@@ -63,14 +73,22 @@ pub async fn need_for(resource: &dyn Managed, operation: &Operation, state: &Sta
         return Err(Error::new(Kind::FailedPrecondition, "what replaces it has failed")
             .hint("it is kept until an update succeeds, so the program can still go back to it"));
     }
-    let usage = usage::open(&key, operation).await?.content;
+    let mut note = usage::open(&key, operation).await?;
     let stage = operation.remember(|memory| memory.stage);
-    if usage.is_held(operation) {
-        Ok(Need::Held)
-    } else if !usage.is_read(operation) || stage == Stage::AwaitingCreate {
-        // A `get` does not block a replacement that deletes first, which puts another object in its place.
-        Ok(Need::None)
-    } else if stage == Stage::Imported || Progress::of(operation).await? == Progress::Resources {
+    if note.content.is_held(operation) {
+        return Ok(Need::Held);
+    }
+    // A `get` does not block a replacement that deletes first, which puts another object in its place.
+    if !note.content.is_read(operation) || stage == Stage::AwaitingCreate {
+        // A grant is known by its value and not its ID, and a holder that comes later just gives it again.
+        if canonical_id(resource, state).is_some_and(|id| key == ObjectKey::by_id(&id)) {
+            note.content.add_deleter(operation);
+            note.save()?;
+        }
+        return Ok(Need::None);
+    }
+    drop(note);
+    if stage == Stage::Imported || Progress::of(operation).await? == Progress::Resources {
         Ok(Need::Read)
     } else {
         // The engine has checked no resource, so this may be `destroy --run-program`, after which nothing holds it.

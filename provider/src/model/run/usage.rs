@@ -26,6 +26,8 @@ pub struct Usage {
     was_looked_up: bool,
     /// The resources that had replaced the object, and now take it back.
     takers: BTreeSet<String>,
+    /// The resources whose delete of the object has gone ahead.
+    deleters: BTreeSet<String>,
     /// The IDs under which this run has revoked a grant.
     pub revoked_ids: BTreeSet<String>,
 }
@@ -52,6 +54,10 @@ impl Usage {
         at_same_api(&self.takers, operation).any(|taker| *taker != user(operation))
     }
 
+    pub fn is_deleted_by_another(&self, operation: &Operation) -> bool {
+        at_same_api(&self.deleters, operation).any(|deleter| *deleter != user(operation))
+    }
+
     pub fn is_read(&self, operation: &Operation) -> bool {
         at_same_api(&self.readers, operation).next().is_some()
     }
@@ -67,6 +73,10 @@ impl Usage {
 
     pub fn add_taker(&mut self, operation: &Operation) {
         self.takers.insert(user(operation));
+    }
+
+    pub fn add_deleter(&mut self, operation: &Operation) {
+        self.deleters.insert(user(operation));
     }
 }
 
